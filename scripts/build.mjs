@@ -1,0 +1,38 @@
+// Bundles into dist/. Name bundles to build only those; --watch rebuilds on each change.
+import { context } from 'esbuild';
+import { readFile } from 'node:fs/promises';
+import { join } from 'node:path';
+import { parseArgs } from 'node:util';
+
+const rawText = {
+  name: 'raw-text',
+  setup(build) {
+    build.onResolve({ filter: /\?raw$/ }, ({ path, resolveDir }) => ({
+      path: join(resolveDir, path.replace(/\?raw$/, '')),
+      suffix: '?raw',
+    }));
+    build.onLoad({ filter: /\.(sql|njk|jinja|ya?ml|md|css)$/ }, async ({ path, suffix }) =>
+      suffix === '?raw' ? { contents: await readFile(path), loader: 'text' } : undefined,
+    );
+  },
+};
+
+const node = { platform: 'node', target: 'node20', format: 'cjs', mainFields: ['module', 'main'] };
+const BUNDLES = {
+  cli: { ...node, entryPoints: ['server/src/cli/main.ts'], banner: { js: '#!/usr/bin/env node' } },
+  extension: { ...node, entryPoints: ['client/src/extension.ts'], external: ['vscode'] },
+};
+
+const { values, positionals } = parseArgs({ options: { watch: { type: 'boolean' } }, allowPositionals: true });
+for (const name of positionals.length > 0 ? positionals : Object.keys(BUNDLES)) {
+  const bundle = await context({
+    ...BUNDLES[name],
+    bundle: true,
+    outfile: `dist/${name}.js`,
+    sourcemap: true,
+    plugins: [rawText],
+    logLevel: values.watch ? 'info' : 'warning',
+  });
+  if (values.watch) await bundle.watch();
+  else await bundle.rebuild().finally(() => bundle.dispose());
+}

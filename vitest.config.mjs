@@ -1,0 +1,14 @@
+import { defineConfig } from 'vitest/config';
+
+export default defineConfig({
+  test: {
+    // The editor suite and the comparison with real dbt have their own commands.
+    include: ['test/**/*.test.ts'],
+    exclude: ['**/node_modules/**', 'test/editor/**', 'test/dbt/**'],
+    setupFiles: ['test/support/seed.ts'],
+    // The core has no global state, so files can share one load of it.
+    isolate: false,
+    testTimeout: 120_000,
+    hookTimeout: 120_000,
+  },
+});
