@@ -1,0 +1,65 @@
+// A handle is the same object for as long as the facts in it hold, whatever is typed in its file.
+// So handles compare with === and key queries. They hold no text and no location.
+import { once } from '../base/query';
+import type { Workspace } from './workspace';
+
+/** The files under one dbt_project.yml: a project's own, or those of a package that it installs. */
+export interface Package {
+  readonly workspace: Workspace;
+  /** The project that dbt is run in. A project is its own `project`. */
+  readonly project: Project;
+  readonly name: string;
+  /** The folder of its dbt_project.yml. */
+  readonly root: string;
+}
+
+/** A package that dbt is run in. */
+export type Project = Package;
+
+export type NodeKind = 'model' | 'seed' | 'snapshot' | 'source' | 'test' | 'analysis' | 'exposure';
+
+export interface Node {
+  readonly workspace: Workspace;
+  readonly project: Project;
+  /** Equal to `project` unless the node is installed. */
+  readonly package: Package;
+  readonly kind: NodeKind;
+  /** dbt's `unique_id`. Two files may claim one id, which dbt allows when at most one of them is enabled. */
+  readonly id: string;
+  /** Without the version. For a source, the table's name. */
+  readonly name: string;
+  readonly fqn: readonly string[];
+  /** The file that defines it. */
+  readonly path: string;
+  /** `yaml` for sources, exposures, generic tests and snapshots that have no SQL block. */
+  readonly language: 'sql' | 'python' | 'csv' | 'yaml';
+  /** For a source, the first argument of `source()`. */
+  readonly sourceName?: string;
+  /** Both are set for a versioned model, as they stand in its id. A bare `ref` means the one where they are equal. */
+  readonly version?: string;
+  readonly latestVersion?: string;
+}
+
+export interface Macro {
+  readonly package: Package;
+  /** As dbt names it: `{% test x %}` is `test_x`, and a materialization is `materialization_<name>_<adapter>`. */
+  readonly name: string;
+  readonly path: string;
+}
+
+/** A SQL file that is no part of a dbt project. */
+export interface Script {
+  readonly workspace: Workspace;
+  readonly path: string;
+}
+
+/** Makes the function that hands out one handle for each owner and key. */
+export function interner<Handle>(): (owner: object, key: string, create: () => Handle) => Handle {
+  const handlesOf = once(() => new Map<string, Handle>());
+  return (owner, key, create) => {
+    const handles = handlesOf(owner);
+    let handle = handles.get(key);
+    if (handle === undefined) handles.set(key, (handle = create()));
+    return handle;
+  };
+}

@@ -1,0 +1,82 @@
+import { FileSet } from '../base/file-set';
+import { input, type Input } from '../base/query';
+import type { Node } from './handles';
+
+/** What the user chose, by a command-line option or an editor setting. Paths are absolute. */
+export interface Settings {
+  readonly target?: string;
+  /** A YAML mapping, as dbt's `--vars` takes it. */
+  readonly vars?: string;
+  /** For scripts. */
+  readonly dialect?: string;
+  readonly profilesDir?: string;
+  /** The git ref whose merge base is the baseline. */
+  readonly base?: string;
+}
+
+export interface Environment {
+  /** Undefined in an untrusted workspace. */
+  readonly variables: ReadonlyMap<string, string> | undefined;
+  /** The user's home folder, where dbt looks last for profiles. */
+  readonly home?: string;
+  readonly now: Date;
+  readonly invocationId: string;
+}
+
+/** The files that the loaded tables were presumably built from. */
+export type Baseline =
+  | {
+      /** `opened` is the editor's stand-in where there is no git history: the files as the folder was opened. */
+      readonly kind: 'git' | 'opened';
+      readonly workspace: Workspace;
+      /** For the user, such as `HEAD` or `merge base with origin/main`. */
+      readonly label: string;
+      /** From a file's present path to its path in the baseline. */
+      readonly renames: ReadonlyMap<string, string>;
+      /** A query: the paths that were edited, added or removed since, unsaved edits included. Sorted. */
+      readonly changedPaths: () => readonly string[];
+    }
+  | { readonly kind: 'none'; readonly reason: string };
+
+export interface RelationColumn {
+  readonly name: string;
+  /** As written in a cast, a `data_type` or the catalog. */
+  readonly dataType?: string | undefined;
+}
+
+/** The inputs of the core. Everything else is a query over them. */
+export interface Workspace {
+  /** Also holds files outside the roots that a project needs: its profile, local packages and adapter macros. */
+  readonly files: FileSet;
+  /** The folders in which projects and scripts are looked for. */
+  readonly roots: Input<readonly string[]>;
+  readonly settings: Input<Settings>;
+  readonly environment: Input<Environment>;
+  readonly baseline: Input<Baseline>;
+  /** Why a file was not read, by path. Such a file stands in `files` with no text, so that its name still resolves. */
+  readonly refusals: Input<ReadonlyMap<string, string>>;
+  /** The `dbt/include` folders of the user's own dbt, by the root of the project that they serve. */
+  readonly dbtIncludes: Input<ReadonlyMap<string, string>>;
+  /** Supplied by analysis/ to compile/. Undefined unless every column is known. */
+  readonly columnsOf: (node: Node) => readonly RelationColumn[] | undefined;
+}
+
+export interface WorkspaceOptions {
+  readonly roots: readonly string[];
+  readonly environment: Environment;
+  readonly settings?: Settings;
+}
+
+/** Has no files yet. */
+export function emptyWorkspace(options: WorkspaceOptions, columnsOf: Workspace['columnsOf']): Workspace {
+  return {
+    files: new FileSet(),
+    roots: input(options.roots),
+    settings: input(options.settings ?? {}),
+    environment: input(options.environment),
+    baseline: input<Baseline>({ kind: 'none', reason: 'No baseline was read.' }),
+    refusals: input<ReadonlyMap<string, string>>(new Map()),
+    dbtIncludes: input<ReadonlyMap<string, string>>(new Map()),
+    columnsOf,
+  };
+}
