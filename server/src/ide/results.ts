@@ -1,0 +1,45 @@
+// What editor features return. Offsets are UTF-16 units into the file that was asked about.
+import type { FileChange } from '../base/edit';
+import type { Location, Span } from '../base/source-file';
+import type { Workspace } from '../project/workspace';
+import type { Markdown } from './markdown';
+
+/** A question about the text under the cursor. */
+export type CursorFeature<Result> = (workspace: Workspace, path: string, offset: number) => Result;
+
+export interface Hover {
+  readonly span: Span;
+  readonly contents: Markdown;
+}
+
+export type CompletionKind =
+  'model' | 'source' | 'table' | 'cte' | 'column' | 'macro' | 'package' | 'var' | 'config' | 'value' | 'snippet';
+
+export interface Completion {
+  readonly label: string;
+  readonly kind: CompletionKind;
+  /** The text that it replaces. Lies on the cursor's line, and touches the cursor. */
+  readonly span: Span;
+  /** Defaults to the label. For the kind `snippet` it is in snippet syntax, and otherwise it is plain text. */
+  readonly insert?: string;
+  /** A few plain words beside the label. */
+  readonly detail?: string;
+  readonly documentation?: Markdown;
+}
+
+export interface Action {
+  readonly title: string;
+  readonly changes: readonly FileChange[];
+}
+
+export type SymbolKind = 'model' | 'source' | 'table' | 'cte' | 'column' | 'macro' | 'statement';
+
+export interface OutlineSymbol {
+  readonly name: string;
+  readonly kind: SymbolKind;
+  readonly detail?: string;
+  readonly location: Location;
+  /** Lies within `location`. Defaults to its start. */
+  readonly nameSpan?: Span;
+  readonly children?: readonly OutlineSymbol[];
+}
