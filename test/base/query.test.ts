@@ -1,3 +1,4 @@
+import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { FileSet } from '../../server/src/base/file-set';
 import { input, query, queryBy, remembered, sameItems } from '../../server/src/base/query';
@@ -49,4 +50,43 @@ test('a query that throws never answers with its earlier result, and recovers', 
 test('a query that reads itself throws', () => {
   const loop = remembered(() => loop());
   expect(loop).toThrow('depends on itself');
+});
+
+test('a result outlives its last reader', () => {
+  const wanted = input(true);
+  let runs = 0;
+  const parent = remembered(() => ++runs);
+  const child = remembered(() => (wanted.get() ? parent() : 0));
+  child();
+  wanted.set(false);
+  child();
+  wanted.set(true);
+  expect([child(), runs]).toEqual([1, 1]);
+});
+
+test('after any sets and reads, a query equals the same function unremembered', () => {
+  const step = fc.tuple(fc.boolean(), fc.nat(15), fc.nat(3));
+  fc.assert(
+    fc.property(
+      fc.array(fc.tuple(fc.nat(), fc.nat(), fc.nat()), { minLength: 12, maxLength: 12 }),
+      fc.array(step, { size: 'medium' }),
+      (wiring, steps) => {
+        const inputs = [0, 1, 2, 3].map(input);
+        const network = (wrap) => {
+          const cells = inputs.map((each) => () => each.get());
+          for (const wires of wiring) {
+            const [test, yes, no] = wires.map((wire) => cells[wire % cells.length]);
+            cells.push(wrap(() => (test() % 2 ? yes() + 1 : no()) % 4));
+          }
+          return cells;
+        };
+        const [cached, plain] = [network(remembered), network((compute) => compute)];
+        for (const [isSet, index, value] of steps) {
+          if (isSet) inputs[index % 4].set(value);
+          else expect(cached[index]()).toBe(plain[index]());
+        }
+      },
+    ),
+    { numRuns: 500 },
+  );
 });

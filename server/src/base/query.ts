@@ -1,46 +1,16 @@
 // The one mechanism by which work is lazy and remembered. A query records the inputs and queries that it
 // reads, and runs again only when it is asked for after one of them has changed.
-import { computed, signal } from 'alien-signals';
+import { Input, Result, type Same } from './cell';
 
-export interface Input<Value> {
-  get(): Value;
-  set(value: Value): void;
-}
+export { untracked } from './cell';
+export type { Input };
 
-/** Never set an input from inside a query. */
-export function input<Value>(initial: Value): Input<Value> {
-  const cell = signal(initial);
-  return { get: () => cell(), set: (value) => cell(value) };
-}
-
-/** When it holds, the earlier result is kept, and what read it does not run again. */
-type Same<Value> = (earlier: Value, later: Value) => boolean;
-
-/** Remembered like a result, because the library would otherwise answer with the value from before the throw. */
-class Thrown {
-  constructor(readonly error: unknown) {}
-}
+export const input = <Value>(initial: Value): Input<Value> => new Input(initial);
 
 /** A query with no key. */
 export function remembered<Value>(compute: () => Value, same?: Same<Value>): () => Value {
-  let running = false;
-  const cell = computed<Value | Thrown>((earlier) => {
-    running = true;
-    try {
-      const later = compute();
-      return earlier !== undefined && !(earlier instanceof Thrown) && same?.(earlier, later) ? earlier : later;
-    } catch (error) {
-      return new Thrown(error);
-    } finally {
-      running = false;
-    }
-  });
-  return () => {
-    if (running) throw new Error('A query depends on itself.');
-    const result = cell();
-    if (result instanceof Thrown) throw result.error;
-    return result;
-  };
+  const cell = new Result({ compute, same }, undefined, undefined);
+  return () => cell.get();
 }
 
 /** For work on an immutable key, such as parsing a file. It must read no input or query. */
@@ -60,8 +30,9 @@ export function query<Key extends object, Value>(
   compute: (key: Key) => Value,
   same?: Same<Value>,
 ): (key: Key) => Value {
-  const cellOf = once((key: Key) => remembered(() => compute(key), same));
-  return (key) => cellOf(key)();
+  const recipe = { compute, same };
+  const cellOf = once((key: Key) => new Result(recipe, key, undefined));
+  return (key) => cellOf(key).get();
 }
 
 /** A query with a second key, such as a run, a path or a name. */
@@ -69,12 +40,13 @@ export function queryBy<Key extends object, Name, Value>(
   compute: (key: Key, name: Name) => Value,
   same?: Same<Value>,
 ): (key: Key, name: Name) => Value {
-  const cellsOf = once<Key, Map<Name, () => Value>>(() => new Map());
+  const recipe = { compute, same };
+  const cellsOf = once<Key, Map<Name, Result<Key, Name, Value>>>(() => new Map());
   return (key, name) => {
     const cells = cellsOf(key);
     let cell = cells.get(name);
-    if (!cell) cells.set(name, (cell = remembered(() => compute(key, name), same)));
-    return cell();
+    if (!cell) cells.set(name, (cell = new Result(recipe, key, name)));
+    return cell.get();
   };
 }
 

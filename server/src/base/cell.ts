@@ -1,0 +1,130 @@
+// Inputs and remembered results, on alien-signals' dependency graph. Its ready-made `computed` forgets a result,
+// and all that led to it, when the last reader leaves; one half-typed ref would then discard every ancestor's work.
+import { createReactiveSystem, type Link, type ReactiveNode } from 'alien-signals/system';
+
+/* eslint-disable @typescript-eslint/no-unsafe-enum-assignment -- its flags are a const enum, which a bundler cannot import */
+const CLEAN = 1;
+const RUNNING = 1 | 4;
+const DIRTY = 16;
+const MAYBE_DIRTY = 32;
+
+const graph = createReactiveSystem({
+  update: (cell) => cell instanceof Result && cell.update(),
+  notify: () => undefined,
+  unwatched: () => undefined,
+});
+
+let reader: ReactiveNode | undefined;
+let runCount = 0;
+
+/** Runs work whose reads must not become dependencies of the query that is running. */
+export function untracked<Value>(work: () => Value): Value {
+  const outer = reader;
+  reader = undefined;
+  try {
+    return work();
+  } finally {
+    reader = outer;
+  }
+}
+
+abstract class Cell implements ReactiveNode {
+  subs: Link | undefined = undefined;
+  subsTail: Link | undefined = undefined;
+  deps: Link | undefined = undefined;
+  depsTail: Link | undefined = undefined;
+  flags: number = CLEAN;
+
+  protected noteRead(): void {
+    if (reader) graph.link(this, reader, runCount);
+  }
+}
+
+export class Input<Value> extends Cell {
+  constructor(private value: Value) {
+    super();
+  }
+
+  get(): Value {
+    this.noteRead();
+    return this.value;
+  }
+
+  /** Never call this from inside a query. */
+  set(value: Value): void {
+    if (value === this.value) return;
+    this.value = value;
+    if (!this.subs) return;
+    graph.propagate(this.subs, false);
+    graph.shallowPropagate(this.subs);
+  }
+}
+
+/** When it holds, the earlier result is kept, and what read it does not run again. */
+export type Same<Value> = (earlier: Value, later: Value) => boolean;
+
+export interface Recipe<Key, Name, Value> {
+  readonly compute: (key: Key, name: Name) => Value;
+  readonly same: Same<Value> | undefined;
+}
+
+/** A throw is remembered like a result. */
+class Thrown {
+  constructor(readonly error: unknown) {}
+}
+
+const NEVER_RUN = new Thrown(undefined);
+
+export class Result<Key, Name, Value> extends Cell {
+  private value: Value | Thrown = NEVER_RUN;
+
+  constructor(
+    private readonly recipe: Recipe<Key, Name, Value>,
+    private readonly key: Key,
+    private readonly name: Name,
+  ) {
+    super();
+    this.flags = CLEAN | DIRTY;
+  }
+
+  get(): Value {
+    if (this.flags !== CLEAN) this.refresh();
+    this.noteRead();
+    if (this.value instanceof Thrown) throw this.value.error;
+    return this.value;
+  }
+
+  private refresh(): void {
+    if (this.flags === RUNNING) throw new Error('A query depends on itself.');
+    const stale = this.flags & DIRTY || (this.flags & MAYBE_DIRTY && this.deps && graph.checkDirty(this.deps, this));
+    if (!stale) this.flags = CLEAN;
+    else if (this.update() && this.subs) graph.shallowPropagate(this.subs);
+  }
+
+  /** Whether the result changed. */
+  update(): boolean {
+    const earlier = this.value;
+    const outer = reader;
+    // eslint-disable-next-line @typescript-eslint/no-this-alias -- reads are credited to the cell that is running
+    reader = this;
+    runCount++;
+    this.depsTail = undefined;
+    this.flags = RUNNING;
+    try {
+      const later = this.recipe.compute(this.key, this.name);
+      if (earlier instanceof Thrown || !this.recipe.same?.(earlier, later)) this.value = later;
+    } catch (error) {
+      this.value = new Thrown(error);
+    } finally {
+      reader = outer;
+      this.flags = CLEAN;
+    }
+    this.dropUnreadDependencies();
+    return this.value !== earlier;
+  }
+
+  private dropUnreadDependencies(): void {
+    let link = this.depsTail ? this.depsTail.nextDep : this.deps;
+    while (link) link = graph.unlink(link, this);
+  }
+}

@@ -1,0 +1,69 @@
+import { queryBy } from '../base/query';
+import { fileConfigOf } from '../project/lens-config';
+import { isInstalledFile } from '../project/packages';
+import type { Workspace } from '../project/workspace';
+import type { Report, RuleText, Severity } from './rule';
+import { RULE_SETS } from './rules';
+import { isSuppressed } from './suppression';
+
+export interface Finding extends Report {
+  readonly rule: string;
+  readonly severity: Severity;
+}
+
+/** A bug of ours that kept a rule, or a set of them, from checking a file. */
+export interface Fault {
+  readonly path: string;
+  readonly rule: string;
+  readonly error: unknown;
+}
+
+export interface FileCheck {
+  readonly findings: readonly Finding[];
+  readonly faults: readonly Fault[];
+}
+
+const CLEAN: FileCheck = { findings: [], faults: [] };
+
+const isUsersFile = (workspace: Workspace, path: string): boolean =>
+  !isInstalledFile(workspace, path) && !fileConfigOf(workspace, path).excluded;
+
+/** Applies the user's config and comments. */
+function admit(workspace: Workspace, rule: RuleText, report: Report): Finding | undefined {
+  const { location, cause } = report;
+  const { path } = location.file;
+  const severity = fileConfigOf(workspace, path).rules.get(rule.name) ?? report.severity ?? rule.severity;
+  if (severity === 'off' || !isUsersFile(workspace, path)) return undefined;
+  if (isSuppressed(rule.name, location) || (cause && isSuppressed(rule.name, cause))) return undefined;
+  return { ...report, rule: rule.name, severity };
+}
+
+/**
+ * Runs every rule on what one file brings. Some findings may lie in other files, such as a macro or a properties
+ * file, and several files may give the same one: pass them through `mergeFindings` before they are shown.
+ */
+export const checkFile = queryBy((workspace: Workspace, path: string): FileCheck => {
+  if (!isUsersFile(workspace, path)) return CLEAN;
+  const findings: Finding[] = [];
+  const faults: Fault[] = [];
+  const contain = (rule: string, work: () => void): void => {
+    try {
+      work();
+    } catch (error) {
+      faults.push({ path, rule, error });
+    }
+  };
+  for (const set of RULE_SETS) {
+    contain(set.title, () => {
+      for (const { rule, run } of set.checksIn(workspace, path)) {
+        contain(rule.name, () =>
+          run((report) => {
+            const finding = admit(workspace, rule, report);
+            if (finding) findings.push(finding);
+          }),
+        );
+      }
+    });
+  }
+  return findings.length + faults.length === 0 ? CLEAN : { findings, faults };
+});

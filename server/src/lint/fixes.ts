@@ -1,0 +1,29 @@
+import type { FileChange } from '../base/edit';
+import type { SourceFile } from '../base/source-file';
+import type { Workspace } from '../project/workspace';
+import type { Finding } from './findings';
+import type { Fix } from './rule';
+import { suppressionEdit } from './suppression';
+
+const withLineEndingsOf = (file: SourceFile | undefined, text: string): string =>
+  file?.text.includes('\r\n') ? text.replace(/\r?\n/g, '\r\n') : text;
+
+/** What a fix changes, in each file's own line endings. A new file takes those of the finding's file. */
+export function changesOf(workspace: Workspace, { location }: Finding, fix: Fix): FileChange[] {
+  return fix.changes().map((change) => {
+    if (change.kind === 'rename') return change;
+    if (change.kind === 'create') return { ...change, text: withLineEndingsOf(location.file, change.text) };
+    const file = workspace.files.get(change.path);
+    return { ...change, edits: change.edits.map((edit) => ({ ...edit, text: withLineEndingsOf(file, edit.text) })) };
+  });
+}
+
+/** Offered beside a finding's own fixes. */
+export function silencingFixes({ rule, location }: Finding): Fix[] {
+  if (!/\.(sql|hql|j2|jinja|ya?ml)$/i.test(location.file.path)) return [];
+  return (['line', 'file'] as const).map((scope) => ({
+    title: `Silence ${rule} for this ${scope}`,
+    safe: false,
+    changes: () => [{ kind: 'edit', path: location.file.path, edits: [suppressionEdit(rule, location, scope)] }],
+  }));
+}
