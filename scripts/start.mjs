@@ -1,0 +1,18 @@
+// Builds the extension, checks the example in the terminal, and opens it in VS Code when that is installed.
+import { execSync, spawnSync } from 'node:child_process';
+
+const VSIX = 'refresh-lens.vsix';
+const run = (command) => execSync(command, { stdio: 'inherit' });
+
+run('node scripts/build.mjs');
+run(`npx vsce package --no-dependencies --allow-missing-repository --no-rewrite-relative-links --out ${VSIX}`);
+
+console.log('\nChecking the example, whose load script has a fault on purpose:\n');
+run('node dist/cli.js check examples --fail-on error');
+
+if (spawnSync('code --version', { shell: true }).status === 0) {
+  run(`code --install-extension ${VSIX} --force`);
+  run('code examples examples/warehouse/models/marts/fct_orders.sql');
+} else {
+  console.log(`\nThere is no "code" on the PATH. In VS Code, run "Install from VSIX…" on ${VSIX}, and open examples/.`);
+}
