@@ -1,0 +1,108 @@
+export type DialectName =
+  | 'generic'
+  | 'postgres'
+  | 'redshift'
+  | 'snowflake'
+  | 'bigquery'
+  | 'databricks'
+  | 'spark'
+  | 'trino'
+  | 'athena'
+  | 'clickhouse'
+  | 'duckdb'
+  | 'sqlserver'
+  | 'oracle'
+  | 'netezza'
+  | 'impala'
+  | 'hive'
+  | 'vertica'
+  | 'mysql';
+
+/** What we know of an engine. An absent fact is unknown, and silences what depends on it. */
+export interface Dialect {
+  readonly name: DialectName;
+  /** As its makers write it, for messages. */
+  readonly title: string;
+  /** Other names that users and dbt adapters give it, in lower case. */
+  readonly aliases: readonly string[];
+  /** The nearest of sql-formatter's languages. */
+  readonly formatterLanguage: string;
+  readonly syntax: Syntax;
+  readonly storage?: Storage;
+  readonly transactions?: Transactions;
+  /** How a table that was built aside takes the place of the live one. */
+  readonly swap?: SwapMethod;
+  /** The statement that makes an empty table like another, with `{new}` and `{table}` for their names. */
+  readonly createLike?: string;
+  /** Present where the engine leaves it to the user to gather statistics after a rebuild. */
+  readonly statistics?: Statistics;
+  /** An unmatched outer join and `max` of no rows give the type's default, and not NULL. */
+  readonly defaultsInPlaceOfNull?: boolean;
+  /** `ALTER TABLE … UPDATE` and `DELETE` rewrite whole parts in the background. */
+  readonly mutationsRewriteParts?: boolean;
+  /** The pages of the engine's manual that these facts follow. */
+  readonly references: Readonly<Partial<Record<Topic, string>>>;
+}
+
+export type Topic = 'inserts' | 'truncate' | 'transactions' | 'swap' | 'statistics' | 'mutations';
+
+/** Only what truly conflicts between engines. The parser accepts everything else everywhere. */
+export interface Syntax {
+  /** The characters that open a quoted name. The first is the usual one. Where `"` is missing, it opens a string. */
+  readonly nameQuotes: string;
+  /** How names compare: bare ones fold to `lower` or `upper` case, case is `ignored` even in quotes, or it is `exact`. */
+  readonly nameCase: 'lower' | 'upper' | 'ignored' | 'exact';
+  readonly backslashEscapes?: boolean;
+  /** `#` starts a comment. */
+  readonly hashComments?: boolean;
+  /** `//` starts a comment. */
+  readonly slashComments?: boolean;
+  readonly nestedComments?: boolean;
+  readonly tripleQuotes?: boolean;
+  /** One pair of quotes may hold a whole path, and a project's name may hold dashes. */
+  readonly quotedPaths?: boolean;
+  /** `value:field` reads from a semi-structured value. */
+  readonly colonPaths?: boolean;
+  /** `x -> …` in an argument is a function, and not a JSON operator. */
+  readonly arrowLambdas?: boolean;
+  /** Statements need no semicolon, `IF` and `WHILE` take one statement, and `SELECT a = 1` names a column. */
+  readonly transactSql?: boolean;
+}
+
+export interface Storage {
+  /** How a table is stored unless its DDL says otherwise. In `files`, each insert writes a file. */
+  readonly layout: 'rows' | 'columns' | 'files';
+  /** Whether one `VALUES` clause may hold several rows, and how many at most. */
+  readonly maxRowsInValues?: number;
+}
+
+export interface Transactions {
+  /** The statement that opens one. Absent where no transaction spans statements. */
+  readonly begin?: string;
+  /** A transaction is always open: the first change starts it. */
+  readonly implicit?: boolean;
+  readonly truncate?: 'rolls-back' | 'commits';
+  /** Of `CREATE`, `ALTER` and `DROP` on a permanent table. */
+  readonly ddl?: 'rolls-back' | 'commits';
+}
+
+export type SwapMethod =
+  /** `EXCHANGE TABLES a AND b` */
+  | 'exchange'
+  /** `ALTER TABLE a SWAP WITH b` */
+  | 'swap-with'
+  /** `RENAME TABLE a TO old, b TO a` */
+  | 'rename-table'
+  /** Two `ALTER TABLE … RENAME TO`, where the new name has no schema. */
+  | 'alter-rename'
+  /** The same, where the new name has its schema. */
+  | 'alter-rename-qualified'
+  /** Two calls of `sp_rename`. */
+  | 'sp-rename';
+
+export interface Statistics {
+  /** With `{table}` for the table's name. */
+  readonly statement: string;
+  /** `CREATE TABLE AS` gathers them by itself. */
+  readonly gatheredOnCreateAs?: boolean;
+}

@@ -1,0 +1,283 @@
+import type { Dialect, DialectName } from './dialect';
+
+const generic: Dialect = {
+  name: 'generic',
+  title: 'an unknown engine',
+  aliases: ['unknown', 'ansi'],
+  formatterLanguage: 'sql',
+  syntax: { nameQuotes: '"`', nameCase: 'ignored', arrowLambdas: true },
+  references: {},
+};
+
+const postgres: Dialect = {
+  name: 'postgres',
+  title: 'Postgres',
+  aliases: ['postgresql', 'pg', 'pgsql', 'plpgsql', 'alloydb', 'timescaledb'],
+  formatterLanguage: 'postgresql',
+  syntax: { nameQuotes: '"', nameCase: 'lower', nestedComments: true },
+  storage: { layout: 'rows' },
+  transactions: { begin: 'BEGIN', truncate: 'rolls-back', ddl: 'rolls-back' },
+  swap: 'alter-rename',
+  createLike: 'CREATE TABLE {new} (LIKE {table} INCLUDING ALL)',
+  references: { truncate: 'https://www.postgresql.org/docs/current/sql-truncate.html' },
+};
+
+const redshift: Dialect = {
+  name: 'redshift',
+  title: 'Redshift',
+  aliases: [],
+  formatterLanguage: 'redshift',
+  syntax: { nameQuotes: '"', nameCase: 'ignored', backslashEscapes: true, nestedComments: true },
+  storage: { layout: 'columns' },
+  transactions: { begin: 'BEGIN', truncate: 'commits', ddl: 'rolls-back' },
+  swap: 'alter-rename',
+  createLike: 'CREATE TABLE {new} (LIKE {table} INCLUDING DEFAULTS)',
+  references: {
+    inserts: 'https://docs.aws.amazon.com/redshift/latest/dg/c_best-practices-multi-row-inserts.html',
+    truncate: 'https://docs.aws.amazon.com/redshift/latest/dg/r_TRUNCATE.html',
+  },
+};
+
+const snowflake: Dialect = {
+  name: 'snowflake',
+  title: 'Snowflake',
+  aliases: [],
+  formatterLanguage: 'snowflake',
+  syntax: {
+    nameQuotes: '"',
+    nameCase: 'upper',
+    backslashEscapes: true,
+    slashComments: true,
+    colonPaths: true,
+    arrowLambdas: true,
+  },
+  storage: { layout: 'columns', maxRowsInValues: 16_384 },
+  transactions: { begin: 'BEGIN TRANSACTION', truncate: 'rolls-back', ddl: 'commits' },
+  swap: 'swap-with',
+  createLike: 'CREATE TABLE {new} LIKE {table} COPY GRANTS',
+  references: {
+    transactions: 'https://docs.snowflake.com/en/sql-reference/transactions',
+    swap: 'https://docs.snowflake.com/en/sql-reference/sql/alter-table',
+  },
+};
+
+const bigquery: Dialect = {
+  name: 'bigquery',
+  title: 'BigQuery',
+  aliases: ['googlesql'],
+  formatterLanguage: 'bigquery',
+  syntax: {
+    nameQuotes: '`',
+    nameCase: 'ignored',
+    backslashEscapes: true,
+    hashComments: true,
+    tripleQuotes: true,
+    quotedPaths: true,
+  },
+  storage: { layout: 'columns' },
+  transactions: { begin: 'BEGIN TRANSACTION', truncate: 'rolls-back' },
+  swap: 'alter-rename',
+  createLike: 'CREATE TABLE {new} LIKE {table}',
+  references: { transactions: 'https://cloud.google.com/bigquery/docs/transactions' },
+};
+
+const hive: Dialect = {
+  name: 'hive',
+  title: 'Hive',
+  aliases: ['hiveql', 'hql'],
+  formatterLanguage: 'hive',
+  syntax: { nameQuotes: '`', nameCase: 'ignored', backslashEscapes: true, arrowLambdas: true },
+  storage: { layout: 'files' },
+  transactions: {},
+  swap: 'alter-rename-qualified',
+  createLike: 'CREATE TABLE {new} LIKE {table}',
+  references: {},
+};
+
+const spark: Dialect = {
+  ...hive,
+  name: 'spark',
+  title: 'Spark',
+  aliases: ['sparksql', 'glue', 'fabricspark'],
+  formatterLanguage: 'spark',
+  syntax: { ...hive.syntax, nestedComments: true, colonPaths: true },
+};
+
+const databricks: Dialect = { ...spark, name: 'databricks', title: 'Databricks', aliases: [] };
+
+const impala: Dialect = {
+  ...hive,
+  name: 'impala',
+  title: 'Impala',
+  aliases: [],
+  statistics: { statement: 'COMPUTE STATS {table}' },
+  references: {
+    inserts: 'https://impala.apache.org/docs/build/html/topics/impala_insert.html',
+    statistics: 'https://impala.apache.org/docs/build/html/topics/impala_compute_stats.html',
+  },
+};
+
+const trino: Dialect = {
+  name: 'trino',
+  title: 'Trino',
+  aliases: ['presto', 'starburst', 'dunesql'],
+  formatterLanguage: 'trino',
+  syntax: { nameQuotes: '"', nameCase: 'ignored', arrowLambdas: true },
+  storage: { layout: 'files' },
+  transactions: {},
+  swap: 'alter-rename-qualified',
+  createLike: 'CREATE TABLE {new} (LIKE {table} INCLUDING PROPERTIES)',
+  references: {},
+};
+
+const athena: Dialect = {
+  ...trino,
+  name: 'athena',
+  title: 'Athena',
+  aliases: [],
+  // Its queries are Trino's, and its DDL is Hive's.
+  syntax: { ...trino.syntax, nameQuotes: '"`' },
+  createLike: undefined,
+};
+
+const clickhouse: Dialect = {
+  name: 'clickhouse',
+  title: 'ClickHouse',
+  aliases: ['chdb'],
+  formatterLanguage: 'clickhouse',
+  syntax: {
+    nameQuotes: '`"',
+    nameCase: 'exact',
+    backslashEscapes: true,
+    hashComments: true,
+    nestedComments: true,
+    arrowLambdas: true,
+  },
+  storage: { layout: 'columns' },
+  transactions: {},
+  swap: 'exchange',
+  createLike: 'CREATE TABLE {new} AS {table}',
+  defaultsInPlaceOfNull: true,
+  mutationsRewriteParts: true,
+  references: {
+    inserts: 'https://clickhouse.com/docs/best-practices/selecting-an-insert-strategy',
+    swap: 'https://clickhouse.com/docs/sql-reference/statements/exchange',
+    mutations: 'https://clickhouse.com/docs/best-practices/avoid-mutations',
+  },
+};
+
+const duckdb: Dialect = {
+  name: 'duckdb',
+  title: 'DuckDB',
+  aliases: ['motherduck'],
+  formatterLanguage: 'duckdb',
+  syntax: { nameQuotes: '"', nameCase: 'ignored', nestedComments: true, arrowLambdas: true },
+  storage: { layout: 'columns' },
+  transactions: { begin: 'BEGIN', truncate: 'rolls-back', ddl: 'rolls-back' },
+  swap: 'alter-rename',
+  createLike: 'CREATE TABLE {new} AS SELECT * FROM {table} LIMIT 0',
+  references: { inserts: 'https://duckdb.org/docs/stable/data/insert' },
+};
+
+const sqlserver: Dialect = {
+  name: 'sqlserver',
+  title: 'SQL Server',
+  aliases: ['mssql', 'tsql', 'transactsql', 'azuresql', 'synapse', 'fabric'],
+  formatterLanguage: 'transactsql',
+  syntax: { nameQuotes: '"[', nameCase: 'ignored', nestedComments: true, transactSql: true },
+  storage: { layout: 'rows', maxRowsInValues: 1000 },
+  transactions: { begin: 'BEGIN TRANSACTION', truncate: 'rolls-back', ddl: 'rolls-back' },
+  swap: 'sp-rename',
+  createLike: 'SELECT TOP 0 * INTO {new} FROM {table}',
+  references: {
+    inserts:
+      'https://learn.microsoft.com/en-us/sql/relational-databases/indexes/columnstore-indexes-data-loading-guidance',
+    truncate: 'https://learn.microsoft.com/en-us/sql/t-sql/statements/truncate-table-transact-sql',
+  },
+};
+
+const oracle: Dialect = {
+  name: 'oracle',
+  title: 'Oracle',
+  aliases: ['plsql'],
+  formatterLanguage: 'plsql',
+  syntax: { nameQuotes: '"', nameCase: 'upper' },
+  storage: { layout: 'rows', maxRowsInValues: 1 },
+  transactions: { implicit: true, truncate: 'commits', ddl: 'commits' },
+  swap: 'alter-rename',
+  createLike: 'CREATE TABLE {new} AS SELECT * FROM {table} WHERE 1 = 0',
+  references: {},
+};
+
+const netezza: Dialect = {
+  name: 'netezza',
+  title: 'Netezza',
+  aliases: ['nzsql'],
+  formatterLanguage: 'postgresql',
+  syntax: { nameQuotes: '"', nameCase: 'upper' },
+  storage: { layout: 'columns', maxRowsInValues: 1 },
+  transactions: { begin: 'BEGIN', ddl: 'rolls-back' },
+  swap: 'alter-rename',
+  createLike: 'CREATE TABLE {new} AS SELECT * FROM {table} LIMIT 0',
+  statistics: { statement: 'GENERATE STATISTICS ON {table}', gatheredOnCreateAs: true },
+  references: {},
+};
+
+const vertica: Dialect = {
+  name: 'vertica',
+  title: 'Vertica',
+  aliases: [],
+  formatterLanguage: 'postgresql',
+  syntax: { nameQuotes: '"', nameCase: 'ignored' },
+  storage: { layout: 'columns' },
+  transactions: { begin: 'BEGIN', implicit: true, truncate: 'commits', ddl: 'commits' },
+  swap: 'alter-rename',
+  createLike: 'CREATE TABLE {new} LIKE {table} INCLUDING PROJECTIONS',
+  statistics: { statement: "SELECT ANALYZE_STATISTICS('{table}')" },
+  references: {},
+};
+
+const mysql: Dialect = {
+  name: 'mysql',
+  title: 'MySQL',
+  aliases: ['mariadb'],
+  formatterLanguage: 'mysql',
+  syntax: { nameQuotes: '`', nameCase: 'ignored', backslashEscapes: true, hashComments: true },
+  storage: { layout: 'rows' },
+  transactions: { begin: 'START TRANSACTION', truncate: 'commits', ddl: 'commits' },
+  swap: 'rename-table',
+  createLike: 'CREATE TABLE {new} LIKE {table}',
+  references: { transactions: 'https://dev.mysql.com/doc/refman/8.0/en/implicit-commit.html' },
+};
+
+/** `generic` stands for an engine that we were not told of, or do not know. */
+export const dialects: Readonly<Record<DialectName, Dialect>> = {
+  generic,
+  postgres,
+  redshift,
+  snowflake,
+  bigquery,
+  databricks,
+  spark,
+  trino,
+  athena,
+  clickhouse,
+  duckdb,
+  sqlserver,
+  oracle,
+  netezza,
+  impala,
+  hive,
+  vertica,
+  mysql,
+};
+
+const byName = new Map(
+  Object.values(dialects).flatMap((dialect) =>
+    [dialect.name, ...dialect.aliases].map((name) => [name, dialect] as const),
+  ),
+);
+
+/** By its name or an alias, however it is cased or spaced: `SQL Server`, `t-sql`, `PL/SQL`. */
+export const dialectNamed = (name: string): Dialect | undefined =>
+  byName.get(name.toLowerCase().replace(/[\s_/-]/g, ''));
