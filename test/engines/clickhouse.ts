@@ -3,16 +3,10 @@ import { cellOf, type Engine } from './engine';
 
 let server: Session | undefined;
 
-function start() {
-  const session = new Session();
-  process.once('exit', () => session.cleanup());
-  return session;
-}
-
 export const clickhouse: Engine = {
   dialect: 'clickhouse',
   async fresh() {
-    const session = (server ??= start());
+    const session = (server ??= new Session(':memory:'));
     const rows = async (query: string) => {
       const { data } = JSON.parse(session.query(query, 'JSONCompact')) as { data: unknown[][] };
       return data.map((row) => row.map(cellOf));

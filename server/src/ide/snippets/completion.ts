@@ -1,0 +1,3 @@
+import type { Completion, CursorFeature } from '../results';
+
+export const snippetCompletions: CursorFeature<Completion[]> = () => [];

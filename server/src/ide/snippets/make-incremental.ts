@@ -1,0 +1,3 @@
+import type { Action, CursorFeature } from '../results';
+
+export const makeIncrementalActions: CursorFeature<Action[]> = () => [];
