@@ -1,0 +1,58 @@
+import type { Location } from '../base/source-file';
+import type { MacroCall } from '../base/source-map';
+import type { Unknown } from '../base/unknown';
+import { LIMITS } from './limits';
+
+/** Ends a render. Native code throws it with a message, and the evaluator adds the place. */
+export class TemplateError extends Error {
+  location: Location | undefined;
+  call: MacroCall | undefined;
+}
+
+/** A template went past one of the `LIMITS`. */
+export class LimitError extends TemplateError {}
+
+/** Thrown by an operation that meets an unknown deep in its operands. The operation's result is that unknown. */
+export class Undecidable extends Error {
+  constructor(readonly unknown: Unknown) {
+    super();
+  }
+}
+
+export function fail(message: string): never {
+  throw new TemplateError(message);
+}
+
+const EXCESSES: Record<Exclude<keyof typeof LIMITS, 'nesting'>, (limit: string) => string> = {
+  callDepth: (limit) => `Macro calls nest more than ${limit} deep. Look for a macro that calls itself without end.`,
+  steps: (limit) => `The template takes more than ${limit} steps. Look for a loop or a recursion that is too large.`,
+  textLength: (limit) => `The template makes a text of more than ${limit} characters.`,
+  collectionSize: (limit) => `The template makes a collection of more than ${limit} items.`,
+  rangeSize: (limit) => `A range may hold at most ${limit} items.`,
+  integerDigits: (limit) => `The template makes an integer of more than ${limit} digits.`,
+};
+
+export function checkLimit(limit: keyof typeof EXCESSES, amount: number): void {
+  if (amount > LIMITS[limit]) throw new LimitError(EXCESSES[limit](LIMITS[limit].toLocaleString('en')));
+}
+
+let stepsTaken = 0;
+let openBudgets = 0;
+
+/** Charges work to the running render. Renders are synchronous, so one counter serves them all. */
+export function spend(steps: number): void {
+  if (openBudgets > 0 && (stepsTaken += steps) > LIMITS.steps) checkLimit('steps', stepsTaken);
+}
+
+/** Gives `work` a budget of its own, so that its result does not depend on which render asked for it. */
+export function withBudget<Result>(work: () => Result): Result {
+  const outer = stepsTaken;
+  stepsTaken = 0;
+  openBudgets++;
+  try {
+    return work();
+  } finally {
+    stepsTaken = outer;
+    openBudgets--;
+  }
+}
