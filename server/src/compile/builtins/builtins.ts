@@ -1,0 +1,62 @@
+import { once } from '../../base/query';
+import type { SourceFile } from '../../base/source-file';
+import type { Adapter } from '../../dialects/adapters/adapter';
+import { AGGREGATE_MACROS } from './aggregates';
+import { COLLECTION_MACROS } from './collections';
+import { DATEDIFF } from './datediff';
+import { DATE_MACROS } from './dates';
+import { returning, type Builtin, type Form } from './form';
+import { GENERIC_TESTS } from './generic-tests';
+import { NAME_MACROS } from './names';
+import { PLAIN_MACROS } from './run-state';
+import { STRING_MACROS } from './strings';
+import { TYPE_MACROS } from './types';
+
+/** No file on disk lies under it. */
+export const BUILTIN_ROOT = '/«dbt»/';
+
+const PORTABLE = [...NAME_MACROS, ...GENERIC_TESTS];
+const CROSS_DATABASE = [
+  ...TYPE_MACROS,
+  ...STRING_MACROS,
+  ...DATE_MACROS,
+  DATEDIFF,
+  ...AGGREGATE_MACROS,
+  ...COLLECTION_MACROS,
+];
+
+const macro = (signature: string, form: Form): string =>
+  `{% macro ${signature} %}${form.replace(/\$(\w+)/g, '{{ $1 }}')}{% endmacro %}\n`;
+
+/** The macro that callers name, and the forms that it may dispatch to. Nothing if we lack the adapter's form. */
+function definitions({ signature, forms, wrapper }: Builtin, adapter: Adapter | undefined): string[] {
+  const prefixes = [...(adapter ? [adapter.name, ...adapter.parents] : []), 'default' as const];
+  const candidates = prefixes.filter((prefix) => forms[prefix] !== undefined);
+  if (candidates[0] === undefined || forms[candidates[0]] === null) return [];
+  const name = signature.slice(0, signature.indexOf('('));
+  const parameters = signature.slice(name.length).match(/(?<=^\(|, )\w+/g) ?? [];
+  const dispatch = `adapter.dispatch('${name}', 'dbt')(${parameters.join(', ')})`;
+  return [
+    macro(signature, wrapper?.replace('$result', `{{ ${dispatch} }}`) ?? returning(dispatch)),
+    ...candidates.flatMap((prefix) => {
+      const form = forms[prefix];
+      return typeof form === 'string' ? [macro(`${prefix}__${signature}`, form)] : [];
+    }),
+  ];
+}
+
+function filesFor(adapter: Adapter | undefined): readonly SourceFile[] {
+  const dispatched = adapter ? [...PORTABLE, ...CROSS_DATABASE] : PORTABLE;
+  const macros = [
+    ...Object.entries(PLAIN_MACROS).map(([signature, form]) => macro(signature, form)),
+    ...dispatched.flatMap((each) => definitions(each, adapter)),
+  ];
+  return [{ path: `${BUILTIN_ROOT}${adapter?.name ?? 'default'}.sql`, text: macros.join('') }];
+}
+
+const filesOf = once((adapter: Adapter) => filesFor(adapter));
+const WITHOUT_ADAPTER = filesFor(undefined);
+
+/** The macros of the package `dbt`. Without an adapter, only those whose SQL hardly depends on one. */
+export const builtinMacroFiles = (adapter: Adapter | undefined): readonly SourceFile[] =>
+  adapter ? filesOf(adapter) : WITHOUT_ADAPTER;
