@@ -11,7 +11,7 @@ const rawText = {
       path: join(resolveDir, path.replace(/\?raw$/, '')),
       suffix: '?raw',
     }));
-    build.onLoad({ filter: /\.(sql|njk|jinja|ya?ml|md|css)$/ }, async ({ path, suffix }) =>
+    build.onLoad({ filter: /\.(sql|njk|jinja|ya?ml|md|css|html)$/ }, async ({ path, suffix }) =>
       suffix === '?raw' ? { contents: await readFile(path), loader: 'text' } : undefined,
     );
   },
@@ -21,6 +21,7 @@ const node = { platform: 'node', target: 'node20', format: 'cjs', mainFields: ['
 const BUNDLES = {
   cli: { ...node, entryPoints: ['server/src/cli/main.ts'], banner: { js: '#!/usr/bin/env node' } },
   extension: { ...node, entryPoints: ['client/src/extension.ts'], external: ['vscode'] },
+  lineage: { platform: 'browser', target: 'chrome122', entryPoints: ['client/webview/lineage.ts'] },
 };
 
 const { values, positionals } = parseArgs({ options: { watch: { type: 'boolean' } }, allowPositionals: true });

@@ -1,0 +1,30 @@
+import * as vscode from 'vscode';
+import { registerInsertPattern } from './insert-pattern';
+import { registerLineagePanel } from './lineage-panel';
+import { registerOpenExample } from './open-example';
+import { registerPreviewCommands } from './preview/commands';
+import { PreviewDocuments } from './preview/documents';
+import { registerRulePages } from './rule-pages';
+import { Server } from './server';
+import { registerStatusBar } from './status-bar';
+
+let server: Server | undefined;
+
+export async function activate(context: vscode.ExtensionContext): Promise<Server> {
+  server = new Server(context);
+  context.subscriptions.push(
+    new PreviewDocuments(server).register(),
+    registerPreviewCommands(server),
+    registerStatusBar(server),
+    registerLineagePanel(context, server),
+    registerInsertPattern(server),
+    registerRulePages(context),
+    registerOpenExample(context),
+    vscode.commands.registerCommand('refreshLens.restartServer', () => server?.restart()),
+  );
+  void vscode.commands.executeCommand('setContext', 'refreshLens.active', true);
+  await server.client.start();
+  return server;
+}
+
+export const deactivate = (): Promise<void> | undefined => server?.client.dispose();

@@ -1,0 +1,8 @@
+import * as vscode from 'vscode';
+
+/** Opens a file among the user's other files, so that it does not cover the preview or the graph. */
+export async function showSource(uri: vscode.Uri, selection: vscode.Range, preserveFocus = false): Promise<void> {
+  const editor = vscode.window.visibleTextEditors.find(({ document }) => document.uri.scheme === 'file');
+  const viewColumn = editor?.viewColumn ?? vscode.ViewColumn.One;
+  await vscode.window.showTextDocument(uri, { viewColumn, selection, preserveFocus });
+}

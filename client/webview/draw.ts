@@ -1,0 +1,85 @@
+// Names come from the project, so they enter the page only as text nodes and attribute values.
+import type { Graph, GraphNode } from '../../server/src/lsp/protocol';
+import { arrange, cardsOf, edgesOf, type Box, type Card, type Edge } from './layout';
+
+const SVG = 'http://www.w3.org/2000/svg';
+
+export interface Drawn {
+  readonly element: HTMLElement;
+  readonly box: Box;
+}
+
+function span(className: string, ...content: (string | Node)[]): HTMLElement {
+  const element = document.createElement('span');
+  element.className = className;
+  element.append(...content);
+  return element;
+}
+
+const badge = (noun: string, count: number): HTMLElement[] =>
+  count > 0 ? [span(noun, `${count} ${noun}${count === 1 ? '' : 's'}`)] : [];
+
+const linesOf = ({ name, pattern, errors, warnings, trail }: GraphNode): HTMLElement[] => [
+  span('name', name),
+  span('facts', span('pattern', pattern), ...badge('error', errors), ...badge('warning', warnings)),
+  ...(trail.length > 0 ? [span('trail', trail.join(', '))] : []),
+];
+
+function cardElement(card: Card, graph: Graph): HTMLElement {
+  const button = document.createElement('button');
+  button.dataset.id = card.id;
+  button.tabIndex = card.id === graph.focus ? 0 : -1;
+  if ('overflow' in card) {
+    button.className = 'card overflow';
+    button.textContent = `${card.overflow.nodes.length} more ${card.overflow.side}…`;
+    return button;
+  }
+  button.className = card.node.trail.length > 0 ? 'card lit' : 'card';
+  button.title = card.node.name;
+  button.ariaCurrent = String(card.id === graph.focus);
+  button.append(...linesOf(card.node));
+  return button;
+}
+
+function edgeElement({ lit }: Edge, from: Box, to: Box): SVGElement {
+  const [x1, y1, x2, y2] = [from.x + from.width, from.y + from.height / 2, to.x, to.y + to.height / 2];
+  const bend = Math.max(24, Math.abs(x2 - x1) / 2);
+  const path = document.createElementNS(SVG, 'path');
+  path.setAttribute('d', `M${x1} ${y1} C${x1 + bend} ${y1} ${x2 - bend} ${y2} ${x2} ${y2} m-5 -3 l5 3 l-5 3`);
+  path.classList.toggle('lit', lit);
+  return path;
+}
+
+export function draw(canvas: HTMLElement, graph: Graph, activate: (card: Card) => void): Map<string, Drawn> {
+  const elements = new Map(
+    cardsOf(graph).map((card) => {
+      const element = cardElement(card, graph);
+      element.addEventListener('click', () => activate(card));
+      return [card.id, element];
+    }),
+  );
+  const lines = document.createElementNS(SVG, 'svg');
+  canvas.replaceChildren(lines, ...elements.values());
+  canvas.classList.toggle(
+    'tracing',
+    graph.nodes.some(({ trail }) => trail.length > 0),
+  );
+
+  const edges = edgesOf(graph);
+  const sizes = [...elements].map(
+    ([id, each]) => [id, { width: each.offsetWidth, height: each.offsetHeight }] as const,
+  );
+  const boxes = arrange(new Map(sizes), edges);
+  for (const edge of edges) {
+    const [from, to] = [boxes.get(edge.from), boxes.get(edge.to)];
+    if (from && to) lines.append(edgeElement(edge, from, to));
+  }
+  const drawn = new Map<string, Drawn>();
+  for (const [id, element] of elements) {
+    const box = boxes.get(id);
+    if (!box) continue;
+    element.style.translate = `${box.x}px ${box.y}px`;
+    drawn.set(id, { element, box });
+  }
+  return drawn;
+}

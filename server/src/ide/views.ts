@@ -1,0 +1,76 @@
+// What the client's own views show. All of it is plain data that crosses the wire as it is, and all text is plain.
+
+export type RunName = 'first' | 'incremental' | 'full-refresh';
+
+export interface PreviewOptions {
+  readonly kind: 'sql' | 'plan';
+  /** Defaults to the first run. */
+  readonly run?: RunName | undefined;
+  readonly formatted?: boolean | undefined;
+}
+
+export interface PreviewMark {
+  readonly kind: 'unknown' | 'error';
+  readonly start: number;
+  readonly end: number;
+  readonly message: string;
+}
+
+export interface Preview {
+  /** Its line breaks are `\n`, so that offsets hold in any editor. */
+  readonly text: string;
+  readonly marks: readonly PreviewMark[];
+  /** The runs to choose between. Empty where they are all alike. */
+  readonly runs: readonly RunName[];
+}
+
+export interface StatusFact {
+  readonly kind: 'project' | 'target' | 'dialect' | 'baseline' | 'packages';
+  readonly value: string;
+  readonly explanation: string;
+  /** Something is absent, and results are poorer for it. */
+  readonly missing: boolean;
+}
+
+export interface Status {
+  readonly facts: readonly StatusFact[];
+  readonly targets: readonly string[];
+  /** Empty where the dialect is not the user's to choose. */
+  readonly dialects: readonly { readonly name: string; readonly title: string }[];
+}
+
+export interface GraphOptions {
+  readonly depth: number;
+  /** A column of the file's own node, whose trail is to be lit. */
+  readonly column?: string | undefined;
+}
+
+export interface GraphNode {
+  readonly id: string;
+  readonly name: string;
+  /** Such as `incremental, merge` or `source`. */
+  readonly pattern: string;
+  readonly path: string;
+  readonly line: number;
+  readonly errors: number;
+  readonly warnings: number;
+  /** Its columns on the lit trail. */
+  readonly trail: readonly string[];
+}
+
+/** The neighbours of one node that there is no room to draw. */
+export interface GraphOverflow {
+  readonly of: string;
+  readonly side: 'parents' | 'children';
+  readonly nodes: readonly Pick<GraphNode, 'name' | 'path' | 'line'>[];
+}
+
+export interface Graph {
+  readonly focus: string;
+  readonly nodes: readonly GraphNode[];
+  readonly edges: readonly { readonly from: string; readonly to: string; readonly lit: boolean }[];
+  readonly overflows: readonly GraphOverflow[];
+  readonly columns: readonly string[];
+  /** Says where the columns or their trail are incomplete. */
+  readonly note: string | undefined;
+}

@@ -1,0 +1,46 @@
+// What we add to the Language Server Protocol. This is the one file of the server that the client imports.
+import type { Location, Position } from 'vscode-languageserver';
+import type { SnippetChoice } from '../ide/snippets/choices';
+import type { Graph, GraphOptions, Preview, PreviewOptions, Status } from '../ide/views';
+
+export type * from '../ide/views';
+export type { SnippetChoice };
+
+export interface InitializationOptions {
+  /** When false, git is not run and no environment variable is read. Defaults to true. */
+  readonly trusted?: boolean;
+  /** The client has the `refreshLens.*` commands, which code lenses call. */
+  readonly hasCommands?: boolean;
+}
+
+export interface PreviewParams extends PreviewOptions {
+  readonly uri: string;
+  /** Compile the files of the last commit, in place of the working copy. */
+  readonly committed?: boolean | undefined;
+}
+
+/** Each request's parameters and result. Null means that the file is no model or script. */
+export interface Requests {
+  'refreshLens/preview': (params: PreviewParams) => Preview;
+  /** What wrote the preview's text at an offset: the text itself first, and then the calls that led to it. */
+  'refreshLens/previewOrigin': (params: PreviewParams & { readonly offset: number }) => Location[];
+  'refreshLens/status': (params: { readonly uri: string }) => Status | null;
+  'refreshLens/graph': (params: GraphOptions & { readonly uri: string }) => Graph | null;
+  'refreshLens/patterns': (params: { readonly uri: string; readonly position: Position }) => SnippetChoice[];
+}
+
+export type ParamsOf<Method extends keyof Requests> = Parameters<Requests[Method]>[0];
+export type ResultOf<Method extends keyof Requests> = ReturnType<Requests[Method]>;
+
+/** Sent when files, settings or the baseline have changed, and again once the whole workspace is checked. */
+export const CHANGED = 'refreshLens/changed';
+
+export interface ChangedParams {
+  readonly settled: boolean;
+}
+
+/** The languages and names of SQL files. Other extensions own most of these. */
+export const SQL_FILES = [
+  ...['sql', 'jinja-sql', 'snowflake-sql', 'sql-bigquery'].map((language) => ({ scheme: 'file', language })),
+  { scheme: 'file', pattern: '**/*.{sql,hql,sql.j2,sql.jinja}' },
+];
