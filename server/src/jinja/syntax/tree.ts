@@ -137,6 +137,8 @@ export type Statement =
   | MacroStatement
   | Shaped<'call-block', Callable & { call: Expression }>
   | BlockStatement
+  /** `include`, `import`, `from` or `extends`, which need another template. `names` are those that it binds. */
+  | Shaped<'load', { tag: Name; names: readonly Name[] }>
   | Shaped<'break'>
   | Shaped<'continue'>
   /** A tag that could not be read. */
