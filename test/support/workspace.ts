@@ -1,4 +1,4 @@
-import { baselineOf } from '../../server/src/project/baseline';
+import { baselineOf, replaceFiles, workspaceBeside } from '../../server/src/project/baseline';
 import { nodesOf } from '../../server/src/project/nodes';
 import { projectsOf } from '../../server/src/project/projects';
 import { scriptAt } from '../../server/src/project/scripts';
@@ -50,7 +50,9 @@ export function workspaceOf(
   if (edit) {
     const committed = workspace.files.paths().map((path) => workspace.files.get(path)!);
     const moved = new Map(Object.entries(renames).map(([now, before]) => [pathOf(now), pathOf(before)]));
-    workspace.baseline.set(baselineOf(workspace, committed, 'HEAD', moved));
+    const earlier = workspaceBeside(workspace);
+    replaceFiles(earlier, committed);
+    workspace.baseline.set(baselineOf(workspace, { kind: 'git', workspace: earlier, label: 'HEAD', renames: moved }));
     change(workspace, edit);
   }
   return workspace;

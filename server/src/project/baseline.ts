@@ -1,30 +1,51 @@
-import { input, remembered, sameItems } from '../base/query';
+import { FileSet } from '../base/file-set';
+import { input, once, query, queryBy, sameItems } from '../base/query';
 import type { SourceFile } from '../base/source-file';
-import { emptyWorkspace, type Baseline, type Workspace } from './workspace';
+import type { Baseline, Workspace } from './workspace';
 
-/** A workspace with no files that shares the other's roots, settings, environment and clock. */
-export function workspaceBeside(current: Workspace): Workspace {
-  return {
-    ...current,
-    files: emptyWorkspace({ roots: [], environment: current.environment.get() }, current.columnsOf).files,
-    baseline: input<Baseline>({ kind: 'none', reason: 'A baseline has no baseline of its own.' }),
-  };
+/** Has no files yet. It shares the other's roots, settings, environment and clock. */
+export const workspaceBeside = (current: Workspace): Workspace => ({
+  ...current,
+  files: new FileSet(),
+  baseline: input<Baseline>({ kind: 'none', reason: 'A baseline has no baseline of its own.' }),
+});
+
+/** Makes these the workspace's only files. What depends on the unchanged ones is kept. */
+export function replaceFiles({ files }: Workspace, wanted: Iterable<SourceFile>): void {
+  const stale = new Set(files.paths());
+  for (const file of wanted) {
+    files.set(file);
+    stale.delete(file.path);
+  }
+  for (const path of stale) files.delete(path);
 }
 
-export function baselineOf(
-  current: Workspace,
-  files: Iterable<SourceFile>,
-  label: string,
-  renames: ReadonlyMap<string, string>,
-): Baseline {
-  const workspace = workspaceBeside(current);
-  for (const file of files) workspace.files.set(file);
-  const changedPaths = remembered(
-    () =>
-      [...new Set([...current.files.paths(), ...workspace.files.paths()])]
-        .filter((path) => current.files.get(path)?.text !== workspace.files.get(path)?.text)
-        .sort(),
-    sameItems,
-  );
-  return { kind: 'git', workspace, label, renames, changedPaths };
+type Comparison = Exclude<Baseline, { kind: 'none' }>;
+
+export function baselineOf(current: Workspace, facts: Omit<Comparison, 'changedPaths'>): Comparison {
+  const pair = pairsOf(current)(facts.workspace);
+  return { ...facts, changedPaths: () => changedPathsOf(pair) };
 }
+
+type Pair = readonly [current: Workspace, earlier: Workspace];
+
+const pairsOf = once((current: Workspace) => once((earlier: Workspace): Pair => [current, earlier]));
+
+/** Paths are compared in batches, so that a keystroke compares one batch again and not every file. */
+const BATCH_SIZE = 128;
+
+const allPathsOf = query(([current, earlier]: Pair) =>
+  [...new Set([...current.files.paths(), ...earlier.files.paths()])].sort(),
+);
+
+const changedInBatch = queryBy((pair: Pair, start: number): readonly string[] => {
+  const [current, earlier] = pair;
+  return allPathsOf(pair)
+    .slice(start, start + BATCH_SIZE)
+    .filter((path) => current.files.get(path)?.text !== earlier.files.get(path)?.text);
+}, sameItems);
+
+const changedPathsOf = query((pair: Pair): readonly string[] => {
+  const batches = Math.ceil(allPathsOf(pair).length / BATCH_SIZE);
+  return Array.from({ length: batches }, (_, index) => changedInBatch(pair, index * BATCH_SIZE)).flat();
+}, sameItems);

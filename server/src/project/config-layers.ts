@@ -1,6 +1,10 @@
-import type { Node } from './handles';
-import { pending } from './pending';
-import type { YamlEntry } from './yaml/tree';
+import { once } from '../base/query';
+import type { Node, Package } from './handles';
+import { HOOK_KEY, projectFileOf } from './project-file';
+import { propertiesOf } from './properties';
+import { SECTIONS } from './properties-file';
+import { genericTestOf } from './test-nodes';
+import { entriesOf, field, type Yaml, type YamlEntry, type YamlMap } from './yaml/tree';
 
 /** One place that sets config: a level of dbt_project.yml, or an entry of a properties file. */
 export interface ConfigLayer {
@@ -16,4 +20,62 @@ export interface ConfigLayers {
   readonly above: readonly ConfigLayer[];
 }
 
-export const configLayersOf: (node: Node) => ConfigLayers = pending;
+/** A layer is the same object for every node that it applies to, and none is empty. */
+export function configLayersOf(node: Node): ConfigLayers {
+  return {
+    below: [...projectLayers(node.package, node), ...propertiesLayers(node)].filter(setsSomething),
+    above: node.package === node.project ? [] : projectLayers(node.project, node).filter(setsSomething),
+  };
+}
+
+const setsSomething = ({ values }: ConfigLayer): boolean => values.size > 0;
+
+const configKey = (written: string): string => written.replace(HOOK_KEY, '$1-hook').replace(/^\+\s*/, '');
+
+/** Without a plus sign, a mapping is a folder and anything else is a setting. */
+const projectLayer = once((level: YamlMap): ConfigLayer => {
+  const settings = [...level.entries].filter(([key, { value }]) => key.startsWith('+') || value.kind !== 'map');
+  return { origin: 'project', values: new Map(settings.map(([key, entry]) => [configKey(key), entry])) };
+});
+
+function projectLayers(pkg: Package, { kind, fqn }: Node): ConfigLayer[] {
+  const file = projectFileOf(pkg);
+  // dbt configures analyses as if they were models in a folder named `analysis`.
+  let level =
+    field(file, SECTIONS[kind === 'analysis' ? 'model' : kind]) ?? (kind === 'test' ? field(file, 'tests') : undefined);
+  const layers = [];
+  for (let depth = 0; level?.kind === 'map'; depth++) {
+    layers.push(projectLayer(level));
+    const name = fqn[depth];
+    level = name === undefined ? undefined : field(level, name);
+  }
+  return layers;
+}
+
+/** Config that may also stand beside `config`, where older projects have it. */
+const OUTSIDE_CONFIG = new Set(['meta', 'docs', 'access']);
+const TAGGED_OUTSIDE_CONFIG = new Set(['meta', 'tags']);
+
+const layerOf = (keys: ReadonlySet<string>): ((entry: YamlMap) => ConfigLayer) =>
+  once((entry: YamlMap) => {
+    const settings = [...[...entry.entries].filter(([key]) => keys.has(key)), ...entriesOf(field(entry, 'config'))];
+    return { origin: 'properties', values: new Map(settings.map(([key, setting]) => [configKey(key), setting])) };
+  });
+
+const entryLayer = layerOf(OUTSIDE_CONFIG);
+const taggedEntryLayer = layerOf(TAGGED_OUTSIDE_CONFIG);
+
+function propertiesLayers(node: Node): ConfigLayer[] {
+  const generic = genericTestOf(node);
+  if (generic)
+    return [...columnTags(generic.test.columnProperties), { origin: 'properties', values: generic.test.config }];
+  const { entry, outer } = propertiesOf(node) ?? {};
+  const layer = node.kind === 'source' || node.kind === 'exposure' ? taggedEntryLayer : entryLayer;
+  return [outer, entry].flatMap((each) => (each ? [layer(each)] : []));
+}
+
+/** A test takes the tags of its column. */
+function columnTags(column: Yaml | undefined): ConfigLayer[] {
+  const tags = column?.kind === 'map' ? taggedEntryLayer(column).values.get('tags') : undefined;
+  return tags ? [{ origin: 'properties', values: new Map([['tags', tags]]) }] : [];
+}

@@ -1,7 +1,13 @@
+import { query } from '../base/query';
 import type { Location } from '../base/source-file';
+import { columnEntriesOf, dataTestsOf, type DataTest } from './data-tests';
+import { describe } from './docs';
 import type { Node } from './handles';
-import { pending } from './pending';
-import type { Yaml, YamlEntry, YamlMap } from './yaml/tree';
+import { propertiesOf } from './properties';
+import { field, overlay, textOf, type YamlMap } from './yaml/tree';
+
+export type { DataTest };
+export { genericTestOf } from './test-nodes';
 
 /** What properties files say of a node. Typing in the node's SQL does not change it. */
 export interface Declaration {
@@ -26,21 +32,32 @@ export interface DeclaredColumn {
   readonly tests: readonly DataTest[];
 }
 
-/** One use of a generic test. */
-export interface DataTest {
-  /** Such as `unique`. */
-  readonly name: string;
-  /** Such as `dbt_utils`. */
-  readonly namespace: string | undefined;
-  readonly column: string | undefined;
-  /** Not rendered. Has `column_name`, and not `model`. */
-  readonly arguments: ReadonlyMap<string, Yaml>;
-  readonly config: ReadonlyMap<string, YamlEntry>;
-  /** Of the name. */
-  readonly location: Location;
-}
+const UNDECLARED: Declaration = { properties: undefined, description: '', columns: [], tests: [] };
 
-export const declarationOf: (node: Node) => Declaration = pending;
-
-/** For a generic test's node. `model` is the Jinja that dbt passes as that argument. */
-export const genericTestOf: (node: Node) => { test: DataTest; subject: Node; model: string } | undefined = pending;
+/** Descriptions are getters, since few callers want them and filling one in reads the project's doc blocks. */
+export const declarationOf = query((node: Node): Declaration => {
+  const found = propertiesOf(node);
+  if (!found) return UNDECLARED;
+  const isSource = node.kind === 'source';
+  const properties = isSource ? found.entry : overlay(found.outer, found.entry);
+  const tests = dataTestsOf(node, found);
+  const columns = columnEntriesOf(node, found).map(({ name, yaml }): DeclaredColumn => ({
+    name,
+    location: field(yaml, 'name') ?? yaml,
+    get description() {
+      return describe(node.package, field(yaml, 'description'));
+    },
+    dataType: textOf(field(yaml, 'data_type')),
+    properties: yaml,
+    tests: tests.filter(({ column }) => column === name),
+  }));
+  return {
+    properties,
+    source: isSource ? found.outer : undefined,
+    get description() {
+      return describe(node.package, field(properties, 'description'));
+    },
+    columns: [...new Map(columns.map((column) => [column.name, column])).values()],
+    tests,
+  };
+});

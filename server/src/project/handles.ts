@@ -63,3 +63,26 @@ export function interner<Handle>(): (owner: object, key: string, create: () => H
     return handle;
   };
 }
+
+const internNode = interner<Node>();
+
+export type NodeFacts = Omit<Node, 'workspace' | 'project' | 'package'>;
+
+export function nodeHandle(pkg: Package, facts: NodeFacts): Node {
+  const { kind, id, name, fqn, path, language, sourceName, version, latestVersion } = facts;
+  const { workspace, project } = pkg;
+  return internNode(pkg, `${id}\0${path}\0${fqn.length}\0${latestVersion ?? ''}`, () => ({
+    workspace,
+    project,
+    package: pkg,
+    kind,
+    id,
+    name,
+    fqn,
+    path,
+    language,
+    sourceName,
+    version,
+    latestVersion,
+  }));
+}

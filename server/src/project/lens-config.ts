@@ -1,8 +1,19 @@
-import { pending } from './pending';
+// refresh-lens.yml: the settings that the editor and the command line share.
+import picomatch from 'picomatch';
+import { nearest } from '../base/nearest';
+import { once, queryBy } from '../base/query';
+import type { Location, SourceFile } from '../base/source-file';
+import { dialectNamed, dialects } from '../dialects/engines';
+import { folderOf, foldersUpFrom, relativePath, resolvePath } from './paths';
 import type { Workspace } from './workspace';
-import type { YamlScalar } from './yaml/tree';
+import { parseYaml } from './yaml/parse';
+import { entriesOf, field, itemsOf, scalarOf, textOf, textsOf, type Yaml, type YamlScalar } from './yaml/tree';
 
-export type RuleLevel = 'off' | 'info' | 'warning' | 'error';
+export const CONFIG_FILE = 'refresh-lens.yml';
+
+const RULE_LEVELS = ['off', 'info', 'warning', 'error'] as const;
+
+export type RuleLevel = (typeof RULE_LEVELS)[number];
 
 /** What the nearest refresh-lens.yml says of one file, with its overrides applied. */
 export interface FileConfig {
@@ -11,7 +22,102 @@ export interface FileConfig {
   readonly rules: ReadonlyMap<string, RuleLevel>;
 }
 
-export const fileConfigOf: (workspace: Workspace, path: string) => FileConfig = pending;
+type Matcher = (relativePath: string) => boolean;
+
+interface Section extends Omit<FileConfig, 'excluded'> {
+  readonly appliesTo: Matcher;
+}
+
+interface ConfigFile {
+  readonly excludes: Matcher;
+  /** The top level, and then each override. */
+  readonly sections: readonly Section[];
+  readonly ruleNames: readonly YamlScalar[];
+  readonly faults: readonly { readonly message: string; readonly location: Location }[];
+}
+
+/** As in .gitignore, a folder stands for all that is in it, and a pattern with no slash matches at any depth. */
+function matcherOf(globs: Yaml | undefined): Matcher {
+  const patterns = textsOf(globs).flatMap((written) => {
+    const glob = written.replaceAll('\\', '/').replace(/\/$/, '');
+    const anchored = glob.includes('/') ? glob.replace(/^\.?\//, '') : `**/${glob}`;
+    return glob === '' || anchored === '' ? [] : [anchored, `${anchored}/**`];
+  });
+  return picomatch(patterns, { dot: true, nonegate: true, noextglob: true });
+}
+
+export const readConfigFile = once((file: SourceFile): ConfigFile => {
+  const faults: ConfigFile['faults'][number][] = [];
+  const ruleNames: YamlScalar[] = [];
+
+  function misspelt(location: Yaml, what: string, valid: readonly string[]): void {
+    const written = textOf(location) ?? '';
+    const meant = nearest(written, valid);
+    const advice = meant === undefined ? `Use one of: ${valid.join(', ')}.` : `Did you mean ${meant}?`;
+    faults.push({ location, message: `${written || 'This'} is not ${what}. ${advice}` });
+  }
+
+  function expect(yaml: Yaml | undefined, kind: 'map' | 'list', message: string): void {
+    if (yaml && yaml.kind !== kind && scalarOf(yaml) !== null) faults.push({ location: yaml, message });
+  }
+
+  function readSection(yaml: Yaml | undefined, keys: readonly string[], appliesTo: Matcher): Section {
+    expect(yaml, 'map', `Write settings as a mapping, with the keys ${keys.join(', ')}.`);
+    for (const [name, { key }] of entriesOf(yaml)) if (!keys.includes(name)) misspelt(key, 'a setting', keys);
+
+    const written = field(yaml, 'dialect');
+    const dialect = dialectNamed(textOf(written) ?? '')?.name;
+    if (written && dialect === undefined) misspelt(written, 'a dialect', Object.keys(dialects));
+
+    const rules = new Map<string, RuleLevel>();
+    expect(field(yaml, 'rules'), 'map', 'Write rules as a mapping from the name of a rule to its level.');
+    for (const [name, { key, value }] of entriesOf(field(yaml, 'rules'))) {
+      ruleNames.push(key);
+      // YAML reads a bare `off` as false.
+      const level = scalarOf(value) === false ? 'off' : RULE_LEVELS.find((each) => each === textOf(value));
+      if (level) rules.set(name, level);
+      else misspelt(value, 'a level', RULE_LEVELS);
+    }
+    return { appliesTo, dialect, rules };
+  }
+
+  const { root } = parseYaml(file);
+  const sections = [readSection(root, ['dialect', 'exclude', 'rules', 'overrides'], () => true)];
+  expect(field(root, 'overrides'), 'list', 'Write overrides as a list.');
+  for (const override of itemsOf(field(root, 'overrides'))) {
+    if (!field(override, 'files'))
+      faults.push({ location: override, message: 'An override needs files: the globs that it applies to.' });
+    sections.push(readSection(override, ['files', 'dialect', 'rules'], matcherOf(field(override, 'files'))));
+  }
+  return { excludes: matcherOf(field(root, 'exclude')), sections, ruleNames, faults };
+});
+
+export const configPathsFrom = (folder: string): string[] =>
+  foldersUpFrom(folder).map((each) => resolvePath(each, CONFIG_FILE));
+
+const nearestConfigOf = queryBy((workspace: Workspace, folder: string): SourceFile | undefined =>
+  configPathsFrom(folder)
+    .map((path) => workspace.files.get(path))
+    .find(Boolean),
+);
+
+const UNCONFIGURED: FileConfig = { excluded: false, dialect: undefined, rules: new Map() };
+
+export function fileConfigOf(workspace: Workspace, path: string): FileConfig {
+  const file = nearestConfigOf(workspace, folderOf(path));
+  if (!file) return UNCONFIGURED;
+  const { excludes, sections } = readConfigFile(file);
+  const relative = relativePath(folderOf(file.path), path);
+  const applied = sections.filter(({ appliesTo }) => appliesTo(relative));
+  return {
+    excluded: excludes(relative),
+    dialect: applied.findLast(({ dialect }) => dialect !== undefined)?.dialect,
+    rules: new Map(applied.flatMap(({ rules }) => [...rules])),
+  };
+}
 
 /** Each rule name written in the refresh-lens.yml at `path`. */
-export const ruleNamesIn: (workspace: Workspace, path: string) => readonly YamlScalar[] = pending;
+export function ruleNamesIn(workspace: Workspace, path: string): readonly YamlScalar[] {
+  const file = path.endsWith(`/${CONFIG_FILE}`) ? workspace.files.get(path) : undefined;
+  return file ? readConfigFile(file).ruleNames : [];
+}

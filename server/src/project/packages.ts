@@ -1,12 +1,20 @@
+import { query, sameItems } from '../base/query';
 import type { Location } from '../base/source-file';
 import type { Package, Project } from './handles';
-import { pending } from './pending';
+import { installFolderOf } from './layout';
+import { packageAt, PROJECT_FILE, yamlAt } from './package-root';
+import { fileName, folderOf, pathsUnder, resolvePath } from './paths';
+import { renderYaml } from './yaml/render';
+import { field, itemsOf, textOf, textsOf, type Yaml } from './yaml/tree';
+
+const LOCK_FILE = 'package-lock.yml';
+export const DEPENDENCY_FILES = ['packages.yml', 'dependencies.yml', LOCK_FILE];
 
 /** An entry of packages.yml, dependencies.yml or package-lock.yml. */
 export interface Dependency {
   /** The name that templates call it by. For one that is not installed, this is derived from its address. */
   readonly name: string;
-  /** A hub name, a git URL or a folder. */
+  /** A hub name, a git URL or a folder, as written. */
   readonly address: string;
   /** The locked version, or else the version range or revision as written. */
   readonly version: string | undefined;
@@ -14,10 +22,87 @@ export interface Dependency {
   readonly location: Location;
 }
 
-/** The project itself, and then what it installs. */
-export const packagesOf: (project: Project) => readonly Package[] = pending;
+const entriesIn = (pkg: Package, name: string): readonly Yaml[] =>
+  itemsOf(field(yamlAt(pkg.workspace, resolvePath(pkg.root, name)), 'packages'));
 
-export const dependenciesOf: (project: Project) => readonly Dependency[] = pending;
+const declaredBy = (pkg: Package): Yaml[] =>
+  DEPENDENCY_FILES.flatMap((name) => (name === LOCK_FILE ? [] : entriesIn(pkg, name)));
+
+function localFolderOf(pkg: Package, entry: Yaml): string | undefined {
+  const written = field(entry, 'local');
+  const folder = written && textOf(renderYaml(written, { workspace: pkg.workspace }));
+  return folder === undefined ? undefined : resolvePath(pkg.root, folder);
+}
+
+/** The folders of the packages that it takes from the file system. They may not exist. */
+export const localFoldersOf = (pkg: Package): string[] =>
+  declaredBy(pkg).flatMap((entry) => localFolderOf(pkg, entry) ?? []);
+
+/** The project itself, and then what it installs. A local package is read where it lies, so edits to it count at once. */
+export const packagesOf = query((project: Project): readonly Package[] => {
+  const { workspace } = project;
+  const byName = new Map([[project.name, project]]);
+  const add = (folder: string): void => {
+    if (!workspace.files.get(resolvePath(folder, PROJECT_FILE))) return;
+    const pkg = packageAt(workspace, folder, project);
+    if (!byName.has(pkg.name)) byName.set(pkg.name, pkg);
+  };
+  // A Map's iterator also visits what is added meanwhile: the local packages of local packages.
+  for (const pkg of byName.values()) localFoldersOf(pkg).forEach(add);
+  const installFolder = installFolderOf(project);
+  for (const path of pathsUnder(workspace, installFolder)) {
+    if (fileName(path) === PROJECT_FILE && folderOf(folderOf(path)) === installFolder) add(folderOf(path));
+  }
+  return [...byName.values()];
+}, sameItems);
+
+const addressOf = (entry: Yaml): Yaml | undefined =>
+  ['package', 'git', 'private', 'local', 'tarball'].map((key) => field(entry, key)).find(Boolean);
+
+export const dependenciesOf = query((project: Project): readonly Dependency[] => {
+  const packages = packagesOf(project).slice(1);
+  const locked = entriesIn(project, LOCK_FILE);
+  const declared = [project, ...packages].flatMap((pkg) => declaredBy(pkg).map((entry) => ({ pkg, entry })));
+  const byName = new Map<string, Dependency>();
+  const seen = new Set<string>();
+  for (const { pkg, entry } of [...declared, ...locked.map((entry) => ({ pkg: project, entry }))]) {
+    const location = addressOf(entry);
+    const address = textOf(location);
+    if (!location || address === undefined || seen.has(keyOf(entry))) continue;
+    seen.add(keyOf(entry));
+    const lock = locked.find((each) => keyOf(each) === keyOf(entry)) ?? entry;
+    const folder = localFolderOf(pkg, entry);
+    const expected = textOf(field(lock, 'name')) ?? nameFrom(textOf(field(entry, 'subdirectory')) ?? folder ?? address);
+    const installed =
+      packages.find(({ root }) => root === folder) ??
+      packages.find(({ name }) => name === expected) ??
+      packages.find(({ name }) => bare(name) === bare(expected));
+    const name = installed?.name ?? expected;
+    const version = textsOf(field(lock, 'version') ?? field(lock, 'revision')).join(', ') || undefined;
+    if (!byName.has(name)) byName.set(name, { name, address: withoutLogin(address), version, installed, location });
+  }
+  return [...byName.values()];
+});
+
+const keyOf = (entry: Yaml): string =>
+  `${textOf(addressOf(entry)) ?? ''}\0${textOf(field(entry, 'subdirectory')) ?? ''}`;
+
+const nameFrom = (address: string): string =>
+  fileName(address.replace(/(?:\.git)?\/*$/, ''))
+    .replace(/\W/g, '_')
+    .toLowerCase();
+
+/** A repository and its package often differ by this prefix: `dbt-codegen` holds `codegen`. */
+const bare = (name: string): string => name.toLowerCase().replace(/^dbt_|_dbt$/, '');
+
+/** A git URL may carry a token. */
+const withoutLogin = (address: string): string => address.replace(/(?<=:\/\/)[^/]*@/, '');
 
 /** The names of the packages that are declared and not installed. */
-export const missingPackagesOf: (project: Project) => readonly string[] = pending;
+export const missingPackagesOf = query(
+  (project: Project): readonly string[] =>
+    dependenciesOf(project).flatMap(({ name, installed }) => (installed ? [] : [name])),
+  sameItems,
+);
+
+export { isInstalledFile } from './ownership';

@@ -1,7 +1,22 @@
-import type { Location } from '../base/source-file';
-import type { Project } from './handles';
-import { pending } from './pending';
+import { nearest } from '../base/nearest';
+import { query, queryBy, sameItems } from '../base/query';
+import type { Location, SourceFile } from '../base/source-file';
+import type { Package, Project } from './handles';
+import { resourceKindOf, resourcePathsOf } from './layout';
+import { CONFIG_FILE, readConfigFile } from './lens-config';
+import { nodesNamed, referableNodesOf } from './names';
+import { PROJECT_FILE } from './package-root';
+import { DEPENDENCY_FILES, missingPackagesOf, packagesOf } from './packages';
+import { fileName, folderOf, resolvePath } from './paths';
+import { PROFILES_FILE } from './profile';
+import { projectFileOf } from './project-file';
+import { packageOfPath } from './projects';
+import { nodesDescribedBy } from './properties';
+import { propertiesFileAt, SECTIONS, versionsOf } from './properties-file';
 import type { Workspace } from './workspace';
+import { parseYaml } from './yaml/parse';
+import { renderFaultsIn } from './yaml/render';
+import { field, itemsOf, scalarOf, type Yaml } from './yaml/tree';
 
 /** A fault in what a file declares. The lint layer gives it a rule and a severity. */
 export interface Problem {
@@ -10,7 +25,102 @@ export interface Problem {
   readonly location: Location;
 }
 
-export const problemsIn: (workspace: Workspace, path: string) => readonly Problem[] = pending;
+/** Never any in profiles.yml, since a report shows the text around a problem. See `Profile.origin` for those. */
+export function problemsIn(workspace: Workspace, path: string): readonly Problem[] {
+  const file = workspace.files.get(path);
+  if (!file) return [];
+  const refusal = workspace.refusals.get().get(path);
+  if (refusal !== undefined)
+    return [{ kind: 'unreadable-file', message: refusal, location: { file, start: 0, end: 0 } }];
+  const problems = yamlCheckFor(workspace, file);
+  if (!problems) return [];
+  const { error } = parseYaml(file);
+  return error
+    ? [{ kind: 'yaml-syntax', message: `This is not valid YAML: ${error.message}.`, location: error.location }]
+    : problems();
+}
+
+/** Undefined for a file that neither dbt nor we read as YAML. */
+function yamlCheckFor(workspace: Workspace, file: SourceFile): (() => Problem[]) | undefined {
+  if (!/\.ya?ml$/i.test(file.path)) return undefined;
+  const name = fileName(file.path);
+  if (name === CONFIG_FILE)
+    return () => readConfigFile(file).faults.map((fault) => ({ kind: 'invalid-setting', ...fault }));
+  const pkg = packageOfPath(workspace, file.path);
+  if (pkg?.root === folderOf(file.path)) {
+    if (name === PROJECT_FILE) return () => projectFileProblems(pkg, file);
+    if (DEPENDENCY_FILES.includes(name)) return () => [];
+    if (name === PROFILES_FILE) return undefined;
+  }
+  return pkg && resourceKindOf(pkg, file.path) === 'properties' ? () => propertiesProblems(pkg, file) : undefined;
+}
+
+const invalid = (location: Location, message: string): Problem => ({ kind: 'invalid-declaration', message, location });
+
+const jinjaProblems = (rendered: Yaml | undefined): Problem[] =>
+  renderFaultsIn(rendered).map(({ location, message }) => invalid(location, message));
+
+function projectFileProblems(pkg: Package, file: SourceFile): Problem[] {
+  const rendered = projectFileOf(pkg);
+  if (!field(rendered, 'name'))
+    return [invalid({ file, start: 0, end: 0 }, 'dbt cannot read a project that has no name. Add one.')];
+  return jinjaProblems(rendered);
+}
+
+function propertiesProblems(pkg: Package, file: SourceFile): Problem[] {
+  const { root } = parseYaml(file);
+  const { entries } = propertiesFileAt(pkg, file.path);
+  const problems = [
+    ...Object.values(SECTIONS).flatMap((section) => listProblems(root, section)),
+    ...Object.values(entries).flatMap((list) => list.flatMap(({ yaml }) => jinjaProblems(yaml))),
+  ];
+  // A missing package, or a file that cannot be read, may hold what an entry describes.
+  if (missingPackagesOf(pkg.project).length > 0 || unreadablePathsOf(pkg.project).length > 0) return problems;
+  for (const kind of ['model', 'seed', 'snapshot'] as const) {
+    for (const entry of entries[kind]) {
+      if (nodesDescribedBy(pkg, kind, entry.name).length > 0 || versionsOf(entry).length > 0) continue;
+      const message = `No ${kind} is named ${entry.name}, so dbt ignores these properties.${adviceOn(pkg.project, entry.name)}`;
+      problems.push({ kind: 'unmatched-properties', message, location: field(entry.yaml, 'name') ?? entry.yaml });
+    }
+  }
+  return problems;
+}
+
+function adviceOn(project: Project, name: string): string {
+  const [other] = nodesNamed(project, name);
+  if (other) return ` It is a ${other.kind}: move them under ${SECTIONS[other.kind]}.`;
+  const meant = nearest(
+    name,
+    referableNodesOf(project).map((node) => node.name),
+  );
+  return meant === undefined ? '' : ` Did you mean ${meant}?`;
+}
+
+/** dbt wants a list of named mappings under each section, and under `tables` and `columns`. */
+function listProblems(owner: Yaml | undefined, key: string): Problem[] {
+  const list = field(owner, key);
+  if (!list || scalarOf(list) === null) return [];
+  if (list.kind !== 'list')
+    return key === 'columns' || key === 'tables'
+      ? []
+      : [invalid(list, `dbt expects a list under ${key}. Start each entry with "- name:".`)];
+  return itemsOf(list).flatMap((item) =>
+    field(item, 'name')
+      ? [...listProblems(item, 'tables'), ...listProblems(item, 'columns')]
+      : [invalid(item, `dbt cannot read an entry of ${key} that has no name. Start it with "- name:".`)],
+  );
+}
+
+const isUnreadable = queryBy((workspace: Workspace, path: string): boolean => {
+  const file = workspace.files.get(path);
+  return file !== undefined && (parseYaml(file).error !== undefined || workspace.refusals.get().has(path));
+});
 
 /** Files whose declarations are missing because they cannot be read. While there is one, an unknown name may be there. */
-export const unreadablePathsOf: (project: Project) => readonly string[] = pending;
+export const unreadablePathsOf = query(
+  (project: Project): readonly string[] =>
+    packagesOf(project)
+      .flatMap((pkg) => [resolvePath(pkg.root, PROJECT_FILE), ...resourcePathsOf(pkg, 'properties')])
+      .filter((path) => isUnreadable(project.workspace, path)),
+  sameItems,
+);

@@ -1,13 +1,24 @@
+import { positionAt } from '../base/line-index';
+import { query } from '../base/query';
 import type { Location } from '../base/source-file';
-import type { Unknown } from '../base/unknown';
+import { Unknown } from '../base/unknown';
+import { adapterNamed } from '../dialects/adapters/adapters';
+import { inferAdapter } from './adapter-evidence';
+import { connectionOf } from './connection';
 import type { Project } from './handles';
-import { pending } from './pending';
-import type { Yaml } from './yaml/tree';
+import { PROJECT_FILE, writtenProjectFile } from './package-root';
+import { resolvePath } from './paths';
+import type { Workspace } from './workspace';
+import { parseYaml } from './yaml/parse';
+import { renderYaml } from './yaml/render';
+import { entriesOf, field, nameIn, textOf, type Yaml } from './yaml/tree';
+
+export const PROFILES_FILE = 'profiles.yml';
 
 export interface Profile {
   readonly origin:
     | { readonly kind: 'profile'; readonly location: Location }
-    /** `reason` says why no profile is in use, and `evidence` what the adapter was inferred from. */
+    /** `reason` is a sentence on why no profile is in use, and `evidence` names what the adapter was inferred from. */
     | { readonly kind: 'inferred'; readonly reason: string; readonly evidence: string }
     | { readonly kind: 'none'; readonly reason: string };
   readonly name: string | undefined;
@@ -18,8 +29,78 @@ export interface Profile {
   /** Undefined on an adapter that has no databases. */
   readonly database: string | Unknown | undefined;
   readonly schema: string | Unknown;
-  /** The target's other fields, rendered. Never holds a credential. */
+  /** The target's fields, rendered. One that may hold a credential is unknown. */
   readonly fields: ReadonlyMap<string, Yaml>;
 }
 
-export const profileOf: (project: Project) => Profile = pending;
+/** dbt takes each of its options from the environment too, under two prefixes. */
+function optionFromEnvironment(workspace: Workspace, name: string): string | undefined {
+  const { variables } = workspace.environment.get();
+  return [`DBT_ENGINE_${name}`, `DBT_${name}`].map((each) => variables?.get(each)).find(Boolean);
+}
+
+/** dbt reads the first of these that exists. */
+export function profilePathsOf({ workspace, root }: Project): string[] {
+  const chosen = workspace.settings.get().profilesDir ?? optionFromEnvironment(workspace, 'PROFILES_DIR');
+  const { home } = workspace.environment.get();
+  const folders =
+    chosen === undefined ? [root, ...(home === undefined ? [] : [`${home}/.dbt`])] : [resolvePath(root, chosen)];
+  return folders.map((folder) => resolvePath(folder, PROFILES_FILE));
+}
+
+export const profileOf = query((project: Project): Profile => {
+  const { workspace, root } = project;
+  const rendered = (yaml: Yaml | undefined): Yaml | undefined => yaml && renderYaml(yaml, { workspace });
+  const name =
+    optionFromEnvironment(workspace, 'PROFILE') ??
+    textOf(rendered(field(writtenProjectFile(workspace, root), 'profile')));
+  const chosenTarget = workspace.settings.get().target ?? optionFromEnvironment(workspace, 'TARGET');
+  const missing = (reason: string): Profile =>
+    withoutTarget(reason, { name, targetName: chosenTarget }, inferAdapter(project));
+
+  const paths = profilePathsOf(project);
+  const file = paths.map((path) => workspace.files.get(path)).find(Boolean);
+  if (!file) return missing(`There is no ${paths.join(' or ')}.`);
+  if (name === undefined) return missing(`${PROJECT_FILE} names no profile.`);
+  const { root: profiles, error } = parseYaml(file);
+  // The parser's own message could quote a password.
+  if (error)
+    return missing(`${file.path} is not valid YAML at line ${positionAt(file, error.location.start).line + 1}.`);
+  const profile = field(profiles, name);
+  if (!profile) return missing(`${file.path} has no profile named ${name}.`);
+
+  const outputs = entriesOf(field(profile, 'outputs'));
+  const targets = [...outputs.keys()];
+  const targetName = chosenTarget ?? nameIn(rendered(field(profile, 'target'))) ?? 'default';
+  const output = typeof targetName === 'string' ? outputs.get(targetName) : undefined;
+  if (output) {
+    const origin = { kind: 'profile', location: output.key } as const;
+    return { origin, name, targetName, targets, ...connectionOf(workspace, output.value) };
+  }
+  const [type, ...otherTypes] = new Set(
+    [...outputs.values()].map(({ value }) => textOf(rendered(field(value, 'type')))),
+  );
+  return withoutTarget(
+    typeof targetName === 'string' ? `The profile ${name} has no target named ${targetName}.` : targetName.reason,
+    { name, targetName, targets },
+    type !== undefined && otherTypes.length === 0 ? { type, evidence: `the other targets of the profile` } : undefined,
+  );
+});
+
+function withoutTarget(
+  reason: string,
+  { name, targetName, targets = [] }: Partial<Profile>,
+  inferred: { type: string; evidence: string } | undefined,
+): Profile {
+  const unknown = (key: string): Unknown => new Unknown('environment', `target.${key}`, reason);
+  return {
+    origin: inferred ? { kind: 'inferred', reason, evidence: inferred.evidence } : { kind: 'none', reason },
+    name,
+    targetName: targetName ?? unknown('name'),
+    targets,
+    type: inferred?.type,
+    database: adapterNamed(inferred?.type)?.databaseKeys.length === 0 ? undefined : unknown('database'),
+    schema: unknown('schema'),
+    fields: new Map(),
+  };
+}

@@ -1,6 +1,23 @@
+import { query } from '../base/query';
 import type { Package } from './handles';
-import { pending } from './pending';
+import { writtenProjectFile } from './package-root';
+import { targetValueOf } from './target';
+import { renderYaml } from './yaml/render';
 import type { YamlMap } from './yaml/tree';
 
+const RENDERED_WHERE_USED = new Set(['on-run-start', 'on-run-end', 'query-comment', 'vars']);
+
+export const HOOK_KEY = /^[+ ]*(pre|post)[-_]hook$/;
+
 /** A package's dbt_project.yml with its Jinja rendered, but for vars and hooks, which dbt renders where they are used. */
-export const projectFileOf: (pkg: Package) => YamlMap | undefined = pending;
+export const projectFileOf = query((pkg: Package): YamlMap | undefined => {
+  const written = writtenProjectFile(pkg.workspace, pkg.root);
+  const rendered =
+    written &&
+    renderYaml(written, {
+      workspace: pkg.workspace,
+      target: () => targetValueOf(pkg.project),
+      skips: (key, depth) => (depth === 0 ? RENDERED_WHERE_USED.has(key) : HOOK_KEY.test(key)),
+    });
+  return rendered?.kind === 'map' ? rendered : undefined;
+});

@@ -1,10 +1,40 @@
+import { query, queryBy, sameItems } from '../base/query';
 import type { SourceFile } from '../base/source-file';
-import type { Script } from './handles';
-import { pending } from './pending';
-import type { Workspace } from './workspace';
+import { interner, type Script } from './handles';
+import { ignoredBy, resourceKindOf, resourcePathsOf, targetFolderOf } from './layout';
+import { fileConfigOf } from './lens-config';
+import { isInstalledFile } from './ownership';
+import { isWithin, pathsUnder } from './paths';
+import { packageOfPath, projectsOf } from './projects';
+import { fileAt, type Workspace } from './workspace';
 
-export const scriptsOf: (workspace: Workspace) => readonly Script[] = pending;
+export const SCRIPT_EXTENSION = /\.(?:sql|hql|sql\.j2|sql\.jinja)$/i;
 
-export const scriptAt: (workspace: Workspace, path: string) => Script | undefined = pending;
+const internScript = interner<Script>();
 
-export const scriptFileOf: (script: Script) => SourceFile = pending;
+const scriptHandle = (workspace: Workspace, path: string): Script =>
+  internScript(workspace, path, () => ({ workspace, path }));
+
+/** A SQL file in a dbt project's folder is a script too, unless dbt reads it, wrote it or is told to ignore it. */
+function isScript(workspace: Workspace, path: string): boolean {
+  if (!SCRIPT_EXTENSION.test(path)) return false;
+  const pkg = packageOfPath(workspace, path);
+  if (pkg && (resourceKindOf(pkg, path) !== undefined || ignoredBy(pkg)(path))) return false;
+  if (workspace.roots.get().some((root) => isWithin(root, path)) && isInstalledFile(workspace, path)) return false;
+  return !projectsOf(workspace).some((project) => isWithin(targetFolderOf(project), path));
+}
+
+/** Also for a file that the editor has open outside the roots. */
+export const scriptAt = queryBy((workspace: Workspace, path: string): Script | undefined =>
+  workspace.files.get(path) && isScript(workspace, path) ? scriptHandle(workspace, path) : undefined,
+);
+
+/** Those under the roots, less what refresh-lens.yml excludes. */
+export const scriptsOf = query((workspace: Workspace): readonly Script[] => {
+  const resources = new Set(projectsOf(workspace).flatMap((project) => resourcePathsOf(project, 'model')));
+  return [...new Set(workspace.roots.get().flatMap((root) => pathsUnder(workspace, root)))]
+    .filter((path) => !resources.has(path) && isScript(workspace, path) && !fileConfigOf(workspace, path).excluded)
+    .map((path) => scriptHandle(workspace, path));
+}, sameItems);
+
+export const scriptFileOf = ({ workspace, path }: Script): SourceFile => fileAt(workspace, path);

@@ -1,6 +1,7 @@
 import type { Unknown } from '../base/unknown';
 import type { Node } from './handles';
-import { pending } from './pending';
+import { propertiesOf } from './properties';
+import { field, nameIn, scalarOf } from './yaml/tree';
 
 export interface SourceTable {
   /** Undefined means the target's database. */
@@ -11,4 +12,18 @@ export interface SourceTable {
   readonly quoting: { readonly database?: boolean; readonly schema?: boolean; readonly identifier?: boolean };
 }
 
-export const sourceTableOf: (source: Node) => SourceTable = pending;
+export function sourceTableOf(node: Node): SourceTable {
+  const { entry: table, outer: source } = propertiesOf(node) ?? {};
+  const quoting: Partial<Record<keyof SourceTable['quoting'], boolean>> = {};
+  for (const part of ['database', 'schema', 'identifier'] as const) {
+    const flag = scalarOf(field(field(table, 'quoting'), part)) ?? scalarOf(field(field(source, 'quoting'), part));
+    if (typeof flag === 'boolean') quoting[part] = flag;
+  }
+  return {
+    // BigQuery's users may write its own words for the two.
+    database: nameIn(field(source, 'database') ?? field(source, 'project')),
+    schema: nameIn(field(source, 'schema') ?? field(source, 'dataset')) ?? node.sourceName ?? '',
+    identifier: nameIn(field(table, 'identifier')) ?? node.name,
+    quoting,
+  };
+}

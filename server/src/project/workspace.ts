@@ -1,5 +1,6 @@
 import { FileSet } from '../base/file-set';
 import { input, type Input } from '../base/query';
+import type { SourceFile } from '../base/source-file';
 import type { Node } from './handles';
 
 /** What the user chose, by a command-line option or an editor setting. Paths are absolute. */
@@ -80,3 +81,7 @@ export function emptyWorkspace(options: WorkspaceOptions, columnsOf: Workspace['
     columnsOf,
   };
 }
+
+/** For a handle's file. A handle may be asked once more after its file is gone, and then gets an empty one. */
+export const fileAt = (workspace: Workspace, path: string): SourceFile =>
+  workspace.files.get(path) ?? { path, text: '' };

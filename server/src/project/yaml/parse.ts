@@ -1,12 +1,59 @@
+import { parseEvents, YAMLException } from 'js-yaml';
+import { once } from '../../base/query';
 import type { Location, SourceFile } from '../../base/source-file';
-import { pending } from '../pending';
+import { compose } from './compose';
+import { continuedValues, endOfLine, reindent, type Continued } from './loose-indentation';
 import type { Yaml } from './tree';
 
 export interface YamlDocument {
-  /** Undefined for an empty file. After an error, what could be read before it. */
+  /** Undefined for an empty file. After an error, what the other lines declare, if they can be read. */
   readonly root: Yaml | undefined;
   readonly error?: { readonly message: string; readonly location: Location };
 }
 
+/** How many broken lines are left out before the file is given up. */
+const RECOVERY_ATTEMPTS = 4;
+
 /** Reads YAML 1.1 as PyYAML does. Jinja in values is left as it is. */
-export const parseYaml: (file: SourceFile) => YamlDocument = pending;
+export const parseYaml = once((file: SourceFile): YamlDocument => {
+  let text = file.text;
+  let error: YamlDocument['error'];
+  for (let attempts = 0; attempts <= RECOVERY_ATTEMPTS; attempts++) {
+    const result = attempt(file, text);
+    if (!('message' in result)) return { root: result.root, error };
+    const { start, end } = lineBefore(text, result.offset);
+    error ??= {
+      message: result.message,
+      location: { file, start: Math.max(start, Math.min(result.offset, end - 1)), end },
+    };
+    text = text.slice(0, start) + ' '.repeat(end - start) + text.slice(end);
+  }
+  return { root: undefined, error };
+});
+
+type Attempt = { readonly root: Yaml | undefined } | { readonly message: string; readonly offset: number };
+
+function attempt(file: SourceFile, text: string, continued?: readonly Continued[]): Attempt {
+  const source = reindent(text, continued ?? []);
+  try {
+    return { root: compose(file, source, parseEvents(source.text, {})) };
+  } catch (error) {
+    if (!(error instanceof YAMLException)) throw error;
+    if (!continued && /^deficient|^unexpected end/.test(error.reason))
+      return attempt(file, text, continuedValues(text));
+    const offset = source.originalOffset(error.mark?.position ?? 0);
+    // A quote or bracket that is left open swallows what follows, so the parser stumbles far from the cause.
+    const open = continued?.find(
+      ({ start, end, closed }) => start <= offset && (!closed || offset <= endOfLine(text, end)),
+    );
+    return open
+      ? { message: `this ${text.charAt(open.start)} is not closed where it should be`, offset: open.start }
+      : { message: error.reason, offset };
+  }
+}
+
+/** The last line with text on it that starts at or before the offset. */
+function lineBefore(text: string, offset: number): { start: number; end: number } {
+  const end = text.slice(0, endOfLine(text, offset)).trimEnd().length;
+  return { start: text.lastIndexOf('\n', end - 1) + 1, end };
+}

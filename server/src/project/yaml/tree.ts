@@ -1,5 +1,5 @@
 import type { Location } from '../../base/source-file';
-import type { Unknown } from '../../base/unknown';
+import { Unknown } from '../../base/unknown';
 
 /** Each value is its own location. A value reached through an alias or a merge key lies at its anchor. */
 export type Yaml = YamlScalar | YamlList | YamlMap;
@@ -53,3 +53,13 @@ export function textOf(yaml: Yaml | undefined): string | undefined {
 /** A list of texts, or one text in place of a list. */
 export const textsOf = (yaml: Yaml | undefined): string[] =>
   (yaml?.kind === 'list' ? yaml.items : [yaml]).flatMap((item) => textOf(item) ?? []);
+
+/** Lies where `top` does. */
+export const overlay = (base: YamlMap | undefined, top: YamlMap): YamlMap =>
+  base ? { ...top, entries: new Map([...base.entries, ...top.entries]) } : top;
+
+/** Such as a schema's. An empty name counts as none. */
+export function nameIn(yaml: Yaml | undefined): string | Unknown | undefined {
+  const value = scalarOf(yaml);
+  return value instanceof Unknown ? value : value === '' ? undefined : textOf(yaml);
+}

@@ -1,0 +1,57 @@
+// The named blocks at the top level of a template file.
+import { once } from '../base/query';
+import { locate, type Location, type SourceFile } from '../base/source-file';
+import { parseTemplate } from '../jinja/syntax/parse';
+import type { BlockStatement, MacroStatement, Template } from '../jinja/syntax/tree';
+
+export interface Block<Syntax = BlockStatement> {
+  readonly name: string;
+  readonly file: SourceFile;
+  readonly template: Template;
+  readonly syntax: Syntax;
+  /** Of the name. */
+  readonly location: Location;
+}
+
+export type MacroDefinition = Block<MacroStatement | BlockStatement>;
+
+interface Blocks {
+  /** With generic tests and materializations, under the names that dbt gives their macros. */
+  readonly macros: readonly MacroDefinition[];
+  readonly snapshots: readonly Block[];
+  readonly docs: readonly Block[];
+}
+
+export const blocksIn = once((file: SourceFile): Blocks => {
+  const template = parseTemplate(file);
+  const blocks = { macros: [] as MacroDefinition[], snapshots: [] as Block[], docs: [] as Block[] };
+  for (const syntax of template.body) {
+    if ((syntax.kind !== 'macro' && syntax.kind !== 'block') || syntax.name.name === '') continue;
+    const { name } = syntax.name;
+    const block = { name, file, template, location: locate(file, syntax.name) };
+    if (syntax.kind === 'macro') {
+      blocks.macros.push({ ...block, syntax });
+      continue;
+    }
+    switch (syntax.tag.name) {
+      case 'test':
+      case 'data_test':
+        blocks.macros.push({ ...block, syntax, name: `test_${name}` });
+        break;
+      case 'materialization':
+        blocks.macros.push({ ...block, syntax, name: `materialization_${name}_${adapterOf(syntax)}` });
+        break;
+      case 'snapshot':
+        blocks.snapshots.push({ ...block, syntax });
+        break;
+      case 'docs':
+        blocks.docs.push({ ...block, syntax });
+    }
+  }
+  return blocks;
+});
+
+function adapterOf({ options }: BlockStatement): string {
+  const adapter = options.find(({ keyword }) => keyword?.name === 'adapter')?.value;
+  return adapter?.kind === 'string' ? adapter.value : 'default';
+}

@@ -1,0 +1,41 @@
+// Between YAML and the values of templates.
+import type { Location } from '../../base/source-file';
+import { Unknown } from '../../base/unknown';
+import { Dict } from '../../jinja/values/collections';
+import { bare, textFrom } from '../../jinja/values/text';
+import { Float, Tuple, Undefined, unmarked, type Value } from '../../jinja/values/value';
+import type { Yaml, YamlScalar } from './tree';
+
+/** A new value each time, since a template may change a list or a dict. Each string knows where it was written. */
+export function valueOfYaml(yaml: Yaml): Value {
+  if (yaml.kind === 'list') return yaml.items.map(valueOfYaml);
+  if (yaml.kind === 'map')
+    return new Dict([...yaml.entries.values()].map(({ key, value }) => [valueOfYaml(key), valueOfYaml(value)]));
+  if (typeof yaml.value === 'string') return textFrom(yaml.value, yaml);
+  return yaml.type === 'float' ? new Float(Number(yaml.value)) : yaml.value;
+}
+
+/** Every part of the result lies at `location`. */
+export function yamlOfValue(marked: Value, location: Location): Yaml {
+  const value = unmarked(marked);
+  const { file, start, end } = location;
+  const items = value instanceof Tuple ? value.items : value;
+  if (Array.isArray(items))
+    return { kind: 'list', items: items.map((item: Value) => yamlOfValue(item, location)), file, start, end };
+  if (!(value instanceof Dict)) return scalarAt(value, location);
+  const entries = [...value.entries()].map(
+    ([key, item]) => [bare(str(key)), { key: scalarAt(key, location), value: yamlOfValue(item, location) }] as const,
+  );
+  return { kind: 'map', entries: new Map(entries), file, start, end };
+}
+
+function scalarAt(marked: Value, { file, start, end }: Location): YamlScalar {
+  const value = unmarked(marked);
+  const at = { kind: 'scalar', file, start, end } as const;
+  if (value instanceof Float) return { ...at, value: value.value, type: 'float' };
+  if (value instanceof Undefined) return { ...at, value: '' };
+  if (typeof value !== 'object' || value === null || value instanceof Unknown) return { ...at, value };
+  return { ...at, value: unknownIn(value) ?? bare(str(value)) };
+}
+const str = (value: Value) => value as string;
+const unknownIn = (_value: Value) => undefined;
