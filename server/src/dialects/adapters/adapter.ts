@@ -27,6 +27,10 @@ export interface Adapter {
   /** The profile keys that give `target.database`. Empty when the adapter has no databases. */
   readonly databaseKeys: readonly string[];
   readonly schemaKeys: readonly string[];
+  /** For a profile that names no schema. */
+  readonly defaultSchema?: string;
+  /** A profile that names no database takes it from the name of the file at `path`. */
+  readonly databaseIsFile?: boolean;
 }
 
 export type AdapterName =

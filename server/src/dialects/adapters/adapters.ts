@@ -1,6 +1,5 @@
 // Read from each adapter's Relation class (policies, quote character), Credentials class (aliases) and plugin
 // (dependencies), in the release that `reference` names.
-import type { DialectName } from '../dialect';
 import type { Adapter, AdapterName, PartPolicy } from './adapter';
 
 const ALL: PartPolicy = { database: true, schema: true, identifier: true };
@@ -11,10 +10,10 @@ const DBNAME = { databaseKeys: ['database', 'dbname'] };
 const CATALOG = { databaseKeys: ['database', 'catalog'] };
 const SCHEMAS_ONLY = { include: NO_DATABASE, databaseKeys: [] };
 
-const define = (name: AdapterName, reference: string, dialect: DialectName, facts: Partial<Adapter> = {}): Adapter => ({
+const define = (name: AdapterName, reference: string, facts: Partial<Adapter> = {}): Adapter => ({
   name,
   reference,
-  dialect,
+  dialect: name,
   parents: [],
   quoteCharacter: '"',
   columnQuote: '"',
@@ -26,32 +25,32 @@ const define = (name: AdapterName, reference: string, dialect: DialectName, fact
 });
 
 export const ADAPTERS: readonly Adapter[] = [
-  define('postgres', 'dbt-postgres 1.11.0', 'postgres', DBNAME),
-  define('redshift', 'dbt-redshift 1.11.0rc5', 'redshift', { ...DBNAME, parents: ['postgres'] }),
-  define('duckdb', 'dbt-duckdb 1.12.0', 'duckdb'),
-  define('snowflake', 'dbt-snowflake 1.12.0rc1', 'snowflake', { quoting: NONE }),
-  define('bigquery', 'dbt-bigquery 1.12.0rc1', 'bigquery', {
+  define('postgres', 'dbt-postgres 1.11.0', DBNAME),
+  define('redshift', 'dbt-redshift 1.11.0rc5', { ...DBNAME, parents: ['postgres'] }),
+  define('duckdb', 'dbt-duckdb 1.12.0', { defaultSchema: 'main', databaseIsFile: true }),
+  define('snowflake', 'dbt-snowflake 1.12.0rc1', { quoting: NONE }),
+  define('bigquery', 'dbt-bigquery 1.12.0rc1', {
     ...BACKTICKS,
     databaseKeys: ['database', 'project'],
     schemaKeys: ['schema', 'dataset'],
   }),
-  define('spark', 'dbt-spark 1.11.0rc1', 'databricks', { ...BACKTICKS, ...SCHEMAS_ONLY, quoting: NONE }),
-  define('databricks', 'dbt-databricks 1.12.8', 'databricks', { ...BACKTICKS, ...CATALOG, parents: ['spark'] }),
-  define('trino', 'dbt-trino 1.11.0', 'trino', CATALOG),
-  define('athena', 'dbt-athena 1.11.0rc1', 'trino', CATALOG),
-  define('clickhouse', 'dbt-clickhouse 1.10.1', 'clickhouse', { ...SCHEMAS_ONLY, quoteCharacter: '`' }),
-  define('sqlserver', 'dbt-sqlserver 1.12.1', 'sqlserver'),
-  define('oracle', 'dbt-oracle 1.12.0', 'oracle', { ...DBNAME, quoting: NONE, include: NO_DATABASE }),
-  define('netezza', 'dbt-ibm-netezza 1.0.8', 'netezza', DBNAME),
-  define('vertica', 'dbt-vertica 1.12.0', 'vertica'),
-  define('impala', 'dbt-impala 1.11.0', 'impala', {
+  define('spark', 'dbt-spark 1.11.0rc1', { ...BACKTICKS, ...SCHEMAS_ONLY, quoting: NONE }),
+  define('databricks', 'dbt-databricks 1.12.8', { ...BACKTICKS, ...CATALOG, parents: ['spark'] }),
+  define('trino', 'dbt-trino 1.11.0', CATALOG),
+  define('athena', 'dbt-athena 1.11.0rc1', CATALOG),
+  define('clickhouse', 'dbt-clickhouse 1.10.1', { defaultSchema: 'default', ...SCHEMAS_ONLY, quoteCharacter: '`' }),
+  define('sqlserver', 'dbt-sqlserver 1.12.1'),
+  define('oracle', 'dbt-oracle 1.12.0', { ...DBNAME, quoting: NONE, include: NO_DATABASE }),
+  define('netezza', 'dbt-ibm-netezza 1.0.8', DBNAME),
+  define('vertica', 'dbt-vertica 1.12.0'),
+  define('impala', 'dbt-impala 1.11.0', {
     ...SCHEMAS_ONLY,
     quoteCharacter: '`',
     columnQuote: '',
     quoting: NONE,
   }),
-  define('hive', 'dbt-hive 1.11.0', 'impala', { ...BACKTICKS, ...SCHEMAS_ONLY, quoting: NONE }),
-  define('mysql', 'dbt-mysql 1.7.0', 'mysql', { ...BACKTICKS, ...SCHEMAS_ONLY, quoting: NO_DATABASE }),
+  define('hive', 'dbt-hive 1.11.0', { ...BACKTICKS, ...SCHEMAS_ONLY, quoting: NONE }),
+  define('mysql', 'dbt-mysql 1.7.0', { ...BACKTICKS, ...SCHEMAS_ONLY, quoting: NO_DATABASE }),
 ];
 
 const BY_NAME = new Map<string | undefined, Adapter>(ADAPTERS.map((adapter) => [adapter.name, adapter]));

@@ -1,0 +1,96 @@
+import { isDeepStrictEqual } from 'node:util';
+import { query } from '../../base/query';
+import type { Adapter } from '../../dialects/adapters/adapter';
+import { adapterNamed } from '../../dialects/adapters/adapters';
+import { incrementalFactsOf, type IncrementalFacts, type Load } from '../../dialects/adapters/incremental';
+import type { Macro, Node } from '../../project/handles';
+import { profileOf } from '../../project/profile';
+import { configOf, materializationOf, type Config } from '../config';
+import { isMapping } from '../data';
+import { isKnown, isSet, memberOf, textOf, textsOf } from './config-values';
+import { customMaterialization } from './overrides';
+import { sentenceFor } from './sentence';
+import { strategyOf, type StrategyInForce } from './strategy';
+
+/** What a run does to a relation that exists already. */
+export type Effect = Load | 'rebuild' | 'view' | 'snapshot' | 'seed' | 'none' | 'fails' | 'unknown';
+
+export interface Partitioning {
+  /** The config that sets it, such as `partition_by`. */
+  readonly key: string;
+  /** Columns or SQL expressions, as written. */
+  readonly expressions: readonly string[];
+  /** These two are BigQuery's, with its defaults filled in. */
+  readonly dataType?: string;
+  readonly granularity?: string;
+}
+
+/** How a node is refreshed, as far as its config and the adapter say. It holds no location: see `settingsOf`. */
+export interface Refresh {
+  readonly adapter: Adapter | undefined;
+  readonly materialization: string | undefined;
+  readonly effect: Effect;
+  /** For an incremental model. */
+  readonly strategy: StrategyInForce | undefined;
+  /** The user's macro that stands in for the materialization or the strategy. The effect is then unknown. */
+  readonly custom: Macro | undefined;
+  /** `unique_key` as written, whether or not the strategy uses it. Undefined where it is not known. */
+  readonly keys: readonly string[] | undefined;
+  readonly partitioning: Partitioning | undefined;
+  readonly predicates: readonly string[];
+  /** Says the effect to the user, with names in backticks. */
+  readonly sentence: string;
+}
+
+const EFFECTS = new Map<string | undefined, Effect>([
+  ['table', 'rebuild'],
+  ['view', 'view'],
+  ['snapshot', 'snapshot'],
+  ['seed', 'seed'],
+  ['ephemeral', 'none'],
+]);
+
+function partitioningIn(config: Config, facts: IncrementalFacts | undefined): Partitioning | undefined {
+  const key = facts?.partitionKeys.find((each) => isSet(config.get(each)));
+  if (key === undefined) return undefined;
+  const value = config.get(key);
+  if (!isMapping(value))
+    return { key, expressions: facts?.partitionKeys.flatMap((each) => textsOf(config.get(each))) ?? [] };
+  if (!value.has('field')) return { key, expressions: textsOf(value.get('clause')) };
+  const member = (name: string) => textOf(memberOf(value, name))?.toLowerCase();
+  return {
+    key,
+    expressions: textsOf(value.get('field')),
+    dataType: member('data_type') ?? 'date',
+    granularity: member('granularity') ?? 'day',
+  };
+}
+
+/** Stays the same object while its facts do. */
+export const refreshOf = query(
+  (node: Node): Refresh => {
+    const config = configOf(node);
+    const adapter = adapterNamed(profileOf(node.project).type);
+    const facts = adapter && incrementalFactsOf(adapter);
+    const isBuilt = node.kind === 'model' || node.kind === 'snapshot' || node.kind === 'seed';
+    const materialization = materializationOf(node);
+    const keys = isKnown(config.get('unique_key')) ? textsOf(config.get('unique_key')) : undefined;
+    const partitioning = partitioningIn(config, facts);
+    const predicates = textsOf(config.get(isSet(config.get('predicates')) ? 'predicates' : 'incremental_predicates'));
+    const replaced = isBuilt && materialization ? customMaterialization(node, adapter, materialization) : undefined;
+    const strategy =
+      materialization === 'incremental' && adapter && facts && !replaced
+        ? strategyOf(node, { adapter, facts, keys, partitioning, predicates })
+        : undefined;
+    const effect = !isBuilt
+      ? 'none'
+      : replaced
+        ? 'unknown'
+        : (strategy?.effect ?? EFFECTS.get(materialization) ?? 'unknown');
+    const custom = replaced ?? strategy?.macro;
+    const refresh = { adapter, materialization, effect, strategy, custom, keys, partitioning, predicates };
+    return { ...refresh, sentence: sentenceFor(refresh, config) };
+  },
+  // Handles lead to the whole workspace, so they are compared as objects and not walked.
+  (a, b) => a.custom === b.custom && isDeepStrictEqual(a, b),
+);

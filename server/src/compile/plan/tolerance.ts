@@ -1,0 +1,60 @@
+import { incrementalFactsOf, type Load } from '../../dialects/adapters/incremental';
+import type { Node } from '../../project/handles';
+import { projectFileOf } from '../../project/project-file';
+import { field, scalarOf } from '../../project/yaml/tree';
+import { configOf } from '../config';
+import { hasContract, isKnown, isSet, textOf } from './config-values';
+import { refreshOf } from './refresh';
+
+/** What the next incremental run does when the select's columns no longer are the table's. */
+export interface ColumnChangeOutcomes {
+  /** `ignored`: the run succeeds, and the table never gets the column. */
+  readonly added: 'ignored' | 'absorbed' | 'fails';
+  readonly removed: 'absorbed' | 'fails';
+  readonly reordered: 'absorbed' | 'misplaced';
+}
+
+/** Undefined where it is not known, and for all but incremental models. */
+export function columnChangeOutcomesOf(node: Node): ColumnChangeOutcomes | undefined {
+  const { adapter, strategy, keys } = refreshOf(node);
+  const facts = adapter && incrementalFactsOf(adapter);
+  const config = configOf(node);
+  if (!facts || !strategy || strategy.effect === 'unknown' || strategy.effect === 'fails') return undefined;
+  if (!isKnown(config.get('on_schema_change'))) return undefined;
+  const load: Load = strategy.effect;
+  const { namesColumnsWith: naming, schemaEvolutionKey } = facts;
+  const namesColumns = naming === 'contract' ? hasContract(config) : naming !== undefined && isSet(config.get(naming));
+  const isPositional = !namesColumns && facts.positionalLoads?.includes(load);
+  const reordered = isPositional ? 'misplaced' : 'absorbed';
+  const policy = textOf(config.get('on_schema_change'));
+  // An adapter with a switch for plain appends takes that short cut, past any check of the columns, with no key too.
+  const isChecked = !(
+    facts.appendSwitch &&
+    load === 'append' &&
+    (!keys?.length || isSet(config.get(facts.appendSwitch)))
+  );
+  if (isChecked && policy === 'fail') return { added: 'fails', removed: 'fails', reordered };
+  if (isChecked && (policy === 'sync_all_columns' || policy === 'append_new_columns')) {
+    return {
+      added: 'absorbed',
+      removed: isPositional && policy === 'append_new_columns' ? 'fails' : 'absorbed',
+      reordered,
+    };
+  }
+  if (isPositional) return { added: 'fails', removed: 'fails', reordered };
+  const evolves = load === 'merge' && schemaEvolutionKey !== undefined && isSet(config.get(schemaEvolutionKey));
+  const isTolerated = evolves || facts.toleratesRemovedColumn?.includes(load);
+  return { added: evolves ? 'absorbed' : 'ignored', removed: isTolerated ? 'absorbed' : 'fails', reordered };
+}
+
+export const hasNullSafeEquals = ({ project }: Node): boolean =>
+  scalarOf(field(field(projectFileOf(project), 'flags'), 'enable_truthy_nulls_equals_macro')) === true;
+
+/** Whether a NULL key in the batch matches a stored NULL key. Undefined where it is not known. */
+export function nullKeysMatch(node: Node): boolean | undefined {
+  const { adapter, effect } = refreshOf(node);
+  const facts = adapter && incrementalFactsOf(adapter);
+  if (!facts || effect === 'unknown') return undefined;
+  if (facts.nullKeysMatch !== 'by-flag') return facts.nullKeysMatch === 'always';
+  return effect === 'merge' && typeof configOf(node).get('unique_key') === 'string' && hasNullSafeEquals(node);
+}
