@@ -1,0 +1,83 @@
+import { existsSync } from 'node:fs';
+import type { Location } from '../base/source-file';
+import { compiled, compiledScript, type Compiled, type Run } from '../compile/compiled';
+import { corePath } from '../host/native-path';
+import type { Node } from '../project/handles';
+import { problemsIn } from '../project/problems';
+import { projectsOf } from '../project/projects';
+import { SCRIPT_EXTENSION, scriptAt } from '../project/scripts';
+import type { Workspace } from '../project/workspace';
+import { openWorkspace } from './open';
+import type { SelectOptions, SharedOptions } from './options';
+import { print, printJson, shownLocation, shownPath, warn } from './output';
+import { selectedNodes } from './select';
+import { UsageError } from './usage-error';
+
+type Options = SharedOptions & SelectOptions & { readonly run: Run };
+
+interface Result extends Pick<Compiled, 'sql' | 'unknowns' | 'assumptions'> {
+  readonly id: string;
+  readonly file: string;
+  readonly errors: readonly { readonly message: string; readonly location: Location }[];
+}
+
+export async function run(args: string[], options: Options): Promise<number> {
+  const files = args.filter((arg) => SCRIPT_EXTENSION.test(arg) && existsSync(arg));
+  const workspace = await openWorkspace(options, { paths: files });
+  const results = resultsFor(workspace, args, options);
+  if (options.format === 'json') printJson({ run: options.run, models: results.map(toJson) });
+  else printText(results);
+  return results.some(({ errors }) => errors.length > 0) ? 1 : 0;
+}
+
+function resultsFor(workspace: Workspace, args: readonly string[], options: Options): Result[] {
+  const scripts = args.flatMap((arg) => scriptAt(workspace, corePath(arg)) ?? []);
+  const selectors = args.filter((arg) => !scriptAt(workspace, corePath(arg)));
+  const wantsNodes = scripts.length === 0 || selectors.length > 0 || options.select !== undefined;
+  if (wantsNodes && projectsOf(workspace).length === 0) {
+    throw new UsageError('There is no dbt_project.yml here. Name a script, or a project with --project-dir.');
+  }
+  const nodes = wantsNodes ? selectedNodes(workspace, selectors, options).filter(hasSql) : [];
+  return [
+    ...nodes.map((node) => resultOf(workspace, node.id, node.path, compiled(node, options.run))),
+    ...scripts.map((script) => resultOf(workspace, shownPath(script.path), script.path, compiledScript(script))),
+  ];
+}
+
+const hasSql = ({ kind, language }: Node): boolean => language === 'sql' || kind === 'snapshot' || kind === 'test';
+
+function resultOf(
+  workspace: Workspace,
+  id: string,
+  path: string,
+  { sql, unknowns, assumptions, errors }: Compiled,
+): Result {
+  const refusals = problemsIn(workspace, path).filter(({ kind }) => kind === 'unreadable-file');
+  return { id, file: shownPath(path), sql, unknowns, assumptions, errors: [...refusals, ...errors] };
+}
+
+const toJson = ({ id, file, sql, unknowns, assumptions, errors }: Result): unknown => ({
+  id,
+  file,
+  sql,
+  unknowns: unknowns.map(({ cause, label, reason, location }) => ({
+    cause,
+    label,
+    reason,
+    at: location && shownLocation(location),
+  })),
+  assumptions: assumptions.map(({ message, location }) => ({ message, at: shownLocation(location) })),
+  errors: errors.map(({ message, location }) => ({ message, at: shownLocation(location) })),
+});
+
+/** Only SQL goes to the standard output. A note that many models share is given once. */
+function printText(results: readonly Result[]): void {
+  const notes = new Set<string>();
+  for (const { id, sql, unknowns, assumptions, errors } of results) {
+    print(results.length > 1 ? `-- ${id}\n${sql}\n` : sql);
+    for (const { message, location } of errors) notes.add(`${shownLocation(location)}: error: ${message}`);
+    for (const { message, location } of assumptions) notes.add(`${shownLocation(location)}: assumed: ${message}`);
+    for (const { label, reason } of unknowns) notes.add(`unknown: ${label}: ${reason}`);
+  }
+  notes.forEach(warn);
+}

@@ -1,0 +1,25 @@
+import { Command, CommanderError } from 'commander';
+import { description, version } from '../../../package.json';
+import { addCommands } from './commands';
+import { warn } from './output';
+import { UsageError } from './usage-error';
+
+const COULD_NOT_RUN = 2;
+
+// A reader such as `head` may leave before the output ends.
+process.stdout.on('error', (error: NodeJS.ErrnoException) => {
+  if (error.code === 'EPIPE') return;
+  warn(`refresh-lens: ${error.message}`);
+  process.exit(COULD_NOT_RUN);
+});
+
+const program = new Command('refresh-lens').description(description).version(version).exitOverride();
+addCommands(program);
+
+program.parseAsync().catch((error: unknown) => {
+  process.exitCode = error instanceof CommanderError && error.exitCode === 0 ? 0 : COULD_NOT_RUN;
+  if (error instanceof CommanderError) return;
+  warn(
+    `refresh-lens: ${error instanceof UsageError ? error.message : error instanceof Error ? (error.stack ?? '') : String(error)}`,
+  );
+});

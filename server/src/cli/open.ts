@@ -1,0 +1,89 @@
+import { existsSync, statSync } from 'node:fs';
+import { nearest } from '../base/nearest';
+import { dialectNamed, dialects } from '../dialects/engines';
+import { DiskWorkspace } from '../host/disk-workspace';
+import { corePath } from '../host/native-path';
+import type { Project } from '../project/handles';
+import { PROJECT_FILE } from '../project/package-root';
+import { folderOf, foldersUpFrom, isWithin, resolvePath } from '../project/paths';
+import { PROFILES_FILE, profileOf } from '../project/profile';
+import { projectsOf } from '../project/projects';
+import { varOverridesOf } from '../project/vars';
+import type { Workspace } from '../project/workspace';
+import type { SharedOptions } from './options';
+import { UsageError } from './usage-error';
+
+export interface Needs {
+  /** Whether the command compares with git. */
+  readonly baseline?: boolean;
+  /** Files and folders from the command line, as typed. They are read even if they lie elsewhere. */
+  readonly paths?: readonly string[];
+}
+
+const projectAround = (folder: string): string | undefined =>
+  foldersUpFrom(folder).find((each) => existsSync(resolvePath(each, PROJECT_FILE)));
+
+function existing(given: string): string {
+  if (!existsSync(given)) throw new UsageError(`${given} does not exist.`);
+  return corePath(given);
+}
+
+/** Reads the dbt project around the working folder, or else all that lies under that folder. */
+export async function openWorkspace(
+  options: SharedOptions,
+  { baseline = false, paths = [] }: Needs = {},
+): Promise<Workspace> {
+  const start = existing(options.projectDir ?? '.');
+  const roots = [projectAround(start) ?? start];
+  const looseFiles = [];
+  for (const path of paths.map(existing)) {
+    const isFolder = statSync(path).isDirectory();
+    if (!isFolder) looseFiles.push(path);
+    const root = isFolder ? (projectAround(path) ?? path) : projectAround(folderOf(path));
+    if (root !== undefined && !roots.some((each) => isWithin(each, root))) roots.push(root);
+  }
+
+  const { target, vars, dialect, base } = options;
+  const profilesDir =
+    options.profilesDir === undefined ? undefined : folderOf(existing(`${options.profilesDir}/${PROFILES_FILE}`));
+  const host = new DiskWorkspace({ roots, settings: { target, vars, dialect, base, profilesDir }, trusted: true });
+  await host.load(looseFiles);
+  checkSettings(host.workspace);
+
+  if (baseline || base !== undefined) await host.readBaseline();
+  const found = host.workspace.baseline.get();
+  if (base !== undefined && found.kind === 'none') throw new UsageError(`Cannot compare with ${base}. ${found.reason}`);
+  return host.workspace;
+}
+
+/** With --project-dir, that project alone, and not those nested in it. */
+export function chosenProjects(workspace: Workspace, { projectDir }: SharedOptions): readonly Project[] {
+  const projects = projectsOf(workspace);
+  const named = projectDir === undefined ? undefined : projects.find(({ root }) => root === workspace.roots.get()[0]);
+  return named ? [named] : projects;
+}
+
+export function suggestion(name: string, valid: readonly string[]): string {
+  const meant = nearest(name, valid);
+  return meant === undefined ? '' : ` Did you mean ${meant}?`;
+}
+
+function checkSettings(workspace: Workspace): void {
+  const { dialect, target } = workspace.settings.get();
+  if (dialect !== undefined && !dialectNamed(dialect)) {
+    const names = Object.keys(dialects);
+    throw new UsageError(
+      `${dialect} is not a dialect.${suggestion(dialect, names) || ` Use one of: ${names.join(', ')}.`}`,
+    );
+  }
+
+  const { root, error } = varOverridesOf(workspace);
+  if (error) throw new UsageError(`--vars is not valid YAML: ${error.message}.`);
+  if (root && root.kind !== 'map')
+    throw new UsageError('--vars takes a mapping, such as "{day: 2024-01-31}". Put a space after each colon.');
+
+  const targets = [...new Set(projectsOf(workspace).flatMap((project) => profileOf(project).targets))];
+  if (target !== undefined && targets.length > 0 && !targets.includes(target)) {
+    throw new UsageError(`The profile has no target named ${target}. It has: ${targets.join(', ')}.`);
+  }
+}

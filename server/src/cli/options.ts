@@ -1,0 +1,34 @@
+import { Option, type Command } from 'commander';
+
+export interface SharedOptions {
+  readonly format: string;
+  readonly dialect?: string;
+  readonly target?: string;
+  readonly vars?: string;
+  readonly profilesDir?: string;
+  readonly projectDir?: string;
+  readonly base?: string;
+}
+
+export interface SelectOptions {
+  readonly select?: readonly string[];
+  readonly exclude?: readonly string[];
+}
+
+/** The first format is the default. */
+export function withSharedOptions(command: Command, formats: readonly string[] = ['text', 'json']): Command {
+  return command
+    .addOption(new Option('--format <format>', 'how to print the result').choices(formats).default(formats[0]))
+    .option('--dialect <name>', 'the SQL dialect of scripts that name none in a comment')
+    .option('-t, --target <name>', "the target of the project's profile")
+    .option('--vars <yaml>', 'values for var(), as in dbt: "{day: 2024-01-31}"')
+    .option('--profiles-dir <folder>', 'where profiles.yml is')
+    .option('--project-dir <folder>', 'the project or folder to read, in place of the working folder')
+    .option('--base <ref>', 'compare with the merge base of this git ref and HEAD');
+}
+
+export function withSelection(command: Command): Command {
+  return command
+    .option('-s, --select <selector...>', "dbt's node selection, such as +orders+, tag:daily or path:models/marts")
+    .option('--exclude <selector...>', 'leave out what these select');
+}

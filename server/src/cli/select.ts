@@ -1,0 +1,60 @@
+import { inRunOrder } from '../compile/graph';
+import { isEnabled } from '../compile/config';
+import { SelectionError } from '../compile/selection/methods';
+import { nodeGraphOf, select, type SelectableGraph } from '../compile/selection/select';
+import { corePath } from '../host/native-path';
+import type { Node, Project } from '../project/handles';
+import { referableNodesOf } from '../project/names';
+import type { Workspace } from '../project/workspace';
+import { chosenProjects, suggestion } from './open';
+import type { SelectOptions, SharedOptions } from './options';
+import { warn } from './output';
+import { UsageError } from './usage-error';
+
+interface Choice<Item> {
+  readonly graph: SelectableGraph<Item>;
+  /** What is taken when nothing is named. */
+  readonly everything: () => readonly Item[];
+  /** Ends the sentence about a criterion that matches nothing. */
+  readonly adviceOn: (criterion: string) => string;
+}
+
+/** A criterion that matches nothing gets a warning, as in dbt, and stops the command if nothing else is selected. */
+export function chosen<Item>(
+  { graph, everything, adviceOn }: Choice<Item>,
+  names: readonly string[],
+  options: SelectOptions,
+): Item[] {
+  const selectors = [...names, ...(options.select ?? [])];
+  try {
+    const { items, unmatched } =
+      selectors.length === 0 ? { items: new Set(everything()), unmatched: [] } : select(graph, selectors);
+    const complaint = unmatched.map((criterion) => `Nothing matches ${criterion}.${adviceOn(criterion)}`).join('\n');
+    if (complaint !== '' && items.size === 0) throw new UsageError(complaint);
+    if (complaint !== '') warn(complaint);
+    const excluded = select(graph, options.exclude ?? []).items;
+    return [...items].filter((item) => !excluded.has(item));
+  } catch (error) {
+    throw error instanceof SelectionError ? new UsageError(error.message) : error;
+  }
+}
+
+export function adviceOnName(projects: readonly Project[], name: string, otherNames: readonly string[] = []): string {
+  const names = projects.flatMap(referableNodesOf).map((node) => node.name);
+  return names.includes(name) ? ' It is disabled.' : suggestion(name, [...names, ...otherNames]);
+}
+
+/** In run order. Every enabled model where nothing is named. */
+export function selectedNodes(
+  workspace: Workspace,
+  names: readonly string[],
+  options: SharedOptions & SelectOptions,
+): Node[] {
+  const projects = chosenProjects(workspace, options);
+  const choice = {
+    graph: nodeGraphOf(projects, corePath('.')),
+    everything: () => projects.flatMap(referableNodesOf).filter((node) => node.kind === 'model' && isEnabled(node)),
+    adviceOn: (criterion: string) => adviceOnName(projects, criterion),
+  };
+  return inRunOrder(chosen(choice, names, options));
+}

@@ -1,0 +1,52 @@
+// What the host has to read for the projects that it has found. Reading some of it may show that more is needed.
+import { evidencePathsOf } from './adapter-evidence';
+import { catalogPathOf } from './catalog';
+import { dbtPackageFoldersOf, dbtPackagesOf } from './dbt-packages';
+import type { Package } from './handles';
+import { dbtignorePathOf, foldersOf, installFolderOf } from './layout';
+import { configPathsFrom } from './lens-config';
+import { PROJECT_FILE } from './package-root';
+import { DEPENDENCY_FILES, localFoldersOf, packagesOf } from './packages';
+import { resolvePath } from './paths';
+import { profilePathsOf } from './profile';
+import { projectsOf } from './projects';
+import type { Workspace } from './workspace';
+
+export interface Inputs {
+  /** Single files that steer what else is read. They may not exist. */
+  readonly settingsFiles: readonly string[];
+  /** Each folder directly inside one of these may be a package. */
+  readonly installFolders: readonly string[];
+  /** Packages whose resource folders are to be searched. */
+  readonly packages: readonly Package[];
+  readonly catalogs: readonly string[];
+}
+
+export function inputsOf(workspace: Workspace): Inputs {
+  const projects = projectsOf(workspace);
+  const packages = projects.flatMap(packagesOf);
+  const packageFolders = [...packages.flatMap(localFoldersOf), ...projects.flatMap(dbtPackageFoldersOf)];
+  return {
+    settingsFiles: [
+      ...workspace.roots.get().flatMap(configPathsFrom),
+      ...projects.flatMap((project) => [
+        ...configPathsFrom(project.root),
+        ...profilePathsOf(project),
+        ...evidencePathsOf(project),
+      ]),
+      ...packages.flatMap((pkg) => [
+        dbtignorePathOf(pkg),
+        ...DEPENDENCY_FILES.map((name) => resolvePath(pkg.root, name)),
+      ]),
+      ...packageFolders.map((folder) => resolvePath(folder, PROJECT_FILE)),
+    ],
+    installFolders: projects.map(installFolderOf),
+    packages: [...packages, ...projects.flatMap(dbtPackagesOf)],
+    catalogs: projects.map(catalogPathOf),
+  };
+}
+
+export const searchedFoldersOf = (pkg: Package): string[] => [
+  ...foldersOf(pkg, 'properties'),
+  ...foldersOf(pkg, 'docs'),
+];
