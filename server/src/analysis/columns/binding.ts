@@ -1,0 +1,172 @@
+// What a column reference means.
+import { holdsPlaceholder } from '../../base/unknown';
+import { scopingOf } from '../../dialects/scoping';
+import type { ColumnReference, Expression, Identifier, Select } from '../../sql/tree';
+import { aliasFor } from './aliases';
+import { columnAt, NAMELESS, unresolved, type Binding, type Column, type ColumnName } from './column';
+import { columnsOfInput } from './inputs';
+import { joinedColumns, mayJoinMore } from './joins';
+import type { Names } from './names';
+import { resultOf } from './results';
+import { cteIn, type Input, type Scope, type View } from './scopes';
+import { oneOf } from './side-by-side';
+
+type ClauseView = Extract<View, { kind: 'clause' }>;
+
+/** What one layer of a view has under a name. It is not `sure` where a table's columns are not all known. */
+export interface Match extends Omit<Binding, 'part'> {
+  readonly sure: boolean;
+}
+
+/** Works in any clause. Give `view` only for a reference that is not in the tree. */
+export function bindingOf(names: Names, reference: ColumnReference, view?: View): Binding {
+  let binding = names.bindings.get(reference);
+  if (!binding) {
+    const from = view ?? names.scopes.views.get(reference);
+    binding = qualified(names, reference, from) ?? unqualified(names, reference, from);
+    names.bindings.set(reference, binding);
+  }
+  return binding;
+}
+
+/** The entry of FROM that a qualifier such as `o` or `raw.orders` names. */
+export function inputNamed(names: Names, scope: Scope, qualifier: readonly Identifier[]): Input | undefined {
+  const keys = qualifier.map((part) => names.keyOf(part)).reverse();
+  return scope.inputs.find(({ name, reads, source }) => {
+    if (!name || names.keyOf(name) !== keys[0]) return false;
+    if (keys.length === 1) return true;
+    const written = reads.kind === 'table' && !source.alias ? reads.table.parts.toReversed() : [];
+    return (
+      written.length > 0 && written.every((part, index) => (keys[index] ?? names.keyOf(part)) === names.keyOf(part))
+    );
+  });
+}
+
+function qualified(names: Names, { parts }: ColumnReference, from: View | undefined): Binding | undefined {
+  for (let part = 1; part < parts.length; part++) {
+    const qualifier = parts.slice(0, part);
+    for (let view = from; view; view = view.outer) {
+      const input = view.kind === 'clause' ? inputNamed(names, view.scope, qualifier) : undefined;
+      const identifier = parts[part];
+      if (!input || !identifier) continue;
+      const name = names.nameOf(identifier);
+      const columns = columnsOfInput(names, input);
+      const column = holdsPlaceholder(name.name) ? unknownName(name) : names.find(columns, name);
+      if (column) return { column, input, part };
+      // A struct column may have the name of its table.
+      const struct = input.name && names.listed(columns, names.keyOf(input.name));
+      if (struct) return { column: struct, input, part: part - 1 };
+      return {
+        column: unresolved(name, 'missing', `${input.name?.name ?? ''} has no column ${name.name}.`),
+        input,
+        part,
+      };
+    }
+  }
+  return undefined;
+}
+
+const unknownName = (name: ColumnName): Column => unresolved(name, 'unread', 'The name of a column is unknown.');
+
+function unqualified(names: Names, reference: ColumnReference, from: View | undefined): Binding {
+  const [identifier] = reference.parts;
+  const name = identifier ? names.nameOf(identifier) : NAMELESS;
+  if (name.name === '' || holdsPlaceholder(name.name)) return { column: unknownName(name), part: 0 };
+
+  let supposed: Match | undefined;
+  for (let view = from; view; view = view.outer) {
+    // An inner table whose columns are not known comes before an outer one, as it would if it had the column.
+    if (supposed && view.kind === 'clause') continue;
+    const match = view.kind === 'clause' ? inClause(names, view, reference, name) : inBinder(names, view, name);
+    if (match?.sure) return { column: match.column, input: match.input, part: 0 };
+    supposed ??= match;
+  }
+  if (supposed) return { column: supposed.column, input: supposed.input, part: 0 };
+  const row = reference.parts.length === 1 && wholeRow(names, reference, name, from);
+  if (row) return { column: row, part: 0 };
+  // Outside a model, a name may be a variable, or a column of a trigger's row.
+  const cause = names.sql.node && from ? 'missing' : 'unread';
+  return { column: unresolved(name, cause, `No table in view has a column ${name.name}.`), part: 0 };
+}
+
+/** A lambda's parameter, or a value that ClickHouse's WITH names. */
+function inBinder(names: Names, view: Exclude<View, ClauseView>, name: ColumnName): Match | undefined {
+  if (view.kind === 'lambda') {
+    const parameter = view.lambda.parameters.find((each) => names.keyOf(each) === name.key);
+    return (
+      parameter && { column: { kind: 'generated', ...names.nameOf(parameter), by: 'lambda', from: [] }, sure: true }
+    );
+  }
+  const cte = scopingOf(names.sql.dialect).aliases === 'first' ? cteIn(view, name.key) : undefined;
+  if (!cte || 'returning' in cte.body) return undefined;
+  // `WITH t AS (SELECT …)` names rows, and `WITH (SELECT …) AS t` a value.
+  if (cte.body.kind === 'query' && cte.name.start < cte.body.start) return undefined;
+  return { column: { kind: 'selected', ...names.nameOf(cte.name), expression: cte.body }, sure: true };
+}
+
+function inClause(names: Names, view: ClauseView, reference: ColumnReference, name: ColumnName): Match | undefined {
+  const { scope, clause } = view;
+  const { owner, inputs } = scope;
+  if (owner.kind === 'query') {
+    const column = names.find(resultOf(names, owner), name);
+    return column && { column, sure: true };
+  }
+  if (clause === 'target' || owner.kind === 'insert') return inInputs(names, inputs.slice(0, 1), name);
+  const column = inFrom(names, view, reference, name);
+  return owner.kind === 'select' ? aliasFor(names, owner, clause, reference, name, column) : column;
+}
+
+function inFrom(names: Names, { scope, clause }: ClauseView, at: ColumnReference, name: ColumnName): Match | undefined {
+  const joinsByName = scope.inputs.some(({ source }) => source.natural || source.using.length > 0);
+  if (joinsByName) {
+    const shared = names.listed(joinedColumns(names, scope), name.key);
+    if (shared?.kind === 'passed') return { column: shared.column, input: shared.input, sure: true };
+    if (shared) return { column: shared, sure: true };
+  }
+  // A join's condition sees no later table, and only there is the right side of a semi join in view.
+  const inputs = scope.inputs.filter(({ source }) =>
+    clause === 'on' ? source.start <= at.start : source.join !== 'semi' && source.join !== 'anti',
+  );
+  const match = inInputs(names, inputs, name);
+  if (match?.sure || !mayJoinMore(scope)) return match;
+  const reason = 'Part of the FROM clause is unknown, or could not be read.';
+  return { column: unresolved(name, 'unread', reason, match ? [match.column] : []), sure: false };
+}
+
+function inInputs(names: Names, inputs: readonly Input[], name: ColumnName): Match | undefined {
+  let known: Match | undefined;
+  for (const input of inputs) {
+    const column = names.listed(columnsOfInput(names, input), name.key);
+    // The elements of `ARRAY JOIN a` hide the array.
+    if (column && (!known || input.source.modifiers.includes('array'))) known = { column, input, sure: true };
+  }
+  if (known) return known;
+
+  const open = inputs.flatMap((input) => {
+    const columns = columnsOfInput(names, input);
+    const column = names.find(columns, name);
+    return column ? [{ column, input, sure: false }] : [];
+  });
+  if (open.length < 2) return open[0];
+  const column = oneOf(
+    name,
+    open.map((match) => match.column),
+  );
+  return column && { column, sure: false };
+}
+
+function wholeRow(names: Names, { parts }: ColumnReference, name: ColumnName, from?: View): Column | undefined {
+  for (let view = from; view; view = view.outer) {
+    const input = view.kind === 'clause' ? inputNamed(names, view.scope, parts) : undefined;
+    if (input) return { kind: 'generated', ...name, by: 'row', from: [], columns: columnsOfInput(names, input).list };
+  }
+  return undefined;
+}
+
+/** The column that a number in GROUP BY, ORDER BY or DISTINCT ON counts to. Undefined for any other expression. */
+export function ordinalColumn(names: Names, select: Select, item: Expression): Column | undefined {
+  if (item.kind !== 'literal' || item.type !== 'number') return undefined;
+  const name = { name: item.value, key: item.value };
+  const column = columnAt(resultOf(names, select), Number(item.value) - 1);
+  return column ?? unresolved(name, 'unread', `It is not known which column is number ${item.value}.`);
+}

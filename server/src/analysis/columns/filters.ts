@@ -1,0 +1,75 @@
+// What the filters and joins of a select do to the NULLs in a column.
+import { once } from '../../base/query';
+import type { Expression, Identifier } from '../../sql/tree';
+import { findAll } from '../../sql/walk';
+import { conjunctsOf } from '../conditions';
+import { wordsIn } from '../functions';
+import { bindingOf } from './binding';
+import type { Binding } from './column';
+import { withoutProof, type Facts } from './fact-values';
+import type { Names } from './names';
+import type { Scope } from './scopes';
+
+type Target = Pick<Binding, 'column' | 'input'>;
+
+const BOTH_SIDES = wordsIn('= <> < <= > >= like ilike');
+const LEFT_SIDE = new Set(['is not null', 'in', 'between', 'not like']);
+const GROUPINGS = new Set(['rollup', 'cube', 'grouping sets']);
+
+const filtersOf = once(({ owner, inputs }: Scope) => {
+  const joins = inputs.filter(({ source, optional }) => source.join === 'inner' && !optional);
+  // A later outer join can bring back the NULLs that an inner join took away.
+  const strict = inputs.some(({ source }) => source.join === 'right' || source.join === 'full') ? [] : joins;
+  const { where, having, qualify } =
+    owner.kind === 'select' ? owner : { where: undefined, having: undefined, qualify: undefined };
+  const rejecting = [where, ...strict.map(({ source }) => source.on)].flatMap(conjunctsOf).flatMap(mustNotBeNull);
+  const mentioned = [where, having, qualify, ...joins.map(({ source }) => source.on)].flatMap((condition) =>
+    condition ? findAll(condition, 'column') : [],
+  );
+  return { rejecting, mentioned, using: joins.flatMap(({ source }) => source.using) };
+});
+
+function mustNotBeNull(condition: Expression): readonly Expression[] {
+  if (condition.kind !== 'operation') return [];
+  if (BOTH_SIDES.has(condition.operator)) return condition.operands;
+  return LEFT_SIDE.has(condition.operator) ? condition.operands.slice(0, 1) : [];
+}
+
+function means(names: Names, expression: Expression, { column, input }: Target): boolean {
+  if (expression.kind !== 'column') return false;
+  const binding = bindingOf(names, expression);
+  return binding.column === column && binding.input === input && binding.part === expression.parts.length - 1;
+}
+
+export function isFilteredOn(names: Names, scope: Scope, target: Target): boolean {
+  const { mentioned, using } = filtersOf(scope);
+  // By name, since a filter may reach the column through an alias of it.
+  const isNamed = (part: Identifier): boolean => names.keyOf(part) === target.column.key;
+  return using.some(isNamed) || mentioned.some(({ parts }) => parts.some(isNamed));
+}
+
+export function afterFilters(names: Names, scope: Scope, target: Target, facts: Facts): Facts {
+  const { owner } = scope;
+  const rollsUp =
+    owner.kind === 'select' && owner.groupBy.some((each) => each.kind === 'call' && GROUPINGS.has(each.name));
+  if (rollsUp) return { ...withoutProof(facts), nullability: 'unknown' };
+  if (facts.nullability === 'never') return facts;
+  if (filtersOf(scope).rejecting.some((expression) => means(names, expression, target))) {
+    return { ...withoutProof(facts), nullability: 'never' };
+  }
+  const mayLoseNulls = facts.nullability === 'sometimes' && (isFilteredOn(names, scope, target) || givesNoRows(scope));
+  return mayLoseNulls ? withoutProof(facts) : facts;
+}
+
+/** `WHERE 1 = 0` or `LIMIT 0`: a select that is there only for its columns. */
+export function givesNoRows({ owner, query }: Scope): boolean {
+  if (owner.kind !== 'select') return false;
+  const isLiteral = (expression: Expression | undefined, value: string): boolean =>
+    expression?.kind === 'literal' && expression.value === value;
+  const isFalse = (condition: Expression): boolean => {
+    if (condition.kind !== 'operation' || condition.operator !== '=') return isLiteral(condition, 'false');
+    const [left, right] = condition.operands;
+    return left?.kind === 'literal' && right?.kind === 'literal' && left.value !== right.value;
+  };
+  return isLiteral(query?.limit ?? owner.top, '0') || conjunctsOf(owner.where).some(isFalse);
+}

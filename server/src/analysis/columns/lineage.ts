@@ -1,0 +1,146 @@
+// From a value to the columns of tables that it is made of, within one piece of SQL.
+import type { Expression, Window } from '../../sql/tree';
+import { forEachChild, type SqlNode } from '../../sql/walk';
+import { isAggregate } from '../functions';
+import { tableId, type Table } from '../tables';
+import { bindingOf } from './binding';
+import type { Column, ColumnName, Columns } from './column';
+import type { Names } from './names';
+import { resultOf, starResult } from './results';
+import type { Scope } from './scopes';
+
+/** A cast or any other function makes a `derived` value. */
+export type Derivation = 'copy' | 'derived' | 'aggregate';
+
+const STRENGTH: readonly Derivation[] = ['copy', 'derived', 'aggregate'];
+
+export const stronger = (a: Derivation, b: Derivation): Derivation =>
+  STRENGTH.indexOf(a) < STRENGTH.indexOf(b) ? b : a;
+
+/** A column of a table that a value is made of. Columns that only filter, join or group are not among them. */
+export interface Link extends ColumnName {
+  readonly table: Table;
+  /** The strongest step on any way there. */
+  readonly how: Derivation;
+  /** False where it is one of several candidates. */
+  readonly certain: boolean;
+}
+
+export interface Lineage {
+  readonly links: readonly Link[];
+  /** Why there may be more links: sentences for the user. Empty when it is complete. */
+  readonly gaps: readonly string[];
+}
+
+export const linkId = (link: Pick<Link, 'table' | 'key'>): string => `${tableId(link.table)}\n${link.key}`;
+
+/** Each table's column once, and each gap once. */
+export function mergedLineage(links: Iterable<Link>, gaps: Iterable<string>): Lineage {
+  const byId = new Map<string, Link>();
+  for (const link of links) {
+    const other = byId.get(linkId(link));
+    const merged = other && { ...other, how: stronger(other.how, link.how), certain: other.certain || link.certain };
+    byId.set(linkId(link), merged ?? link);
+  }
+  return { links: [...byId.values()], gaps: [...new Set(gaps)] };
+}
+
+type Route = Pick<Link, 'how' | 'certain'>;
+
+/** Follows a column or an expression through CTEs and subqueries, and stops at tables. */
+export function lineageIn(names: Names, value: Column | Expression): Lineage {
+  const tracer = new Tracer(names);
+  const route = { how: 'copy', certain: true } as const;
+  if ('key' in value) tracer.reach(value, route);
+  else tracer.expression(value, route, undefined);
+  return tracer.finish();
+}
+
+class Tracer {
+  private readonly links: Link[] = [];
+  private readonly gaps: string[] = [];
+  private readonly routes = new Map<Column, Route>();
+  private readonly waiting: [Column, Route][] = [];
+
+  constructor(private readonly names: Names) {}
+
+  finish(): Lineage {
+    for (const [column, route] of this.waiting) this.follow(column, route);
+    return mergedLineage(this.links, this.gaps);
+  }
+
+  reach(column: Column, route: Route): void {
+    const earlier = this.routes.get(column);
+    const best = earlier ? { how: stronger(earlier.how, route.how), certain: earlier.certain || route.certain } : route;
+    if (best.how === earlier?.how && best.certain === earlier.certain) return;
+    this.routes.set(column, best);
+    this.waiting.push([column, best]);
+  }
+
+  private follow(column: Column, route: Route): void {
+    switch (column.kind) {
+      case 'stored':
+        this.links.push({ name: column.name, key: column.key, table: column.table, ...route });
+        return;
+      case 'selected':
+        return this.expression(column.expression, route, column.scope);
+      case 'passed':
+        return this.reach(column.column, route);
+      case 'merged':
+        return column.columns.forEach((each) => this.reach(each, route));
+      case 'generated': {
+        const made = atLeast(column.by === 'pivot' ? 'aggregate' : 'derived', route);
+        for (const expression of column.from) this.expression(expression, made, undefined);
+        return column.columns?.forEach((each) => this.reach(each, made));
+      }
+      case 'unresolved':
+        this.gaps.push(column.reason);
+        return column.candidates.forEach((each) => this.reach(each, { how: route.how, certain: false }));
+    }
+  }
+
+  expression(node: SqlNode, route: Route, scope: Scope | undefined): void {
+    switch (node.kind) {
+      case 'column': {
+        const { column, part } = bindingOf(this.names, node);
+        return this.reach(column, part < node.parts.length - 1 ? atLeast('derived', route) : route);
+      }
+      case 'query':
+        return this.reachAll(resultOf(this.names, node), route);
+      case 'star':
+        return scope && this.reachAll(starResult(this.names, node, scope), route);
+      case 'placeholder':
+      case 'opaque':
+        this.gaps.push('Part of the expression is unknown, or could not be read.');
+        return;
+      case 'window':
+        this.baseWindows(node, scope).forEach((base) =>
+          forEachChild(base, (child) => this.expression(child, route, scope)),
+        );
+    }
+    if (node.kind === 'call' && node.name === 'exists') return;
+    const inner = atLeast(node.kind === 'call' && isAggregate(node) ? 'aggregate' : 'derived', route);
+    const countsRows = node.kind === 'call' && node.name.startsWith('count') && !node.distinct;
+    forEachChild(node, (child) => {
+      if (child.kind !== 'star' || !countsRows) this.expression(child, inner, scope);
+    });
+  }
+
+  private reachAll({ list, gap }: Columns, route: Route): void {
+    for (const column of list) this.reach(column, route);
+    if (gap && !gap.namesOnly) this.gaps.push(gap.reason);
+  }
+
+  private baseWindows(window: Window, scope: Scope | undefined): Set<Window> {
+    const named = scope?.owner.kind === 'select' ? scope.owner.windows : [];
+    const found = new Set([window]);
+    for (const { base } of found) {
+      const next = base && named.find(({ name }) => name && this.names.keyOf(name) === this.names.keyOf(base));
+      if (next) found.add(next);
+    }
+    found.delete(window);
+    return found;
+  }
+}
+
+const atLeast = (how: Derivation, route: Route): Route => ({ how: stronger(how, route.how), certain: route.certain });

@@ -1,0 +1,76 @@
+// A column's way back through models to its sources.
+import { queryBy } from '../../base/query';
+import { materializationOf } from '../../compile/config';
+import { cycleThrough } from '../../compile/graph';
+import type { Node } from '../../project/handles';
+import { hasSql } from '../sql-of';
+import { outputColumn } from './column-query';
+import { lineageIn, linkId, mergedLineage, stronger, type Lineage, type Link } from './lineage';
+import { snapshotColumns } from './shape';
+
+const describe = ({ links, gaps }: Lineage): string =>
+  JSON.stringify([links.map((link) => [linkId(link), link.name, link.how, link.certain]), gaps]);
+
+/** The runs whose SQL can differ. */
+export const runsOf = (node: Node): readonly ('first' | 'incremental')[] =>
+  materializationOf(node) === 'incremental' ? ['first', 'incremental'] : ['first'];
+
+/** One step: the columns of parents that a column is made of, on either run. What it keeps of `this` is left out. */
+export const lineageOf = queryBy(
+  (node: Node, key: string): Lineage => {
+    if (node.language === 'python') return { links: [], gaps: [`${node.name} is a Python model.`] };
+    if (!hasSql(node) || snapshotColumns(node).some((column) => column.key === key)) return { links: [], gaps: [] };
+    const runs = runsOf(node).flatMap((run) => {
+      const output = outputColumn(node, key, run);
+      return output ? [lineageIn(output.names, output.column)] : [];
+    });
+    if (runs.length === 0) {
+      return {
+        links: [],
+        gaps: [cycleThrough(node) ? `${node.name} depends on itself.` : `${node.name} has no column ${key}.`],
+      };
+    }
+    return mergedLineage(
+      runs.flatMap(({ links }) => links.filter(({ table }) => !table.isThis)),
+      runs.flatMap(({ gaps }) => gaps),
+    );
+  },
+  (a, b) =>
+    describe(a) === describe(b) && a.links.every((link, index) => link.table.node === b.links[index]?.table.node),
+);
+
+export interface TrailStep extends Lineage {
+  /** The model's column whose lineage this is. */
+  readonly of: Link;
+}
+
+/** `links` are the ends of the trail: columns of sources, seeds and other tables, and those made of no column. */
+export interface Trail extends Lineage {
+  /** Each column of a model on the way, once, the nearest first. */
+  readonly steps: readonly TrailStep[];
+}
+
+/** Follows each link through the models behind it. */
+export function trailFrom(start: Lineage): Trail {
+  const steps = new Map<string, TrailStep>();
+  const ends: Link[] = [];
+  const seen = new Set<string>();
+  const waiting = [...start.links];
+  for (const link of waiting) {
+    const route = `${linkId(link)}\n${link.how}\n${String(link.certain)}`;
+    if (seen.has(route)) continue;
+    seen.add(route);
+    const { node } = link.table;
+    const lineage = node ? lineageOf(node, link.key) : undefined;
+    if (!lineage || lineage.links.length === 0) ends.push(link);
+    if (!lineage || lineage.links.length + lineage.gaps.length === 0) continue;
+    if (!steps.has(linkId(link))) steps.set(linkId(link), { of: link, ...lineage });
+    for (const next of lineage.links) {
+      waiting.push({ ...next, how: stronger(link.how, next.how), certain: link.certain && next.certain });
+    }
+  }
+  const gaps = [start, ...steps.values()].flatMap((step) => step.gaps);
+  return { ...mergedLineage(ends, gaps), steps: [...steps.values()] };
+}
+
+export const trailOf = (node: Node, key: string): Trail => trailFrom(lineageOf(node, key));

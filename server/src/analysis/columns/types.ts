@@ -1,0 +1,83 @@
+import { wordsIn } from '../functions';
+
+export type CoarseType =
+  | 'text'
+  | 'integer'
+  | 'decimal'
+  | 'float'
+  | 'boolean'
+  | 'date'
+  | 'timestamp'
+  | 'time'
+  | 'binary'
+  | 'uuid'
+  | 'json'
+  | 'array'
+  | 'struct';
+
+/** From each word of the lists to the name of its list. */
+export const byWord = <Name extends string>(lists: Partial<Record<Name, string>>): ReadonlyMap<string, Name> =>
+  new Map(
+    (Object.entries(lists) as [Name, string][]).flatMap(([name, words]) =>
+      [...wordsIn(words)].map((word) => [word, name]),
+    ),
+  );
+
+const TYPES = byWord<CoarseType>({
+  text: 'text string varchar varchar2 nvarchar nvarchar2 char nchar character bpchar ntext clob citext fixedstring',
+  integer: 'integer bigint smallint tinyint mediumint byteint hugeint ubigint uinteger serial bigserial long',
+  decimal: 'decimal numeric number dec bignumeric bigdecimal decimal32 decimal64 decimal128 decimal256 money',
+  float: 'float float4 float8 float32 float64 double real binary_double binary_float',
+  boolean: 'boolean bool',
+  date: 'date date32',
+  timestamp: `timestamp timestamptz timestamp_ntz timestamp_ltz timestamp_tz timestampntz datetime datetime2 datetime64
+    datetimeoffset smalldatetime`,
+  time: 'time timetz',
+  binary: 'binary varbinary bytea bytes blob raw',
+  uuid: 'uuid uniqueidentifier',
+  json: 'json jsonb variant super object',
+  array: 'array',
+  struct: 'struct row record tuple map',
+});
+
+/** In lower case, without ClickHouse's wrappers, and with no space around brackets and commas. */
+function bareType(written: string): string {
+  const text = written
+    .toLowerCase()
+    .replace(/\s*([(),<>[\]])\s*/g, '$1')
+    .replace(/\s+/g, ' ')
+    .trim();
+  const inner = /^(?:nullable|lowcardinality)\((.*)\)$/.exec(text)?.[1];
+  return inner === undefined ? text : bareType(inner);
+}
+
+/** Of a type as written in a cast, in DDL, in `data_type` or in the catalog. A decimal of scale 0 is an integer. */
+export function coarseType(written: string): CoarseType | undefined {
+  const text = bareType(written);
+  if (text.endsWith(']')) return 'array';
+  const word = /^\w*/.exec(text)?.[0] ?? '';
+  if (/^u?int\d*$/.test(word)) return 'integer';
+  return /^(decimal|numeric|number|dec)\(\d+(,0)?\)$/.test(text) ? 'integer' : TYPES.get(word);
+}
+
+const SPELLINGS: ReadonlyMap<string, string> = new Map([
+  ...byWord({
+    varchar: 'text string varchar2',
+    integer: 'int int4',
+    smallint: 'int2',
+    decimal: 'numeric number dec',
+    boolean: 'bool',
+    double: 'float8 float64',
+    real: 'float4',
+    timestamp: 'timestamp_ntz',
+  }),
+  ['character varying', 'varchar'],
+  ['character', 'char'],
+  ['double precision', 'double'],
+  ['timestamp without time zone', 'timestamp'],
+  ['timestamp with time zone', 'timestamptz'],
+]);
+
+/** One spelling for the names of a type: `INT` is `integer`, and `TEXT` is `varchar`. Sizes are kept. */
+export const canonicalType = (written: string): string =>
+  bareType(written).replace(/^[\w ]+/, (name) => SPELLINGS.get(name) ?? name);
