@@ -1,6 +1,6 @@
 import { queryBy } from '../base/query';
 import { fileConfigOf } from '../project/lens-config';
-import { isInstalledFile } from '../project/packages';
+import { isInstalledFile } from '../project/ownership';
 import type { Workspace } from '../project/workspace';
 import type { Report, RuleText, Severity } from './rule';
 import { RULE_SETS } from './rules';

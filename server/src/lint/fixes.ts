@@ -27,3 +27,16 @@ export function silencingFixes({ rule, location }: Finding): Fix[] {
     changes: () => [{ kind: 'edit', path: location.file.path, edits: [suppressionEdit(rule, location, scope)] }],
   }));
 }
+
+/** The safe fixes that can be applied together: one for each file, since a fix refers to the text as it is now. */
+export function safeChanges(workspace: Workspace, findings: readonly Finding[]): FileChange[][] {
+  const touched = new Set<string>();
+  return findings.flatMap((finding) => {
+    const fix = finding.fixes?.find(({ safe }) => safe);
+    if (!fix || touched.has(finding.location.file.path)) return [];
+    const changes = changesOf(workspace, finding, fix);
+    if (changes.some(({ path }) => touched.has(path))) return [];
+    for (const { path } of changes) touched.add(path);
+    return [changes];
+  });
+}

@@ -1,5 +1,5 @@
 import type { Location } from '../base/source-file';
-import { isInstalledFile } from '../project/packages';
+import { isInstalledFile } from '../project/ownership';
 import type { Workspace } from '../project/workspace';
 import type { Finding } from './findings';
 import type { Link } from './rule';

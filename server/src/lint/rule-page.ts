@@ -19,10 +19,7 @@ export function rulePage({ name, severity, summary, harm, silent, bad, good, ref
     `# ${name}`,
     `**${severity}**: ${summary}`,
     harm.trim(),
-    '## Bad',
-    ...exampleText(bad),
-    '## Good',
-    ...exampleText(good, bad),
+    ...(bad && good ? ['## Bad', ...exampleText(bad), '## Good', ...exampleText(good, bad)] : []),
     ...(silent ? ['## When it is silent', silent.trim()] : []),
     ...(references.length > 0 ? ['## References', references.map((each) => `- ${each}`).join('\n')] : []),
   ];

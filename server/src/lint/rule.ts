@@ -50,8 +50,9 @@ export interface RuleText {
   readonly harm: string;
   /** When the rule says nothing, if that needs telling. */
   readonly silent?: string;
-  readonly bad: Example;
-  readonly good: Example;
+  /** Left out only where no small project can show the rule. */
+  readonly bad?: Example;
+  readonly good?: Example;
   /** Addresses of the engine's docs or the adapter's source, where no test shows the harm on a real engine. */
   readonly references?: readonly string[];
 }

@@ -1,6 +1,7 @@
 import type { RuleSet, RuleText } from '../rule';
+import { projectRules } from './project';
 
-export const RULE_SETS: readonly RuleSet[] = [];
+export const RULE_SETS: readonly RuleSet[] = [...projectRules(() => [...RULES.keys()])];
 
 export const RULES: ReadonlyMap<string, RuleText> = new Map(
   RULE_SETS.flatMap((set) => set.rules).map((rule) => [rule.name, rule]),

@@ -1,0 +1,20 @@
+import { ruleSet, type RuleSet } from '../../rule';
+import { enabledNodesIn, fileIn, projectIn } from '../../subjects';
+import { duplicateModel } from './duplicate-model';
+import { unmatchedProperties, unreadableFile, yamlError } from './file-problems';
+import { hiddenRef } from './hidden-ref';
+import { invalidSetting } from './invalid-setting';
+import { missingPackage } from './missing-package';
+import { missingProfile } from './missing-profile';
+import { refCycle } from './ref-cycle';
+import { templateError } from './template-error';
+import { unknownRef } from './unknown-ref';
+import { unknownSource } from './unknown-source';
+
+const TITLE = 'The project itself';
+
+export const projectRules = (ruleNames: () => readonly string[]): RuleSet[] => [
+  ruleSet(TITLE, enabledNodesIn, [unknownRef, unknownSource, hiddenRef, refCycle, duplicateModel]),
+  ruleSet(TITLE, fileIn, [templateError, yamlError, unmatchedProperties, unreadableFile, invalidSetting(ruleNames)]),
+  ruleSet(TITLE, projectIn, [missingPackage, missingProfile]),
+];

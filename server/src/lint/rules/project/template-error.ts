@@ -1,0 +1,53 @@
+import { locate } from '../../../base/source-file';
+import { compiledAlone, compiledHooks, compiledScript, type TemplateFault } from '../../../compile/compiled';
+import { parseTemplate } from '../../../jinja/syntax/parse';
+import { resourceKindOf } from '../../../project/layout';
+import { packageOfPath } from '../../../project/projects';
+import { scriptAt } from '../../../project/scripts';
+import { defineRule, type Report } from '../../rule';
+import { enabledNodesIn, type WorkspaceFile } from '../../subjects';
+
+/** dbt parses these files whether or not anything uses them. */
+function syntaxFaultsIn({ workspace, file }: WorkspaceFile): TemplateFault[] {
+  const pkg = /\.sql$/i.test(file.path) ? packageOfPath(workspace, file.path) : undefined;
+  if (!pkg || resourceKindOf(pkg, file.path) === undefined) return [];
+  return parseTemplate(file).errors.map((error) => ({
+    message: error.message,
+    location: locate(file, error),
+    calls: [],
+  }));
+}
+
+function runFaultsIn({ workspace, file }: WorkspaceFile): readonly TemplateFault[] {
+  const script = scriptAt(workspace, file.path);
+  if (script) return compiledScript(script).errors;
+  return enabledNodesIn(workspace, file.path).flatMap((node) =>
+    (['first', 'incremental'] as const)
+      .flatMap((run) => [compiledAlone(node, run), ...compiledHooks(node, run)])
+      .flatMap(({ errors }) => errors),
+  );
+}
+
+function reportOf({ message, location, calls: [call] }: TemplateFault): Report {
+  // A macro that does not parse is reported in its own file, and its callers must not repeat that.
+  const isSyntax = () => parseTemplate(location.file).errors.some(({ start }) => start === location.start);
+  return !call || call.file === location.file || isSyntax()
+    ? { message, location }
+    : { message, location: call, cause: location };
+}
+
+export const templateError = defineRule<WorkspaceFile>({
+  name: 'template-error',
+  severity: 'error',
+  summary: 'A template does not parse, or fails when it runs.',
+  harm: `dbt cannot compile the file. A template that passes a limit on steps, depth or output, as endless recursion does,
+is reported here too.`,
+  silent: 'The failure depends on something unknown, such as the answer to a query or a package that is not installed.',
+  bad: { files: { 'models/orders.sql': "select 1 as id\n{% if target.name == 'dev' %}\nlimit 10" } },
+  good: { files: { 'models/orders.sql': "select 1 as id\n{% if target.name == 'dev' %}\nlimit 10\n{% endif %}" } },
+  check(subject, report) {
+    // Jinja stops at its first syntax error, and what follows one is mostly its echo.
+    const [syntaxFault] = syntaxFaultsIn(subject);
+    for (const fault of syntaxFault ? [syntaxFault] : runFaultsIn(subject)) report(reportOf(fault));
+  },
+});

@@ -1,0 +1,23 @@
+import { nearest } from '../base/nearest';
+import { textAt, type Location } from '../base/source-file';
+import type { Fix } from './rule';
+
+export interface Spelling {
+  /** A sentence to append to the message, with a space before it; or nothing. */
+  readonly advice: string;
+  readonly fixes: readonly Fix[];
+}
+
+/** Suggests the nearest valid name, with a fix where the wrong one is written at `location`. */
+export function respell(written: string, valid: readonly string[], location: Location): Spelling {
+  const meant = nearest(written, valid);
+  if (meant === undefined || meant === written) return { advice: '', fixes: [] };
+  const start = location.start + textAt(location).lastIndexOf(written);
+  const edits = [{ start, end: start + written.length, text: meant }];
+  const fix: Fix = {
+    title: `Change to ${meant}`,
+    safe: false,
+    changes: () => [{ kind: 'edit', path: location.file.path, edits }],
+  };
+  return { advice: ` Did you mean ${meant}?`, fixes: start < location.start ? [] : [fix] };
+}
