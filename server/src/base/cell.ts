@@ -1,6 +1,7 @@
 // Inputs and remembered results, on alien-signals' dependency graph. Its ready-made `computed` forgets a result,
 // and all that led to it, when the last reader leaves; one half-typed ref would then discard every ancestor's work.
 import { createReactiveSystem, type Link, type ReactiveNode } from 'alien-signals/system';
+import { runningAttempt } from './interruption';
 
 /* eslint-disable @typescript-eslint/no-unsafe-enum-assignment -- its flags are a const enum, which a bundler cannot import */
 const CLEAN = 1;
@@ -101,9 +102,13 @@ export class Result<Key, Name, Value> extends Cell {
     else if (this.update() && this.subs) graph.shallowPropagate(this.subs);
   }
 
-  /** Whether the result changed. */
+  /** Whether the result changed. An interruption leaves it dirty. */
   update(): boolean {
+    this.flags = CLEAN | DIRTY;
+    const attempt = runningAttempt();
+    const begun = attempt?.begin() ?? 0;
     const earlier = this.value;
+    let value = earlier;
     const outer = reader;
     // eslint-disable-next-line @typescript-eslint/no-this-alias -- reads are credited to the cell that is running
     reader = this;
@@ -112,15 +117,18 @@ export class Result<Key, Name, Value> extends Cell {
     this.flags = RUNNING;
     try {
       const later = this.recipe.compute(this.key, this.name);
-      if (earlier instanceof Thrown || !this.recipe.same?.(earlier, later)) this.value = later;
+      if (earlier instanceof Thrown || !this.recipe.same?.(earlier, later)) value = later;
     } catch (error) {
-      this.value = new Thrown(error);
+      value = new Thrown(error);
     } finally {
       reader = outer;
-      this.flags = CLEAN;
+      this.flags = CLEAN | DIRTY;
     }
+    attempt?.end(begun);
+    this.flags = CLEAN;
+    this.value = value;
     this.dropUnreadDependencies();
-    return this.value !== earlier;
+    return value !== earlier;
   }
 
   private dropUnreadDependencies(): void {

@@ -10,6 +10,24 @@ function runs<Options>(load: () => Promise<{ run: (args: string[], options: Opti
 }
 
 export function addCommands(program: Command): void {
+  withSharedOptions(withSelection(program.command('check')), ['text', 'json', 'sarif', 'github'])
+    .description('report refresh hazards, and edits that would break a loaded table')
+    .argument('[paths...]', 'files or folders; everything if none is given')
+    .addOption(
+      new Option('--fail-on <severity>', 'the least severity that gives exit status 1')
+        .choices(['error', 'warning', 'info', 'never'])
+        .default('warning'),
+    )
+    .option('--only-new', 'leave out the findings that the baseline has too')
+    .option('--fix', 'apply the fixes that cannot change intended results')
+    .action(runs(() => import('./check')));
+
+  program
+    .command('explain')
+    .description("print a rule's page")
+    .argument('[rules...]', 'names of rules; all are listed if none is given')
+    .action(runs(() => import('./explain')));
+
   withSharedOptions(withSelection(program.command('compile')))
     .description('print the SQL that models or Jinja scripts compile to')
     .argument('[models...]', 'selectors or script files; every model if none is given')

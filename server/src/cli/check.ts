@@ -1,0 +1,73 @@
+import { corePath } from '../host/native-path';
+import { applyChanges, UnsafeWrite } from '../host/write';
+import { checkWorkspace, type CheckScope } from '../lint/check-workspace';
+import { safeChanges } from '../lint/fixes';
+import type { Severity } from '../lint/rule';
+import { isWithin } from '../project/paths';
+import type { Workspace } from '../project/workspace';
+import { openWorkspace } from './open';
+import type { SelectOptions, SharedOptions } from './options';
+import { shownPath, warn } from './output';
+import { printAnnotations } from './reports/github';
+import { printDiagnostics } from './reports/json';
+import { printSarif } from './reports/sarif';
+import { printFindings } from './reports/text';
+import { selectedNodes } from './select';
+import { UsageError } from './usage-error';
+
+const REPORTS = { text: printFindings, json: printDiagnostics, sarif: printSarif, github: printAnnotations };
+const WEIGHT = { info: 0, warning: 1, error: 2, never: Infinity };
+
+interface Options extends SharedOptions, SelectOptions {
+  readonly format: keyof typeof REPORTS;
+  readonly failOn: Severity | 'never';
+  readonly onlyNew?: boolean;
+  readonly fix?: boolean;
+}
+
+function pathsToCheck(workspace: Workspace, given: readonly string[], options: Options): readonly string[] {
+  const places = given.map(corePath);
+  const candidates =
+    (options.select ?? options.exclude)
+      ? [...new Set(selectedNodes(workspace, [], options).map(({ path }) => path))]
+      : workspace.files.paths();
+  return places.length === 0 ? candidates : candidates.filter((path) => places.some((place) => isWithin(place, path)));
+}
+
+/** Goes on while there is something to fix. No change is tried twice, so fixes that undo each other still end. */
+async function applySafeFixes(workspace: Workspace, scope: CheckScope): Promise<void> {
+  const tried = new Set<string>();
+  let applied = 0;
+  for (let before = -1; before < applied;) {
+    before = applied;
+    for (const changes of safeChanges(workspace, checkWorkspace(workspace, scope).findings)) {
+      const attempt = JSON.stringify(changes);
+      if (tried.has(attempt)) continue;
+      tried.add(attempt);
+      try {
+        await applyChanges(workspace, changes);
+        applied++;
+      } catch (error) {
+        if (!(error instanceof UnsafeWrite)) throw error;
+        warn(error.message);
+      }
+    }
+  }
+  warn(`Applied ${applied} ${applied === 1 ? 'fix' : 'fixes'}.`);
+}
+
+export async function run(paths: string[], options: Options): Promise<number> {
+  const workspace = await openWorkspace(options, { baseline: true, paths });
+  const baseline = workspace.baseline.get();
+  if (options.onlyNew && baseline.kind === 'none')
+    throw new UsageError(`--only-new needs a baseline. ${baseline.reason}`);
+
+  const scope = { paths: pathsToCheck(workspace, paths, options), onlyNew: options.onlyNew ?? false };
+  if (options.fix) await applySafeFixes(workspace, scope);
+  const { findings, faults } = checkWorkspace(workspace, scope);
+  for (const { path, rule, error } of faults) {
+    warn(`refresh-lens: a bug of ours kept "${rule}" from checking ${shownPath(path)}: ${String(error)}`);
+  }
+  REPORTS[options.format](findings, baseline);
+  return findings.some(({ severity }) => WEIGHT[severity] >= WEIGHT[options.failOn]) ? 1 : 0;
+}

@@ -1,0 +1,56 @@
+// SARIF 2.1.0, as code scanning services read it.
+import { pathToFileURL } from 'node:url';
+import { displayName, version } from '../../../../package.json';
+import type { Location } from '../../base/source-file';
+import type { Finding } from '../../lint/findings';
+import { rulePage } from '../../lint/rule-page';
+import { RULES } from '../../lint/rules';
+import { printJson } from '../output';
+import { placeOf } from './place';
+
+const LEVELS = { error: 'error', warning: 'warning', info: 'note' };
+const ROOT_ID = 'SRCROOT';
+
+/** In a message, braces mark a placeholder and square brackets a link. */
+const plainMessage = (text: string) => ({ text: text.replace(/[{}]/g, '$&$&').replace(/[[\]]/g, '\\$&') });
+
+function physicalLocationOf(location: Location) {
+  const { file, line, column, endLine, endColumn } = placeOf(location);
+  return {
+    artifactLocation: { uri: file.split('/').map(encodeURIComponent).join('/'), uriBaseId: ROOT_ID },
+    region: { startLine: line, startColumn: column, endLine, endColumn },
+  };
+}
+
+export function printSarif(findings: readonly Finding[]): void {
+  const rules = [...RULES.values()].map((rule) => ({
+    id: rule.name,
+    shortDescription: { text: rule.summary },
+    fullDescription: { text: rule.harm },
+    help: { text: rule.harm, markdown: rulePage(rule) },
+    defaultConfiguration: { level: LEVELS[rule.severity] },
+  }));
+  const results = findings.map(({ rule, severity, location, message, links = [] }) => ({
+    ruleId: rule,
+    level: LEVELS[severity],
+    message: plainMessage(message),
+    locations: [{ physicalLocation: physicalLocationOf(location) }],
+    relatedLocations: links.map((link, id) => ({
+      id,
+      physicalLocation: physicalLocationOf(link.location),
+      message: plainMessage(link.message),
+    })),
+  }));
+  printJson({
+    $schema: 'https://json.schemastore.org/sarif-2.1.0.json',
+    version: '2.1.0',
+    runs: [
+      {
+        tool: { driver: { name: displayName, version, rules } },
+        originalUriBaseIds: { [ROOT_ID]: { uri: pathToFileURL('./').href } },
+        columnKind: 'utf16CodeUnits',
+        results,
+      },
+    ],
+  });
+}

@@ -1,0 +1,40 @@
+// The schema is generated. `npm run docs` rewrites it.
+import { expect, test } from 'vitest';
+import { dialects } from '../../server/src/dialects/engines';
+import { RULES } from '../../server/src/lint/rules';
+import { RULE_LEVELS } from '../../server/src/project/lens-config';
+
+const closed = (properties, more = {}) => ({ type: 'object', properties, additionalProperties: false, ...more });
+const shared = (name, description?) => ({ $ref: `#/definitions/${name}`, description });
+
+test('the JSON schema of refresh-lens.yml', async () => {
+  const settings = { dialect: shared('dialect'), rules: shared('rules') };
+  const rules = [...RULES.values()].map(({ name, summary }) => [name, shared('level', summary)]);
+  const schema = {
+    $schema: 'http://json-schema.org/draft-07/schema#',
+    title: 'refresh-lens.yml',
+    ...closed({
+      ...settings,
+      exclude: shared('globs', 'Files that get no findings.'),
+      overrides: {
+        description: 'Settings for some files. A later entry wins.',
+        type: 'array',
+        items: closed({ files: shared('globs'), ...settings }, { required: ['files'] }),
+      },
+    }),
+    definitions: {
+      dialect: {
+        description: 'The dialect of scripts that name none in a comment.',
+        type: 'string',
+        examples: Object.keys(dialects),
+      },
+      globs: { type: ['string', 'array'], items: { type: 'string' } },
+      // YAML 1.1 reads a bare `off` as false.
+      level: { enum: [...RULE_LEVELS, false] },
+      rules: closed(Object.fromEntries(rules)),
+    },
+  };
+  await expect(`${JSON.stringify(schema, undefined, 2)}\n`).toMatchFileSnapshot(
+    '../../schemas/refresh-lens.schema.json',
+  );
+});
