@@ -26,7 +26,7 @@ interface Options extends SharedOptions, SelectOptions {
 }
 
 function pathsToCheck(workspace: Workspace, given: readonly string[], options: Options): readonly string[] {
-  const places = given.map(corePath);
+  const places = given.map((path) => corePath(path));
   const candidates =
     (options.select ?? options.exclude)
       ? [...new Set(selectedNodes(workspace, [], options).map(({ path }) => path))]

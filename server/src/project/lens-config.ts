@@ -11,7 +11,7 @@ import { entriesOf, field, itemsOf, scalarOf, textOf, textsOf, type Yaml, type Y
 
 export const CONFIG_FILE = 'refresh-lens.yml';
 
-const RULE_LEVELS = ['off', 'info', 'warning', 'error'] as const;
+export const RULE_LEVELS = ['off', 'info', 'warning', 'error'] as const;
 
 export type RuleLevel = (typeof RULE_LEVELS)[number];
 
