@@ -28,6 +28,10 @@ export const PLAIN_MACROS: Readonly<Record<string, Form>> = {
   'load_relation(relation)': LOOK_UP_RELATION,
   'load_cached_relation(relation)': LOOK_UP_RELATION,
   'get_columns_in_relation(relation)': returning('adapter.get_columns_in_relation(relation)'),
+  'get_merge_update_columns(merge_update_columns, merge_exclude_columns, dest_columns)':
+    "{% set excluded = (merge_exclude_columns or []) | map('lower') | list %}{% set kept = [] %}" +
+    '{% for column in dest_columns if column.name | lower not in excluded %}{% do kept.append(column.quoted) %}{% endfor %}' +
+    returning('merge_update_columns or kept'),
   'get_quoted_csv(column_names)':
     "{% for name in column_names %}{{ adapter.quote(name) }}{{ '' if loop.last else ', ' }}{% endfor %}",
 };
