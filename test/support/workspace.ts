@@ -1,8 +1,9 @@
+import { createWorkspace } from '../../server/src/analysis/create-workspace';
 import { baselineOf, replaceFiles, workspaceBeside } from '../../server/src/project/baseline';
 import { nodesOf } from '../../server/src/project/nodes';
 import { projectsOf } from '../../server/src/project/projects';
 import { scriptAt } from '../../server/src/project/scripts';
-import { emptyWorkspace, type Settings, type Workspace } from '../../server/src/project/workspace';
+import type { Settings, Workspace } from '../../server/src/project/workspace';
 
 export const ROOT = '/shop';
 /** Marks the cursor in a file's text. */
@@ -45,7 +46,7 @@ export function workspaceOf(
     now: new Date('2024-05-06T07:08:09Z'),
     invocationId: '00000000-0000-4000-8000-000000000000',
   };
-  const workspace = emptyWorkspace({ roots: [ROOT], settings, environment }, () => undefined);
+  const workspace = createWorkspace({ roots: [ROOT], settings, environment });
   change(workspace, { ...defaults, ...files });
   if (edit) {
     const committed = workspace.files.paths().map((path) => workspace.files.get(path)!);

@@ -1,5 +1,4 @@
 import { existsSync, statSync } from 'node:fs';
-import { nearest } from '../base/nearest';
 import { dialectNamed, dialects } from '../dialects/engines';
 import { DiskWorkspace } from '../host/disk-workspace';
 import { corePath } from '../host/native-path';
@@ -8,6 +7,7 @@ import { PROJECT_FILE } from '../project/package-root';
 import { folderOf, foldersUpFrom, isWithin, resolvePath } from '../project/paths';
 import { PROFILES_FILE, profileOf } from '../project/profile';
 import { projectsOf } from '../project/projects';
+import { notOneOf } from '../project/spelling';
 import { varOverridesOf } from '../project/vars';
 import type { Workspace } from '../project/workspace';
 import type { SharedOptions } from './options';
@@ -63,18 +63,10 @@ export function chosenProjects(workspace: Workspace, { projectDir }: SharedOptio
   return named ? [named] : projects;
 }
 
-export function suggestion(name: string, valid: readonly string[]): string {
-  const meant = nearest(name, valid);
-  return meant === undefined ? '' : ` Did you mean ${meant}?`;
-}
-
 function checkSettings(workspace: Workspace): void {
   const { dialect, target } = workspace.settings.get();
   if (dialect !== undefined && !dialectNamed(dialect)) {
-    const names = Object.keys(dialects);
-    throw new UsageError(
-      `${dialect} is not a dialect.${suggestion(dialect, names) || ` Use one of: ${names.join(', ')}.`}`,
-    );
+    throw new UsageError(notOneOf(dialect, 'a dialect', Object.keys(dialects)));
   }
 
   const { root, error } = varOverridesOf(workspace);
@@ -84,6 +76,6 @@ function checkSettings(workspace: Workspace): void {
 
   const targets = [...new Set(projectsOf(workspace).flatMap((project) => profileOf(project).targets))];
   if (target !== undefined && targets.length > 0 && !targets.includes(target)) {
-    throw new UsageError(`The profile has no target named ${target}. It has: ${targets.join(', ')}.`);
+    throw new UsageError(notOneOf(target, 'a target of the profile', targets));
   }
 }

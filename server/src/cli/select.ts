@@ -5,8 +5,9 @@ import { nodeGraphOf, select, type SelectableGraph } from '../compile/selection/
 import { corePath } from '../host/native-path';
 import type { Node, Project } from '../project/handles';
 import { referableNodesOf } from '../project/names';
+import { suggestion } from '../project/spelling';
 import type { Workspace } from '../project/workspace';
-import { chosenProjects, suggestion } from './open';
+import { chosenProjects } from './open';
 import type { SelectOptions, SharedOptions } from './options';
 import { warn } from './output';
 import { UsageError } from './usage-error';

@@ -1,9 +1,10 @@
 import { statSync } from 'node:fs';
 import { setImmediate } from 'node:timers/promises';
 import { isDeepStrictEqual } from 'node:util';
+import { createWorkspace } from '../analysis/create-workspace';
 import { replaceFiles, workspaceBeside } from '../project/baseline';
 import { fileName, folderOf, foldersUpFrom } from '../project/paths';
-import { emptyWorkspace, type Baseline, type Settings, type Workspace } from '../project/workspace';
+import type { Baseline, Settings, Workspace } from '../project/workspace';
 import { BaselineReader } from './baseline';
 import { couldBelong, discover, type Listing } from './discovery';
 import { readEnvironment } from './environment';
@@ -33,7 +34,7 @@ export class DiskWorkspace {
   private followsBaseline = false;
 
   constructor({ roots, settings, trusted, comparesWithOpened = false }: DiskOptions) {
-    this.workspace = emptyWorkspace({ roots, settings, environment: readEnvironment(trusted) }, () => undefined);
+    this.workspace = createWorkspace({ roots, settings, environment: readEnvironment(trusted) });
     this.probe = workspaceBeside(this.workspace);
     this.baselines = new BaselineReader(this.workspace, comparesWithOpened);
   }

@@ -1,10 +1,10 @@
 // refresh-lens.yml: the settings that the editor and the command line share.
 import picomatch from 'picomatch';
-import { nearest } from '../base/nearest';
 import { once, queryBy } from '../base/query';
 import type { Location, SourceFile } from '../base/source-file';
 import { dialectNamed, dialects } from '../dialects/engines';
 import { folderOf, foldersUpFrom, relativePath, resolvePath } from './paths';
+import { notOneOf } from './spelling';
 import type { Workspace } from './workspace';
 import { parseYaml } from './yaml/parse';
 import { entriesOf, field, itemsOf, scalarOf, textOf, textsOf, type Yaml, type YamlScalar } from './yaml/tree';
@@ -19,12 +19,14 @@ export type RuleLevel = (typeof RULE_LEVELS)[number];
 export interface FileConfig {
   readonly excluded: boolean;
   readonly dialect: string | undefined;
+  /** Whether an override gave the dialect. */
+  readonly dialectIsByGlob: boolean;
   readonly rules: ReadonlyMap<string, RuleLevel>;
 }
 
 type Matcher = (relativePath: string) => boolean;
 
-interface Section extends Omit<FileConfig, 'excluded'> {
+interface Section extends Pick<FileConfig, 'dialect' | 'rules'> {
   readonly appliesTo: Matcher;
 }
 
@@ -51,10 +53,7 @@ export const readConfigFile = once((file: SourceFile): ConfigFile => {
   const ruleNames: YamlScalar[] = [];
 
   function misspelt(location: Yaml, what: string, valid: readonly string[]): void {
-    const written = textOf(location) ?? '';
-    const meant = nearest(written, valid);
-    const advice = meant === undefined ? `Use one of: ${valid.join(', ')}.` : `Did you mean ${meant}?`;
-    faults.push({ location, message: `${written || 'This'} is not ${what}. ${advice}` });
+    faults.push({ location, message: notOneOf(textOf(location) ?? 'This', what, valid) });
   }
 
   function expect(yaml: Yaml | undefined, kind: 'map' | 'list', message: string): void {
@@ -101,7 +100,7 @@ const nearestConfigOf = queryBy((workspace: Workspace, folder: string): SourceFi
     .find(Boolean),
 );
 
-const UNCONFIGURED: FileConfig = { excluded: false, dialect: undefined, rules: new Map() };
+const UNCONFIGURED: FileConfig = { excluded: false, dialect: undefined, dialectIsByGlob: false, rules: new Map() };
 
 export function fileConfigOf(workspace: Workspace, path: string): FileConfig {
   const file = nearestConfigOf(workspace, folderOf(path));
@@ -109,9 +108,11 @@ export function fileConfigOf(workspace: Workspace, path: string): FileConfig {
   const { excludes, sections } = readConfigFile(file);
   const relative = relativePath(folderOf(file.path), path);
   const applied = sections.filter(({ appliesTo }) => appliesTo(relative));
+  const withDialect = applied.findLast(({ dialect }) => dialect !== undefined);
   return {
     excluded: excludes(relative),
-    dialect: applied.findLast(({ dialect }) => dialect !== undefined)?.dialect,
+    dialect: withDialect?.dialect,
+    dialectIsByGlob: withDialect !== undefined && withDialect !== sections[0],
     rules: new Map(applied.flatMap(({ rules }) => [...rules])),
   };
 }

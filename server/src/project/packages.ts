@@ -104,5 +104,3 @@ export const missingPackagesOf = query(
     dependenciesOf(project).flatMap(({ name, installed }) => (installed ? [] : [name])),
   sameItems,
 );
-
-export { isInstalledFile } from './ownership';

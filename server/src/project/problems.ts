@@ -1,6 +1,6 @@
-import { nearest } from '../base/nearest';
 import { query, queryBy, sameItems } from '../base/query';
-import type { Location, SourceFile } from '../base/source-file';
+import { textAt, type Location, type SourceFile } from '../base/source-file';
+import { dialects } from '../dialects/engines';
 import type { Package, Project } from './handles';
 import { resourceKindOf, resourcePathsOf } from './layout';
 import { CONFIG_FILE, readConfigFile } from './lens-config';
@@ -13,6 +13,9 @@ import { projectFileOf } from './project-file';
 import { packageOfPath } from './projects';
 import { nodesDescribedBy } from './properties';
 import { propertiesFileAt, SECTIONS, versionsOf } from './properties-file';
+import { dialectCommentIn } from './script-dialect';
+import { scriptAt } from './scripts';
+import { notOneOf, suggestion } from './spelling';
 import type { Workspace } from './workspace';
 import { parseYaml } from './yaml/parse';
 import { renderFaultsIn } from './yaml/render';
@@ -32,12 +35,20 @@ export function problemsIn(workspace: Workspace, path: string): readonly Problem
   const refusal = workspace.refusals.get().get(path);
   if (refusal !== undefined)
     return [{ kind: 'unreadable-file', message: refusal, location: { file, start: 0, end: 0 } }];
+  if (scriptAt(workspace, path)) return dialectCommentProblems(file);
   const problems = yamlCheckFor(workspace, file);
   if (!problems) return [];
   const { error } = parseYaml(file);
   return error
     ? [{ kind: 'yaml-syntax', message: `This is not valid YAML: ${error.message}.`, location: error.location }]
     : problems();
+}
+
+function dialectCommentProblems(file: SourceFile): Problem[] {
+  const comment = dialectCommentIn(file);
+  if (!comment || comment.dialect) return [];
+  const message = notOneOf(textAt(comment.location), 'a dialect', Object.keys(dialects));
+  return [{ kind: 'invalid-setting', message, location: comment.location }];
 }
 
 /** Undefined for a file that neither dbt nor we read as YAML. */
@@ -89,11 +100,10 @@ function propertiesProblems(pkg: Package, file: SourceFile): Problem[] {
 function adviceOn(project: Project, name: string): string {
   const [other] = nodesNamed(project, name);
   if (other) return ` It is a ${other.kind}: move them under ${SECTIONS[other.kind]}.`;
-  const meant = nearest(
+  return suggestion(
     name,
     referableNodesOf(project).map((node) => node.name),
   );
-  return meant === undefined ? '' : ` Did you mean ${meant}?`;
 }
 
 /** dbt wants a list of named mappings under each section, and under `tables` and `columns`. */

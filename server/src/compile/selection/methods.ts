@@ -1,10 +1,10 @@
 // The methods of dbt's node selection, such as `tag:` and `path:`.
 import picomatch from 'picomatch';
-import { nearest } from '../../base/nearest';
 import { isMapping, listOf, type Data } from '../data';
 import type { Node } from '../../project/handles';
 import { fileName, isWithin, relativePath, resolvePath, stemOf } from '../../project/paths';
 import { propertiesOf } from '../../project/properties';
+import { notOneOf } from '../../project/spelling';
 import { genericTestOf } from '../../project/test-nodes';
 import { configOf } from '../config';
 
@@ -114,9 +114,5 @@ export function matcherFor(criterion: string, folder: string): Matcher {
   const [name = usual, ...keys] = written?.split('.') ?? [];
   const method = METHODS.get(name);
   if (method) return method(value, keys, folder);
-  const names = [...METHODS.keys()];
-  const meant = name === 'state' ? undefined : nearest(name, names);
-  throw new SelectionError(
-    `${name}: is not a selection method here. ${meant === undefined ? `Use one of: ${names.join(', ')}.` : `Did you mean ${meant}:?`}`,
-  );
+  throw new SelectionError(notOneOf(name, 'a selection method that we read', [...METHODS.keys()]));
 }

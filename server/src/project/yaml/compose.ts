@@ -15,6 +15,7 @@ export function compose(
   events: readonly Event[],
 ): Yaml | undefined {
   const anchors = new Map<string, { value: Yaml; weight: number }>();
+  const strippedLength = text.trimEnd().length;
   let next = 1;
   let reached = 0;
   let weight = 0;
@@ -54,7 +55,9 @@ export function compose(
   }
 
   function readScalar(event: ScalarEvent): YamlScalar {
-    const written = getScalarValue(text, event);
+    // dbt strips a file before it reads it, so a block of text at the very end has no last line break.
+    const endsFile = event.valueEnd >= strippedLength;
+    const written = endsFile ? getScalarValue(text, event).trimEnd() : getScalarValue(text, event);
     weight += written.length / CHARACTERS_PER_VALUE;
     const start = originalOffset(event.valueStart < 0 ? reached : event.valueStart);
     if (event.valueStart >= 0) reached = event.valueEnd;

@@ -31,6 +31,8 @@ export const parseYaml = once((file: SourceFile): YamlDocument => {
   return { root: undefined, error };
 });
 
+const BARE_WORD = /^[ -]*\+?\w[\w-]*$/;
+
 type Attempt = { readonly root: Yaml | undefined } | { readonly message: string; readonly offset: number };
 
 function attempt(file: SourceFile, text: string, continued?: readonly Continued[]): Attempt {
@@ -46,8 +48,14 @@ function attempt(file: SourceFile, text: string, continued?: readonly Continued[
     const open = continued?.find(
       ({ start, end, closed }) => start <= offset && (!closed || offset <= endOfLine(text, end)),
     );
-    return open
-      ? { message: `this ${text.charAt(open.start)} is not closed where it should be`, offset: open.start }
+    if (open)
+      return { message: `this ${text.charAt(open.start)} is not closed where it should be`, offset: open.start };
+    // So does a key whose colon is not typed yet.
+    const above = lineBefore(text, lineBefore(text, offset).start - 1);
+    const lacksColon =
+      /multiline key|of a mapping entry/.test(error.reason) && BARE_WORD.test(text.slice(above.start, above.end));
+    return lacksColon
+      ? { message: 'this key has no colon after it', offset: above.start }
       : { message: error.reason, offset };
   }
 }

@@ -2,7 +2,7 @@
 import type { Location } from '../../base/source-file';
 import { Unknown } from '../../base/unknown';
 import { Dict } from '../../jinja/values/collections';
-import { bare, textFrom } from '../../jinja/values/text';
+import { bare, Text, textFrom } from '../../jinja/values/text';
 import { Float, Tuple, Undefined, unmarked, type Value } from '../../jinja/values/value';
 import type { Yaml, YamlScalar } from './tree';
 
@@ -15,7 +15,7 @@ export function valueOfYaml(yaml: Yaml): Value {
   return yaml.type === 'float' ? new Float(Number(yaml.value)) : yaml.value;
 }
 
-/** Every part of the result lies at `location`. */
+/** A string lies where it was written, if that is known, and everything else at `location`. */
 export function yamlOfValue(marked: Value, location: Location): Yaml {
   const value = unmarked(marked);
   const { file, start, end } = location;
@@ -29,8 +29,9 @@ export function yamlOfValue(marked: Value, location: Location): Yaml {
   return { kind: 'map', entries: new Map(entries), file, start, end };
 }
 
-function scalarAt(marked: Value, { file, start, end }: Location): YamlScalar {
+function scalarAt(marked: Value, location: Location): YamlScalar {
   const value = unmarked(marked);
+  const { file, start, end } = (value instanceof Text ? value.location : undefined) ?? location;
   const at = { kind: 'scalar', file, start, end } as const;
   if (value instanceof Float) return { ...at, value: value.value, type: 'float' };
   if (value instanceof Undefined) return { ...at, value: '' };

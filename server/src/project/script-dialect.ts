@@ -1,0 +1,45 @@
+import { once, query } from '../base/query';
+import type { Location, SourceFile } from '../base/source-file';
+import type { Dialect } from '../dialects/dialect';
+import { dialectNamed, dialects } from '../dialects/engines';
+import type { Script } from './handles';
+import { CONFIG_FILE, fileConfigOf } from './lens-config';
+import { scriptFileOf } from './scripts';
+
+export interface ScriptDialect {
+  readonly dialect: Dialect;
+  readonly origin: 'comment' | 'config' | 'setting' | 'detected' | 'none';
+  /** For the user, to follow "because". */
+  readonly reason: string;
+}
+
+const COMMENT = /^[ \t]*(?:--|\/\*|\{#-?)[ \t]*dialect[ \t]*:[ \t]*([\w/-]+(?: server)?)/dim;
+
+/** The location is the name's. `dialect` is undefined where the name is none that we know. */
+export const dialectCommentIn = once(
+  (file: SourceFile): { dialect: Dialect | undefined; location: Location } | undefined => {
+    const [start, end] = COMMENT.exec(file.text)?.indices?.[1] ?? [];
+    if (start === undefined || end === undefined) return undefined;
+    return { dialect: dialectNamed(file.text.slice(start, end)), location: { file, start, end } };
+  },
+);
+
+/** The most specific choice wins: a comment, a glob of refresh-lens.yml, the user's setting, then the file's top level. */
+export const scriptDialectOf = query(
+  (script: Script): ScriptDialect => {
+    const { workspace, path } = script;
+    const file = scriptFileOf(script);
+    const commented = dialectCommentIn(file)?.dialect;
+    if (commented) return { dialect: commented, origin: 'comment', reason: 'a comment in the file says so' };
+
+    const config = fileConfigOf(workspace, path);
+    const configured = dialectNamed(config.dialect ?? '');
+    const set = dialectNamed(workspace.settings.get().dialect ?? '');
+    if (configured && (config.dialectIsByGlob || !set))
+      return { dialect: configured, origin: 'config', reason: `${CONFIG_FILE} says so` };
+    if (set) return { dialect: set, origin: 'setting', reason: 'the dialect setting says so' };
+
+    return { dialect: dialects.generic, origin: 'none', reason: 'nothing in the file is particular to one engine' };
+  },
+  (a, b) => a.dialect === b.dialect && a.reason === b.reason,
+);

@@ -1,0 +1,189 @@
+import { chmodSync, existsSync, readFileSync, symlinkSync } from 'node:fs';
+import { pathToFileURL } from 'node:url';
+import { expect, it } from 'vitest';
+import { DiskWorkspace, type DiskOptions } from '../../server/src/host/disk-workspace';
+import { relativePath } from '../../server/src/project/paths';
+import { folderOf } from '../support/folder';
+
+const SHOP = { 'dbt_project.yml': 'name: shop', 'models/a.sql': 'first' };
+
+async function open(root: string, options: Partial<DiskOptions> = {}) {
+  const host = new DiskWorkspace({ roots: [root], trusted: true, ...options });
+  await host.load();
+  await host.readBaseline();
+  return host;
+}
+
+function baselineOf({ workspace }: DiskWorkspace) {
+  const baseline = workspace.baseline.get();
+  if (baseline.kind === 'none') throw new Error(baseline.reason);
+  return baseline;
+}
+
+/** The label, and the earlier text of each file that differs. */
+function comparison(host: DiskWorkspace) {
+  const { label, changedPaths, workspace } = baselineOf(host);
+  const earlier = changedPaths().map((path) => [
+    relativePath(workspace.roots.get()[0], path),
+    workspace.files.get(path)?.text,
+  ]);
+  return [label, Object.fromEntries(earlier)];
+}
+
+/** `main` has moved on since `feature`, which is checked out, left it. */
+function branched() {
+  const folder = folderOf(SHOP);
+  folder.commit();
+  folder.git('branch', 'feature');
+  folder.commit({ 'models/a.sql': 'main' });
+  folder.git('checkout', 'feature');
+  folder.commit({ 'models/a.sql': 'feature' });
+  return folder;
+}
+
+it('is HEAD on the default branch, and shares the files that are unchanged', async () => {
+  const { root, path, commit, write } = folderOf({ ...SHOP, 'models/same.sql': 'same', 'models/gone.sql': 'gone' });
+  commit();
+  write({ 'models/a.sql': 'second', 'models/new.sql': 'new', 'models/gone.sql': null });
+  const host = await open(root);
+  expect(comparison(host)).toStrictEqual([
+    'HEAD',
+    { 'models/a.sql': 'first', 'models/gone.sql': 'gone', 'models/new.sql': undefined },
+  ]);
+  expect(baselineOf(host).workspace.files.get(path('models/same.sql'))).toBe(
+    host.workspace.files.get(path('models/same.sql')),
+  );
+
+  await host.edit(path('models/same.sql'), 'typed');
+  expect(comparison(host)[1]).toHaveProperty(['models/same.sql'], 'same');
+});
+
+it('is the merge base on another branch, and follows a checkout', async () => {
+  const { root, path, git } = branched();
+  const host = await open(root);
+  expect(comparison(host)).toEqual(['merge base with main', { 'models/a.sql': 'first' }]);
+  git('checkout', 'main');
+  await host.changed([path('models/a.sql')]);
+  await host.readBaseline();
+  expect(comparison(host)).toStrictEqual(['HEAD', {}]);
+});
+
+it("takes the default branch from the remote's HEAD", async () => {
+  const { root, git } = branched();
+  git('update-ref', 'refs/remotes/origin/develop', 'main');
+  git('symbolic-ref', 'refs/remotes/origin/HEAD', 'refs/remotes/origin/develop');
+  expect(comparison(await open(root))[0]).toBe('merge base with origin/develop');
+});
+
+it('uses the merge base of a named ref, and is missing with a reason for a wrong one', async () => {
+  const { root, git } = branched();
+  git('branch', '--move', 'main', 'release');
+  expect(comparison(await open(root))).toStrictEqual(['HEAD', {}]);
+  expect(comparison(await open(root, { settings: { base: 'release' } }))).toEqual([
+    'merge base with release',
+    { 'models/a.sql': 'first' },
+  ]);
+  for (const base of ['relase', '--all']) {
+    const host = await open(root, { settings: { base }, comparesWithOpened: true });
+    expect(() => baselineOf(host)).toThrow(`no ref named ${base}`);
+  }
+});
+
+it('works in a worktree and a shallow clone', async () => {
+  const { root, git } = branched();
+  const { path } = folderOf({});
+  git('worktree', 'add', '--detach', path('tree'));
+  git('clone', '--depth=1', '--no-single-branch', pathToFileURL(root).href, path('shallow'));
+  expect(comparison(await open(path('tree')))).toEqual(['merge base with main', { 'models/a.sql': 'first' }]);
+  expect(comparison(await open(path('shallow'), { settings: { base: 'origin/main' } }))).toEqual([
+    expect.stringContaining('too shallow'),
+    { 'models/a.sql': 'main' },
+  ]);
+});
+
+it('works in a subfolder, also through a link', async () => {
+  const { path, commit, write } = folderOf({
+    'dbt/dbt_project.yml': 'name: shop',
+    'dbt/models/ä b.sql': 'first',
+    'other.sql': '',
+  });
+  commit();
+  write({ 'dbt/models/ä b.sql': 'second', 'other.sql': null });
+  const link = folderOf({}).path('link');
+  symlinkSync(path('dbt'), link);
+  for (const root of [path('dbt'), link])
+    expect(comparison(await open(root))).toStrictEqual(['HEAD', { 'models/ä b.sql': 'first' }]);
+});
+
+it('follows moved and renamed files', async () => {
+  const { root, path, commit, write } = folderOf({ ...SHOP, 'models/b.sql': '1\n2\n3\n', 'models/c.sql': 'x\ny\n' });
+  commit();
+  const host = await open(root);
+  await host.changed(
+    write({
+      'models/a.sql': null,
+      'models/deep/a.sql': 'rewritten',
+      'models/b.sql': null,
+      'models/b2.sql': '1\n2\n4\n',
+      'models/c.sql': null,
+      'models/unrelated.sql': 'z\n',
+    }),
+  );
+  expect([...baselineOf(host).renames]).toEqual([
+    [path('models/deep/a.sql'), path('models/a.sql')],
+    [path('models/b2.sql'), path('models/b.sql')],
+  ]);
+});
+
+it('sees no change in line endings, encodings, large seeds, ignored files, packages or the profile', async () => {
+  const { root, path, commit, write } = folderOf({
+    ...SHOP,
+    '.gitignore': 'generated/',
+    'models/lines.sql': 'a\nb\n',
+    'seeds/big.csv': 'id\n'.repeat(100_000),
+    'etl/wide.sql': Buffer.from('\uFEFFselect 1', 'utf16le'),
+  });
+  commit();
+  write({
+    'models/lines.sql': 'a\r\nb\r\n',
+    'models/generated/g.sql': '',
+    'profiles.yml': '',
+    'dbt_packages/p/dbt_project.yml': 'name: p',
+  });
+  const host = await open(root);
+  await host.edit(path('models/generated/g.sql'), 'typed');
+  expect(comparison(host)).toStrictEqual(['HEAD', {}]);
+});
+
+it("runs none of the repository's programs, and leaves its index alone", async () => {
+  const { root, path, git, commit, write } = folderOf({ ...SHOP, '.gitattributes': '* filter=spy diff=spy' });
+  commit();
+  const [spy] = write({
+    '.git/hooks/post-index-change': `#!/bin/sh\ntouch "${path('ran')}"\n`,
+    'models/a.sql': 'later',
+  });
+  chmodSync(spy, 0o755);
+  for (const key of ['core.fsmonitor', 'filter.spy.clean', 'filter.spy.smudge', 'diff.spy.textconv'])
+    git('config', key, `"${spy}"`);
+  const index = readFileSync(path('.git/index'));
+
+  expect(comparison(await open(root))).toEqual(['HEAD', { 'models/a.sql': 'first' }]);
+  expect(readFileSync(path('.git/index'))).toEqual(index);
+  expect(existsSync(path('ran'))).toBe(false);
+  git('status');
+  expect(existsSync(path('ran'))).toBe(true);
+});
+
+it.each([
+  ['with no history', true, false],
+  ['without trust', false, true],
+])('is the files as opened %s', async (_, trusted, isCommitted) => {
+  const { root, commit, write } = folderOf(SHOP);
+  if (isCommitted) commit();
+  write({ 'models/a.sql': 'opened' });
+  const host = await open(root, { trusted, comparesWithOpened: true });
+  await host.changed(write({ 'models/a.sql': 'later', 'models/b.sql': '' }));
+  expect(baselineOf(host).kind).toBe('opened');
+  expect(comparison(host)[1]).toStrictEqual({ 'models/a.sql': 'opened', 'models/b.sql': undefined });
+  expect((await open(root, { trusted })).workspace.baseline.get().kind).toBe('none');
+});
