@@ -1,6 +1,6 @@
 import { rulePage } from '../lint/rule-page';
 import { RULES } from '../lint/rules';
-import { suggestion } from './open';
+import { suggestion } from '../project/spelling';
 import { print } from './output';
 import { UsageError } from './usage-error';
 

@@ -1,5 +1,6 @@
 import { nearest } from '../base/nearest';
 import { textAt, type Location } from '../base/source-file';
+import { suggestion } from '../project/spelling';
 import type { Fix } from './rule';
 
 export interface Spelling {
@@ -19,5 +20,5 @@ export function respell(written: string, valid: readonly string[], location: Loc
     safe: false,
     changes: () => [{ kind: 'edit', path: location.file.path, edits }],
   };
-  return { advice: ` Did you mean ${meant}?`, fixes: start < location.start ? [] : [fix] };
+  return { advice: suggestion(written, [meant]), fixes: start < location.start ? [] : [fix] };
 }
