@@ -1,0 +1,31 @@
+import { md, type Markdown } from '../markdown';
+import type { Subject } from '../mentions/mention';
+import { mentionAt } from '../mentions/mentions';
+import type { CursorFeature, Hover } from '../results';
+import { macroHover } from './macro';
+import { nodeHover } from './node';
+import { configHover, varHover } from './setting';
+
+function describe(subject: Subject): Markdown | undefined {
+  switch (subject.kind) {
+    case 'node':
+      return nodeHover(subject.node);
+    case 'macro':
+      return macroHover(subject.macro);
+    case 'var':
+      return varHover(subject.package, subject.name);
+    case 'config':
+      return configHover(subject.node, subject.key);
+    case 'unknown':
+      return md`${subject.reason}`;
+  }
+}
+
+const mentionHover: CursorFeature<Hover | undefined> = (workspace, path, offset) => {
+  const mention = mentionAt(workspace, path, offset);
+  const contents = mention && describe(mention.subject);
+  return contents && { span: mention.extent ?? mention.name, contents };
+};
+
+export const hoverAt: CursorFeature<Hover | undefined> = (workspace, path, offset) =>
+  mentionHover(workspace, path, offset);

@@ -1,0 +1,39 @@
+import { configOf, isEnabled } from '../../compile/config';
+import { parentsOf } from '../../compile/graph';
+import { refreshOf } from '../../compile/plan/refresh';
+import { relationOf } from '../../compile/relation';
+import { declarationOf } from '../../project/declaration';
+import type { Node } from '../../project/handles';
+import { knownChildrenOf } from '../graph-state';
+import { code, firstFew, joined, link, md, paragraphs, prose, type Markdown } from '../markdown';
+import { displayNameOf, isData, nameLocationOf, refreshLabelOf } from '../node-facts';
+
+const nodeLink = (node: Node): Markdown => link(displayNameOf(node), nameLocationOf(node));
+
+/** The sentence has names in backticks. */
+const withCode = (sentence: string): Markdown =>
+  joined(
+    sentence.split('`').map((part, index) => (index % 2 === 1 ? code(part) : part)),
+    '',
+  );
+
+function neighbours(title: string, nodes: readonly Node[]): Markdown {
+  const data = nodes.filter(isData);
+  return md`**${title}:** ${data.length === 0 ? 'none' : firstFew(data, nodeLink)}`;
+}
+
+export function nodeHover(node: Node): Markdown {
+  const children = knownChildrenOf(node);
+  return paragraphs(
+    joined([md`**${displayNameOf(node)}**`, refreshLabelOf(node), !isEnabled(node) && 'disabled'], ' · '),
+    configOf(node).get('materialized') !== 'ephemeral' && code(relationOf(node).text),
+    (node.kind === 'model' || node.kind === 'snapshot') && withCode(refreshOf(node).sentence),
+    prose(declarationOf(node).description),
+    node.kind !== 'source' && node.kind !== 'seed' && neighbours('Parents', parentsOf(node)),
+    children
+      ? neighbours('Children', children)
+      : md`
+**Children:** the project is still being read
+        `,
+  );
+}

@@ -1,0 +1,25 @@
+// One list of what each file names, from which hover, definition, references and rename all answer.
+import { queryBy } from '../../base/query';
+import { touches } from '../../base/source-file';
+import { resourceKindOf } from '../../project/layout';
+import { PROJECT_FILE } from '../../project/package-root';
+import { fileName } from '../../project/paths';
+import { packageOfPath } from '../../project/projects';
+import type { Workspace } from '../../project/workspace';
+import type { CursorFeature } from '../results';
+import { blockDeclarations, evaluatedMentions, writtenMentions } from './in-templates';
+import { projectFileMentions, propertiesMentions } from './in-yaml';
+import type { Mention } from './mention';
+
+export const mentionsIn = queryBy((workspace: Workspace, path: string): readonly Mention[] => {
+  const [file, pkg] = [workspace.files.get(path), packageOfPath(workspace, path)];
+  if (!file || !pkg) return [];
+  if (fileName(path) === PROJECT_FILE) return [...writtenMentions(pkg, file), ...projectFileMentions(pkg, file)];
+  const kind = resourceKindOf(pkg, path);
+  if (kind === undefined || kind === 'seed' || kind === 'docs') return [];
+  if (kind === 'properties') return [...writtenMentions(pkg, file), ...propertiesMentions(pkg, file)];
+  return [...writtenMentions(pkg, file), ...blockDeclarations(pkg, file), ...evaluatedMentions(pkg, file)];
+});
+
+export const mentionAt: CursorFeature<Mention | undefined> = (workspace, path, offset) =>
+  mentionsIn(workspace, path).find(({ name, extent = name }) => touches(extent, offset));

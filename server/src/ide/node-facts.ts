@@ -1,0 +1,36 @@
+// How a node is named and described wherever the editor shows it.
+import { patternOfNode } from '../analysis/patterns/of-node';
+import { locate, type Location } from '../base/source-file';
+import { materializationOf } from '../compile/config';
+import type { Node } from '../project/handles';
+import { declarationOf } from '../project/declaration';
+import { definitionOf, nodesInFile, snapshotBlockOf } from '../project/nodes';
+import type { Workspace } from '../project/workspace';
+import { field } from '../project/yaml/tree';
+
+/** As the user would write it in `ref` or `source`. */
+export function displayNameOf({ name, sourceName, version }: Node): string {
+  if (sourceName !== undefined) return `${sourceName}.${name}`;
+  return version === undefined ? name : `${name}.v${version}`;
+}
+
+/** Such as `view`, `source` or `incremental: Merge`. */
+export function refreshLabelOf(node: Node): string {
+  if (node.kind !== 'model' && node.kind !== 'snapshot') return node.kind;
+  const materialization = materializationOf(node) ?? 'unknown materialization';
+  const pattern = patternOfNode(node);
+  return pattern && pattern.family !== 'dbt' ? `${materialization}: ${pattern.title}` : materialization;
+}
+
+/** Where Go to Definition lands: the node's name in its block or YAML entry, or else the top of its file. */
+export function nameLocationOf(node: Node): Location {
+  const { file, start } = definitionOf(node);
+  const name = node.language === 'yaml' ? field(declarationOf(node).properties, 'name') : undefined;
+  return name ?? snapshotBlockOf(node)?.location ?? locate(file, { start, end: start });
+}
+
+/** The nodes whose SQL is in a file. */
+export const sqlNodesIn = (workspace: Workspace, path: string): Node[] =>
+  nodesInFile(workspace, path).filter(({ language }) => language === 'sql');
+
+export const isData = ({ kind }: Node): boolean => kind !== 'test';

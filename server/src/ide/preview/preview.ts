@@ -1,0 +1,115 @@
+import { patternOfNode } from '../../analysis/patterns/of-node';
+import { dialectOfProject, hasSql, sqlOfScript } from '../../analysis/sql-of';
+import type { Location } from '../../base/source-file';
+import type { Unknown } from '../../base/unknown';
+import { compiled, type Compiled, type Run } from '../../compile/compiled';
+import { materializationOf } from '../../compile/config';
+import { planOf } from '../../compile/plan/plan';
+import { planText } from '../../compile/plan/text';
+import type { Dialect } from '../../dialects/dialect';
+import type { Node } from '../../project/handles';
+import { nodesInFile } from '../../project/nodes';
+import { scriptAt } from '../../project/scripts';
+import type { Baseline, Workspace } from '../../project/workspace';
+import type { Preview, PreviewMark, PreviewOptions } from '../views';
+import { alignedOffset } from './alignment';
+import { formattedSql } from './formatted';
+import { notesOn, type Note } from './notes';
+
+const message = (text: string): Preview => ({ text: `${text.replace(/^/gm, '-- ')}\n`, marks: [], runs: [] });
+
+const withPlainLineBreaks = (text: string): string => text.replace(/\r\n?/g, '\n');
+
+const nodeIn = (workspace: Workspace, path: string): Node | undefined =>
+  nodesInFile(workspace, path).find((node) => hasSql(node) || node.language === 'python');
+
+function unknownMarks(text: string, unknowns: readonly Unknown[]): PreviewMark[] {
+  const reasons = new Map(unknowns.map(({ placeholder, reason }) => [placeholder, reason]));
+  const marks: PreviewMark[] = [];
+  for (const [placeholder, reason] of reasons) {
+    for (let start = text.indexOf(placeholder); start >= 0; start = text.indexOf(placeholder, start + 1)) {
+      marks.push({ kind: 'unknown', start, end: start + placeholder.length, message: reason });
+    }
+  }
+  return marks;
+}
+
+function planPreview(node: Node, run: Run): Preview {
+  const text = withPlainLineBreaks(planText(node, run, patternOfNode(node)?.title));
+  const runs: Run[] = node.kind === 'snapshot' ? ['first', 'incremental'] : ['first', 'incremental', 'full-refresh'];
+  return { text, marks: unknownMarks(text, planOf(node, run).unknowns), runs };
+}
+
+interface Shown {
+  readonly source: Compiled;
+  readonly notes: readonly (Note & { readonly start: number })[];
+  readonly header: string;
+  readonly body: string;
+}
+
+function shown(source: Compiled, dialect: Dialect, node: Node | undefined, formatted = false): Shown {
+  let header = '';
+  const notes = notesOn(source, node).map((note) => {
+    const start = header.length;
+    header += `${note.line}\n`;
+    return { ...note, start };
+  });
+  const sql = withPlainLineBreaks(source.sql);
+  const body = formatted ? formattedSql(sql, dialect) : sql;
+  if (body === undefined) header += '-- This SQL could not be formatted.\n';
+  return { source, notes, header, body: body ?? sql };
+}
+
+function shownFor(workspace: Workspace, path: string, { run = 'first', formatted }: PreviewOptions): Shown | undefined {
+  const [node, script] = [nodeIn(workspace, path), scriptAt(workspace, path)];
+  if (node && hasSql(node)) return shown(compiled(node, run), dialectOfProject(node.project), node, formatted);
+  const sql = script && sqlOfScript(script);
+  return sql && shown(sql, sql.dialect, undefined, formatted);
+}
+
+/** Of the working copy or, where `commit` is given, of the file as it was then. */
+export function previewOf(workspace: Workspace, path: string, options: PreviewOptions, commit?: Baseline): Preview {
+  if (commit?.kind === 'none') return message(commit.reason);
+  if (commit) {
+    const earlierPath = commit.renames.get(path) ?? path;
+    const existed = commit.workspace.files.get(earlierPath) !== undefined;
+    return existed ? previewOf(commit.workspace, earlierPath, options) : message('The file is not in the last commit.');
+  }
+  const node = nodeIn(workspace, path);
+  if (options.kind === 'plan') {
+    return node
+      ? planPreview(node, options.run ?? 'first')
+      : message('Only a dbt model or snapshot has a refresh plan.');
+  }
+  const sql = shownFor(workspace, path, options);
+  if (!sql) return message('This file is no SQL model, snapshot, test or script, so it has no compiled SQL.');
+  const text = sql.header + sql.body;
+  const noteMarks = sql.notes.map(({ kind, start, line }) => ({
+    kind,
+    start,
+    end: start + line.length,
+    message: line.slice(3),
+  }));
+  return {
+    text,
+    marks: [...noteMarks, ...unknownMarks(text, sql.source.unknowns)],
+    runs: node && materializationOf(node) === 'incremental' ? ['first', 'incremental'] : [],
+  };
+}
+
+/** What wrote the preview's text at an offset: the text itself, and then each call that led to it. */
+export function originsOf(workspace: Workspace, path: string, options: PreviewOptions, offset: number): Location[] {
+  const sql = options.kind === 'sql' && shownFor(workspace, path, options);
+  if (!sql) return [];
+  const { source, notes, header, body } = sql;
+  if (offset < header.length)
+    return notes
+      .filter(({ start }) => start <= offset)
+      .slice(-1)
+      .map(({ location }) => location);
+  const start = alignedOffset(body, source.sql, offset - header.length);
+  const { location, calls } = source.map.originOf({ start, end: start + 1 });
+  return [location, ...calls.map((call) => call.location)].filter(
+    ({ file }) => workspace.files.get(file.path) === file,
+  );
+}

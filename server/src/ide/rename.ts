@@ -1,0 +1,89 @@
+import type { FileChange } from '../base/edit';
+import { grouped } from '../base/grouped';
+import { textAt, type Location } from '../base/source-file';
+import { configOf, materializationOf } from '../compile/config';
+import { relationOf } from '../compile/relation';
+import type { Node } from '../project/handles';
+import { nodesNamed } from '../project/nodes';
+import { isInstalledFile } from '../project/packages';
+import { fileName, folderOf, relativePath, resolvePath } from '../project/paths';
+import type { Workspace } from '../project/workspace';
+import { mentionAt } from './mentions/mentions';
+import { mentionsOf } from './navigation';
+import type { CursorFeature } from './results';
+
+export interface Refusal {
+  readonly refusal: string;
+}
+
+export interface Rename {
+  readonly changes: readonly FileChange[];
+  /** What the user must agree to first. */
+  readonly warnings: readonly string[];
+}
+
+/** Undefined where the cursor is on no model, seed or snapshot. */
+export const renameTargetAt: CursorFeature<{ node: Node; name: Location } | Refusal | undefined> = (
+  workspace,
+  path,
+  offset,
+) => {
+  const mention = mentionAt(workspace, path, offset);
+  if (mention?.subject.kind !== 'node') return undefined;
+  const { node } = mention.subject;
+  if (node.kind === 'source') return { refusal: 'A source is named after a table that dbt does not own.' };
+  if (isInstalledFile(workspace, node.path)) return { refusal: `${node.name} belongs to an installed package.` };
+  if (node.version !== undefined)
+    return { refusal: `${node.name} has versions, so other projects may rely on its name.` };
+  return { node, name: mention.name };
+};
+
+/** A model that is new since the baseline has not been loaded yet. */
+function mayBeLoaded({ workspace, path }: Node): boolean {
+  const baseline = workspace.baseline.get();
+  return baseline.kind === 'none' || baseline.workspace.files.get(baseline.renames.get(path) ?? path) !== undefined;
+}
+
+function orphanWarning(node: Node): string | undefined {
+  const keepsRows = node.kind === 'snapshot' || materializationOf(node) === 'incremental';
+  if (!keepsRows || !mayBeLoaded(node) || typeof configOf(node).get('alias') === 'string') return undefined;
+  return (
+    `The next run will start a new table and leave ${relationOf(node).text} behind, with every row loaded so far. ` +
+    `To keep that table, first set alias: ${node.name} in the config of ${node.name}.`
+  );
+}
+
+function computedWarning({ name, project }: Node, places: readonly Location[]): string | undefined {
+  if (places.length === 0) return undefined;
+  const files = [...new Set(places.map(({ file }) => relativePath(project.root, file.path)))];
+  return `The name ${name} is computed, or lies in a package, in ${files.join(', ')}. You will have to change it there.`;
+}
+
+/** Needs the whole graph. */
+export function rename(workspace: Workspace, node: Node, newName: string): Rename | Refusal {
+  if (newName === node.name) return { changes: [], warnings: [] };
+  if (!/^[\p{L}\p{N}_]+$/u.test(newName)) return { refusal: 'A name may hold only letters, digits and underscores.' };
+  if (nodesNamed(node.project, newName).length > 0) return { refusal: `The project already has a ${newName}.` };
+
+  const places = mentionsOf(workspace, { kind: 'node', node }).map(({ name }) => name);
+  const isEditable = (place: Location): boolean =>
+    textAt(place) === node.name && !isInstalledFile(workspace, place.file.path);
+  const changes = [...grouped(places.filter(isEditable), ({ file }) => file.path)].map(([path, spans]): FileChange => ({
+    kind: 'edit',
+    path,
+    edits: spans.map(({ start, end }) => ({ start, end, text: newName })),
+  }));
+  if (node.kind !== 'snapshot') {
+    const to = resolvePath(folderOf(node.path), newName + fileName(node.path).slice(node.name.length));
+    if (workspace.files.get(to)) return { refusal: `${fileName(to)} exists already.` };
+    changes.push({ kind: 'rename', path: node.path, to });
+  }
+  const warnings = [
+    orphanWarning(node),
+    computedWarning(
+      node,
+      places.filter((place) => !isEditable(place)),
+    ),
+  ];
+  return { changes, warnings: warnings.filter((warning) => warning !== undefined) };
+}

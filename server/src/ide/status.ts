@@ -1,0 +1,94 @@
+import { dialectOfProject } from '../analysis/sql-of';
+import { Unknown } from '../base/unknown';
+import { dialects } from '../dialects/engines';
+import type { Project, Script } from '../project/handles';
+import { missingPackagesOf } from '../project/packages';
+import { profileOf, type Profile } from '../project/profile';
+import { projectAt } from '../project/projects';
+import { scriptDialectOf } from '../project/script-dialect';
+import { scriptAt } from '../project/scripts';
+import type { Workspace } from '../project/workspace';
+import type { Status, StatusFact } from './views';
+
+const fact = (kind: StatusFact['kind'], value: string, explanation: string, missing = false): StatusFact => ({
+  kind,
+  value,
+  explanation,
+  missing,
+});
+
+function baselineFact(workspace: Workspace): StatusFact {
+  const baseline = workspace.baseline.get();
+  if (baseline.kind === 'none')
+    return fact('baseline', 'no baseline', `${baseline.reason} Edits to loaded tables are not checked.`, true);
+  const compared = `Edits are compared with ${baseline.label}.`;
+  if (baseline.kind === 'git') return fact('baseline', baseline.label.replace(/^merge base with /, ''), compared);
+  const isTrusted = workspace.environment.get().variables !== undefined;
+  const why = isTrusted ? 'There is no git history here.' : 'git is not run in Restricted Mode.';
+  return fact('baseline', 'as opened', `${why} ${compared}`, true);
+}
+
+function targetFact({ origin, targetName }: Profile): StatusFact {
+  const name = targetName instanceof Unknown ? 'no target' : targetName;
+  return origin.kind === 'profile'
+    ? fact('target', name, `From ${origin.location.file.path}.`)
+    : fact('target', name, `${origin.reason} The database and schema are unknown.`, true);
+}
+
+function adapterFact(project: Project): StatusFact {
+  const { origin, type } = profileOf(project);
+  const dialect = dialectOfProject(project);
+  if (dialect === dialects.generic) {
+    const why = type === undefined ? 'No profile names the adapter.' : `We know nothing of the adapter ${type}.`;
+    return fact('dialect', 'no dialect', `${why} Checks that depend on the engine are silent.`, true);
+  }
+  const why =
+    origin.kind === 'inferred' ? `Inferred from ${origin.evidence}.` : 'The type of the target in the profile.';
+  return fact('dialect', dialect.title, why);
+}
+
+function projectStatus(project: Project): Status {
+  const profile = profileOf(project);
+  const missing = missingPackagesOf(project).join(', ');
+  return {
+    facts: [
+      fact('project', project.name, `The dbt project in ${project.root}.`),
+      targetFact(profile),
+      adapterFact(project),
+      baselineFact(project.workspace),
+      ...(missing
+        ? [
+            fact(
+              'packages',
+              `${missing} not installed`,
+              'What their macros write is unknown until you run dbt deps.',
+              true,
+            ),
+          ]
+        : []),
+    ],
+    targets: profile.targets,
+    dialects: [],
+  };
+}
+
+function scriptStatus(script: Script): Status {
+  const { dialect, reason } = scriptDialectOf(script);
+  const isKnown = dialect !== dialects.generic;
+  return {
+    facts: [
+      fact('project', 'script', 'No dbt project reads this file, so it is checked as a load script.'),
+      fact('dialect', isKnown ? dialect.title : 'no dialect', reason, !isKnown),
+      baselineFact(script.workspace),
+    ],
+    targets: [],
+    dialects: Object.values(dialects).flatMap(({ name, title }) => (name === 'generic' ? [] : [{ name, title }])),
+  };
+}
+
+export function statusOf(workspace: Workspace, path: string): Status | undefined {
+  const script = scriptAt(workspace, path);
+  if (script) return scriptStatus(script);
+  const project = workspace.files.get(path) && projectAt(workspace, path);
+  return project && projectStatus(project);
+}

@@ -1,0 +1,49 @@
+// The frames in which requests are answered: after the first load, in slices, and never for text that has moved on.
+import * as lsp from 'vscode-languageserver/node';
+import { offsetAt } from '../base/line-index';
+import type { SourceFile } from '../base/source-file';
+import { isFileUri, pathOf } from './convert';
+import { Progress } from './progress';
+import type { Session } from './session';
+import { inSlices } from './slices';
+
+export async function answer<Result>(
+  session: Session,
+  token: lsp.CancellationToken,
+  work: () => Result,
+): Promise<Result> {
+  const progress = new Progress(session, 'Reading the project');
+  try {
+    await session.loaded;
+    return await inSlices(work, token);
+  } catch (error) {
+    if (!(error instanceof lsp.ResponseError)) session.log('A request failed.', error);
+    throw error;
+  } finally {
+    progress.end();
+  }
+}
+
+/** Makes the handler of a request about a file. One that we do not hold gets null. */
+export const aboutFile =
+  <Params extends { textDocument: lsp.TextDocumentIdentifier }, Result>(
+    session: Session,
+    work: (file: SourceFile, params: Params) => Result,
+  ) =>
+  (params: Params, token: lsp.CancellationToken): Promise<Result | null> => {
+    const { uri } = params.textDocument;
+    const path = pathOf(uri);
+    const asked = session.openDocuments.get(path)?.version;
+    return answer(session, token, () => {
+      if (session.openDocuments.get(path)?.version !== asked) {
+        throw new lsp.ResponseError(lsp.LSPErrorCodes.ContentModified, 'The document has changed.');
+      }
+      const file = isFileUri(uri) ? session.workspace.files.get(path) : undefined;
+      return file ? work(file, params) : null;
+    });
+  };
+
+export const atCursor = <Params extends lsp.TextDocumentPositionParams, Result>(
+  session: Session,
+  work: (file: SourceFile, offset: number, params: Params) => Result,
+) => aboutFile(session, (file, params: Params) => work(file, offsetAt(file, params.position), params));

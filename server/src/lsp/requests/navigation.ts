@@ -1,0 +1,87 @@
+// Definition, references, the outline, symbols, folding and code lenses.
+import * as lsp from 'vscode-languageserver/node';
+import { rangeOf } from '../../base/line-index';
+import { lensesIn, type Lens } from '../../ide/code-lenses';
+import { foldsIn } from '../../ide/folding';
+import { definitionsAt, referencesAt } from '../../ide/navigation';
+import { outlineOf } from '../../ide/outline';
+import type { OutlineSymbol, SymbolKind } from '../../ide/results';
+import { symbolsMatching } from '../../ide/workspace-symbols';
+import { aboutFile, answer, atCursor } from '../answer';
+import { toLocation, toRange } from '../convert';
+import type { Session } from '../session';
+import { editorSettings } from '../settings';
+
+const KINDS: Record<SymbolKind, lsp.SymbolKind> = {
+  model: lsp.SymbolKind.Class,
+  source: lsp.SymbolKind.Module,
+  table: lsp.SymbolKind.Struct,
+  cte: lsp.SymbolKind.Interface,
+  column: lsp.SymbolKind.Field,
+  macro: lsp.SymbolKind.Function,
+  statement: lsp.SymbolKind.Event,
+};
+
+const toSymbol = ({ name, kind, detail, location, nameSpan, children }: OutlineSymbol): lsp.DocumentSymbol => ({
+  name,
+  kind: KINDS[kind],
+  detail,
+  range: rangeOf(location),
+  selectionRange: toRange(location.file, nameSpan ?? { start: location.start, end: location.start }),
+  children: children?.map(toSymbol),
+});
+
+const COMMANDS: Record<Lens['views'][number], lsp.Command> = {
+  preview: { title: 'Preview', command: 'refreshLens.preview' },
+  plan: { title: 'Plan', command: 'refreshLens.showPlan' },
+  lineage: { title: 'Lineage', command: 'refreshLens.showLineage' },
+};
+
+export function registerNavigation(session: Session): lsp.ServerCapabilities {
+  const { connection, workspace, options } = session;
+  connection.onDefinition(
+    atCursor(session, ({ path }, offset) => definitionsAt(workspace, path, offset).map(toLocation)),
+  );
+  connection.onReferences(
+    atCursor(session, ({ path }, offset, { context }: lsp.ReferenceParams) =>
+      referencesAt(workspace, path, offset, context.includeDeclaration).map(toLocation),
+    ),
+  );
+  connection.onDocumentSymbol(aboutFile(session, ({ path }) => outlineOf(workspace, path).map(toSymbol)));
+  connection.onWorkspaceSymbol(({ query }, token) =>
+    answer(session, token, () =>
+      symbolsMatching(workspace, query).map(({ name, kind, detail, location }) => ({
+        name,
+        kind: KINDS[kind],
+        containerName: detail,
+        location: toLocation(location),
+      })),
+    ),
+  );
+  // An empty list would take away the editor's own folding by indentation.
+  connection.onFoldingRanges(
+    aboutFile(session, ({ path }) => {
+      const folds = foldsIn(workspace, path);
+      return folds.length > 0 ? folds : null;
+    }),
+  );
+
+  const lenses = aboutFile(session, ({ path }, { textDocument: { uri } }) =>
+    lensesIn(workspace, path).flatMap(({ location, title, views }) => {
+      const links = options.hasCommands ? views.map((view) => ({ ...COMMANDS[view], arguments: [uri] })) : [];
+      return [{ title, command: '' }, ...links].map((command) => ({ range: rangeOf(location), command }));
+    }),
+  );
+  connection.onCodeLens(async (params, token) =>
+    (await editorSettings(session)).codeLens === false ? [] : lenses(params, token),
+  );
+
+  return {
+    definitionProvider: true,
+    referencesProvider: true,
+    documentSymbolProvider: { label: 'Refresh Lens' },
+    workspaceSymbolProvider: true,
+    foldingRangeProvider: true,
+    codeLensProvider: {},
+  };
+}

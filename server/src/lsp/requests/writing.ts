@@ -1,0 +1,79 @@
+// Hover, completion and signature help.
+import { setTimeout } from 'node:timers/promises';
+import * as lsp from 'vscode-languageserver/node';
+import type { SourceFile } from '../../base/source-file';
+import { completionsAt } from '../../ide/completion/completion';
+import { hoverAt } from '../../ide/hover/hover';
+import type { Completion, CompletionKind } from '../../ide/results';
+import { signatureHelpAt } from '../../ide/signature-help';
+import { atCursor } from '../answer';
+import { toMarkup, toRange, toTextEdit } from '../convert';
+import type { Session } from '../session';
+
+/** A hover that cannot be had in this time says so, rather than leave the user waiting. */
+const HOVER_PATIENCE_MS = 300;
+const STILL_READING: lsp.Hover = {
+  contents: { kind: 'plaintext', value: 'Refresh Lens is still reading the project.' },
+};
+
+const KINDS: Record<CompletionKind, lsp.CompletionItemKind> = {
+  model: lsp.CompletionItemKind.Class,
+  source: lsp.CompletionItemKind.Module,
+  table: lsp.CompletionItemKind.Struct,
+  cte: lsp.CompletionItemKind.Interface,
+  column: lsp.CompletionItemKind.Field,
+  macro: lsp.CompletionItemKind.Function,
+  package: lsp.CompletionItemKind.Module,
+  var: lsp.CompletionItemKind.Variable,
+  config: lsp.CompletionItemKind.Property,
+  value: lsp.CompletionItemKind.EnumMember,
+  snippet: lsp.CompletionItemKind.Snippet,
+};
+
+const toItem = (
+  file: SourceFile,
+  { label, kind, span, insert = label, detail, documentation }: Completion,
+): lsp.CompletionItem => ({
+  label,
+  kind: KINDS[kind],
+  detail,
+  documentation: documentation && toMarkup(documentation),
+  textEdit: toTextEdit(file, { ...span, text: insert }),
+  insertTextFormat: kind === 'snippet' ? lsp.InsertTextFormat.Snippet : undefined,
+});
+
+export function registerWriting(session: Session): lsp.ServerCapabilities {
+  const { connection, workspace, client } = session;
+  const hover = atCursor(session, (file, offset): lsp.Hover | null => {
+    const found = hoverAt(workspace, file.path, offset);
+    return found ? { contents: toMarkup(found.contents), range: toRange(file, found.span) } : null;
+  });
+  connection.onHover((params, token) =>
+    Promise.race([hover(params, token), setTimeout(HOVER_PATIENCE_MS, STILL_READING)]),
+  );
+
+  const hasSnippets = client.textDocument?.completion?.completionItem?.snippetSupport;
+  connection.onCompletion(
+    atCursor(session, (file, offset) => {
+      const { items, complete } = completionsAt(workspace, file.path, offset);
+      const usable = items.filter(({ kind }) => kind !== 'snippet' || hasSnippets);
+      return { isIncomplete: !complete, items: usable.map((item) => toItem(file, item)) };
+    }),
+  );
+
+  connection.onSignatureHelp(
+    atCursor(session, ({ path }, offset): lsp.SignatureHelp | null => {
+      const help = signatureHelpAt(workspace, path, offset);
+      if (!help) return null;
+      const parameters = help.parameters.map(({ start, end }): lsp.ParameterInformation => ({ label: [start, end] }));
+      const signature = { label: help.label, documentation: toMarkup(help.documentation), parameters };
+      return { signatures: [signature], activeSignature: 0, activeParameter: help.active };
+    }),
+  );
+
+  return {
+    hoverProvider: true,
+    completionProvider: { triggerCharacters: ["'", '"', '(', '.'] },
+    signatureHelpProvider: { triggerCharacters: ['(', ','] },
+  };
+}

@@ -1,0 +1,38 @@
+import * as lsp from 'vscode-languageserver/node';
+import { Checker } from './checker';
+import { Problems } from './problems';
+import { registerCodeActions } from './requests/code-actions';
+import { registerNavigation } from './requests/navigation';
+import { registerRename } from './requests/rename';
+import { registerViews } from './requests/views';
+import { registerWriting } from './requests/writing';
+import { Session } from './session';
+import { noteInput } from './slices';
+import { loadAndWatch } from './watching';
+
+/** Speaks the Language Server Protocol on standard input and output, until the client leaves. */
+export function startServer(): void {
+  const connection = lsp.createConnection(process.stdin, process.stdout);
+  connection.onInitialize((params) => {
+    const session = new Session(connection, params);
+    const problems = new Problems(session);
+    const checker = new Checker(session, problems);
+    session.onDidChange((path) => checker.restart(path));
+    connection.onInitialized(() => loadAndWatch(session));
+    process.on('unhandledRejection', (error) => session.log('A message to the editor failed.', error));
+    registerViews(session, problems);
+    return {
+      serverInfo: { name: 'Refresh Lens' },
+      capabilities: {
+        textDocumentSync: { openClose: true, change: lsp.TextDocumentSyncKind.Incremental, save: true },
+        workspace: { workspaceFolders: { supported: true, changeNotifications: true } },
+        ...registerWriting(session),
+        ...registerNavigation(session),
+        ...registerCodeActions(session, problems),
+        ...registerRename(session),
+      },
+    };
+  });
+  connection.listen();
+  process.stdin.on('data', noteInput);
+}
