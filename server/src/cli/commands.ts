@@ -35,4 +35,10 @@ export function addCommands(program: Command): void {
       new Option('--run <run>', 'which run to show').choices(['first', 'incremental', 'full-refresh']).default('first'),
     )
     .action(runs(() => import('./compile')));
+
+  withSharedOptions(withSelection(program.command('lineage')), ['text', 'json', 'mermaid'])
+    .description('print what reads what, across models and scripts')
+    .argument('[names...]', 'models or tables, each shown with its ancestors and descendants')
+    .option('--column <name>', 'follow this column of the named or selected models')
+    .action(runs(() => import('./lineage')));
 }

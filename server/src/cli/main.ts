@@ -1,5 +1,7 @@
 import { Command, CommanderError } from 'commander';
+import { inspect } from 'node:util';
 import { description, version } from '../../../package.json';
+import { SelectionError } from '../compile/selection/selection-error';
 import { addCommands } from './commands';
 import { warn } from './output';
 import { UsageError } from './usage-error';
@@ -19,7 +21,6 @@ addCommands(program);
 program.parseAsync().catch((error: unknown) => {
   process.exitCode = error instanceof CommanderError && error.exitCode === 0 ? 0 : COULD_NOT_RUN;
   if (error instanceof CommanderError) return;
-  warn(
-    `refresh-lens: ${error instanceof UsageError ? error.message : error instanceof Error ? (error.stack ?? '') : String(error)}`,
-  );
+  const isExpected = error instanceof UsageError || error instanceof SelectionError;
+  warn(`refresh-lens: ${isExpected ? error.message : inspect(error)}`);
 });

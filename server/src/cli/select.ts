@@ -1,6 +1,5 @@
 import { inRunOrder } from '../compile/graph';
 import { isEnabled } from '../compile/config';
-import { SelectionError } from '../compile/selection/methods';
 import { nodeGraphOf, select, type SelectableGraph } from '../compile/selection/select';
 import { corePath } from '../host/native-path';
 import type { Node, Project } from '../project/handles';
@@ -27,17 +26,21 @@ export function chosen<Item>(
   options: SelectOptions,
 ): Item[] {
   const selectors = [...names, ...(options.select ?? [])];
-  try {
-    const { items, unmatched } =
-      selectors.length === 0 ? { items: new Set(everything()), unmatched: [] } : select(graph, selectors);
-    const complaint = unmatched.map((criterion) => `Nothing matches ${criterion}.${adviceOn(criterion)}`).join('\n');
-    if (complaint !== '' && items.size === 0) throw new UsageError(complaint);
-    if (complaint !== '') warn(complaint);
-    const excluded = select(graph, options.exclude ?? []).items;
-    return [...items].filter((item) => !excluded.has(item));
-  } catch (error) {
-    throw error instanceof SelectionError ? new UsageError(error.message) : error;
-  }
+  if (selectors.length === 0) return withoutExcluded(graph, everything(), options);
+  const { items, unmatched } = select(graph, selectors);
+  const complaint = unmatched.map((criterion) => `Nothing matches ${criterion}.${adviceOn(criterion)}`).join('\n');
+  if (complaint !== '' && items.size === 0) throw new UsageError(complaint);
+  if (complaint !== '') warn(complaint);
+  return withoutExcluded(graph, [...items], options);
+}
+
+export function withoutExcluded<Item>(
+  graph: SelectableGraph<Item>,
+  items: readonly Item[],
+  { exclude = [] }: SelectOptions,
+): Item[] {
+  const excluded = select(graph, exclude).items;
+  return items.filter((item) => !excluded.has(item));
 }
 
 export function adviceOnName(projects: readonly Project[], name: string, otherNames: readonly string[] = []): string {

@@ -13,16 +13,26 @@ import { yamlEntriesAt, yamlNodesAt } from './yaml-nodes';
 
 export { nodesNamed, sourcesNamed } from './names';
 
-/** With those of installed packages, and with disabled nodes, since only compile/ knows the final config. */
-export const nodesOf = query(
+/** For callers that need no tests, since naming every test is costly. */
+export const nodesBesideTestsOf = query(
   (project: Project): readonly Node[] => [
     ...referableNodesOf(project),
     ...sourcesOf(project),
     ...packagesOf(project).flatMap((pkg) => [
       ...wholeFileNodesOf(pkg, 'analysis'),
+      ...yamlNodesOf(pkg).filter(({ kind }) => kind === 'exposure'),
+    ]),
+  ],
+  sameItems,
+);
+
+/** With those of installed packages, and with disabled nodes, since only compile/ knows the final config. */
+export const nodesOf = query(
+  (project: Project): readonly Node[] => [
+    ...nodesBesideTestsOf(project),
+    ...packagesOf(project).flatMap((pkg) => [
       ...wholeFileNodesOf(pkg, 'test'),
       ...resourcePathsOf(pkg, 'properties').flatMap((path) => testNodesAt(pkg, path)),
-      ...yamlNodesOf(pkg).filter(({ kind }) => kind === 'exposure'),
     ]),
   ],
   sameItems,
@@ -30,13 +40,12 @@ export const nodesOf = query(
 
 const byId = (nodes: readonly Node[]): Map<string, Node> => new Map(nodes.toReversed().map((node) => [node.id, node]));
 
-const relationsByIdOf = query((project: Project) => byId([...referableNodesOf(project), ...sourcesOf(project)]));
+const othersByIdOf = query((project: Project) => byId(nodesBesideTestsOf(project)));
 
 const nodesByIdOf = query((project: Project) => byId(nodesOf(project)));
 
-/** Naming every test is costly, so models and sources are tried first. */
 export const nodeById = queryBy((project: Project, id: string): Node | undefined =>
-  (/^(?:model|seed|snapshot|source)\./.test(id) ? relationsByIdOf(project) : nodesByIdOf(project)).get(id),
+  (id.startsWith('test.') ? nodesByIdOf(project) : othersByIdOf(project)).get(id),
 );
 
 /** A model's file has one node. A properties file has its sources, tests, exposures and YAML snapshots. */

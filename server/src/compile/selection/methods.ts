@@ -7,8 +7,7 @@ import { propertiesOf } from '../../project/properties';
 import { notOneOf } from '../../project/spelling';
 import { genericTestOf } from '../../project/test-nodes';
 import { configOf } from '../config';
-
-export class SelectionError extends Error {}
+import { SelectionError } from './selection-error';
 
 type Matcher = (node: Node) => boolean;
 

@@ -1,7 +1,6 @@
 // dbt's --select and --exclude: spaces make a union, commas an intersection, and + and @ follow the graph.
 import type { Node, Project } from '../../project/handles';
-import { referableNodesOf, sourcesOf } from '../../project/names';
-import { nodesOf } from '../../project/nodes';
+import { nodesBesideTestsOf, nodesOf } from '../../project/nodes';
 import { isEnabled } from '../config';
 import { childrenOf, parentsOf } from '../graph';
 import { matcherFor } from './methods';
@@ -23,7 +22,7 @@ function parseCriterion(written: string): Criterion {
 }
 
 /** The items themselves, and what lies within so many steps of them. */
-function reachable<Item>(from: Iterable<Item>, steps: number, next: (item: Item) => readonly Item[]): Set<Item> {
+export function reachable<Item>(from: Iterable<Item>, steps: number, next: (item: Item) => readonly Item[]): Set<Item> {
   const found = new Set(from);
   let frontier = [...found];
   for (let step = 0; step < steps && frontier.length > 0; step++) {
@@ -65,8 +64,8 @@ export function select<Item>(
 function nodesMatching(projects: readonly Project[], criterion: string, folder: string): Node[] {
   const matches = matcherFor(criterion, folder);
   const among = (nodes: readonly Node[]): Node[] => nodes.filter((node) => matches(node) && isEnabled(node));
-  const relations = among(projects.flatMap((project) => [...referableNodesOf(project), ...sourcesOf(project)]));
-  return relations.length > 0 ? relations : among(projects.flatMap(nodesOf));
+  const found = among(projects.flatMap(nodesBesideTestsOf));
+  return found.length > 0 ? found : among(projects.flatMap(nodesOf));
 }
 
 export const nodeGraphOf = (projects: readonly Project[], folder: string): SelectableGraph<Node> => ({

@@ -1,0 +1,54 @@
+import { enabledNodesOf, parentsOf } from '../compile/graph';
+import { isEnabled } from '../compile/config';
+import { nodeGraphOf, reachable } from '../compile/selection/select';
+import { corePath } from '../host/native-path';
+import type { Workspace } from '../project/workspace';
+import { nodesBesideTestsOf } from '../project/nodes';
+import { columnDrawing } from './lineage/columns';
+import type { Drawing } from './lineage/drawing';
+import { mermaidOf } from './lineage/mermaid';
+import { tableDrawing } from './lineage/tables';
+import { treeOf } from './lineage/tree';
+import { chosenProjects, openWorkspace } from './open';
+import type { SelectOptions, SharedOptions } from './options';
+import { print, printJson } from './output';
+import { adviceOnName, chosen, withoutExcluded } from './select';
+import { UsageError } from './usage-error';
+
+type Options = SharedOptions & SelectOptions & { readonly column?: string };
+
+export async function run(names: string[], options: Options): Promise<number> {
+  if (options.column !== undefined && names.length === 0 && !options.select) {
+    throw new UsageError(`Say whose column it is, as in: lineage orders --column ${options.column}`);
+  }
+  const drawing = drawingFor(await openWorkspace(options), names, options);
+  if (options.format === 'json') printJson({ nodes: drawing.nodes, edges: drawing.edges });
+  else print(options.format === 'mermaid' ? mermaidOf(drawing) : treeOf(drawing));
+  return 0;
+}
+
+/** A name brings its ancestors and descendants along. --select takes just what it says, as in dbt. */
+function drawingFor(workspace: Workspace, names: readonly string[], options: Options): Drawing {
+  const projects = chosenProjects(workspace, options);
+  const graph = nodeGraphOf(projects, corePath('.'));
+  const choice = {
+    graph,
+    everything: () => projects.flatMap(nodesBesideTestsOf).filter(isEnabled),
+    adviceOn: (criterion: string) => adviceOnName(projects, criterion),
+  };
+  const selected = chosen(choice, names, options);
+  if (options.column !== undefined) return columnDrawing(selected, options.column);
+
+  const focus = names.length > 0 ? selected : [];
+  const shown = new Set([
+    ...selected,
+    ...reachable(focus, Infinity, graph.parentsOf),
+    ...reachable(focus, Infinity, graph.childrenOf),
+  ]);
+  // Tests would bury a picture, but a program gets all of dbt's graph.
+  const isWhole = names.length === 0 && !options.select;
+  const tests = (options.format === 'json' ? projects.flatMap(enabledNodesOf) : []).filter(
+    (node) => node.kind === 'test' && (isWhole || parentsOf(node).some((parent) => shown.has(parent))),
+  );
+  return tableDrawing(withoutExcluded(graph, [...shown, ...tests], options), focus);
+}
