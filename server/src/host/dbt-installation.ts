@@ -1,7 +1,7 @@
 import { existsSync } from 'node:fs';
 import type { Project } from '../project/handles';
 import { foldersUpFrom, isWithin, resolvePath } from '../project/paths';
-import { namesIn } from './walk';
+import { entriesIn } from './walk';
 
 const USUAL_NAMES = ['.venv', 'venv', 'env', 'dbt-env', 'dbt_env'];
 
@@ -17,7 +17,7 @@ export function dbtIncludeFor({ workspace, root }: Project): string | undefined 
     .map((folder) => resolvePath(root, folder));
   return [...nearby, ...active]
     .flatMap((environment) => [
-      ...namesIn(`${environment}/lib`).map((python) => `${environment}/lib/${python}`),
+      ...entriesIn(`${environment}/lib`).map(({ name }) => `${environment}/lib/${name}`),
       `${environment}/Lib`,
     ])
     .map((library) => `${library}/site-packages/dbt/include`)

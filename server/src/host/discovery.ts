@@ -12,7 +12,7 @@ import type { Workspace } from '../project/workspace';
 import { dbtIncludeFor } from './dbt-installation';
 import { GitIgnore } from './gitignore';
 import type { Reading } from './read';
-import { filesUnder, isToolFolder, namesIn } from './walk';
+import { filesUnder, isToolFolder, entriesIn } from './walk';
 
 /** Matches every file whose change can matter. */
 export const WATCHED_GLOB =
@@ -86,7 +86,7 @@ function settle(probe: Workspace, settingsFiles: Set<string>, read: (path: strin
 
     const inputs = inputsOf(probe);
     const installed = inputs.installFolders.flatMap((folder) =>
-      namesIn(folder).map((name) => `${folder}/${name}/${PROJECT_FILE}`),
+      entriesIn(folder).map(({ name }) => `${folder}/${name}/${PROJECT_FILE}`),
     );
     const known = settingsFiles.size;
     for (const path of [...inputs.settingsFiles, ...installed]) settingsFiles.add(path);

@@ -1,7 +1,6 @@
-import { fdir } from 'fdir';
-import { existsSync, readdirSync } from 'node:fs';
+import { existsSync, readdirSync, type Dirent } from 'node:fs';
 import { PROJECT_FILE } from '../project/package-root';
-import { folderOf } from '../project/paths';
+import { folderOf, withSlash } from '../project/paths';
 
 const NEVER_SEARCHED = new Set(['.git', 'node_modules', 'site-packages', '__pycache__']);
 
@@ -10,12 +9,16 @@ export function filesUnder(
   folder: string,
   skips: (subfolder: string, name: string) => boolean = () => false,
 ): string[] {
-  const prefix = folder.endsWith('/') ? folder : `${folder}/`;
-  return new fdir({ pathSeparator: '/' })
-    .withBasePath()
-    .exclude((name, path) => NEVER_SEARCHED.has(name) || skips(path.slice(0, -1), name))
-    .crawl(prefix)
-    .sync();
+  const files = [];
+  const folders = [folder];
+  for (const each of folders) {
+    for (const entry of entriesIn(each)) {
+      const path = withSlash(each) + entry.name;
+      if (!entry.isDirectory()) files.push(path);
+      else if (!NEVER_SEARCHED.has(entry.name) && !skips(path, entry.name)) folders.push(path);
+    }
+  }
+  return files;
 }
 
 /** Holds what a tool wrote or installed, and no script or project of the user's. */
@@ -26,9 +29,9 @@ export function isToolFolder(folder: string, name: string): boolean {
 }
 
 /** None where the folder cannot be listed. */
-export function namesIn(folder: string): string[] {
+export function entriesIn(folder: string): Dirent[] {
   try {
-    return readdirSync(folder);
+    return readdirSync(folder, { withFileTypes: true });
   } catch {
     return [];
   }

@@ -4,7 +4,7 @@ import { firstIndexWhere } from '../base/bisect';
 import { queryBy, sameItems } from '../base/query';
 import type { Workspace } from './workspace';
 
-const withSlash = (folder: string): string => (folder.endsWith('/') ? folder : `${folder}/`);
+export const withSlash = (folder: string): string => (folder.endsWith('/') ? folder : `${folder}/`);
 
 /** Follows a path as a project's file gives it, which may be absolute or written for Windows. */
 export function resolvePath(folder: string, written: string): string {
