@@ -20,6 +20,7 @@ export const redshift: Idioms = {
   createOnce: (table, query) => `-- Run this statement only once.\n${STANDARD.createAs(table, query)}`,
   materializeView: (view, query) =>
     `-- Run this statement only once.\nCREATE MATERIALIZED VIEW ${view} AS\n${query};\n\nREFRESH MATERIALIZED VIEW ${view};`,
+  dbtMaterializedView: true,
   vaultPackages: ['datavault4dbt'],
 };
 
@@ -37,6 +38,7 @@ export const bigquery: Idioms = {
   ...STANDARD,
   daysAgo: (days) => `TIMESTAMP_SUB(CURRENT_TIMESTAMP, INTERVAL ${days} DAY)`,
   asText: asString,
+  shortText: 'string',
   md5: (text) => `TO_HEX(MD5(${text}))`,
   materializeView: (view, query) =>
     [
@@ -45,7 +47,7 @@ export const bigquery: Idioms = {
       `${query};`,
     ].join('\n'),
   partitions: { overwriteByMerge: true },
-  dbtPartitionBy: (column) => `partition_by={'field': '${column}', 'data_type': 'date'}`,
+  dbtPartitionBy: (column) => ['partition_by', `{'field': '${column}', 'data_type': 'date'}`],
   vaultPackages: ['automate_dv', 'datavault4dbt'],
 };
 
@@ -80,7 +82,7 @@ export const clickhouse: Idioms = {
     move: (table, { day }, other) => `ALTER TABLE ${table} MOVE PARTITION '${day}' TO TABLE ${other};`,
     drop: (table, { day }) => `ALTER TABLE ${table} DROP PARTITION '${day}';`,
   },
-  dbtPartitionBy: (column) => `partition_by='${column}'`,
+  dbtPartitionBy: (column) => ['partition_by', `'${column}'`],
 };
 
 export const netezza: Idioms = {
@@ -97,6 +99,7 @@ export const vertica: Idioms = {
   ...STANDARD,
   differs: differsByNullSafeEquals,
   asText: (value) => `CAST(${value} AS VARCHAR(4000))`,
+  dbtPartitionBy: (column) => ['partition_by_string', `'${column}'`],
   partitions: {
     replace: (table, { day }, other) =>
       `SELECT SWAP_PARTITIONS_BETWEEN_TABLES('${other}', '${day}', '${day}', '${table}');\nDROP TABLE ${other};`,

@@ -42,6 +42,11 @@ export interface Layout {
 
 export type CreateTable = (table: string, query: string, layout?: Layout) => string;
 
+export type VaultPackage = 'automate_dv' | 'datavault4dbt';
+
+/** The name of a dbt config, and its value in Jinja. */
+type Setting = readonly [name: string, value: string];
+
 export interface Idioms {
   /** The versions and table formats that these spellings are for, where not every one will do. */
   readonly assumes?: string;
@@ -56,6 +61,8 @@ export interface Idioms {
   /** True when two values differ, where NULL is a value like any other. */
   readonly differs: (a: string, b: string) => string;
   readonly asText: (value: string) => string;
+  /** The type of a code or a label. */
+  readonly shortText: string;
   /** Text is joined by `CONCAT_WS`, as `||` means something else or is missing. */
   readonly concatWs?: boolean;
   /** As hexadecimal text. */
@@ -89,11 +96,13 @@ export interface Idioms {
   readonly partitions: PartitionIdioms;
 
   /** The dbt config that a model needs before its rows can be changed. */
-  readonly dbtChangeableTable?: string;
+  readonly dbtChangeableTable?: Setting;
   /** The dbt config that partitions a model by a date column. */
-  readonly dbtPartitionBy?: (column: string) => string;
+  readonly dbtPartitionBy?: (column: string) => Setting;
+  /** dbt's `materialized_view` takes a query with a window function. */
+  readonly dbtMaterializedView?: boolean;
   /** The Data Vault packages that have macros for the engine. */
-  readonly vaultPackages?: readonly ('automate_dv' | 'datavault4dbt')[];
+  readonly vaultPackages?: readonly VaultPackage[];
 }
 
 /** `CREATE TABLE … AS`, with the engine's options between the name and the query. */
@@ -120,6 +129,7 @@ export const STANDARD: Idioms = {
   daysAgo: (days) => `CURRENT_TIMESTAMP - INTERVAL '${days}' DAY`,
   differs: (a, b) => `${a} IS DISTINCT FROM ${b}`,
   asText: (value) => `CAST(${value} AS VARCHAR)`,
+  shortText: 'varchar(20)',
   md5: (text) => `MD5(${text})`,
   merge: 'and',
   update: 'from',

@@ -18,7 +18,7 @@ export const hive: Idioms = {
   overwrite: (table) => `INSERT OVERWRITE TABLE ${table}`,
   ...createWith(() => `\nSTORED AS ORC TBLPROPERTIES ('transactional' = 'true')`),
   partitions: { ...folders, overwrite: (table, partition) => `INSERT OVERWRITE TABLE ${table} ${named(partition)}` },
-  dbtPartitionBy: (column) => `partition_by='${column}'`,
+  dbtPartitionBy: (column) => ['partition_by', `'${column}'`],
 };
 
 export const impala: Idioms = {
@@ -38,7 +38,7 @@ export const spark: Idioms = {
   // Delta tables cannot be truncated from Spark.
   truncate: (table) => `DELETE FROM ${table};`,
   ...createWith(() => ' USING DELTA'),
-  dbtChangeableTable: `file_format='delta'`,
+  dbtChangeableTable: ['file_format', `'delta'`],
 };
 
 export const databricks: Idioms = {
@@ -52,6 +52,7 @@ export const databricks: Idioms = {
     overwriteSelectsColumn: true,
   },
   dbtChangeableTable: undefined,
+  dbtMaterializedView: true,
   vaultPackages: ['automate_dv', 'datavault4dbt'],
 };
 
@@ -62,6 +63,7 @@ export const trino: Idioms = {
   md5: (text) => `TO_HEX(MD5(TO_UTF8(${text})))`,
   update: 'merge',
   materializeView: createAndRefresh,
+  dbtMaterializedView: true,
   vaultPackages: ['datavault4dbt'],
 };
 
@@ -73,8 +75,9 @@ export const athena: Idioms = {
     (_, table) => `\nWITH (table_type = 'ICEBERG', is_external = false, location = 's3://your-bucket/${table}/')`,
   ),
   materializeView: undefined,
+  dbtMaterializedView: false,
   partitions: folders,
-  dbtChangeableTable: `table_type='iceberg'`,
-  dbtPartitionBy: (column) => `partitioned_by=['${column}']`,
+  dbtChangeableTable: ['table_type', `'iceberg'`],
+  dbtPartitionBy: (column) => ['partitioned_by', `['${column}']`],
   vaultPackages: undefined,
 };

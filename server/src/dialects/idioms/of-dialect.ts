@@ -5,7 +5,7 @@ import { athena, databricks, hive, impala, spark, trino } from './lakes';
 import { mysql, oracle, postgres, sqlserver } from './row-stores';
 
 const IDIOMS: Readonly<Record<DialectName, Idioms>> = {
-  generic: { ...STANDARD, update: 'merge' },
+  generic: { ...STANDARD, update: 'merge', vaultPackages: ['automate_dv', 'datavault4dbt'] },
   athena,
   bigquery,
   clickhouse,

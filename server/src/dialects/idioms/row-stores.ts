@@ -22,6 +22,7 @@ export const postgres: Idioms = {
   upsert: 'on-conflict',
   trigger: 'function',
   materializeView: createAndRefresh,
+  dbtMaterializedView: true,
   partitions: {
     replace: (table, partition, other, bareName) =>
       [

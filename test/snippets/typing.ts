@@ -1,0 +1,37 @@
+// Plays the editor's part: asks for completions, and fills in tab stops as VS Code would.
+import { snippetCompletions } from '../../server/src/ide/snippets/completion';
+import { CURSOR, cursorIn, type Files, type Options } from '../support/workspace';
+
+/** By the example that a tab stop shows. */
+export type Typed = Record<string, string>;
+
+/** Reads the snippet syntax of the Language Server Protocol, and throws on a dollar sign that starts anything else. */
+export function accept(snippet: string, typed: Typed = {}) {
+  const stops = new Map<string, string>();
+  const unescape = (text: string) => text.replace(/\\([$}\\])/g, '$1');
+  return snippet.replace(/\\([$}\\])|\$\{(\d+):((?:\\.|[^\\}$])*)\}|\$/g, (match, escaped, number, example) => {
+    if (match === '$') throw new Error(`A bare dollar sign in:\n${snippet}`);
+    if (escaped) return escaped;
+    if (!stops.has(number)) stops.set(number, typed[unescape(example)] ?? unescape(example));
+    return stops.get(number)!;
+  });
+}
+
+export function completionsIn(files: Files, options?: Options) {
+  const { workspace, path, offset } = cursorIn(files, options);
+  return snippetCompletions(workspace, path, offset);
+}
+
+export const PATHS = { script: 'load.sql', model: 'models/a.sql', snapshot: 'snapshots/a.sql', yaml: 'models/a.yml' };
+
+const offered = new Map<string, Map<string, string>>();
+
+/** What an empty file offers, by the snippet's name. `engine` is a dialect for a script, and otherwise an adapter. */
+export function snippetsFor(engine: string, file: keyof typeof PATHS = 'script') {
+  const id = `${engine} ${file}`;
+  if (!offered.has(id)) {
+    const completions = completionsIn({ [PATHS[file]]: CURSOR }, { adapter: engine, settings: { dialect: engine } });
+    offered.set(id, new Map(completions.map(({ label, insert }) => [label.replace('refresh-', ''), insert!])));
+  }
+  return offered.get(id)!;
+}
