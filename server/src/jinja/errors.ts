@@ -5,8 +5,14 @@ import { LIMITS } from './limits';
 
 /** Ends a render. Native code throws it with a message, and the evaluator adds the place. */
 export class TemplateError extends Error {
-  location: Location | undefined;
   call: MacroCall | undefined;
+
+  constructor(
+    message: string,
+    public location?: Location,
+  ) {
+    super(message);
+  }
 }
 
 /** A template went past one of the `LIMITS`. */

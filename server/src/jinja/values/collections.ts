@@ -41,6 +41,7 @@ function keyOf(value: Value): Key {
 
 export type Entry = readonly [key: Value, value: Value];
 
+/** Read only through its methods, so that a subclass may fill itself on first use. */
 export class Dict {
   private readonly byKey = new Map<Key, Entry>();
 

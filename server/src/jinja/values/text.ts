@@ -172,5 +172,5 @@ export function marksOfText(text: Text): readonly Mark[] {
 export function markText(text: Str, marks: readonly Mark[]): Str {
   if (marks.length === 0) return text;
   const pieces = piecesOf(text).map((piece) => ({ ...piece, marks: mergeMarks(piece.marks, marks) }));
-  return new Text(bare(text), pieces, typeof text === 'string' ? undefined : text.unknown);
+  return textOfPieces(pieces);
 }

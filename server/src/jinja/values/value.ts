@@ -63,7 +63,7 @@ export interface Call {
   readonly parent: MacroCall | undefined;
   readonly render: Render;
   /** Where the value of a positional or keyword argument was written. */
-  locationOf(argument: number | string): Location;
+  readonly locationOf: (argument: number | string) => Location;
 }
 
 /**
@@ -78,9 +78,13 @@ export abstract class NativeObject {
   call?(call: Call): Value;
   /** What a loop over it gives. It also decides length, `in` and truth. */
   items?(): readonly Value[];
+  contains?(item: Value): boolean;
+  isTrue?(): boolean;
   /** `str()`; by default `repr()`. */
   str?(): Str;
   repr?(): string;
+  /** What a field of `str.format` with this specification gives. */
+  format?(spec: string): string;
   /** Objects with the same key are equal, also as keys of a dict. By default an object equals only itself. */
   equalityKey?(): string;
   /** Negative, zero or positive. */

@@ -1,0 +1,147 @@
+import type { Location } from '../../base/source-file';
+import { callChain, NO_MARKS, type MacroCall, type Mark, type Piece } from '../../base/source-map';
+import { Unknown } from '../../base/unknown';
+import { checkLimit, spend, TemplateError, Undecidable } from '../errors';
+import { mergeMarks, textOfPieces, type Str, type Text } from '../values/text';
+import type { NativeObject, Value } from '../values/value';
+
+/** What the caller of a render supplies. */
+export interface Environment {
+  /** Asked on each use of a name that the template does not bind. */
+  global(name: string): Value | undefined;
+  /** Asked when a name that nothing defines is called, or has an attribute taken. */
+  missing?(name: string, use: 'attribute' | 'call'): Value | undefined;
+  /** Each is called with its input as the first argument. */
+  readonly filters?: ReadonlyMap<string, NativeObject>;
+  /** The custom block tags that a template may hold. They print nothing. */
+  readonly blockTags?: ReadonlySet<string>;
+  /** Makes the attributes, items and calls of an undefined value undefined too, instead of errors. */
+  readonly chainableUndefined?: boolean;
+}
+
+/** A branch or loop that an unknown decides, and the way that the render took. */
+export interface Assumption {
+  readonly unknown: Unknown;
+  /** The condition, or what the loop runs over. */
+  readonly location: Location;
+  /** Innermost first. */
+  readonly calls: readonly MacroCall[];
+  /** A sentence for the user. */
+  readonly assumed: string;
+}
+
+export interface RenderError {
+  readonly message: string;
+  readonly location: Location;
+  /** Innermost first. */
+  readonly calls: readonly MacroCall[];
+}
+
+/** Where printed text gathers: the render's own output, or that of a macro or set block. */
+export class Output {
+  readonly pieces: Piece[] = [];
+  private length = 0;
+
+  /** Only the render's own output keeps `sites`. */
+  constructor(readonly sites?: Location[]) {}
+
+  add(piece: Piece, site: Location): void {
+    if (!piece.text) return;
+    checkLimit('textLength', (this.length += piece.text.length));
+    checkLimit('collectionSize', this.pieces.push(piece));
+    this.sites?.push(site);
+  }
+
+  /** Text that was written nowhere maps to `site`. */
+  print(text: Str, site: Location, call: MacroCall | undefined): void {
+    if (typeof text === 'string')
+      return this.add({ text, location: site, verbatim: false, call, marks: NO_MARKS }, site);
+    spend(text.pieces.length >> 2);
+    for (const piece of text.pieces) {
+      this.add(
+        piece.location ? piece : { text: piece.text, location: site, verbatim: false, call, marks: piece.marks },
+        site,
+      );
+    }
+  }
+
+  markFrom(start: number, marks: readonly Mark[]): void {
+    for (const piece of this.pieces.splice(start))
+      this.pieces.push({ ...piece, marks: mergeMarks(piece.marks, marks) });
+  }
+
+  discardFrom(start: number): void {
+    for (const piece of this.pieces.splice(start)) this.length -= piece.text.length;
+    this.sites?.splice(start);
+  }
+
+  toText(): Text {
+    return textOfPieces(this.pieces);
+  }
+}
+
+interface Trial {
+  readonly unknown: Unknown;
+  /** The depth of macro calls at which it began. */
+  readonly depth: number;
+  /** The collections that the code has changed. */
+  readonly mutated: Value[];
+}
+
+/** The state of one render. */
+export class Render {
+  output = new Output([]);
+  /** The macro call that is running. */
+  call: MacroCall | undefined;
+  depth = 0;
+  /** The value of the last `{{ }}` outside any macro, or of the last `return`. */
+  result: Value = null;
+  readonly assumptions: Assumption[] = [];
+  /** Later errors may only follow from the first, so it alone is kept. */
+  error: TemplateError | undefined;
+  /** Set while code runs on an assumption. */
+  trial: Trial | undefined;
+  /** Set when an unknown decides whether the running loop or macro is left early. */
+  loopDoubt: Unknown | undefined;
+  macroDoubt: Unknown | undefined;
+  private doubts: Map<Value, Unknown> | undefined;
+
+  constructor(readonly environment: Environment) {}
+
+  /** The unknown that decides whether the running code would really run. */
+  get assumed(): Unknown | undefined {
+    return this.trial?.unknown ?? this.loopDoubt ?? this.macroDoubt;
+  }
+
+  noteMutation(collection: Value): void {
+    this.trial?.mutated.push(collection);
+  }
+
+  /** From now on the collection reads as unknown, under whatever name. */
+  doubt(collection: Value, unknown: Unknown): void {
+    (this.doubts ??= new Map()).set(collection, unknown);
+  }
+
+  trusted(value: Value): Value {
+    return this.doubts?.get(value) ?? value;
+  }
+
+  assume(unknown: Unknown, location: Location, assumed: string): void {
+    if (this.assumptions.some((earlier) => earlier.location === location)) return;
+    this.assumptions.push({ unknown, location, calls: callChain(this.call), assumed });
+  }
+
+  /** Gives the result of an operation that threw: an unknown, or else the error again, now with its place. */
+  settle(error: unknown, location: Location): Unknown {
+    if (error instanceof Undecidable) return error.unknown;
+    if (error instanceof TemplateError) {
+      error.location ??= location;
+      error.call ??= this.call;
+    }
+    throw error;
+  }
+}
+
+/** Stands for the value of code that is half-typed or that failed. */
+export const brokenAt = (location: Location): Unknown =>
+  new Unknown('unsupported', 'error', 'The template has an error here.', location);

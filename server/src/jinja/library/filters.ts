@@ -1,0 +1,56 @@
+import { Unknown } from '../../base/unknown';
+import { fail } from '../errors';
+import { absent, ownAttribute } from '../evaluate/access';
+import { invoke } from '../evaluate/call';
+import type { Render } from '../evaluate/state';
+import { expectString } from '../values/convert';
+import { isTrue } from '../values/inspect';
+import { defineRoutines, runRoutine, type Routines } from '../values/native';
+import { Undefined, unmarked, type Call, type Value } from '../values/value';
+import { NUMBER_FILTERS } from './number-filters';
+import { SEQUENCE_FILTERS } from './sequence-filters';
+import { TEXT_FILTERS } from './text-filters';
+import { WEB_FILTERS } from './web-filters';
+
+const VALUE_FILTERS = defineRoutines<Value>({
+  carries: {
+    'default d': [
+      'default_value? boolean?',
+      (value, [fallback = '', ifFalse]) =>
+        value instanceof Undefined || (isTrue(ifFalse) && !isTrue(value)) ? fallback : value,
+    ],
+    attr: [
+      'name',
+      (value, [name = null], { render }) => {
+        const found = ownAttribute(unmarked(value), expectString(name), render);
+        return found === undefined ? absent(value, name, render) : found;
+      },
+    ],
+    'pprint urlize': [
+      '* **',
+      (_, __, { location }) =>
+        new Unknown('unsupported', 'filter', 'The pprint and urlize filters are not evaluated.', location),
+    ],
+  },
+});
+
+let builtins: Routines<Value> | undefined;
+
+// Joined on first use, because these tables and this file import each other.
+const builtinFilter = (name: string) =>
+  (builtins ??= new Map([
+    ...VALUE_FILTERS,
+    ...TEXT_FILTERS,
+    ...WEB_FILTERS,
+    ...NUMBER_FILTERS,
+    ...SEQUENCE_FILTERS,
+  ])).get(name);
+
+export const hasFilter = (name: string, { environment }: Render): boolean =>
+  Boolean(environment.filters?.has(name)) || builtinFilter(name) !== undefined;
+
+export function applyFilter(name: string, value: Value, call: Call): Value {
+  const custom = call.render.environment.filters?.get(name);
+  if (custom) return invoke(custom, [value, ...call.args], call.keywords, call);
+  return runRoutine(builtinFilter(name) ?? fail(`No filter named '${name}'.`), value, call);
+}

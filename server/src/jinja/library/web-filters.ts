@@ -1,0 +1,75 @@
+// Jinja's filters for HTML, URLs and JSON.
+import { Unknown } from '../../base/unknown';
+import { fail } from '../errors';
+import { dumpJson } from '../modules/json';
+import { Dict } from '../values/collections';
+import { optionalInt } from '../values/convert';
+import { isIterable, isTrue, itemsOf, unknownIn, unpack } from '../values/inspect';
+import { marksOf } from '../values/marks';
+import { defineRoutines, type Bound } from '../values/native';
+import { listed, str } from '../values/print';
+import { bare, isStr, join, mapText, markText } from '../values/text';
+import { Undefined, type Call, type Value } from '../values/value';
+import { split } from './strings';
+
+const ENTITIES = new Map(Object.entries({ '&': '&amp;', '<': '&lt;', '>': '&gt;', "'": '&#39;', '"': '&#34;' }));
+
+const escapeHtml = (value: Value) =>
+  mapText(str(value), (text) => text.replace(/[&<>'"]/g, (character) => ENTITIES.get(character) ?? character));
+
+function quoteUrl(value: Value): string {
+  const encode = (character: string) =>
+    Array.from(
+      new TextEncoder().encode(character),
+      (byte) => `%${byte.toString(16).toUpperCase().padStart(2, '0')}`,
+    ).join('');
+  return bare(str(value)).replace(/[^\w.~-]/gu, encode);
+}
+
+function encodeUrl(value: Value): string {
+  if (isStr(value) || !isIterable(value)) return quoteUrl(value).replaceAll('%2F', '/');
+  const pairs = value instanceof Dict ? value.entries() : itemsOf(value).map((pair) => unpack(pair, 2));
+  return listed(pairs, (pair) => pair.map(quoteUrl).join('='), '&').replaceAll('%20', '+');
+}
+
+function xmlAttributes(value: Value, [autospace = true]: Bound): string {
+  if (!(value instanceof Dict)) return fail('xmlattr needs a mapping');
+  const present = value.entries().filter(([, item]) => item !== null && !(item instanceof Undefined));
+  const text = listed(present, ([key, item]) => `${bare(escapeHtml(key))}="${bare(escapeHtml(item))}"`, ' ');
+  return text && isTrue(autospace) ? ` ${text}` : text;
+}
+
+function stripTags(value: Value, _: Bound, { location }: Call): Value {
+  const text = bare(str(value));
+  if (/&[#\w]|<!--/.test(text)) {
+    return new Unknown(
+      'unsupported',
+      'striptags',
+      'striptags is not evaluated on HTML entities or comments.',
+      location,
+    );
+  }
+  const lastClose = text.lastIndexOf('>') + 1;
+  return join(
+    split(text.slice(0, lastClose).replace(/<[^>]*>/g, '') + text.slice(lastClose), undefined, -1, 'left'),
+    ' ',
+  );
+}
+
+function toHtmlSafeJson(value: Value, [indent]: Bound): Value {
+  const json = dumpJson(value, { sortKeys: true, indent: optionalInt(indent) });
+  const safe = json.replace(/[<>&']/g, (character) => `\\u00${character.charCodeAt(0).toString(16)}`);
+  return markText(safe, marksOf(value));
+}
+
+export const WEB_FILTERS = defineRoutines<Value>({
+  carries: {
+    'escape e forceescape': ['', escapeHtml],
+    tojson: ['indent?', (value, args) => unknownIn(value) ?? toHtmlSafeJson(value, args)],
+  },
+  computes: {
+    urlencode: ['', (value) => unknownIn(value) ?? encodeUrl(value)],
+    xmlattr: ['autospace?', (value, args) => unknownIn(value) ?? xmlAttributes(value, args)],
+    striptags: ['', stripTags],
+  },
+});

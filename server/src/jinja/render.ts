@@ -1,0 +1,122 @@
+import { once } from '../base/query';
+import { encloses, type Location } from '../base/source-file';
+import { callChain, SourceMap } from '../base/source-map';
+import type { Unknown } from '../base/unknown';
+import { LimitError, TemplateError, withBudget } from './errors';
+import { callValue, makeCall, RETURNING, siteAt } from './evaluate/call';
+import { inMacroCall } from './evaluate/macro';
+import { boundNames, locateIn, Scope } from './evaluate/scope';
+import { Render, type Assumption, type Environment, type RenderError } from './evaluate/state';
+import { compileBody } from './evaluate/statements';
+import type { BlockStatement, Statement, Template } from './syntax/tree';
+import { str } from './values/print';
+import { unknownOfPiece, type Str } from './values/text';
+import type { Call, Value } from './values/value';
+import { skipSpace, skipSpaceBack } from './white-space';
+
+export interface Rendered {
+  readonly text: string;
+  readonly map: SourceMap;
+  /** For a template that is a single `{{ }}`, the value of its expression; otherwise the text, with its origins. */
+  readonly value: Value;
+  /** Those whose placeholders are in the text. */
+  readonly unknowns: readonly Unknown[];
+  readonly assumptions: readonly Assumption[];
+  /** The syntax errors, or else the first error in running. The text is then as much as could be made. */
+  readonly errors: readonly RenderError[];
+}
+
+export interface RenderOptions {
+  /** Renders only the body of this block. */
+  readonly block?: BlockStatement;
+  /** As if the white space around the source had been removed. */
+  readonly strip?: boolean;
+}
+
+/** `work` says whether it left its value in `Render.result`. */
+function run(environment: Environment, source: Location, work: (state: Render) => boolean): Rendered {
+  const state = new Render(environment);
+  const { output } = state;
+  let hasResult = false;
+  try {
+    hasResult = withBudget(() => work(state));
+  } catch (error) {
+    if (error === RETURNING) hasResult = true;
+    else if (error instanceof TemplateError) state.error ??= error;
+    // The stack overflowed, as it does on a list that holds itself.
+    else if (error instanceof RangeError) state.error ??= new LimitError('Values or calls nest too deep to evaluate.');
+    else throw error;
+  }
+  const text = output.toText();
+  const { error, assumptions, result } = state;
+  return {
+    text: text.value,
+    map: new SourceMap(source, output.pieces, output.sites ?? []),
+    value: hasResult ? result : text,
+    unknowns: text.unknown ? [...new Set(output.pieces.flatMap((piece) => unknownOfPiece(piece) ?? []))] : [],
+    assumptions,
+    errors: error ? [{ message: error.message, location: error.location ?? source, calls: callChain(error.call) }] : [],
+  };
+}
+
+function stripped({ source: { value } }: Template, body: readonly Statement[]): Statement[] {
+  return body.flatMap((node, index) => {
+    if (node.kind !== 'text') return node;
+    const isFirst = index === 0 && skipSpaceBack(value, 0, node.start) === 0;
+    const start = isFirst ? skipSpace(value, node.start, node.end) : node.start;
+    const end = skipSpace(value, node.end) === value.length ? skipSpaceBack(value, start, node.end) : node.end;
+    return start < end ? { ...node, start, end } : [];
+  });
+}
+
+const compilerFor = once((template: Template) => ({
+  compile: once((body: readonly Statement[]) => compileBody(body, new Scope(template, boundNames(body)))),
+  strip: once((body: readonly Statement[]) => stripped(template, body)),
+}));
+
+/** Never throws for anything that a template does. */
+export function render(template: Template, environment: Environment, { block, strip }: RenderOptions = {}): Rendered {
+  const compiler = compilerFor(template);
+  const whole = (block ?? template).body;
+  const body = strip ? compiler.strip(whole) : whole;
+  const source = locateIn(template, block?.bodySpan ?? { start: 0, end: template.source.value.length });
+  const rendered = run(environment, source, (state) => {
+    const exit = compiler.compile(body)({ render: state, slots: [], parent: undefined });
+    return exit === 'return' || (body.length === 1 && body[0]?.kind === 'output');
+  });
+  const errors = template.errors
+    .filter((error) => !block || encloses(block, error))
+    .map((error) => ({ message: error.message, location: locateIn(template, error), calls: [] }));
+  return errors.length > 0 ? { ...rendered, errors } : rendered;
+}
+
+/**
+ * Renders a template from inside a native function, with the budget and the globals of the running render.
+ * `name` stands for it in the chain of calls.
+ */
+export function renderWithin(template: Template, call: Call, name = 'render'): Str {
+  const [problem] = template.errors;
+  if (problem) throw new TemplateError(problem.message, locateIn(template, problem));
+  const { render: state } = call;
+  return inMacroCall(name, call, () => {
+    const exit = compilerFor(template).compile(template.body)({ render: state, slots: [], parent: undefined });
+    if (exit === 'return') throw RETURNING;
+    return state.output.toText();
+  });
+}
+
+/** Calls a macro from outside any render. `location` stands for the place of the call. */
+export function renderCall(
+  callee: Value,
+  args: readonly Value[],
+  keywords: ReadonlyMap<string, Value> | undefined,
+  environment: Environment,
+  location: Location,
+): Rendered {
+  return run(environment, location, (state) => {
+    const value = callValue(callee, makeCall(state, siteAt(location), args, keywords));
+    state.result = value;
+    state.output.print(str(value), location, undefined);
+    return true;
+  });
+}
