@@ -63,8 +63,12 @@ export interface Syntax {
   readonly quotedPaths?: boolean;
   /** `value:field` reads from a semi-structured value. */
   readonly colonPaths?: boolean;
-  /** `x -> …` in an argument is a function, and not a JSON operator. */
-  readonly arrowLambdas?: boolean;
+  /** What `x -> …` means in an argument. In `either`, it reads JSON when a literal follows. Absent, it always does. */
+  readonly arrow?: 'lambda' | 'either';
+  /** `date_trunc(value, part)` and its kin take the date part last. */
+  readonly datePartLast?: boolean;
+  /** `FINAL` after a table merges its versions, and is no alias. */
+  readonly finalModifier?: boolean;
   /** Statements need no semicolon, `IF` and `WHILE` take one statement, and `SELECT a = 1` names a column. */
   readonly transactSql?: boolean;
 }

@@ -1,4 +1,6 @@
 import type { Dialect } from '../dialects/dialect';
+import { Cursor } from './grammar/cursor';
+import { statementsUntil } from './grammar/statement';
 import type { Statement } from './statement-tree';
 import type { Opaque } from './tree';
 
@@ -10,7 +12,8 @@ export interface SqlTree {
 }
 
 /** Reads any text, and never fails. */
-export function parseSql(text: string, _dialect: Dialect): SqlTree {
-  const whole: Opaque = { kind: 'opaque', start: 0, end: text.length };
-  return { text, statements: [whole], opaque: [whole] };
+export function parseSql(text: string, dialect: Dialect): SqlTree {
+  const cursor = new Cursor(text, dialect.syntax, { start: 0, end: text.length });
+  const statements = statementsUntil(cursor);
+  return { text, statements, opaque: cursor.opaque.sort((a, b) => a.start - b.start) };
 }

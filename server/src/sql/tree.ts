@@ -98,6 +98,7 @@ export interface Call extends Span {
  * - two or more, from the left: `and`, `or`, `||`, `+`, `-`, `*`, `/`
  * - `between`, `not between`: the value and both bounds
  * - `in`, `not in`: the value, then the list's items or one query
+ * - `?`: what we read of an expression, and its opaque rest
  */
 export interface Operation extends Span {
   readonly kind: 'operation';

@@ -1,0 +1,190 @@
+// Operators, by precedence climbing.
+import type { Expression, Operation } from '../tree';
+import { MAX_NESTING, type Cursor } from './cursor';
+import { dataType } from './data-type';
+import { dottedParts, identifier, isName } from './identifiers';
+import { atCommaOrClause, atSlashTerminator, wordSet } from './keywords';
+import { bracketedList } from './lists';
+import { primary, star } from './primary';
+import { atQuery } from './query';
+
+const OR = 1;
+const AND = 2;
+const NOT = 3;
+const COMPARISON = 4;
+const OTHER = 5;
+const SUM = 6;
+const PRODUCT = 7;
+const SIGN = 8;
+const SUFFIX = 9;
+
+/** A long run of mixed operators makes a tree tall without any nesting. */
+export const MAX_HEIGHT = 3 * MAX_NESTING;
+
+const level = (precedence: number, operators: string) =>
+  [...wordSet(operators)].map((operator) => [operator, precedence] as const);
+
+const PRECEDENCE = new Map([
+  ...level(OR, 'or xor ?'),
+  ...level(AND, 'and'),
+  ...level(
+    COMPARISON,
+    '= == <> != ^= < > <= >= <=> is isnull notnull not global in between like ilike rlike regexp iregexp similar glob overlaps',
+  ),
+  ...level(OTHER, '|| | & && << >> ~ ~* !~ !~* ~~ ~~* !~~ !~~* @> <@ ?| ?& @@ <-> # ..'),
+  ...level(SUM, '+ -'),
+  ...level(PRODUCT, '* / // % div mod ^ **'),
+  ...level(SIGN, '-> ->> #> #>> at collate'),
+  ...level(SUFFIX, ':: [ . : ('),
+]);
+
+const SPELLINGS = new Map([
+  ['!=', '<>'],
+  ['^=', '<>'],
+  ['==', '='],
+]);
+const CHAINED = wordSet('and or || + - * /');
+const NEGATABLE = wordSet('in between like ilike rlike regexp similar glob');
+const SIGNS = wordSet('- + ~ !');
+/** Operators that are also ordinary names, and so may be an alias. */
+const UNRESERVED = wordSet('xor div mod glob regexp overlaps');
+
+export const expression = (cursor: Cursor): Expression => tighterThan(cursor, 0);
+
+/** Stops before `IN`, `=` and the other comparisons. */
+export const operand = (cursor: Cursor): Expression => tighterThan(cursor, COMPARISON);
+
+export function operation(operator: string, operands: Expression[], start: number, cursor: Cursor): Operation {
+  return { kind: 'operation', operator, operands, start, end: cursor.endFrom(start) };
+}
+
+/** Keeps what was read of an expression, and gives up on the rest of it. */
+export function withOpaqueRest(cursor: Cursor, read: Expression): Expression {
+  const rest = cursor.opaqueUntil(() => cursor.at('as') || atCommaOrClause(cursor));
+  return operation('?', [read, rest], read.start, cursor);
+}
+
+function tighterThan(cursor: Cursor, floor: number): Expression {
+  if (cursor.depth >= MAX_NESTING) return cursor.opaqueUntil(() => false);
+  const { start, deepest } = cursor;
+  cursor.deepest = ++cursor.depth;
+  let left = prefixed(cursor);
+  for (;;) {
+    const precedence = PRECEDENCE.get(cursor.token.word) ?? 0;
+    const longer = precedence > floor ? extend(cursor, left, Math.min(start, left.start), precedence) : undefined;
+    if (!longer) break;
+    left = longer;
+    if (++cursor.deepest > MAX_HEIGHT) {
+      left = cursor.opaqueFrom(start);
+      cursor.deepest = cursor.depth;
+    }
+  }
+  cursor.depth--;
+  cursor.deepest = Math.max(cursor.deepest, deepest);
+  return left;
+}
+
+function prefixed(cursor: Cursor): Expression {
+  const { start, kind } = cursor.token;
+  if (cursor.take('not')) return operation('not', [tighterThan(cursor, NOT)], start, cursor);
+  const isPrior =
+    cursor.at('prior') &&
+    cursor.peek().kind === 'word' &&
+    cursor.peek(2).word !== ',' &&
+    cursor.peek().word !== 'as' &&
+    cursor.peek().word !== 'from';
+  if (!isPrior && !(kind === 'symbol' && cursor.atAny(SIGNS))) return primary(cursor);
+  return operation(cursor.advance().word, [tighterThan(cursor, SIGN)], start, cursor);
+}
+
+/** Undefined where the token turns out not to be an operator. */
+function extend(cursor: Cursor, left: Expression, start: number, precedence: number): Expression | undefined {
+  const { word } = cursor.token;
+  if (precedence === SUFFIX) return suffix(cursor, left, start);
+  if (word === 'is') return isTest(cursor, left, start);
+  if (word === 'not' || word === 'global' || NEGATABLE.has(word)) return predicate(cursor, left, start);
+  if (word === '?') return conditional(cursor, left, start);
+  if (cursor.take('isnull')) return operation('is null', [left], start, cursor);
+  if (cursor.take('notnull')) return operation('is not null', [left], start, cursor);
+  if (cursor.take('collate'))
+    return dottedParts(cursor).length > 0 ? operation(word, [left], start, cursor) : undefined;
+  if (word === 'at') {
+    return cursor.takeAll('at', 'time', 'zone')
+      ? operation('at time zone', [left, tighterThan(cursor, SIGN)], start, cursor)
+      : undefined;
+  }
+  if (atAliasInDisguise(cursor) || atSlashTerminator(cursor)) return undefined;
+  const operands = [left];
+  do {
+    cursor.advance();
+    operands.push(tighterThan(cursor, precedence));
+  } while (cursor.at(word) && CHAINED.has(word) && !atSlashTerminator(cursor));
+  return operation(SPELLINGS.get(word) ?? word, operands, start, cursor);
+}
+
+const atAliasInDisguise = (cursor: Cursor): boolean =>
+  cursor.atAny(UNRESERVED) && (cursor.peek().word === ',' || cursor.peek().word === 'from');
+
+function suffix(cursor: Cursor, left: Expression, start: number): Expression | undefined {
+  if (cursor.take('::'))
+    return { kind: 'cast', operand: left, type: dataType(cursor), safe: false, start, end: cursor.end };
+  if (cursor.at('[')) return operation('[]', [left, ...subscripts(cursor)], start, cursor);
+  if (cursor.at('(')) return cursor.takeAll('(', '+', ')') ? operation('(+)', [left], start, cursor) : undefined;
+  if (cursor.at(':') && !(cursor.syntax.colonPaths && (isName(cursor.peek()) || cursor.peek().word === '[')))
+    return undefined;
+  cursor.advance();
+  if (cursor.at('[')) return left;
+  if (cursor.at('*')) return { ...star(cursor, [], start), computed: true };
+  const field = identifier(cursor);
+  if (!cursor.at('(') || !cursor.glued) return { kind: 'field', operand: left, field, start, end: cursor.end };
+  return operation(`.${field.name.toLowerCase()}`, [left, ...bracketedList(cursor, expression)], start, cursor);
+}
+
+/** One index, or the bounds of a slice. */
+function subscripts(cursor: Cursor): Expression[] {
+  cursor.advance();
+  const bounds: Expression[] = [];
+  do {
+    if (!cursor.at(':') && !cursor.atBoundary()) bounds.push(expression(cursor));
+  } while (cursor.take(':') || cursor.take(','));
+  cursor.close();
+  return bounds;
+}
+
+function isTest(cursor: Cursor, left: Expression, start: number): Expression {
+  cursor.advance();
+  const is = cursor.take('not') ? 'is not' : 'is';
+  if (cursor.takeAll('distinct', 'from'))
+    return operation(`${is} distinct from`, [left, operand(cursor)], start, cursor);
+  if (cursor.atKind('word') && !atCommaOrClause(cursor))
+    return operation(`${is} ${cursor.advance().word}`, [left], start, cursor);
+  return operation(is, [left, operand(cursor)], start, cursor);
+}
+
+function predicate(cursor: Cursor, left: Expression, start: number): Expression | undefined {
+  let ahead = cursor.at('global') ? 1 : 0;
+  const negated = cursor.peek(ahead).word === 'not';
+  if (negated) ahead++;
+  const { word } = cursor.peek(ahead);
+  if (!NEGATABLE.has(word) || atAliasInDisguise(cursor) || (word === 'similar' && cursor.peek(ahead + 1).word !== 'to'))
+    return undefined;
+  cursor.advance(ahead + (word === 'similar' ? 2 : 1));
+  const operator = negated ? `not ${word}` : word;
+  if (word === 'in' && cursor.at('(') && !atQuery(cursor)) {
+    return operation(operator, [left, ...bracketedList(cursor, expression)], start, cursor);
+  }
+  if (word === 'between') cursor.take('symmetric');
+  const operands = [left, operand(cursor)];
+  if (word === 'between') operands.push(cursor.take('and') ? operand(cursor) : cursor.missing());
+  else if (cursor.take('escape')) operands.push(operand(cursor));
+  return operation(operator, operands, start, cursor);
+}
+
+/** ClickHouse's `a ? b : c`, or Postgres's test for a JSON key. */
+function conditional(cursor: Cursor, left: Expression, start: number): Expression {
+  cursor.advance();
+  const result = tighterThan(cursor, COMPARISON);
+  if (!cursor.take(':')) return operation('has key', [left, result], start, cursor);
+  const otherwise = expression(cursor);
+  return { kind: 'case', operand: undefined, branches: [{ when: left, result }], otherwise, start, end: cursor.end };
+}

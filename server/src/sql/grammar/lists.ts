@@ -1,0 +1,38 @@
+import type { Placeholder } from '../tree';
+import type { Cursor } from './cursor';
+import { atClause, atReserved } from './keywords';
+
+export function placeholder(cursor: Cursor): Placeholder {
+  const { start, end } = cursor.advance();
+  return { kind: 'placeholder', start, end };
+}
+
+/** A placeholder, or a `${parameter}` that could expand to a whole clause. */
+export const atSubstitution = (cursor: Cursor): boolean =>
+  cursor.atKind('placeholder') || (cursor.atKind('parameter') && /[${]/.test(cursor.text.charAt(cursor.start)));
+
+/** A comma may trail. */
+export function commaList<Item>(cursor: Cursor, item: (cursor: Cursor) => Item): Item[] {
+  const items = [item(cursor)];
+  while (cursor.take(',') && !cursor.atBoundary() && !atReserved(cursor)) items.push(item(cursor));
+  return items;
+}
+
+/** A placeholder may hold the comma on either side of it. */
+export function besidePlaceholder(cursor: Cursor): boolean {
+  if (cursor.atKind('placeholder')) return true;
+  return cursor.peek(-1).kind === 'placeholder' && !cursor.atBoundary() && !atClause(cursor) && !atReserved(cursor);
+}
+
+/** Reads from an opening bracket to its closer. */
+export function bracketedList<Item>(cursor: Cursor, item: (cursor: Cursor) => Item): Item[] {
+  cursor.advance();
+  const items: Item[] = [];
+  while (!cursor.atBoundary()) {
+    const { index } = cursor;
+    items.push(item(cursor));
+    if (!cursor.take(',') && (cursor.index === index || !besidePlaceholder(cursor))) break;
+  }
+  cursor.close();
+  return items;
+}
