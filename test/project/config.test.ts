@@ -93,6 +93,15 @@ it('tells installed packages from missing ones, with their versions', () => {
   expect(packagesOf(project).map(({ name }) => name)).toEqual(['shop', 'shared', 'codegen', 'tools']);
 });
 
+it('finds a git package that is installed under quite another name', () => {
+  const workspace = workspaceOf({
+    ...TOOLS,
+    'models/a.sql': '',
+    'packages.yml': 'packages: [{git: "https://example.com/kit.git"}]',
+  });
+  expect(missingPackagesOf(projectOf(workspace))).toEqual([]);
+});
+
 it('gives a version the columns that it includes, and their tests', () => {
   const workspace = workspaceOf({
     'models/a_v1.sql': '',

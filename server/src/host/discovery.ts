@@ -1,4 +1,5 @@
 // Decides which files make up a workspace.
+import type { Dirent } from 'node:fs';
 import { isDeepStrictEqual } from 'node:util';
 import { replaceFiles } from '../project/baseline';
 import type { Package } from '../project/handles';
@@ -37,17 +38,16 @@ export function discover(
   read: (path: string) => Reading | undefined,
   unsavedPaths: readonly string[],
 ): Listing {
+  const listed = new Map<string, readonly Dirent[]>();
   const loose = probe.roots.get().map((root) => {
     const gitignore = GitIgnore.forRoot(root);
     return {
       gitignore,
-      paths: filesUnder(root, (folder, name) => isToolFolder(folder, name) || gitignore.ignoresFolder(folder)),
+      paths: filesUnder(root, listed, (folder, name) => isToolFolder(folder, name) || gitignore.ignoresFolder(folder)),
     };
   });
   const found = loose.flatMap(({ paths }) => paths);
-  const settingsFiles = new Set(
-    [...found, ...unsavedPaths].filter((path) => [PROJECT_FILE, CONFIG_FILE].includes(fileName(path))),
-  );
+  const settingsFiles = new Set([...found, ...unsavedPaths].filter(steersSearch));
   const { packages, catalogs } = settle(probe, settingsFiles, read);
 
   const folders = outermost(
@@ -55,7 +55,7 @@ export function discover(
   );
   const paths = new Set([...probe.files.paths(), ...catalogs]);
   for (const folder of folders) {
-    for (const path of filesUnder(folder)) if (RESOURCE_EXTENSION.test(path)) paths.add(path);
+    for (const path of filesUnder(folder, listed)) if (RESOURCE_EXTENSION.test(path)) paths.add(path);
   }
   for (const { gitignore, paths: candidates } of loose) {
     for (const path of candidates)
@@ -64,10 +64,12 @@ export function discover(
   return { paths, settingsFiles, folders };
 }
 
+const steersSearch = (path: string): boolean => [PROJECT_FILE, CONFIG_FILE].includes(fileName(path));
+
 export const couldBelong = ({ settingsFiles, folders }: Listing, path: string): boolean =>
   SCRIPT_EXTENSION.test(path) ||
   settingsFiles.has(path) ||
-  [PROJECT_FILE, CONFIG_FILE].includes(fileName(path)) ||
+  steersSearch(path) ||
   (RESOURCE_EXTENSION.test(path) && folders.some((folder) => isWithin(folder, path)));
 
 function settle(probe: Workspace, settingsFiles: Set<string>, read: (path: string) => Reading | undefined): Inputs {

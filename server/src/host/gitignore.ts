@@ -1,6 +1,6 @@
 import ignore, { type Ignore } from 'ignore';
 import { existsSync } from 'node:fs';
-import { folderOf, foldersUpFrom, relativePath, resolvePath } from '../project/paths';
+import { folderOf, foldersUpFrom, relativePath, resolvePath, withSlash } from '../project/paths';
 import { readFile } from './read';
 
 export const repositoryAround = (folder: string): string | undefined =>
@@ -43,7 +43,7 @@ export class GitIgnore {
     const outer = isTop ? { ignored: false, rules: [] } : this.levelOf(folderOf(folder));
     if (ignores(outer, folder, '/')) return { ignored: true, rules: [] };
     const texts = [...(isTop ? ['.git/info/exclude'] : []), '.gitignore']
-      .map((name) => resolvePath(folder, name))
+      .map((name) => withSlash(folder) + name)
       .flatMap((path) => (existsSync(path) ? (readFile(path)?.file.text ?? []) : []));
     if (texts.length === 0) return outer;
     const patterns = ignore({ ignorecase: false, allowRelativePaths: true }).add(texts.join('\n'));

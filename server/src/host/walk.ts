@@ -4,15 +4,18 @@ import { folderOf, withSlash } from '../project/paths';
 
 const NEVER_SEARCHED = new Set(['.git', 'node_modules', 'site-packages', '__pycache__']);
 
-/** Like dbt, it follows no link to a folder below `folder`, so links cannot make a loop. */
+/** Like dbt, it follows no link to a folder below `folder`, so links cannot make a loop. Walks share `listed`. */
 export function filesUnder(
   folder: string,
+  listed: Map<string, readonly Dirent[]>,
   skips: (subfolder: string, name: string) => boolean = () => false,
 ): string[] {
   const files = [];
   const folders = [folder];
   for (const each of folders) {
-    for (const entry of entriesIn(each)) {
+    const entries = listed.get(each) ?? entriesIn(each);
+    listed.set(each, entries);
+    for (const entry of entries) {
       const path = withSlash(each) + entry.name;
       if (!entry.isDirectory()) files.push(path);
       else if (!NEVER_SEARCHED.has(entry.name) && !skips(path, entry.name)) folders.push(path);

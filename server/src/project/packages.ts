@@ -1,3 +1,4 @@
+import { grouped } from '../base/grouped';
 import { query, sameItems } from '../base/query';
 import type { Location } from '../base/source-file';
 import type { Package, Project } from './handles';
@@ -63,26 +64,43 @@ export const dependenciesOf = query((project: Project): readonly Dependency[] =>
   const packages = packagesOf(project).slice(1);
   const locked = entriesIn(project, LOCK_FILE);
   const declared = [project, ...packages].flatMap((pkg) => declaredBy(pkg).map((entry) => ({ pkg, entry })));
+  const entries = [...declared, ...locked.map((entry) => ({ pkg: project, entry }))];
+  const dependencies = [...grouped(entries, ({ entry }) => keyOf(entry))].flatMap(([key, [first]]) => {
+    const lock = locked.find((each) => keyOf(each) === key);
+    return (first && dependencyOf(first.pkg, first.entry, lock ?? first.entry)) ?? [];
+  });
+
+  // A git repository may be named quite unlike its package, which is then installed and claimed by no entry.
+  const unclaimed = packages.filter((pkg) => !dependencies.some(({ installed }) => installed === pkg));
   const byName = new Map<string, Dependency>();
-  const seen = new Set<string>();
-  for (const { pkg, entry } of [...declared, ...locked.map((entry) => ({ pkg: project, entry }))]) {
-    const location = addressOf(entry);
-    const address = textOf(location);
-    if (!location || address === undefined || seen.has(keyOf(entry))) continue;
-    seen.add(keyOf(entry));
-    const lock = locked.find((each) => keyOf(each) === keyOf(entry)) ?? entry;
-    const folder = localFolderOf(pkg, entry);
-    const expected = textOf(field(lock, 'name')) ?? nameFrom(textOf(field(entry, 'subdirectory')) ?? folder ?? address);
-    const installed =
-      packages.find(({ root }) => root === folder) ??
-      packages.find(({ name }) => name === expected) ??
-      packages.find(({ name }) => bare(name) === bare(expected));
-    const name = installed?.name ?? expected;
-    const version = textsOf(field(lock, 'version') ?? field(lock, 'revision')).join(', ') || undefined;
-    if (!byName.has(name)) byName.set(name, { name, address: withoutLogin(address), version, installed, location });
+  for (const { isNameCertain, ...dependency } of dependencies) {
+    const installed = dependency.installed ?? (isNameCertain ? undefined : unclaimed.shift());
+    const name = installed?.name ?? dependency.name;
+    if (!byName.has(name)) byName.set(name, { ...dependency, name, installed });
   }
   return [...byName.values()];
 });
+
+function dependencyOf(pkg: Package, entry: Yaml, lock: Yaml): (Dependency & { isNameCertain: boolean }) | undefined {
+  const location = addressOf(entry);
+  const address = textOf(location);
+  if (!location || address === undefined) return undefined;
+  const folder = localFolderOf(pkg, entry);
+  const lockedName = textOf(field(lock, 'name'));
+  const name = lockedName ?? nameFrom(textOf(field(entry, 'subdirectory')) ?? folder ?? address);
+  const packages = packagesOf(pkg.project).slice(1);
+  return {
+    name,
+    isNameCertain: lockedName !== undefined || field(entry, 'package') !== undefined,
+    address: withoutLogin(address),
+    version: textsOf(field(lock, 'version') ?? field(lock, 'revision')).join(', ') || undefined,
+    installed:
+      packages.find(({ root }) => root === folder) ??
+      packages.find((each) => each.name === name) ??
+      packages.find((each) => bare(each.name) === bare(name)),
+    location,
+  };
+}
 
 const keyOf = (entry: Yaml): string =>
   `${textOf(addressOf(entry)) ?? ''}\0${textOf(field(entry, 'subdirectory')) ?? ''}`;

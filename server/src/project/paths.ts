@@ -16,7 +16,7 @@ export function resolvePath(folder: string, written: string): string {
 }
 
 export const isWithin = (folder: string, path: string): boolean =>
-  path === folder || path.startsWith(withSlash(folder));
+  path.startsWith(folder) && (path.length === folder.length || path[folder.length] === '/' || folder.endsWith('/'));
 
 /** Starts with `..` for a path outside the folder. */
 export const relativePath = (folder: string, path: string): string =>
@@ -24,12 +24,15 @@ export const relativePath = (folder: string, path: string): string =>
 
 export const fileName = (path: string): string => path.slice(path.lastIndexOf('/') + 1);
 
-export const folderOf = (path: string): string => posix.dirname(path).replace(/^[a-z]:$/, '$&/');
+export function folderOf(path: string): string {
+  const folder = path.slice(0, Math.max(0, path.lastIndexOf('/')));
+  return folder === '' || (folder.length === 2 && folder.endsWith(':')) ? `${folder}/` : folder;
+}
 
 /** The folder and those around it, innermost first. */
 export function foldersUpFrom(folder: string): string[] {
   const folders = [folder];
-  for (let at = folder; !/^(?:[a-z]:)?\/$|^\/\/[^/]*\/?[^/]*$|^\.$/.test(at);) folders.push((at = folderOf(at)));
+  for (let at = folder; !/^(?:[a-z]:)?\/$|^\/\/[^/]*\/?[^/]*$/.test(at);) folders.push((at = folderOf(at)));
   return folders;
 }
 

@@ -68,6 +68,7 @@ export interface Reindented {
 }
 
 export function reindent(original: string, values: readonly Continued[]): Reindented {
+  if (values.length === 0) return { text: original, originalOffset: (offset) => offset };
   const shifts: { from: number; by: number }[] = [];
   let text = '';
   let copied = 0;
