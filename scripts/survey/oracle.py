@@ -47,7 +47,7 @@ def survey(task):
     type(adapter.connections).open = refuse
     nodes = {
         key: {
-            "parents": sorted(set(node.depends_on.nodes)),
+            "parents": sorted(set(node.depends_on_nodes)),
             "relation": getattr(node, "relation_name", None),
             "config": node.config.to_dict(omit_none=True),
         }

@@ -1,69 +1,68 @@
-import type { SourceMap } from '../base/source-map';
-import type { Location } from '../base/source-file';
-import type { Unknown } from '../base/unknown';
+import { query, queryBy } from '../base/query';
+import type { SourceFile } from '../base/source-file';
+import { SourceMap } from '../base/source-map';
+import { Unknown } from '../base/unknown';
+import { render } from '../jinja/render';
+import { parseTemplate } from '../jinja/syntax/parse';
 import type { Node, Script } from '../project/handles';
-import type { Yaml } from '../project/yaml/tree';
-import { pending } from './pending';
+import { scriptFileOf } from '../project/scripts';
+import { withEphemerals } from './ephemeral';
+import { renderNode } from './node-template';
+import { outcomeOf } from './outcome';
+import { RunPass, type Batch, type MappedSql, type Run } from './run-pass';
+import { hookRunsOf, record, runOf, type Compiled, type CompiledHook } from './runs';
 
-/** `full-refresh` is a first run over a table that exists, with dbt's flag set. */
-export type Run = 'first' | 'incremental' | 'full-refresh';
-
-export interface MappedSql {
-  readonly sql: string;
-  readonly map: SourceMap;
-}
-
-/** A place where a relation was printed. */
-export interface RelationUse {
-  readonly node: Node;
-  readonly text: string;
-}
-
-/** A call of a macro in a package that is not installed. */
-export interface PackageCall {
-  readonly package: string;
-  readonly macro: string;
-  /** Each value lies where it was written, as near as is known. */
-  readonly positional: readonly Yaml[];
-  readonly named: ReadonlyMap<string, Yaml>;
-  readonly location: Location;
-}
-
-export interface TemplateFault {
-  readonly message: string;
-  /** Where it arose, which may be in a macro. */
-  readonly location: Location;
-  /** The macro calls that led there, the outermost first. */
-  readonly calls: readonly Location[];
-}
-
-export interface Compiled extends MappedSql {
-  /** What the SQL depends on and the files do not give. Each once. */
-  readonly unknowns: readonly Unknown[];
-  /** Branches and loops that were taken on an unknown. */
-  readonly assumptions: readonly { readonly message: string; readonly location: Location }[];
-  /** Unresolved and hidden references are not among them: see `referencesOf`. */
-  readonly errors: readonly TemplateFault[];
-  readonly calls: readonly PackageCall[];
-  /** What the template itself sends to the warehouse, by `run_query` or `statement`. */
-  readonly statements: readonly MappedSql[];
-  /** What `ref`, `source` and `this` gave, so that a table in the SQL can be matched with its node. */
-  readonly relations: readonly RelationUse[];
-}
-
-export interface CompiledHook extends Compiled {
-  readonly when: 'pre' | 'post';
-  readonly inTransaction: boolean;
-}
-
-/** With the CTEs of ephemeral parents. Two runs that cannot differ give the same object. */
-export const compiled: (node: Node, run: Run) => Compiled = pending;
+export type { PackageCall } from './context/context';
+export type { TemplateFault } from './outcome';
+export type { Batch, Compiled, CompiledHook, MappedSql, Run };
 
 /** Without the CTEs of ephemeral parents, which stand in `relations` by their CTE names. */
-export const compiledAlone: (node: Node, run: Run) => Compiled = pending;
+export const compiledAlone = (node: Node, run: Run): Compiled => runOf(node, run).compiled;
 
-/** In the order in which they are configured. */
-export const compiledHooks: (node: Node, run: Run) => readonly CompiledHook[] = pending;
+/** With the CTEs of ephemeral parents. Two runs that cannot differ give the same object. */
+export const compiled: (node: Node, run: Run) => Compiled = queryBy((node: Node, run: Run): Compiled => {
+  const own = compiledAlone(node, run);
+  if (run === 'incremental' && own === compiledAlone(node, 'first')) return compiled(node, 'first');
+  // An ephemeral model has no table, so no run of it is incremental.
+  return withEphemerals(node, own, (ephemeral) => compiledAlone(ephemeral, run === 'incremental' ? 'first' : run));
+});
+
+/** In the order in which they are configured, and trimmed as dbt trims them. */
+export const compiledHooks = (node: Node, run: Run): readonly CompiledHook[] =>
+  hookRunsOf(node, run).map((hook) => hook.compiled);
+
+/** Renders one batch of the node, or another template in the node's context. It is not remembered. */
+export function compiledWith(
+  node: Node,
+  run: Run,
+  { template, batch }: { template?: SourceFile; batch?: Batch },
+): Compiled {
+  const pass = new RunPass(node, run, batch);
+  if (template) return record(node, pass, { body: render(parseTemplate(template), pass), others: [] }).compiled;
+  return withEphemerals(node, record(node, pass, renderNode(node, pass)).compiled, (ephemeral) =>
+    compiledAlone(ephemeral, 'first'),
+  );
+}
+
+const JINJA_GLOBALS = new Set(['range', 'dict', 'namespace', 'cycler', 'joiner']);
+
+const scriptParameter = (name: string): Unknown | undefined =>
+  JINJA_GLOBALS.has(name)
+    ? undefined
+    : new Unknown('environment', name, `${name} comes from whatever renders the script.`);
 
 /** Plain SQL maps to itself. In a `.j2` or `.jinja` script, a name that nothing defines is an unknown. */
-export const compiledScript: (script: Script) => Compiled = pending;
+export const compiledScript = query((script: Script): Compiled => {
+  const file = scriptFileOf(script);
+  const rendered = /\.(?:j2|jinja2?)$/i.test(file.path)
+    ? render(parseTemplate(file), { global: scriptParameter })
+    : undefined;
+  return {
+    sql: rendered?.text ?? file.text,
+    map: rendered?.map ?? SourceMap.identity(file),
+    ...outcomeOf(rendered ? [rendered] : []),
+    calls: [],
+    statements: [],
+    relations: [],
+  };
+});

@@ -1,8 +1,13 @@
+import { query } from '../base/query';
 import type { Location } from '../base/source-file';
+import { configLayersOf, type ConfigLayer } from '../project/config-layers';
 import type { Node } from '../project/handles';
 import type { Yaml } from '../project/yaml/tree';
-import type { Data } from './data';
-import { pending } from './pending';
+import { yamlOfValue } from '../project/yaml/values';
+import { canonicalKey } from './config-merge';
+import { dataOf, sameData, type Data } from './data';
+import { adapterOf } from './macro-lookup';
+import { parsed } from './parsed';
 
 /** What the user set, merged as dbt merges it, and `materialized` and `enabled` always. Hooks are `pre-hook` and `post-hook`. */
 export type Config = ReadonlyMap<string, Data>;
@@ -16,12 +21,50 @@ export interface ConfigSetting {
 }
 
 /** Stays the same object while the values do. */
-export const configOf: (node: Node) => Config = pending;
+export const configOf = query((node: Node): Config => {
+  const config = new Map<string, Data>();
+  for (const [key, value] of parsed(node).config) config.set(key, dataOf(value));
+  return config;
+}, sameData);
 
 /** Each place that sets the key, the strongest last. It changes with each keystroke in the node: ask only to report. */
-export const settingsOf: (node: Node, key: string) => readonly ConfigSetting[] = pending;
+export function settingsOf(node: Node, key: string): readonly ConfigSetting[] {
+  const matches = (written: string): boolean => canonicalKey(written, adapterOf(node.project)) === key;
+  const settingsIn = ({ origin, values }: ConfigLayer): ConfigSetting[] =>
+    [...values].flatMap(([written, entry]) => (matches(written) ? [{ origin, ...entry }] : []));
+  const { below, above } = configLayersOf(node);
+  const called = parsed(node).settings.filter((setting) => matches(setting.key));
+  return [
+    ...below.flatMap(settingsIn),
+    ...called.map(({ value, location }): ConfigSetting => ({
+      origin: 'call',
+      key: keywordBefore(location),
+      value: yamlOfValue(value, location),
+    })),
+    ...above.flatMap(settingsIn),
+  ];
+}
+
+const LONGEST_KEYWORD = 80;
+
+/** The `name` of `name=value`, or else the value itself. */
+function keywordBefore(value: Location): Location {
+  const before = value.file.text.slice(Math.max(0, value.start - LONGEST_KEYWORD), value.start);
+  const [written, name] = /(\w+)\s*=\s*$/.exec(before) ?? [];
+  if (!written || !name) return value;
+  const start = value.start - written.length;
+  return { file: value.file, start, end: start + name.length };
+}
 
 /** Undefined where it is not known. */
-export const materializationOf: (node: Node) => string | undefined = pending;
+export const materializationOf = query((node: Node): string | undefined => {
+  const materialized = configOf(node).get('materialized');
+  return typeof materialized === 'string' ? materialized : undefined;
+});
 
-export const isEnabled: (node: Node) => boolean = pending;
+export const isEphemeral = query(
+  (node: Node): boolean => node.kind === 'model' && materializationOf(node) === 'ephemeral',
+);
+
+/** True where it is not known. */
+export const isEnabled = query((node: Node): boolean => configOf(node).get('enabled') !== false);

@@ -1,4 +1,6 @@
 import { Unknown } from '../base/unknown';
+import { toData } from '../jinja/values/convert';
+import type { Value } from '../jinja/values/value';
 
 /** A config value. It holds no location, so it outlives edits that only move it. */
 export type Data = string | number | boolean | null | Unknown | readonly Data[] | ReadonlyMap<string, Data>;
@@ -19,3 +21,13 @@ export function sameData(a: Data | undefined, b: Data | undefined): boolean {
   for (const [key, value] of a) if (!sameData(value, b.get(key))) return false;
   return true;
 }
+
+export const unlocated = ({ cause, label, reason }: Unknown): Unknown => new Unknown(cause, label, reason);
+
+function withoutLocations(data: Data): Data {
+  if (data instanceof Unknown) return unlocated(data);
+  if (isList(data)) return data.map(withoutLocations);
+  return isMapping(data) ? new Map([...data].map(([key, item]) => [key, withoutLocations(item)])) : data;
+}
+
+export const dataOf = (value: Value): Data => withoutLocations(toData(value));

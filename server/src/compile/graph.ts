@@ -1,17 +1,124 @@
+// No walk here is recursive, since a chain of models may be thousands long.
+import { grouped } from '../base/grouped';
+import { query, sameItems } from '../base/query';
 import type { Node, Project } from '../project/handles';
-import { pending } from './pending';
+import { referableNodesOf } from '../project/names';
+import { nodesOf } from '../project/nodes';
+import { isEnabled } from './config';
+import { parsed } from './parsed';
+import { resolve, type Resolution } from './resolution';
+
+const resolutionsOf = (node: Node): Resolution[] => parsed(node).references.map(({ target }) => resolve(node, target));
+
+/** dbt turns off a test whose subject is disabled or missing. */
+const isRunnableTest = query((test: Node): boolean =>
+  resolutionsOf(test).every(({ kind }) => kind === 'found' || kind === 'unknown'),
+);
 
 /** The nodes of dbt's manifest. */
-export const enabledNodesOf: (project: Project) => readonly Node[] = pending;
+export const enabledNodesOf = query(
+  (project: Project): readonly Node[] =>
+    nodesOf(project).filter((node) => isEnabled(node) && (node.kind !== 'test' || isRunnableTest(node))),
+  sameItems,
+);
 
 /** Each once, in the order of the references. Stays the same array while the edges do. */
-export const parentsOf: (node: Node) => readonly Node[] = pending;
+export const parentsOf = query((node: Node): readonly Node[] => {
+  const parents = new Set<Node>();
+  for (const resolution of resolutionsOf(node)) if (resolution.kind === 'found') parents.add(resolution.node);
+  return [...parents];
+}, sameItems);
+
+const edgesByParent = (children: readonly Node[]) =>
+  grouped(
+    children.flatMap((child) => parentsOf(child).map((parent) => ({ parent, child }))),
+    ({ parent }) => parent,
+  );
+
+const edgesOf = query((project: Project) => edgesByParent(enabledNodesOf(project)));
 
 /** Enabled nodes, tests and exposures among them. The first call parses the whole project. */
-export const childrenOf: (node: Node) => readonly Node[] = pending;
+export const childrenOf = query(
+  (node: Node): readonly Node[] =>
+    edgesOf(node.project)
+      .get(node)
+      ?.map(({ child }) => child) ?? [],
+  sameItems,
+);
 
-/** A shortest path from the node through its parents back to itself, starting with it. Looks only at ancestors. */
-export const cycleThrough: (node: Node) => readonly Node[] | undefined = pending;
+/** The nodes and all that `next` leads to, each after those that it leads to. */
+export function postOrder(
+  nodes: readonly Node[],
+  next: (node: Node) => readonly Node[],
+  seen = new Set<Node>(),
+): Node[] {
+  const order: Node[] = [];
+  const stack: { node: Node | undefined; waiting: Iterator<Node, undefined> }[] = [
+    { node: undefined, waiting: nodes.values() },
+  ];
+  for (let top = stack.at(-1); top; top = stack.at(-1)) {
+    const { value: node } = top.waiting.next();
+    if (!node) {
+      stack.pop();
+      if (top.node) order.push(top.node);
+    } else if (!seen.has(node)) {
+      seen.add(node);
+      stack.push({ node, waiting: next(node).values() });
+    }
+  }
+  return order;
+}
 
 /** Parents before children, and otherwise as given. A cycle is cut where it is entered. */
-export const inRunOrder: (nodes: readonly Node[]) => Node[] = pending;
+export function inRunOrder(nodes: readonly Node[]): Node[] {
+  const wanted = new Set(nodes);
+  return postOrder(nodes, parentsOf).filter((node) => wanted.has(node));
+}
+
+/** Kosaraju's algorithm: against the run order, what a node's children lead to is its strongly connected component. */
+const cyclicNodesOf = query(
+  (project: Project): ReadonlySet<Node> => {
+    const order = postOrder(referableNodesOf(project), parentsOf);
+    const edges = edgesByParent(order);
+    const seen = new Set<Node>();
+    const components = order
+      .reverse()
+      .map((node) => postOrder([node], (parent) => edges.get(parent)?.map(({ child }) => child) ?? [], seen));
+    return new Set(
+      components.filter((nodes) => nodes.length > 1 || nodes.some((node) => parentsOf(node).includes(node))).flat(),
+    );
+  },
+  (a, b) => sameItems([...a], [...b]),
+);
+
+/** Searches the ancestors breadth first, and gives up past `limit` of them. */
+function searchCycle(start: Node, limit: number): Node[] | 'none' | 'gave up' {
+  const childOf = new Map<Node, Node | undefined>([[start, undefined]]);
+  for (const node of childOf.keys()) {
+    if (childOf.size > limit) return 'gave up';
+    for (const parent of parentsOf(node)) {
+      if (parent === start) {
+        const path = [];
+        for (let step: Node | undefined = node; step; step = childOf.get(step)) path.push(step);
+        return path.reverse();
+      }
+      if (!childOf.has(parent)) childOf.set(parent, node);
+    }
+  }
+  return 'none';
+}
+
+/** Past this many ancestors, one search of the whole project is cheaper than a search for each node. */
+const MOST_ANCESTORS_SEARCHED = 32;
+
+/** Whether the node is its own ancestor. */
+export const isOnCycle = query((node: Node): boolean => {
+  const found = searchCycle(node, MOST_ANCESTORS_SEARCHED);
+  return found === 'gave up' ? cyclicNodesOf(node.project).has(node) : found !== 'none';
+});
+
+/** A shortest path from the node through its parents back to itself, starting with it. */
+export function cycleThrough(node: Node): readonly Node[] | undefined {
+  const found = isOnCycle(node) && searchCycle(node, Infinity);
+  return Array.isArray(found) ? found : undefined;
+}

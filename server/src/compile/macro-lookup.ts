@@ -1,5 +1,48 @@
-import type { Macro, Package } from '../project/handles';
-import { pending } from './pending';
+// Which macro a name means. A name is looked up in the node's own package, the project, and then dbt's built-ins.
+import { once, query, queryBy } from '../base/query';
+import type { SourceFile } from '../base/source-file';
+import type { Adapter } from '../dialects/adapters/adapter';
+import { adapterNamed } from '../dialects/adapters/adapters';
+import { macroOf } from '../jinja/evaluate/macro';
+import type { Value } from '../jinja/values/value';
+import { blocksIn } from '../project/blocks';
+import { dbtPackagesOf } from '../project/dbt-packages';
+import type { Macro, Package, Project } from '../project/handles';
+import { macroDefinitionOf, macrosOf } from '../project/macros';
+import { packagesOf } from '../project/packages';
+import { profileOf } from '../project/profile';
+import { builtinMacroFiles } from './builtins/builtins';
+
+/** Undefined where the profile names none, or one that we know nothing of. */
+export const adapterOf = query((project: Project): Adapter | undefined => adapterNamed(profileOf(project).type));
+
+export const packageNamed = (project: Project, name: string): Package | undefined =>
+  packagesOf(project).find((pkg) => pkg.name === name);
 
 /** The user's macro that a name means in a package's nodes: `name`, or `namespace.name`. */
-export const findMacro: (from: Package, namespace: string | undefined, name: string) => Macro | undefined = pending;
+export function findMacro(from: Package, namespace: string | undefined, name: string): Macro | undefined {
+  if (namespace === undefined) return macrosOf(from).get(name) ?? macrosOf(from.project).get(name);
+  const pkg = packageNamed(from.project, namespace);
+  return pkg && macrosOf(pkg).get(name);
+}
+
+const macrosIn = once((files: readonly SourceFile[]): ReadonlyMap<string, Value> => {
+  const definitions = files.flatMap((file) => blocksIn(file).macros);
+  return new Map(definitions.map(({ name, template, syntax }) => [name, macroOf(template, syntax)]));
+});
+
+/** Ours, or else that of the user's own dbt. */
+export function builtinMacro(project: Project, name: string): Value | undefined {
+  const ours = macrosIn(builtinMacroFiles(adapterOf(project))).get(name);
+  return ours ?? dbtPackagesOf(project).flatMap((pkg) => macroInPackage(pkg, name) ?? [])[0];
+}
+
+export const macroNamed = (from: Package, name: string): Value | undefined =>
+  macroInPackage(from, name) ?? macroInPackage(from.project, name) ?? builtinMacro(from.project, name);
+
+/** A query for each name, so that a new macro reruns only the templates that use its name. */
+export const macroInPackage = queryBy((pkg: Package, name: string): Value | undefined => {
+  const macro = macrosOf(pkg).get(name);
+  const definition = macro && macroDefinitionOf(macro);
+  return definition && macroOf(definition.template, definition.syntax);
+});

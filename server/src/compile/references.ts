@@ -1,33 +1,13 @@
-import type { Location } from '../base/source-file';
+import { query } from '../base/query';
 import type { Node } from '../project/handles';
-import { pending } from './pending';
+import type { Reference } from './context/context';
+import { parentsOf } from './graph';
+import { parsed } from './parsed';
+import { resolve, type Resolution } from './resolution';
+import { runOf, hookRunsOf } from './runs';
 
-/** The arguments of `ref` or `source`. */
-export type Target =
-  | {
-      readonly kind: 'ref';
-      readonly name: string;
-      readonly package?: string | undefined;
-      readonly version?: string | undefined;
-    }
-  | { readonly kind: 'source'; readonly name: string; readonly sourceName: string };
-
-/** One call of `ref` or `source`. */
-export interface Reference {
-  readonly target: Target;
-  /** The name where it is written, with its quotes. It may lie in a macro or a YAML file. */
-  readonly location: Location;
-  /** The call in the node's own text that led here: the `ref` itself, or the outermost macro call. */
-  readonly call: Location;
-}
-
-export type Resolution =
-  | { readonly kind: 'found'; readonly node: Node }
-  | { readonly kind: 'disabled'; readonly node: Node }
-  /** dbt would refuse the project. */
-  | { readonly kind: 'missing' }
-  /** It may be in a package that is not installed, another project, or a file that cannot be read. */
-  | { readonly kind: 'unknown'; readonly reason: string };
+export type { Reference, Target } from './context/context';
+export { resolve, type Resolution };
 
 export interface ResolvedReference extends Reference {
   readonly resolution: Resolution;
@@ -35,7 +15,26 @@ export interface ResolvedReference extends Reference {
   readonly hidden: boolean;
 }
 
-export const resolve: (from: Node, target: Target) => Resolution = pending;
+const identity = ({ target, location, call }: Reference): string =>
+  `${Object.values(target).join()} ${location.file.path} ${location.start} ${call.start}`;
 
 /** Every reference that the parse, either run or a hook reaches, once for each place. */
-export const referencesOf: (node: Node) => readonly ResolvedReference[] = pending;
+export const referencesOf = query((node: Node): readonly ResolvedReference[] => {
+  const { references, complete } = parsed(node);
+  const found = new Map<string, ResolvedReference>();
+  function add(reference: Reference, isCertain: boolean): void {
+    const key = identity(reference);
+    if (found.has(key)) return;
+    const resolution = resolve(node, reference.target);
+    const isUnseen =
+      resolution.kind === 'found' && reference.target.kind === 'ref' && !parentsOf(node).includes(resolution.node);
+    found.set(key, { ...reference, resolution, hidden: isCertain && isUnseen });
+  }
+  for (const reference of references) add(reference, false);
+  for (const run of ['first', 'incremental'] as const) {
+    for (const { references, compiled } of [runOf(node, run), ...hookRunsOf(node, run)]) {
+      for (const reference of references) add(reference, complete && compiled.assumptions.length === 0);
+    }
+  }
+  return [...found.values()];
+});

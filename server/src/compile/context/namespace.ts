@@ -1,0 +1,28 @@
+import { asString } from '../../jinja/values/convert';
+import { defineFunction } from '../../jinja/values/native';
+import { NativeObject, type Value } from '../../jinja/values/value';
+
+/** One of dbt's dicts that is too large to build, such as a package's macros. It can be asked for a name only. */
+class Namespace extends NativeObject {
+  readonly typeName = 'dict';
+
+  constructor(private readonly lookUp: (name: string) => Value | undefined) {
+    super();
+  }
+
+  override attribute(name: string): Value | undefined {
+    if (name !== 'get') return this.lookUp(name);
+    return defineFunction('get', ['key', 'default?'], ([key = null, fallback = null]) => this.item(key) ?? fallback);
+  }
+
+  override item(key: Value): Value | undefined {
+    const name = asString(key);
+    return name === undefined ? undefined : this.lookUp(name);
+  }
+
+  override contains(key: Value): boolean {
+    return this.item(key) !== undefined;
+  }
+}
+
+export const namespace = (lookUp: (name: string) => Value | undefined): Value => new Namespace(lookUp);

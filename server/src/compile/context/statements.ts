@@ -1,0 +1,52 @@
+// What a template sends to the warehouse. The SQL is recorded, and the answer is unknown.
+import { Unknown } from '../../base/unknown';
+import { invoke } from '../../jinja/evaluate/call';
+import { Dict } from '../../jinja/values/collections';
+import { asString } from '../../jinja/values/convert';
+import { defineFunction } from '../../jinja/values/native';
+import { str } from '../../jinja/values/print';
+import { Undefined, type Call, type Value } from '../../jinja/values/value';
+import { contextOf } from './context';
+
+export const warehouseAnswer = (label: string, call: Call): Unknown =>
+  new Unknown('warehouse', label, `Only the warehouse can answer ${label}.`, call.location);
+
+/** Undefined while dbt parses, when nothing is sent. */
+export function send(sql: Value, label: string, call: Call): Unknown | undefined {
+  const { runtime } = contextOf(call);
+  runtime?.send(str(sql), call);
+  return runtime && warehouseAnswer(label, call);
+}
+
+const RUN_QUERY = defineFunction(
+  'run_query',
+  ['sql'],
+  ([sql = null], call) =>
+    send(sql, 'run_query', call) ??
+    new Undefined('run_query gives nothing while dbt parses. Put its use under {% if execute %}.'),
+  { raw: true },
+);
+
+const STATEMENT = defineFunction(
+  'statement',
+  ['name?', '*', '**'],
+  ([written = null], call) => {
+    const { runtime, results } = contextOf(call);
+    const caller = call.keywords.get('caller');
+    if (!runtime || caller === undefined) return '';
+    const name = asString(written) ?? '';
+    const answer = send(invoke(caller, [], undefined, call), `statement ${name}`, call) ?? null;
+    results.set(name, new Dict(['response', 'data', 'table'].map((key) => [key, answer])));
+    return '';
+  },
+  { raw: true },
+);
+
+export const LOAD_RESULT = defineFunction('load_result', ['name'], ([name = null], call) => {
+  return contextOf(call).results.get(asString(name) ?? '') ?? null;
+});
+
+export const STATEMENT_MACROS: ReadonlyMap<string, Value> = new Map([
+  ['run_query', RUN_QUERY],
+  ['statement', STATEMENT],
+]);

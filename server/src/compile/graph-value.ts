@@ -1,0 +1,43 @@
+import { Unknown } from '../base/unknown';
+import { fromData } from '../jinja/values/convert';
+import type { Value } from '../jinja/values/value';
+import type { Node, Project } from '../project/handles';
+import { configOf } from './config';
+import { LazyDict } from './context/lazy-dict';
+import { nodeDict } from './context/node-dict';
+import { enabledNodesOf, parentsOf } from './graph';
+import { ownRelationOf } from './relation';
+
+const entryFor = (node: Node): Value =>
+  nodeDict({
+    node,
+    omitsNone: false,
+    config: () => new Map([...configOf(node)].map(([key, data]) => [key, fromData(data)])),
+    relation: () => ownRelationOf(node),
+    parents: () => parentsOf(node),
+  });
+
+const sectionOf = ({ kind }: Node): string => (kind === 'source' || kind === 'exposure' ? `${kind}s` : 'nodes');
+
+const SECTIONS = ['nodes', 'sources', 'exposures'];
+const UNSUPPORTED = ['groups', 'metrics', 'semantic_models', 'saved_queries', 'functions'];
+
+/** The `graph` of templates. */
+export function graphValueOf(project: Project): Value {
+  function section(name: string): Value | undefined {
+    if (UNSUPPORTED.includes(name))
+      return new Unknown('unsupported', `graph.${name}`, `Refresh Lens does not read ${name}.`);
+    if (!SECTIONS.includes(name)) return undefined;
+    const nodes = new Map(
+      enabledNodesOf(project).flatMap((node) => (sectionOf(node) === name ? [[node.id, node]] : [])),
+    );
+    return new LazyDict(
+      () => nodes.keys(),
+      (id) => {
+        const node = nodes.get(id);
+        return node && entryFor(node);
+      },
+    );
+  }
+  return new LazyDict(() => [...SECTIONS, ...UNSUPPORTED], section);
+}

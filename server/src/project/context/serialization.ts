@@ -1,0 +1,68 @@
+// fromjson, tojson, fromyaml and toyaml.
+import { dump } from 'js-yaml';
+import type { Location } from '../../base/source-file';
+import { holdsPlaceholder, Unknown } from '../../base/unknown';
+import { dumpJson, loadJson } from '../../jinja/modules/json';
+import { expectString, toData } from '../../jinja/values/convert';
+import { truth, unknownIn } from '../../jinja/values/inspect';
+import { defineFunction } from '../../jinja/values/native';
+import { bare, isStr, type Str } from '../../jinja/values/text';
+import type { Value } from '../../jinja/values/value';
+import { parseYaml } from '../yaml/parse';
+import type { Yaml, YamlScalar } from '../yaml/tree';
+import { valueOfYaml } from '../yaml/values';
+
+/** Reads YAML that a template holds as a string. Each value lies where it was written, or else at `call`. */
+export function parseYamlText(text: Str, call: Location): Yaml | undefined {
+  const { root, error } = parseYaml({ path: call.file.path, text: bare(text) });
+  if (error || typeof text === 'string') return error ? undefined : root && relocated(root, () => call, undefined);
+  return root && relocated(root, (yaml) => text.locate(yaml) ?? call, text.unknown);
+}
+
+function relocated(root: Yaml, place: (yaml: Yaml) => Location, unknown: Unknown | undefined): Yaml {
+  const scalar = (yaml: YamlScalar): YamlScalar => ({
+    ...yaml,
+    ...place(yaml),
+    value: unknown && typeof yaml.value === 'string' && holdsPlaceholder(yaml.value) ? unknown : yaml.value,
+  });
+  function visit(yaml: Yaml): Yaml {
+    if (yaml.kind === 'scalar') return scalar(yaml);
+    if (yaml.kind === 'list') return { kind: 'list', items: yaml.items.map(visit), ...place(yaml) };
+    const entries = [...yaml.entries].map(
+      ([name, { key, value }]) => [name, { key: { ...key, ...place(key) }, value: visit(value) }] as const,
+    );
+    return { kind: 'map', entries: new Map(entries), ...place(yaml) };
+  }
+  return visit(root);
+}
+
+export const FROM_YAML = defineFunction(
+  'fromyaml',
+  ['value', 'default?'],
+  ([text = null, fallback = null], call) => {
+    const yaml = isStr(text) ? parseYamlText(text, call.location) : undefined;
+    return yaml && yaml.kind !== 'scalar'
+      ? valueOfYaml(yaml)
+      : (unknownIn(text) ?? (yaml ? valueOfYaml(yaml) : fallback));
+  },
+  { raw: true },
+);
+
+export const TO_YAML = defineFunction(
+  'toyaml',
+  ['value', 'default?', 'sort_keys?'],
+  ([value = null, , sortKeys = false]) => {
+    return unknownIn(value) ?? dump(toData(value), { sortKeys: truth(sortKeys) === true });
+  },
+);
+
+export const FROM_JSON = defineFunction('fromjson', ['string', 'default?'], ([text = null, fallback]) => {
+  const value = loadJson(expectString(text, 'the JSON object'));
+  return value === undefined ? (fallback ?? null) : value;
+});
+
+export const TO_JSON = defineFunction(
+  'tojson',
+  ['value', 'default?', 'sort_keys?'],
+  ([value = null, , sortKeys = false]) => dumpJson(value, { sortKeys: truth(sortKeys) === true }),
+);

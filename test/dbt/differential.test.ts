@@ -1,0 +1,68 @@
+import { describe, expect, test } from 'vitest';
+import { compareProject, type Answers } from '../../scripts/survey/compare';
+import { compiledHooks, type Run } from '../../server/src/compile/compiled';
+import { nodeOf, projectOf } from '../support/workspace';
+import { CONTEXT, CONTEXT_ENV } from './fixtures/context';
+import { RESOURCES } from './fixtures/resources';
+import { dbtProject, type DbtResult } from './harness/project';
+
+type Project = Awaited<ReturnType<typeof dbtProject>>;
+
+/** Compares the graph, config, names and SQL in the manifest that dbt's last command wrote. */
+function compareWith(project: Project, { startedAt, invocationId }: DbtResult, run: Run) {
+  const manifest = project.manifest();
+  const answers: Answers = { nodes: {}, now: startedAt, invocationId };
+  for (const id of [...Object.keys(manifest.nodes), ...Object.keys(manifest.exposures)]) {
+    const { relation_name: relation, config, compiled_code: sql } = manifest.nodes[id] ?? manifest.exposures[id];
+    answers.nodes[id] = { parents: manifest.parent_map[id], relation, config, runs: sql ? { [run]: { sql } } : {} };
+  }
+  const { differences, unknowns, verdicts } = compareProject(projectOf(project.workspace()), answers);
+  expect(differences).toEqual([]);
+  expect(unknowns).toEqual({});
+  return verdicts.equal;
+}
+
+describe.each(['postgres', 'duckdb'] as const)('on %s', (adapter) => {
+  test('every kind of node equals dbt’s in each run', async () => {
+    const project = await dbtProject(RESOURCES, adapter);
+    expect(compareWith(project, await project.dbt('build'), 'first')).toBe(22);
+    expect(compareWith(project, await project.dbt('build'), 'incremental')).toBe(22);
+    const refresh = await project.dbt('build', '--full-refresh');
+    expect(compareWith(project, refresh, 'full-refresh')).toBe(22);
+
+    const hooks = compiledHooks(nodeOf(project.workspace(), 'orders'), 'full-refresh').map(({ sql }) => sql);
+    const sent = refresh.statements
+      .filter(({ node }) => node === 'model.shop.orders')
+      .map(({ sql }) => sql.replace(/^\/\*.*?\*\//s, '').trim());
+    expect(hooks).toHaveLength(3);
+    expect(sent.filter((sql) => hooks.includes(sql))).toEqual(hooks);
+  });
+
+  test('the context and macro lookup equal dbt’s in each run', async () => {
+    const project = await dbtProject(CONTEXT, adapter, CONTEXT_ENV);
+    expect(compareWith(project, await project.dbt('run'), 'first')).toBe(8);
+    expect(compareWith(project, await project.dbt('run'), 'incremental')).toBe(8);
+  });
+});
+
+test('a Python model has the parents and config that dbt reads from its code', async () => {
+  const project = await dbtProject(
+    {
+      'models/a.sql': 'select 1 as id',
+      'models/b.sql': 'select 1 as id',
+      'models/scored.py': `
+def model(dbt, session):
+    dbt.config(
+        materialized="incremental",  # (for now
+        unique_key=["id"],
+    )
+    # dbt.ref("b")
+    note = """dbt.ref('b')"""
+    return dbt.ref("a")
+`,
+    },
+    'duckdb',
+  );
+  compareWith(project, await project.dbt('parse'), 'first');
+  expect(project.manifest().parent_map['model.shop.scored']).toEqual(['model.shop.a']);
+});
