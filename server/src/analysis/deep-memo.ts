@@ -1,8 +1,14 @@
 /** Low, because the chains of several models may be on the stack together. */
 const MAX_DEPTH = 24;
 
+interface Work {
+  run(): void;
+  /** Takes back the mark that it is under way. */
+  forget(): void;
+}
+
 class TooDeep extends Error {
-  constructor(readonly work: () => void) {
+  constructor(readonly work: Work) {
     super();
   }
 }
@@ -19,33 +25,38 @@ export class DeepMemo {
   get<Key, Value>(cache: Map<Key, Value>, key: Key, circular: Value, compute: () => Value): Value {
     const known = cache.get(key);
     if (known !== undefined || cache.has(key)) return known as Value;
-    const work = (): void => {
+    const forget = (): void => void cache.delete(key);
+    const run = (): void => {
       cache.set(key, circular);
       this.depth++;
       try {
         cache.set(key, compute());
       } catch (error) {
-        if (this.depth > 1 || !(error instanceof TooDeep)) cache.delete(key);
+        if (this.depth > 1) forget();
         throw error;
       } finally {
         this.depth--;
       }
     };
-    if (this.depth === MAX_DEPTH) throw new TooDeep(work);
-    if (this.depth === 0) drain(work);
-    else work();
+    if (this.depth === MAX_DEPTH) throw new TooDeep({ run, forget });
+    if (this.depth === 0) drain({ run, forget });
+    else run();
     return cache.get(key) as Value;
   }
 }
 
-function drain(first: () => void): void {
+function drain(first: Work): void {
   const waiting = [first];
-  for (let work = waiting.pop(); work; work = waiting.pop()) {
+  for (let work = waiting.at(-1); work; work = waiting.at(-1)) {
     try {
-      work();
+      work.run();
+      waiting.pop();
     } catch (error) {
-      if (!(error instanceof TooDeep)) throw error;
-      waiting.push(work, error.work);
+      if (error instanceof TooDeep) waiting.push(error.work);
+      else {
+        for (const unfinished of waiting) unfinished.forget();
+        throw error;
+      }
     }
   }
 }

@@ -45,6 +45,15 @@ export function columnNamed<Named extends { readonly name: string }>(
   return columns.find(({ name }) => name === bare) ?? columns.find(({ name }) => name.toLowerCase() === lower);
 }
 
+/** By a name written outside SQL. Where the columns are not all known, any plain name is taken on trust. */
+export function columnOfNode(node: Node, written: string): ColumnName | undefined {
+  const { columns, gap } = shapeOf(node);
+  return (
+    columnNamed(columns, written) ??
+    (gap && /^[\p{L}\p{N}_$]+$/u.test(written) ? named(node, written, false) : undefined)
+  );
+}
+
 /** What the node's properties say of a column. */
 export const declaredColumn = (node: Node, name: string): DeclaredColumn | undefined =>
   columnNamed(declarationOf(node).columns, name);

@@ -1,0 +1,70 @@
+// The places outside SQL that name a node's columns: its properties, and config values such as unique_key.
+import { columnOfNode } from '../../analysis/columns/shape';
+import { touches, type Location, type Span } from '../../base/source-file';
+import { settingsOf } from '../../compile/config';
+import { declarationOf } from '../../project/declaration';
+import type { Node } from '../../project/handles';
+import type { Workspace } from '../../project/workspace';
+import { itemsOf, textOf, type Yaml } from '../../project/yaml/tree';
+import { mentionsIn } from '../mentions/mentions';
+import { sqlNodesIn } from '../node-facts';
+import type { CursorFeature } from '../results';
+import type { NamedColumn } from './subject';
+
+/** The config keys whose values are columns of the node. */
+export const COLUMN_CONFIGS = [
+  'unique_key',
+  'merge_update_columns',
+  'merge_exclude_columns',
+  'event_time',
+  'updated_at',
+  'check_cols',
+];
+
+/** The same among the arguments of tests. */
+export const COLUMN_ARGUMENTS = ['column_name', 'combination_of_columns'];
+
+export interface Naming {
+  readonly name: string;
+  readonly location: Location;
+}
+
+function namings(value: Yaml | undefined): Naming[] {
+  return (value?.kind === 'list' ? itemsOf(value) : value ? [value] : []).flatMap((location) => {
+    const name = textOf(location);
+    return name === undefined ? [] : [{ name, location }];
+  });
+}
+
+export function namingsOf(node: Node): Naming[] {
+  const { columns, tests } = declarationOf(node);
+  return [
+    ...columns,
+    ...tests.flatMap((test) => COLUMN_ARGUMENTS.flatMap((key) => namings(test.arguments.get(key)))),
+    ...COLUMN_CONFIGS.flatMap((key) => settingsOf(node, key).flatMap(({ value }) => namings(value))),
+  ];
+}
+
+/** The model of a SQL file, or the node whose entry in a properties file is the last to start before the offset. */
+export function nodeAround(workspace: Workspace, path: string, offset: number): Node | undefined {
+  const entries = mentionsIn(workspace, path)
+    .filter(({ role, name }) => role === 'declaration' && name.start <= offset)
+    .sort((a, b) => a.name.start - b.name.start);
+  return (
+    entries.flatMap(({ subject }) => (subject.kind === 'node' ? [subject.node] : [])).at(-1) ??
+    sqlNodesIn(workspace, path)[0]
+  );
+}
+
+export const namedColumnAt: CursorFeature<{ subject: NamedColumn; span: Span } | undefined> = (
+  workspace,
+  path,
+  offset,
+) => {
+  const node = nodeAround(workspace, path, offset);
+  const naming =
+    node && namingsOf(node).find(({ location }) => location.file.path === path && touches(location, offset));
+  if (!naming) return undefined;
+  const column = columnOfNode(node, naming.name);
+  return column && { subject: { kind: 'named column', node, ...column }, span: naming.location };
+};
