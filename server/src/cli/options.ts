@@ -19,7 +19,7 @@ export interface SelectOptions {
 export function withSharedOptions(command: Command, formats: readonly string[] = ['text', 'json']): Command {
   return command
     .addOption(new Option('--format <format>', 'how to print the result').choices(formats).default(formats[0]))
-    .option('--dialect <name>', 'the SQL dialect of scripts that name none in a comment')
+    .option('--dialect <name>', 'the SQL dialect of scripts, and of a project that has no profile')
     .option('-t, --target <name>', "the target of the project's profile")
     .option('--vars <yaml>', 'values for var(), as in dbt: "{day: 2024-01-31}"')
     .option('--profiles-dir <folder>', 'where profiles.yml is')

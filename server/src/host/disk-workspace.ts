@@ -39,13 +39,8 @@ export class DiskWorkspace {
     this.baselines = new BaselineReader(this.workspace, comparesWithOpened);
   }
 
-  /** Call `load` afterwards. */
-  setTrusted(trusted: boolean): void {
-    this.workspace.environment.set(readEnvironment(trusted));
-  }
-
   /**
-   * Reads everything, again after a change of roots, settings or trust. The workspace changes in one step, at the end.
+   * Reads everything, again after a change of roots or settings. The workspace changes in one step, at the end.
    * `alsoPaths` count as open, so they are read even if git ignores them or they lie outside the roots.
    */
   load(alsoPaths: readonly string[] = []): Promise<void> {

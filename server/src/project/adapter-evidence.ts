@@ -1,6 +1,7 @@
 // With no profile, a project's own files often still show which adapter it is written for.
-import { ADAPTERS } from '../dialects/adapters/adapters';
+import { adapterNamed, ADAPTERS } from '../dialects/adapters/adapters';
 import type { Project } from './handles';
+import { chosenDialectAt, CONFIG_FILE } from './lens-config';
 import { PROJECT_FILE, writtenProjectFile } from './package-root';
 import { foldersUpFrom, isWithin, relativePath, resolvePath } from './paths';
 import { entriesOf, field, type Yaml } from './yaml/tree';
@@ -60,9 +61,18 @@ const adaptersConfiguredIn = (level: Yaml | undefined): string[] =>
     value.kind === 'map' ? adaptersConfiguredIn(value) : (ADAPTER_BY_CONFIG_KEY.get(key.replace(/^\+/, '')) ?? []),
   );
 
+/** The dialect that the user set outweighs what the files suggest. */
+function chosenAdapter({ workspace, root }: Project): { type: string; evidence: string } | undefined {
+  const { dialect, origin } = chosenDialectAt(workspace, resolvePath(root, PROJECT_FILE)) ?? {};
+  const adapter = adapterNamed(dialect?.name) ?? ADAPTERS.find((each) => each.dialect === dialect?.name);
+  return adapter && { type: adapter.name, evidence: origin === 'setting' ? 'the dialect setting' : CONFIG_FILE };
+}
+
 /** Undefined where the files name no adapter, or several. */
 export function inferAdapter(project: Project): { type: string; evidence: string } | undefined {
   const { workspace, root } = project;
+  const chosen = chosenAdapter(project);
+  if (chosen) return chosen;
   const named = evidenceOf(project).flatMap(({ path, pattern }) =>
     [...(workspace.files.get(path)?.text.matchAll(pattern) ?? [])]
       .filter(([, type]) => ADAPTERS.some(({ name }) => name === type))

@@ -2,6 +2,7 @@
 import picomatch from 'picomatch';
 import { once, queryBy } from '../base/query';
 import type { Location, SourceFile } from '../base/source-file';
+import type { Dialect } from '../dialects/dialect';
 import { dialectNamed, dialects } from '../dialects/engines';
 import { folderOf, foldersUpFrom, relativePath, resolvePath } from './paths';
 import { notOneOf } from './spelling';
@@ -115,6 +116,18 @@ export function fileConfigOf(workspace: Workspace, path: string): FileConfig {
     dialectIsByGlob: withDialect !== undefined && withDialect !== sections[0],
     rules: new Map(applied.flatMap(({ rules }) => [...rules])),
   };
+}
+
+/** The most specific choice wins: an override's glob, then the user's setting, then the top of refresh-lens.yml. */
+export function chosenDialectAt(
+  workspace: Workspace,
+  path: string,
+): { dialect: Dialect; origin: 'config' | 'setting' } | undefined {
+  const config = fileConfigOf(workspace, path);
+  const configured = dialectNamed(config.dialect ?? '');
+  const set = dialectNamed(workspace.settings.get().dialect ?? '');
+  if (configured && (config.dialectIsByGlob || !set)) return { dialect: configured, origin: 'config' };
+  return set && { dialect: set, origin: 'setting' };
 }
 
 /** Each rule name written in the refresh-lens.yml at `path`. */

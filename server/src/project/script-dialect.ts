@@ -3,7 +3,7 @@ import type { Location, SourceFile } from '../base/source-file';
 import type { Dialect } from '../dialects/dialect';
 import { dialectNamed, dialects } from '../dialects/engines';
 import type { Script } from './handles';
-import { CONFIG_FILE, fileConfigOf } from './lens-config';
+import { chosenDialectAt, CONFIG_FILE } from './lens-config';
 import { scriptFileOf } from './scripts';
 
 export interface ScriptDialect {
@@ -24,7 +24,7 @@ export const dialectCommentIn = once(
   },
 );
 
-/** The most specific choice wins: a comment, a glob of refresh-lens.yml, the user's setting, then the file's top level. */
+/** Stays the same object while the script is edited, unless its dialect changes. */
 export const scriptDialectOf = query(
   (script: Script): ScriptDialect => {
     const { workspace, path } = script;
@@ -32,12 +32,9 @@ export const scriptDialectOf = query(
     const commented = dialectCommentIn(file)?.dialect;
     if (commented) return { dialect: commented, origin: 'comment', reason: 'a comment in the file says so' };
 
-    const config = fileConfigOf(workspace, path);
-    const configured = dialectNamed(config.dialect ?? '');
-    const set = dialectNamed(workspace.settings.get().dialect ?? '');
-    if (configured && (config.dialectIsByGlob || !set))
-      return { dialect: configured, origin: 'config', reason: `${CONFIG_FILE} says so` };
-    if (set) return { dialect: set, origin: 'setting', reason: 'the dialect setting says so' };
+    const chosen = chosenDialectAt(workspace, path);
+    if (chosen)
+      return { ...chosen, reason: `${chosen.origin === 'config' ? CONFIG_FILE : 'the dialect setting'} says so` };
 
     return { dialect: dialects.generic, origin: 'none', reason: 'nothing in the file is particular to one engine' };
   },

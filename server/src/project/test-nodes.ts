@@ -1,6 +1,8 @@
 // The node of each generic test, under the name and id that dbt would give it.
 import { createHash } from 'node:crypto';
 import { queryBy, sameItems } from '../base/query';
+import { repr, str } from '../jinja/values/print';
+import { bare } from '../jinja/values/text';
 import { dataTestsOf, type DataTest } from './data-tests';
 import { nodeHandle, type Node, type Package } from './handles';
 import { relativePath } from './paths';
@@ -8,6 +10,7 @@ import { nodesDescribedBy, propertiesIn } from './properties';
 import { propertiesFileAt } from './properties-file';
 import { yamlEntriesAt, type Properties } from './yaml-nodes';
 import { textOf, type Yaml } from './yaml/tree';
+import { valueOfYaml } from './yaml/values';
 
 export interface GenericTest {
   readonly test: DataTest;
@@ -59,7 +62,7 @@ function referenceTo({ name, sourceName, version }: Node): string {
   return version === undefined ? `ref('${name}')` : `ref('${name}', version='${version}')`;
 }
 
-const printed = (yaml: Yaml): string => textOf(yaml) ?? 'None';
+const printed = (yaml: Yaml): string => textOf(yaml) ?? bare(str(valueOfYaml(yaml)));
 
 const byKey = <Item>(entries: Iterable<readonly [string, Item]>): (readonly [string, Item])[] =>
   [...entries].sort(([a], [b]) => (a < b ? -1 : 1));
@@ -101,4 +104,3 @@ function idHash(nodeName: string, { name, namespace, arguments: args }: DataTest
     .digest('hex')
     .slice(-10);
 }
-const repr = JSON.stringify;

@@ -1,7 +1,20 @@
-import type { Location } from '../../base/source-file';
+// Jinja in the values of dbt's YAML files.
+import { once, sameItems } from '../../base/query';
+import type { Location, SourceFile } from '../../base/source-file';
+import { Unknown } from '../../base/unknown';
+import { render } from '../../jinja/render';
+import { parseText } from '../../jinja/syntax/parse';
+import { asString } from '../../jinja/values/convert';
+import { defineFunction } from '../../jinja/values/native';
+import { textFrom } from '../../jinja/values/text';
 import type { Value } from '../../jinja/values/value';
+import { baseGlobal } from '../context/base-context';
+import { varOverridesOf } from '../vars';
 import type { Workspace } from '../workspace';
-import type { Yaml, YamlEntry } from './tree';
+import { NATIVE_FILTERS } from './native-filters';
+import { entriesOf, type Yaml, type YamlEntry, type YamlScalar } from './tree';
+import { valueOfYaml, yamlOfValue } from './values';
+
 /** What a file's Jinja can see. Each kind of file gets a different share of dbt's context. */
 export interface RenderScope {
   readonly workspace: Workspace;
@@ -13,5 +26,68 @@ export interface RenderScope {
   readonly skips?: (key: string, depth: number) => boolean;
 }
 
-export const renderYaml = (root: Yaml, _scope: RenderScope): Yaml => root;
-export const renderFaultsIn = (_yaml: Yaml | undefined): { message: string; location: Location }[] => [];
+const JINJA = /\{[{%#]/;
+
+const holdsJinja = once((file: SourceFile) => JINJA.test(file.text));
+
+/** What has no Jinja in it stays the same object. A value that depends on an unknown is unknown as a whole. */
+export function renderYaml(root: Yaml, scope: RenderScope): Yaml {
+  if (!holdsJinja(root.file)) return root;
+  // Aliases share their values, and each is rendered once.
+  const renderShared = once((yaml: YamlScalar) => renderScalar(yaml, scope));
+
+  function visit(yaml: Yaml, depth: number): Yaml {
+    if (yaml.kind === 'scalar')
+      return typeof yaml.value === 'string' && JINJA.test(yaml.value) ? renderShared(yaml) : yaml;
+    if (yaml.kind === 'list') {
+      const items = yaml.items.map((item) => visit(item, depth + 1));
+      return sameItems(items, yaml.items) ? yaml : { ...yaml, items };
+    }
+    let entries: Map<string, YamlEntry> | undefined;
+    for (const [name, { key, value }] of yaml.entries) {
+      const rendered = scope.skips?.(name, depth) ? value : visit(value, depth + 1);
+      if (rendered !== value) (entries ??= new Map(yaml.entries)).set(name, { key, value: rendered });
+    }
+    return entries ? { ...yaml, entries } : yaml;
+  }
+  return visit(root, 0);
+}
+
+/** Stands for a value whose Jinja dbt could not parse either. */
+class Unparsable extends Unknown {}
+
+function renderScalar(scalar: YamlScalar, scope: RenderScope): Yaml {
+  const template = parseText(textFrom(String(scalar.value), scalar));
+  const [problem] = template.errors;
+  if (problem) return yamlOfValue(new Unparsable('unsupported', 'broken Jinja', problem.message, scalar), scalar);
+  const global = (name: string): Value | undefined =>
+    name === 'var'
+      ? varFunction(scope)
+      : name === 'target'
+        ? scope.target?.()
+        : name === 'doc'
+          ? scope.doc
+          : baseGlobal(scope.workspace, name);
+  const { value, errors, assumptions, unknowns } = render(template, { global, filters: NATIVE_FILTERS });
+  const failure = errors[0] && new Unknown('unsupported', 'Jinja in YAML', errors[0].message, scalar);
+  return yamlOfValue(failure ?? assumptions[0]?.unknown ?? unknowns[0] ?? value, scalar);
+}
+
+const varFunction = ({ workspace, vars }: RenderScope): Value =>
+  defineFunction('var', ['var_name', 'default?'], ([written, fallback], call) => {
+    const name = asString(written ?? null) ?? '';
+    const set = (vars?.() ?? entriesOf(varOverridesOf(workspace).root)).get(name);
+    if (set) return valueOfYaml(set.value);
+    if (fallback !== undefined) return fallback;
+    return new Unknown('environment', `var ${name}`, `The var ${name} is not set, and has no default.`, call.location);
+  });
+
+/** The Jinja syntax errors in a rendered value. */
+export function renderFaultsIn(yaml: Yaml | undefined): { message: string; location: Location }[] {
+  if (!yaml || !holdsJinja(yaml.file)) return [];
+  if (yaml.kind === 'scalar')
+    return yaml.value instanceof Unparsable ? [{ message: yaml.value.reason, location: yaml }] : [];
+  return (yaml.kind === 'list' ? yaml.items : [...yaml.entries.values()].map(({ value }) => value)).flatMap(
+    renderFaultsIn,
+  );
+}

@@ -2,7 +2,9 @@
 import type { Location } from '../../base/source-file';
 import { Unknown } from '../../base/unknown';
 import { Dict } from '../../jinja/values/collections';
+import { str } from '../../jinja/values/print';
 import { bare, Text, textFrom } from '../../jinja/values/text';
+import { unknownIn } from '../../jinja/values/inspect';
 import { Float, Tuple, Undefined, unmarked, type Value } from '../../jinja/values/value';
 import type { Yaml, YamlScalar } from './tree';
 
@@ -38,5 +40,3 @@ function scalarAt(marked: Value, location: Location): YamlScalar {
   if (typeof value !== 'object' || value === null || value instanceof Unknown) return { ...at, value };
   return { ...at, value: unknownIn(value) ?? bare(str(value)) };
 }
-const str = (value: Value) => value as string;
-const unknownIn = (_value: Value) => undefined;
