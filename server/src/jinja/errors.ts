@@ -1,6 +1,6 @@
 import type { Location } from '../base/source-file';
 import type { MacroCall } from '../base/source-map';
-import type { Unknown } from '../base/unknown';
+import { Unknown } from '../base/unknown';
 import { LIMITS } from './limits';
 
 /** Ends a render. Native code throws it with a message, and the evaluator adds the place. */
@@ -61,4 +61,9 @@ export function withBudget<Result>(work: () => Result): Result {
     stepsTaken = outer;
     openBudgets--;
   }
+}
+
+/** Ends an operation that Python has and this evaluator lacks. Its result is unknown. */
+export function unsupported(label: string, reason: string): never {
+  throw new Undecidable(new Unknown('unsupported', label, reason));
 }

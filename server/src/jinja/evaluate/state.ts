@@ -133,7 +133,12 @@ export class Render {
 
   /** Gives the result of an operation that threw: an unknown, or else the error again, now with its place. */
   settle(error: unknown, location: Location): Unknown {
-    if (error instanceof Undecidable) return error.unknown;
+    if (error instanceof Undecidable) {
+      const { unknown } = error;
+      return unknown.location || unknown.cause !== 'unsupported'
+        ? unknown
+        : new Unknown(unknown.cause, unknown.label, unknown.reason, location);
+    }
     if (error instanceof TemplateError) {
       error.location ??= location;
       error.call ??= this.call;

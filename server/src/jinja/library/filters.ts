@@ -1,5 +1,4 @@
-import { Unknown } from '../../base/unknown';
-import { fail } from '../errors';
+import { fail, unsupported } from '../errors';
 import { absent, ownAttribute } from '../evaluate/access';
 import { invoke } from '../evaluate/call';
 import type { Render } from '../evaluate/state';
@@ -26,11 +25,8 @@ const VALUE_FILTERS = defineRoutines<Value>({
         return found === undefined ? absent(value, name, render) : found;
       },
     ],
-    'pprint urlize': [
-      '* **',
-      (_, __, { location }) =>
-        new Unknown('unsupported', 'filter', 'The pprint and urlize filters are not evaluated.', location),
-    ],
+    pprint: ['', () => unsupported('pprint', 'The pprint filter is not evaluated.')],
+    urlize: ['* **', () => unsupported('urlize', 'The urlize filter is not evaluated.')],
   },
 });
 

@@ -100,7 +100,7 @@ const extreme =
   };
 
 /** Runs of neighbours with equal keys. */
-export function runsOf(items: readonly Value[], keyOf: Getter): [Value, ...Value[]][] {
+function runsOf(items: readonly Value[], keyOf: Getter): [Value, ...Value[]][] {
   const runs: [Value, ...Value[]][] = [];
   for (const item of items) {
     const run = runs.at(-1);

@@ -1,6 +1,5 @@
 // Jinja's filters for HTML, URLs and JSON.
-import { Unknown } from '../../base/unknown';
-import { fail } from '../errors';
+import { fail, unsupported } from '../errors';
 import { dumpJson } from '../modules/json';
 import { Dict } from '../values/collections';
 import { optionalInt } from '../values/convert';
@@ -9,7 +8,7 @@ import { marksOf } from '../values/marks';
 import { defineRoutines, type Bound } from '../values/native';
 import { listed, str } from '../values/print';
 import { bare, isStr, join, mapText, markText } from '../values/text';
-import { Undefined, type Call, type Value } from '../values/value';
+import { Undefined, type Value } from '../values/value';
 import { split } from './strings';
 
 const ENTITIES = new Map(Object.entries({ '&': '&amp;', '<': '&lt;', '>': '&gt;', "'": '&#39;', '"': '&#34;' }));
@@ -39,16 +38,9 @@ function xmlAttributes(value: Value, [autospace = true]: Bound): string {
   return text && isTrue(autospace) ? ` ${text}` : text;
 }
 
-function stripTags(value: Value, _: Bound, { location }: Call): Value {
+function stripTags(value: Value): Value {
   const text = bare(str(value));
-  if (/&[#\w]|<!--/.test(text)) {
-    return new Unknown(
-      'unsupported',
-      'striptags',
-      'striptags is not evaluated on HTML entities or comments.',
-      location,
-    );
-  }
+  if (/&[#\w]|<!--/.test(text)) unsupported('striptags', 'striptags is not evaluated on HTML entities or comments.');
   const lastClose = text.lastIndexOf('>') + 1;
   return join(
     split(text.slice(0, lastClose).replace(/<[^>]*>/g, '') + text.slice(lastClose), undefined, -1, 'left'),

@@ -136,6 +136,11 @@ export function methodOf<Self extends Value>(routines: Routines<Self>, self: Sel
   return routine && new NativeFunction(routine, self);
 }
 
+/** Something that is called and also has attributes, as a class does. */
+export function defineClass(constructor: NativeObject, attributes: Attributes): NativeObject {
+  return Object.assign(defineObject('type', attributes), { call: (call: Call) => constructor.call?.(call) ?? null });
+}
+
 type Attributes = Readonly<Record<string, Value>> | ((name: string) => Value | undefined);
 
 class AttributeBag extends NativeObject {
