@@ -16,6 +16,7 @@ from dbt import tracking
 from dbt.adapters.factory import get_adapter
 from dbt.cli.main import dbtRunner
 from dbt.compilation import Compiler
+from dbt.flags import get_flags
 from dbt.task.compile import CompileTask
 from dbt_common.invocation import get_invocation_id
 
@@ -34,17 +35,18 @@ def compile_run(compiler, adapter, manifest, node, exists):
 
     adapter.get_relation = get_relation
     try:
-        with adapter.connection_named("survey"):
-            return {"sql": compiler.compile_node(copy.deepcopy(node), manifest, {}, write=False).compiled_code}
+        return {"sql": compiler.compile_node(copy.deepcopy(node), manifest, {}, write=False).compiled_code}
     except Exception as error:
         return {"refused": str(error)[:300]}
 
 
 def survey(task):
+    object.__setattr__(get_flags(), "WHICH", "run")
     manifest = task.manifest
     manifest.build_flat_graph()
     adapter = get_adapter(task.config)
     type(adapter.connections).open = refuse
+    adapter.acquire_connection("survey")
     nodes = {
         key: {
             "parents": sorted(set(node.depends_on_nodes)),
@@ -56,13 +58,16 @@ def survey(task):
     }
     models = sorted(key for key in nodes if key.startswith("model.") and manifest.nodes[key].language == "sql")
     compiler = Compiler(task.config)
-    for key in random.Random(0).sample(models, min(int(sample), len(models))):
-        node = manifest.nodes[key]
+    # Copied first, since compiling a model changes its ephemeral parents.
+    chosen = random.Random(0).sample(models, min(int(sample), len(models)))
+    for key, node in [(key, copy.deepcopy(manifest.nodes[key])) for key in chosen]:
         runs = ["first", "incremental"] if node.config.materialized == "incremental" else ["first"]
         nodes[key]["runs"] = {run: compile_run(compiler, adapter, manifest, node, run == "incremental") for run in runs}
     answer = {"nodes": nodes, "now": tracking.active_user.run_started_at, "invocationId": get_invocation_id()}
     with open(output, "w") as file:
         json.dump(answer, file, default=str)
+    # dbt would open the connection in order to close it.
+    adapter.connections.clear_thread_connection()
 
 
 CompileTask.run = survey

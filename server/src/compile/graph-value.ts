@@ -1,10 +1,10 @@
-import { Unknown } from '../base/unknown';
 import { fromData } from '../jinja/values/convert';
 import type { Value } from '../jinja/values/value';
 import type { Node, Project } from '../project/handles';
 import { configOf } from './config';
 import { LazyDict } from './context/lazy-dict';
 import { nodeDict } from './context/node-dict';
+import { unsupported } from './context/unknowns';
 import { enabledNodesOf, parentsOf } from './graph';
 import { ownRelationOf } from './relation';
 
@@ -25,8 +25,7 @@ const UNSUPPORTED = ['groups', 'metrics', 'semantic_models', 'saved_queries', 'f
 /** The `graph` of templates. */
 export function graphValueOf(project: Project): Value {
   function section(name: string): Value | undefined {
-    if (UNSUPPORTED.includes(name))
-      return new Unknown('unsupported', `graph.${name}`, `Refresh Lens does not read ${name}.`);
+    if (UNSUPPORTED.includes(name)) return unsupported(`graph.${name}`);
     if (!SECTIONS.includes(name)) return undefined;
     const nodes = new Map(
       enabledNodesOf(project).flatMap((node) => (sectionOf(node) === name ? [[node.id, node]] : [])),

@@ -43,7 +43,10 @@ export function outcomeOf(renders: readonly Rendered[], doubts: Iterable<Unknown
       unknowns.push(unknown);
       assumptions.push(placed(assumed, location, calls));
     }
-    for (const { message, location, calls } of rendered.errors) errors.push(placed(message, location, calls));
+    for (const { message, location, calls } of rendered.errors) {
+      // A macro may fail only because of the way that we took, and the unknown already stands for that.
+      if (calls.length === 0 || rendered.assumptions.length === 0) errors.push(placed(message, location, calls));
+    }
   }
   return { unknowns: unknowns.length > 1 ? distinct(unknowns) : unknowns, assumptions, errors };
 }

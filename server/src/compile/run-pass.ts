@@ -1,6 +1,7 @@
 // dbt's second pass over a node, as a run makes it.
 import { SourceMap } from '../base/source-map';
 import { Unknown } from '../base/unknown';
+import { utcDateTime } from '../jinja/modules/datetime';
 import { Dict } from '../jinja/values/collections';
 import { str } from '../jinja/values/print';
 import { bare, piecesOf, type Str } from '../jinja/values/text';
@@ -15,7 +16,7 @@ import { outermost, type Reference, type Runtime } from './context/context';
 import { DbtEnvironment } from './context/environment';
 import { nodeDict } from './context/node-dict';
 import { PARTS, type RelationValue } from './context/relation-value';
-import { warehouseAnswer } from './context/statements';
+import { ofWarehouse } from './context/unknowns';
 import { graphValueOf } from './graph-value';
 import { isOnCycle, parentsOf } from './graph';
 import { parsed } from './parsed';
@@ -54,8 +55,8 @@ function unresolved({ target, location }: Reference, resolution: Resolution): Un
 const batchValue = ({ id, start, end }: Batch): Value =>
   new Dict([
     ['id', id],
-    ['event_time_start', start.toISOString()],
-    ['event_time_end', end.toISOString()],
+    ['event_time_start', utcDateTime(start)],
+    ['event_time_end', utcDateTime(end)],
   ]);
 
 const sameName = ({ fields: a }: RelationValue, { fields: b }: RelationValue): boolean =>
@@ -126,7 +127,7 @@ export class RunPass extends DbtEnvironment implements Runtime {
   existing(wanted: RelationValue, call: Call): Value {
     const node = this.nodeAt(wanted);
     if (node === this.node) this.distinguishes.add('incremental').add('full-refresh');
-    else if (!node || node.kind === 'source') return warehouseAnswer('adapter.get_relation', call);
+    else if (!node || node.kind === 'source') return ofWarehouse('adapter.get_relation', call);
     if ((node === this.node && this.run === 'first') || isEphemeral(node)) return null;
     const materialized = materializationOf(node);
     return ownRelationOf(node).with({
@@ -140,10 +141,10 @@ export class RunPass extends DbtEnvironment implements Runtime {
     const catalog = node && catalogColumnsOf(node);
     const isParent = node && parentsOf(this.node).includes(node) && !isOnCycle(this.node);
     const columns = (isParent ? node.workspace.columnsOf(node) : undefined) ?? catalog;
-    if (!columns) return warehouseAnswer('get_columns_in_relation', call);
+    if (!columns) return ofWarehouse('get_columns_in_relation', call);
     // The warehouse spells a type in its own way, whatever a cast or a declaration wrote.
     const types = new Map(catalog?.map(({ name, dataType }) => [name, dataType]));
-    const unknownType = warehouseAnswer('column type', call);
+    const unknownType = ofWarehouse('column type', call);
     return columns.map(({ name }) => columnValue(relation.fields.adapter, name, types.get(name) ?? unknownType));
   }
 

@@ -1,5 +1,4 @@
 // The `adapter` object.
-import { Unknown } from '../../base/unknown';
 import { asString } from '../../jinja/values/convert';
 import { unknownIn } from '../../jinja/values/inspect';
 import { defineFunction, defineObject } from '../../jinja/values/native';
@@ -11,24 +10,16 @@ import { adapterOf } from '../macro-lookup';
 import { contextOf, type Context } from './context';
 import { DISPATCH } from './dispatch';
 import { blankRelationOf, PARTS, quoted, relationFrom, RelationValue } from './relation-value';
-import { send, warehouseAnswer } from './statements';
+import { send } from './statements';
+import { ofAdapter, ofWarehouse, unsupported } from './unknowns';
 
 const projectOf = (call: Call): Project => contextOf(call).package.project;
 
-const unknownAdapter = (label: string): Unknown =>
-  new Unknown(
-    'environment',
-    label,
-    `${label} depends on the adapter, and no profile names one that Refresh Lens knows.`,
-  );
-
 function quote(name: Value, call: Call): Value {
   const adapter = adapterOf(projectOf(call));
-  if (!adapter) contextOf(call).doubts.add(QUOTING_ASSUMED);
+  if (!adapter) contextOf(call).doubts.add(ofAdapter('adapter.quote'));
   return quoted(str(name), adapter?.columnQuote ?? '"');
 }
-
-const QUOTING_ASSUMED = unknownAdapter('adapter.quote');
 
 function columnsInRelation(written: Value, call: Call): Value {
   const relation = unmarked(written);
@@ -36,7 +27,7 @@ function columnsInRelation(written: Value, call: Call): Value {
   if (!runtime) return [];
   return relation instanceof RelationValue
     ? runtime.columns(relation, call)
-    : (unknownIn(relation) ?? warehouseAnswer('get_columns_in_relation', call));
+    : (unknownIn(relation) ?? ofWarehouse('get_columns_in_relation', call));
 }
 
 const method = (
@@ -48,7 +39,7 @@ const method = (
 /** A question for the warehouse, with the answer that dbt gives while it parses. */
 const question = (name: string, whileParsing: () => Value) =>
   method(name, ['*', '**'], (_, call) =>
-    contextOf(call).runtime ? warehouseAnswer(`adapter.${name}`, call) : whileParsing(),
+    contextOf(call).runtime ? ofWarehouse(`adapter.${name}`, call) : whileParsing(),
   );
 
 const ACTIONS =
@@ -56,7 +47,7 @@ const ACTIONS =
 
 const METHODS = new Map<string, Value>([
   ['dispatch', DISPATCH],
-  method('type', [], (_, call) => profileOf(projectOf(call)).type ?? unknownAdapter('adapter.type')),
+  method('type', [], (_, call) => profileOf(projectOf(call)).type ?? ofAdapter('adapter.type')),
   method('quote', ['identifier'], ([name = null], call) => quote(name, call)),
   method('quote_as_configured', ['identifier', 'quote_key'], ([name = null, key], call) => {
     const { quoting } = blankRelationOf(projectOf(call)).fields;
@@ -70,7 +61,7 @@ const METHODS = new Map<string, Value>([
   method('get_columns_in_relation', ['relation'], ([relation = null], call) => columnsInRelation(relation, call)),
   ...['execute', 'add_query'].map((name) =>
     method(name, ['sql', '*', '**'], ([sql = null], call) => {
-      const answer = send(sql, `adapter.${name}`, call) ?? warehouseAnswer(`adapter.${name}`, call);
+      const answer = send(sql, `adapter.${name}`, call) ?? ofWarehouse(`adapter.${name}`, call);
       return new Tuple([answer, answer]);
     }),
   ),
@@ -85,8 +76,5 @@ const METHODS = new Map<string, Value>([
 export const adapterValue = ({ package: { project } }: Context): Value =>
   defineObject('Adapter', (name) => {
     if (name === 'Relation') return blankRelationOf(project);
-    return (
-      METHODS.get(name) ??
-      new Unknown('warehouse', `adapter.${name}`, `Only the adapter itself can answer adapter.${name}.`)
-    );
+    return METHODS.get(name) ?? unsupported(`adapter.${name}`);
   });

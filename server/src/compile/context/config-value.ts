@@ -4,8 +4,9 @@ import { Dict } from '../../jinja/values/collections';
 import { asString, expectString, fromData } from '../../jinja/values/convert';
 import { unknownIn } from '../../jinja/values/inspect';
 import { defineFunction } from '../../jinja/values/native';
-import { NativeObject, type Call, type Value } from '../../jinja/values/value';
+import type { Call, Value } from '../../jinja/values/value';
 import type { ConfigValues } from '../config-merge';
+import { Callable } from './callable';
 import { contextOf } from './context';
 import { LazyDict } from './lazy-dict';
 
@@ -91,28 +92,24 @@ const METHODS = new Map([
   ['set', SET],
 ]);
 
-class ConfigObject extends NativeObject {
-  readonly typeName = 'Config';
+const MISUSE = 'config() takes either keyword arguments or one dict.';
 
-  override attribute(name: string): Value | undefined {
-    return METHODS.get(name);
+function configure(_: unknown, call: Call): Value {
+  const context = contextOf(call);
+  if (context.runtime) return '';
+  const { args, keywords } = call;
+  const [options] = args;
+  if (args.length + Math.min(keywords.size, 1) !== 1) fail(MISUSE);
+  for (const [key, value] of keywords) context.configure(key, copied(value), call.locationOf(key), call);
+  if (options instanceof Dict) {
+    for (const [key, value] of options.entries())
+      context.configure(asString(key) ?? '', copied(value), call.locationOf(0), call);
+  } else if (options !== undefined) {
+    context.doubts.add(unknownIn(options) ?? fail(MISUSE));
   }
-
-  override call(call: Call): Value {
-    const context = contextOf(call);
-    if (context.runtime) return '';
-    const { args, keywords } = call;
-    const [options] = args;
-    if (args.length + Math.min(keywords.size, 1) !== 1) fail('config() takes either keyword arguments or one dict.');
-    for (const [key, value] of keywords) context.configure(key, copied(value), call.locationOf(key), call);
-    if (options instanceof Dict) {
-      for (const [key, value] of options.entries())
-        context.configure(asString(key) ?? '', copied(value), call.locationOf(0), call);
-    } else if (options !== undefined) {
-      context.doubts.add(unknownIn(options) ?? fail('config() takes either keyword arguments or one dict.'));
-    }
-    return '';
-  }
+  return '';
 }
 
-export const CONFIG: Value = new ConfigObject();
+export const CONFIG = new Callable(defineFunction('config', ['*', '**'], configure, { raw: true }), (name) =>
+  METHODS.get(name),
+);

@@ -16,6 +16,7 @@ import { adapterOf, builtinMacro, macroInPackage, macroNamed, packageNamed } fro
 import { contextOf } from './context';
 import { missingMacro } from './missing-package';
 import { STATEMENT_MACROS } from './statements';
+import { ofAdapter, unsupported } from './unknowns';
 
 /** A macro of the package `dbt`. One that dbt has and we lack is an unknown. */
 export function dbtMacro(project: Project, name: string): Value | undefined {
@@ -23,16 +24,8 @@ export function dbtMacro(project: Project, name: string): Value | undefined {
   return macro ?? (isDbtMacro(name) && !name.includes('__') ? unsupportedMacro(project, name) : undefined);
 }
 
-function unsupportedMacro(project: Project, name: string): Unknown {
-  const { type } = profileOf(project);
-  return type === undefined
-    ? new Unknown(
-        'environment',
-        `dbt.${name}`,
-        `What dbt.${name} gives depends on the adapter, and no profile names one.`,
-      )
-    : new Unknown('unsupported', `dbt.${name}`, `Refresh Lens does not have dbt's macro ${name} for ${type}.`);
-}
+const unsupportedMacro = (project: Project, name: string): Unknown =>
+  (adapterOf(project) ? unsupported : ofAdapter)(`dbt.${name}`);
 
 /** Undefined stands for the names that the node itself sees. */
 function searchOrder(project: Project, namespace: string): readonly (string | undefined)[] {

@@ -1,5 +1,4 @@
 // The names that dbt gives a node's templates, beyond those of the base context.
-import { Unknown } from '../../base/unknown';
 import { fail } from '../../jinja/errors';
 import { Dict } from '../../jinja/values/collections';
 import { defineFunction, defineObject } from '../../jinja/values/native';
@@ -9,13 +8,14 @@ import type { Value } from '../../jinja/values/value';
 import { targetValueOf } from '../../project/target';
 import { adapterOf } from '../macro-lookup';
 import { adapterValue } from './adapter';
-import { ColumnClass } from './column-value';
+import { columnClass } from './column-value';
 import { CONFIG } from './config-value';
 import type { Context } from './context';
 import { namespace } from './namespace';
 import { blankRelationOf, RelationValue, type Part } from './relation-value';
 import { REF, SOURCE } from './resolvers';
 import { LOAD_RESULT } from './statements';
+import { ofInvocation, unsupported } from './unknowns';
 import { RENDER, VAR } from './var';
 
 const WARN = defineFunction('warn', ['*', '**'], () => '', { raw: true });
@@ -26,30 +26,30 @@ const EXCEPTIONS = defineObject('exceptions', (name) =>
     : defineFunction(name, ['msg?', '*', '**'], ([message = name]) => fail(bare(str(message)).trim()), { raw: true }),
 );
 
-const VALIDATION = defineObject('validation', { any: namespace(() => null) });
-
-const ofInvocation = (name: string): Unknown =>
-  new Unknown('environment', name, `${name} depends on how dbt is called.`);
-
-/** Those of a plain `dbt run`. */
-function flagsOf({ runtime }: Context): Value {
-  return defineObject('flags', (name) => {
-    if (name === 'FULL_REFRESH') return runtime?.fullRefresh ?? false;
-    if (name === 'WHICH') return 'run';
-    return name === 'EMPTY' || name === 'STORE_FAILURES' ? false : ofInvocation(`flags.${name}`);
-  });
+/** The flags of a plain `dbt run`, which has `--full-refresh` or not. */
+function flag({ runtime }: Context, name: string): Value | undefined {
+  if (name === 'FULL_REFRESH') return runtime?.fullRefresh ?? false;
+  if (name === 'WHICH') return 'run';
+  return name === 'EMPTY' || name === 'STORE_FAILURES' ? false : undefined;
 }
+
+const flagsOf = (context: Context): Value =>
+  defineObject('flags', (name) => flag(context, name) ?? ofInvocation(`flags.${name}`));
+
+/** `rpc_method`, which packages still look for, is gone from dbt. */
+const invocationArgumentsOf = (context: Context): Value =>
+  namespace((name) =>
+    name === 'rpc_method' ? undefined : (flag(context, name.toUpperCase()) ?? ofInvocation('invocation_args_dict')),
+  );
 
 const ownPart = (part: Part) => (context: Context) => {
   const relation = context.relation();
   return relation instanceof RelationValue ? relation.fields.path[part] : relation;
 };
 
-const columnClass = ({ package: { project } }: Context): Value => new ColumnClass(adapterOf(project));
-
-const INVOCATION = 'invocation_args_dict selected_resources dbt_metadata_envs';
+const INVOCATION = 'selected_resources dbt_metadata_envs';
 const UNSUPPORTED = `metric function sql_now pre_hooks post_hooks write store_result store_raw_result load_agate_table
-  try_or_compiler_error submit_python_job context_macro_stack`;
+  try_or_compiler_error submit_python_job context_macro_stack validation`;
 
 export const MEMBERS = new Map<string, (context: Context) => Value>([
   ['ref', () => REF],
@@ -59,7 +59,6 @@ export const MEMBERS = new Map<string, (context: Context) => Value>([
   ['render', () => RENDER],
   ['load_result', () => LOAD_RESULT],
   ['exceptions', () => EXCEPTIONS],
-  ['validation', () => VALIDATION],
   ['execute', ({ runtime }) => runtime !== undefined],
   ['this', (context) => context.relation()],
   ['model', (context) => context.model()],
@@ -70,21 +69,20 @@ export const MEMBERS = new Map<string, (context: Context) => Value>([
   ['env', (context) => targetValueOf(context.package.project)],
   ['project_name', (context) => context.package.project.name],
   ['flags', flagsOf],
+  ['invocation_args_dict', invocationArgumentsOf],
   ['adapter', adapterValue],
-  ['column', columnClass],
+  ['column', (context) => columnClass(adapterOf(context.package.project))],
   [
     'api',
     (context) =>
       new Dict([
         ['Relation', blankRelationOf(context.package.project)],
-        ['Column', columnClass(context)],
+        ['Column', context.member('column') ?? null],
       ]),
   ],
   ['builtins', (context) => namespace((name) => context.member(name))],
   ['context', (context) => namespace((name) => context.global(name))],
   ...['sql', 'compiled_code', 'defer_relation'].map((name) => [name, () => null] as const),
   ...INVOCATION.split(' ').map((name) => [name, () => ofInvocation(name)] as const),
-  ...UNSUPPORTED.split(/\s+/).map(
-    (name) => [name, () => new Unknown('unsupported', name, `Refresh Lens does not have dbt's ${name}.`)] as const,
-  ),
+  ...UNSUPPORTED.split(/\s+/).map((name) => [name, () => unsupported(name)] as const),
 ]);

@@ -5,6 +5,7 @@ import { NativeObject, type Value } from '../../jinja/values/value';
 /** One of dbt's dicts that is too large to build, such as a package's macros. It can be asked for a name only. */
 class Namespace extends NativeObject {
   readonly typeName = 'dict';
+  readonly isMapping = true;
 
   constructor(private readonly lookUp: (name: string) => Value | undefined) {
     super();

@@ -1,5 +1,4 @@
 // A node as templates see it: `model`, the `node` of a naming macro, and the entries of `graph`.
-import { Unknown } from '../../base/unknown';
 import { Dict } from '../../jinja/values/collections';
 import { asString, fromData } from '../../jinja/values/convert';
 import type { Value } from '../../jinja/values/value';
@@ -13,6 +12,7 @@ import { listed, type ConfigValues } from '../config-merge';
 import { configDict } from './config-value';
 import { LazyDict } from './lazy-dict';
 import type { RelationValue } from './relation-value';
+import { unsupported } from './unknowns';
 
 /** What a pass knows of a node so far. */
 export interface NodeView {
@@ -111,11 +111,8 @@ const FIELDS = new Map<string, (view: NodeView) => Value | undefined>([
   ['version', ({ node }) => version(node.version)],
   ['latest_version', ({ node }) => version(node.latestVersion)],
   ['batch', ({ batch }) => batch],
-  ...UNSUPPORTED.split(' ').map((key) => [key, () => unsupported(key)] as const),
+  ...UNSUPPORTED.split(' ').map((key) => [key, () => unsupported(`node.${key}`)] as const),
 ]);
-
-const unsupported = (key: string): Unknown =>
-  new Unknown('unsupported', `node.${key}`, `Refresh Lens does not have a node's ${key}.`);
 
 export const nodeDict = (view: NodeView): Dict =>
   new LazyDict(

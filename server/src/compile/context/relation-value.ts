@@ -14,6 +14,7 @@ import { projectFileOf } from '../../project/project-file';
 import { field, scalarOf } from '../../project/yaml/tree';
 import { adapterOf } from '../macro-lookup';
 import { contextOf } from './context';
+import { unsupported } from './unknowns';
 
 export const PARTS = ['database', 'schema', 'identifier'] as const;
 export type Part = (typeof PARTS)[number];
@@ -71,6 +72,7 @@ const OPTIONAL_PARTS = PARTS.map((part) => `${part}?`);
 
 export class RelationValue extends NativeObject {
   readonly typeName = 'Relation';
+  readonly isMapping = true;
   private rendered: Str | undefined;
 
   constructor(readonly fields: RelationFields) {
@@ -155,10 +157,7 @@ export class RelationValue extends NativeObject {
       case 'create':
         return CREATE;
       default:
-        return (
-          TYPES.get(name) ??
-          new Unknown('unsupported', `relation.${name}`, `Refresh Lens does not have a relation's ${name}.`)
-        );
+        return TYPES.get(name) ?? unsupported(`relation.${name}`);
     }
   }
 

@@ -7,6 +7,8 @@ import { defineFunction } from '../../jinja/values/native';
 import { str } from '../../jinja/values/print';
 import { bare, Text } from '../../jinja/values/text';
 import type { Call, Value } from '../../jinja/values/value';
+import { Callable } from './callable';
+import { unsupported } from './unknowns';
 import { contextOf, outermost, type Target } from './context';
 
 /** A name that was passed through macros is traced to its literal. A computed one stands at the call. */
@@ -32,7 +34,10 @@ function resolver(name: string, targetOf: (names: string[], call: Call) => Targe
     const names = call.args.map((argument) => expectString(argument, `an argument of ${name}()`));
     return context.refer({ target: targetOf(names, call), location: nameLocation(call), call: outermost(call) });
   }
-  return defineFunction(name, ['*', '**'], refer, { raw: true });
+  // Some packages reach dbt's own objects through its attributes.
+  return new Callable(defineFunction(name, ['*', '**'], refer, { raw: true }), (inner) =>
+    unsupported(`${name}.${inner}`),
+  );
 }
 
 export const REF = resolver('ref', (names, { keywords }) => {

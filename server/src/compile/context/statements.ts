@@ -1,5 +1,5 @@
 // What a template sends to the warehouse. The SQL is recorded, and the answer is unknown.
-import { Unknown } from '../../base/unknown';
+import type { Unknown } from '../../base/unknown';
 import { invoke } from '../../jinja/evaluate/call';
 import { Dict } from '../../jinja/values/collections';
 import { asString } from '../../jinja/values/convert';
@@ -7,15 +7,13 @@ import { defineFunction } from '../../jinja/values/native';
 import { str } from '../../jinja/values/print';
 import { Undefined, type Call, type Value } from '../../jinja/values/value';
 import { contextOf } from './context';
-
-export const warehouseAnswer = (label: string, call: Call): Unknown =>
-  new Unknown('warehouse', label, `Only the warehouse can answer ${label}.`, call.location);
+import { ofWarehouse } from './unknowns';
 
 /** Undefined while dbt parses, when nothing is sent. */
 export function send(sql: Value, label: string, call: Call): Unknown | undefined {
   const { runtime } = contextOf(call);
   runtime?.send(str(sql), call);
-  return runtime && warehouseAnswer(label, call);
+  return runtime && ofWarehouse(label, call);
 }
 
 const RUN_QUERY = defineFunction(

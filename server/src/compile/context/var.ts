@@ -1,7 +1,6 @@
 // `var`, and `render`, by which a string becomes a template.
 import { queryBy } from '../../base/query';
 import { Unknown } from '../../base/unknown';
-import { callValue } from '../../jinja/evaluate/call';
 import { renderWithin } from '../../jinja/render';
 import { parseText } from '../../jinja/syntax/parse';
 import { expectString } from '../../jinja/values/convert';
@@ -9,10 +8,11 @@ import { unknownIn } from '../../jinja/values/inspect';
 import { withMarks } from '../../jinja/values/marks';
 import { defineFunction } from '../../jinja/values/native';
 import { bare, isStr, textFrom } from '../../jinja/values/text';
-import { NativeObject, type Call, type Value } from '../../jinja/values/value';
+import type { Call, Value } from '../../jinja/values/value';
 import type { Package } from '../../project/handles';
 import { varsOf } from '../../project/vars';
 import { valueOfYaml } from '../../project/yaml/values';
+import { Callable } from './callable';
 import { contextOf } from './context';
 
 export const holdsJinja = (text: string): boolean => /\{[{%#]/.test(text);
@@ -46,16 +46,4 @@ const HAS_VAR = defineFunction('has_var', ['var_name'], ([name = null], call) =>
   return varNamed(contextOf(call).package, expectString(name, "a var's name")) !== undefined;
 });
 
-class VarFunction extends NativeObject {
-  readonly typeName = 'Var';
-
-  override call(call: Call): Value {
-    return callValue(READ, call);
-  }
-
-  override attribute(name: string): Value | undefined {
-    return name === 'has_var' ? HAS_VAR : undefined;
-  }
-}
-
-export const VAR: Value = new VarFunction();
+export const VAR = new Callable(READ, (name) => (name === 'has_var' ? HAS_VAR : undefined));

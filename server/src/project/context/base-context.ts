@@ -1,9 +1,13 @@
 // The names that every dbt template has, in YAML files and in SQL alike.
 import { createHash } from 'node:crypto';
-import { once } from '../../base/query';
+import { once, query } from '../../base/query';
 import { Unknown } from '../../base/unknown';
 import { LimitError, TemplateError } from '../../jinja/errors';
 import { RETURN } from '../../jinja/evaluate/call';
+import { datetimeModule, utcDateTime } from '../../jinja/modules/datetime';
+import { ITERTOOLS_MODULE } from '../../jinja/modules/itertools';
+import { PYTZ_MODULE } from '../../jinja/modules/pytz';
+import { RE_MODULE } from '../../jinja/modules/re';
 import { Dict, PySet } from '../../jinja/values/collections';
 import { expectString } from '../../jinja/values/convert';
 import { itemsOf } from '../../jinja/values/inspect';
@@ -90,6 +94,8 @@ const CONSTANTS = new Map<string, Value>([
   ],
 ]);
 
+const nowOf = query((workspace: Workspace) => workspace.environment.get().now);
+
 const envVarOf = once((workspace: Workspace) =>
   defineFunction(
     'env_var',
@@ -100,16 +106,24 @@ const envVarOf = once((workspace: Workspace) =>
   ),
 );
 
+const datetimeOf = once((workspace: Workspace) => datetimeModule(() => nowOf(workspace)));
+
 /** The clock and the environment are read only where a template asks for them. */
 export function baseGlobal(workspace: Workspace, name: string): Value | undefined {
   switch (name) {
     case 'env_var':
       return envVarOf(workspace);
+    case 'run_started_at':
+      return withMarks(utcDateTime(nowOf(workspace)), [{ kind: 'clock', name }]);
     case 'invocation_id':
       return withMarks(workspace.environment.get().invocationId, [{ kind: 'random', name }]);
-    case 'run_started_at':
     case 'modules':
-      return new Unknown('unsupported', name, `Refresh Lens does not have ${name}.`);
+      return new Dict([
+        ['pytz', PYTZ_MODULE],
+        ['datetime', datetimeOf(workspace)],
+        ['re', RE_MODULE],
+        ['itertools', ITERTOOLS_MODULE],
+      ]);
     default:
       return CONSTANTS.get(name);
   }

@@ -1,0 +1,19 @@
+// The usual reasons for which a name of dbt's context has no value.
+import { Unknown } from '../../base/unknown';
+import type { Call } from '../../jinja/values/value';
+
+export const ofWarehouse = (label: string, call: Call): Unknown =>
+  new Unknown('warehouse', label, `Only the warehouse can answer ${label}.`, call.location);
+
+export const ofAdapter = (label: string): Unknown =>
+  new Unknown(
+    'environment',
+    label,
+    `${label} depends on the adapter, and no profile names one that Refresh Lens knows.`,
+  );
+
+export const ofInvocation = (label: string): Unknown =>
+  new Unknown('environment', label, `${label} depends on how dbt is called.`);
+
+export const unsupported = (label: string): Unknown =>
+  new Unknown('unsupported', label, `Refresh Lens cannot evaluate ${label}.`);
