@@ -9,6 +9,9 @@ function runs<Options>(load: () => Promise<{ run: (args: string[], options: Opti
   };
 }
 
+const runOption = (usual: string): Option =>
+  new Option('--run <run>', 'which run to show').choices(['first', 'incremental', 'full-refresh']).default(usual);
+
 export function addCommands(program: Command): void {
   withSharedOptions(withSelection(program.command('check')), ['text', 'json', 'sarif', 'github'])
     .description('report refresh hazards, and edits that would break a loaded table')
@@ -31,9 +34,7 @@ export function addCommands(program: Command): void {
   withSharedOptions(withSelection(program.command('compile')))
     .description('print the SQL that models or Jinja scripts compile to')
     .argument('[models...]', 'selectors or script files; every model if none is given')
-    .addOption(
-      new Option('--run <run>', 'which run to show').choices(['first', 'incremental', 'full-refresh']).default('first'),
-    )
+    .addOption(runOption('first'))
     .action(runs(() => import('./compile')));
 
   withSharedOptions(withSelection(program.command('lineage')), ['text', 'json', 'mermaid'])
@@ -41,4 +42,11 @@ export function addCommands(program: Command): void {
     .argument('[names...]', 'models or tables, each shown with its ancestors and descendants')
     .option('--column <name>', 'follow this column of the named or selected models')
     .action(runs(() => import('./lineage')));
+
+  withSharedOptions(withSelection(program.command('plan')))
+    .description('list the statements that a run of models or snapshots sends')
+    .argument('[models...]', 'selectors; every model if none is given')
+    .addOption(runOption('incremental'))
+    .addOption(new Option('--full-refresh', 'the same as --run full-refresh').conflicts('run'))
+    .action(runs(() => import('./plan')));
 }

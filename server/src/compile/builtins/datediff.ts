@@ -1,4 +1,4 @@
-import { builtin, byValue, shared, tall, when, type Builtin, type Form } from './form';
+import { builtin, byValue, shared, tall, when, type Form } from './form';
 
 const inUnits = (unit: string): Form => `{{ datediff(first_date, second_date, '${unit}') }}`;
 const difference = (of: (date: Form) => Form): Form => `${of('$second_date')} - ${of('$first_date')}`;
@@ -68,7 +68,7 @@ const TRINO = byValue(
 
 const NATIVE = tall('datediff', ['$datepart', '$first_date', '$second_date']);
 
-export const DATEDIFF: Builtin = builtin('datediff(first_date, second_date, datepart)', {
+export const DATEDIFF = builtin('datediff(first_date, second_date, datepart)', {
   default: NATIVE,
   redshift: NATIVE,
   postgres: POSTGRES,

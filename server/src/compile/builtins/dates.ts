@@ -17,8 +17,7 @@ const lastDayWithoutQuarters = (engine: string): Form =>
     LAST_DAY,
   );
 
-const toDate = (format: string): Form =>
-  `to_date('{{ modules.datetime.date(year, month, day).strftime('%Y-%m-%d') }}', '${format}')`;
+const toDate = (format: string): Form => `to_date('{{ '%04d-%02d-%02d' % (year, month, day) }}', '${format}')`;
 
 const TIMESTAMP = '{{ type_timestamp() }}';
 const NOW = '{{ current_timestamp() }}';

@@ -1,12 +1,11 @@
 import { isDeepStrictEqual } from 'node:util';
 import { query } from '../../base/query';
 import type { Adapter } from '../../dialects/adapters/adapter';
-import { adapterNamed } from '../../dialects/adapters/adapters';
 import { incrementalFactsOf, type IncrementalFacts, type Load } from '../../dialects/adapters/incremental';
 import type { Macro, Node } from '../../project/handles';
-import { profileOf } from '../../project/profile';
 import { configOf, materializationOf, type Config } from '../config';
 import { isMapping } from '../data';
+import { adapterOf } from '../macro-lookup';
 import { isKnown, isSet, memberOf, textOf, textsOf } from './config-values';
 import { customMaterialization } from './overrides';
 import { sentenceFor } from './sentence';
@@ -70,7 +69,7 @@ function partitioningIn(config: Config, facts: IncrementalFacts | undefined): Pa
 export const refreshOf = query(
   (node: Node): Refresh => {
     const config = configOf(node);
-    const adapter = adapterNamed(profileOf(node.project).type);
+    const adapter = adapterOf(node.project);
     const facts = adapter && incrementalFactsOf(adapter);
     const isBuilt = node.kind === 'model' || node.kind === 'snapshot' || node.kind === 'seed';
     const materialization = materializationOf(node);

@@ -1,10 +1,11 @@
 import { incrementalFactsOf, type Load } from '../../dialects/adapters/incremental';
-import type { Node } from '../../project/handles';
-import { projectFileOf } from '../../project/project-file';
-import { field, scalarOf } from '../../project/yaml/tree';
+import type { Macro, Node } from '../../project/handles';
 import { configOf } from '../config';
 import { hasContract, isKnown, isSet, textOf } from './config-values';
+import { followLoad, loadMacroOf } from './follow';
+import { Job } from './job';
 import { refreshOf } from './refresh';
+import { DEST, hasNullSafeEquals, keysEqual, SOURCE } from './statements';
 
 /** What the next incremental run does when the select's columns no longer are the table's. */
 export interface ColumnChangeOutcomes {
@@ -47,14 +48,20 @@ export function columnChangeOutcomesOf(node: Node): ColumnChangeOutcomes | undef
   return { added: evolves ? 'absorbed' : 'ignored', removed: isTolerated ? 'absorbed' : 'fails', reordered };
 }
 
-export const hasNullSafeEquals = ({ project }: Node): boolean =>
-  scalarOf(field(field(projectFileOf(project), 'flags'), 'enable_truthy_nulls_equals_macro')) === true;
+/** Whether the project's own merge plainly compares each key with `=`. */
+function comparesPlainly(job: Job, macro: Macro): boolean {
+  const { sql } = followLoad(job, macro, { source: 'source', steps: [] });
+  return !/\bis null\b/i.test(sql) && keysEqual(job, SOURCE, DEST).every((match) => sql.includes(match));
+}
 
 /** Whether a NULL key in the batch matches a stored NULL key. Undefined where it is not known. */
 export function nullKeysMatch(node: Node): boolean | undefined {
   const { adapter, effect } = refreshOf(node);
   const facts = adapter && incrementalFactsOf(adapter);
   if (!facts || effect === 'unknown') return undefined;
+  const job = new Job(node, adapter, '', undefined);
+  const macro = loadMacroOf(job);
+  if (macro) return comparesPlainly(job, macro) ? false : undefined;
   if (facts.nullKeysMatch !== 'by-flag') return facts.nullKeysMatch === 'always';
   return effect === 'merge' && typeof configOf(node).get('unique_key') === 'string' && hasNullSafeEquals(node);
 }

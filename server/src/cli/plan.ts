@@ -1,0 +1,46 @@
+import { patternOfNode } from '../analysis/patterns/of-node';
+import type { Run } from '../compile/compiled';
+import { planOf } from '../compile/plan/plan';
+import { refreshOf } from '../compile/plan/refresh';
+import { planText } from '../compile/plan/text';
+import type { Node } from '../project/handles';
+import { projectsOf } from '../project/projects';
+import { openWorkspace } from './open';
+import type { SelectOptions, SharedOptions } from './options';
+import { print, printJson, shownLocation, shownPath } from './output';
+import { selectedNodes } from './select';
+import { UsageError } from './usage-error';
+
+type Options = SharedOptions & SelectOptions & { readonly run: Run; readonly fullRefresh?: boolean };
+
+export async function run(args: string[], options: Options): Promise<number> {
+  const workspace = await openWorkspace(options);
+  if (projectsOf(workspace).length === 0)
+    throw new UsageError('There is no dbt_project.yml here. Name a project with --project-dir.');
+  const nodes = selectedNodes(workspace, args, options).filter(
+    ({ kind }) => kind === 'model' || kind === 'snapshot' || kind === 'seed',
+  );
+  if (nodes.length === 0) throw new UsageError('No model, snapshot or seed is selected, and only those have a plan.');
+  const which = options.fullRefresh ? 'full-refresh' : options.run;
+  if (options.format === 'json') printJson({ run: which, models: nodes.map((node) => toJson(node, which)) });
+  else for (const node of nodes) print(planText(node, which, patternOfNode(node)?.title));
+  return nodes.some((node) => planOf(node, which).errors.length > 0 || refreshOf(node).effect === 'fails') ? 1 : 0;
+}
+
+function toJson(node: Node, which: Run): unknown {
+  const { sentence, steps, notes, unknowns, errors } = planOf(node, which);
+  const { materialization, strategy, effect } = refreshOf(node);
+  return {
+    id: node.id,
+    file: shownPath(node.path),
+    materialization,
+    strategy: strategy?.name,
+    effect,
+    pattern: patternOfNode(node)?.id,
+    sentence,
+    steps,
+    notes,
+    unknowns: unknowns.map(({ cause, label, reason }) => ({ cause, label, reason })),
+    errors: errors.map(({ message, location }) => ({ message, at: shownLocation(location) })),
+  };
+}

@@ -1,0 +1,174 @@
+import { queryBy } from '../../base/query';
+import type { Unknown } from '../../base/unknown';
+import { dialects } from '../../dialects/engines';
+import type { Node } from '../../project/handles';
+import {
+  compiled,
+  compiledHooks,
+  compiledWith,
+  type Compiled,
+  type CompiledHook,
+  type Run,
+  type TemplateFault,
+} from '../compiled';
+import { configOf } from '../config';
+import { relationOf } from '../relation';
+import { firstBatch, latestBatch, UNKNOWN_PERIOD, type Batch } from './batch';
+import { isKnown, textOf } from './config-values';
+import { evaluate } from './follow';
+import { Job, step, UNKNOWN_COLUMNS, UNKNOWN_PARTITION, type Step } from './job';
+import { notesOn } from './notes';
+import { create, rebuild } from './rebuild';
+import type { Recipe, Work } from './recipes/recipe';
+import { recipeOf } from './recipes/recipes';
+import { refreshOf, type Refresh } from './refresh';
+import { SnapshotQueries } from './snapshot-query';
+import { loadIncrement, updateSnapshot } from './update';
+
+/** What one run does to a node's relation. */
+export interface Plan {
+  /** With names in backticks, as in the notes. */
+  readonly sentence: string;
+  /** In order. Empty where nothing runs or nothing is known, and then the sentence or a note says which. */
+  readonly steps: readonly Step[];
+  readonly notes: readonly string[];
+  readonly unknowns: readonly Unknown[];
+  readonly errors: readonly TemplateFault[];
+}
+
+const FOLLOWED = ['table', 'view', 'incremental', 'snapshot'];
+
+/** The run that takes place: `full_refresh` overrules dbt's flag either way, and a snapshot ignores both. */
+function runInForce(node: Node, { materialization }: Refresh, run: Run): Run {
+  if (run === 'first') return run;
+  if (materialization === 'snapshot') return 'incremental';
+  const forced = configOf(node).get('full_refresh');
+  return typeof forced === 'boolean' ? (forced ? 'full-refresh' : 'incremental') : run;
+}
+
+/** Why a node whose sentence is known has no steps. */
+function whyNoSteps(node: Node, { adapter, materialization }: Refresh, recipe: Recipe | undefined): string | undefined {
+  if (node.language === 'python') return 'A Python model runs in the warehouse, in a way that we cannot follow.';
+  if (!recipe)
+    return `The statements of ${adapter ? `dbt-${adapter.name}` : "this project's adapter"} are unknown to us.`;
+  const strategy = textOf(configOf(node).get('strategy'));
+  if (materialization === 'snapshot' && strategy !== 'timestamp' && strategy !== 'check')
+    return "We can follow a snapshot's `timestamp` and `check` strategies only.";
+  return undefined;
+}
+
+function compiledBatch(node: Node, run: Run, batch: Batch, recipe: Recipe): Compiled {
+  const filter = (parent: Node, printed: string) => {
+    const column = textOf(configOf(parent).get('event_time'));
+    return column ? recipe.filterParent(printed, column, batch, textOf(relationOf(parent).identifier) ?? '') : printed;
+  };
+  return compiledWith(node, run, { batch: { ...batch, filter } });
+}
+
+function workOf(job: Job, recipe: Recipe, run: Run): Work & { readonly followed?: Compiled } {
+  const { materialization } = job.refresh;
+  if (materialization === 'table' || materialization === 'view')
+    return rebuild(job, recipe, materialization, run !== 'first');
+  if (materialization === 'incremental') {
+    if (run === 'incremental') return loadIncrement(job, recipe);
+    return run === 'first' ? create(job, recipe, job.select) : rebuild(job, recipe, 'table', true);
+  }
+  const { nameCase } = dialects[job.adapter.dialect].syntax;
+  const queries = new SnapshotQueries(job, {
+    now: evaluate(job.node, run, 'snapshot_get_time()').sql.trim(),
+    hash: recipe.snapshot.hash,
+    stored: (name) => (nameCase === 'upper' ? name.toUpperCase() : nameCase === 'lower' ? name.toLowerCase() : name),
+  });
+  return run === 'first' ? create(job, recipe, queries.first()) : updateSnapshot(job, recipe, queries);
+}
+
+/** The work between its hooks, in its transaction. */
+function inOrder(job: Job, recipe: Recipe, hooks: readonly CompiledHook[], work: Work): Step[] {
+  const hookSteps = (when: CompiledHook['when'], inTransaction: boolean) =>
+    hooks
+      .filter((hook) => hook.when === when && hook.inTransaction === inTransaction)
+      .flatMap((hook) => [...hook.statements, hook].map(({ sql }) => sql.trim()))
+      .filter(Boolean)
+      .map((sql) => step(`Run a ${when}-hook`, sql));
+  const header = job.setting('sql_header')?.trim();
+  return [
+    ...hookSteps('pre', false),
+    ...(recipe.transaction ? [step('Begin', 'begin')] : []),
+    ...hookSteps('pre', true),
+    ...(header ? [step('Run the SQL header', header)] : []),
+    ...work.steps,
+    ...hookSteps('post', true),
+    ...(job.isSet('grants') ? [{ title: 'Grant and revoke until the privileges are those of `grants`' }] : []),
+    ...(job.isSet('persist_docs') ? [{ title: 'Store the descriptions as comments' }] : []),
+    ...(recipe.transaction ? [step('Commit', 'commit')] : []),
+    ...(work.cleanup ?? []),
+    ...hookSteps('post', false),
+  ];
+}
+
+function sentenceOf({ materialization, sentence }: Refresh, run: Run): string {
+  if (run === 'first') return materialization === 'view' ? 'Creates the view.' : 'Creates the table from the query.';
+  return materialization === 'incremental' && run === 'full-refresh'
+    ? 'Builds the whole table anew, and discards every stored row.'
+    : sentence;
+}
+
+export const planOf = queryBy((node: Node, asked: Run): Plan => {
+  const refresh = refreshOf(node);
+  const { adapter, materialization = '', strategy } = refresh;
+  const bare = (...notes: string[]): Plan => ({
+    sentence: refresh.sentence,
+    steps: [],
+    notes,
+    unknowns: [],
+    errors: [],
+  });
+  if (!FOLLOWED.includes(materialization) || (refresh.custom && !strategy)) return bare();
+  const recipe = adapter && recipeOf(adapter);
+  const obstacle = whyNoSteps(node, refresh, recipe);
+  if (!adapter || !recipe || obstacle) return bare(obstacle ?? '');
+
+  const run = runInForce(node, refresh, asked);
+  const keepsTable = run === 'incremental' && (materialization === 'incremental' || materialization === 'snapshot');
+  if (keepsTable && !refresh.custom && (refresh.effect === 'fails' || refresh.effect === 'unknown')) return bare();
+
+  const config = configOf(node);
+  const isBatched = strategy?.name === 'microbatch';
+  const batch = !isBatched
+    ? undefined
+    : keepsTable
+      ? latestBatch(config, node.workspace.environment.get().now)
+      : firstBatch(config);
+  const model = batch ? compiledBatch(node, run, batch, recipe) : compiled(node, run);
+  const job = new Job(node, adapter, model.sql.trim(), batch);
+  const allHooks = compiledHooks(node, run);
+  const skipped = recipe.runsOutsideHooks(materialization) ? [] : allHooks.filter((hook) => !hook.inTransaction);
+  const hooks = allHooks.filter((hook) => !skipped.includes(hook));
+  const work = workOf(job, recipe, run);
+  const steps = [
+    ...model.statements.map(({ sql }) => step('Run a query of the template', sql.trim())),
+    ...inOrder(job, recipe, hooks, work),
+  ];
+
+  const parts = [model, ...hooks, ...(work.followed ? [work.followed] : [])];
+  const ours = [UNKNOWN_COLUMNS, UNKNOWN_PARTITION, UNKNOWN_PERIOD].filter(({ placeholder }) =>
+    steps.some(({ sql }) => sql?.includes(placeholder)),
+  );
+  const notes = [
+    ...(materialization === 'incremental' && run !== asked
+      ? [`The model sets \`full_refresh\`, which overrules the command line.`]
+      : []),
+    ...(materialization === 'incremental' && !isKnown(config.get('full_refresh'))
+      ? ['`full_refresh` is not known, and may overrule the command line.']
+      : []),
+    ...notesOn(job, recipe, keepsTable, skipped),
+    ...parts.flatMap(({ assumptions }) => assumptions.map(({ message }) => message)),
+  ];
+  return {
+    sentence: sentenceOf(refresh, run),
+    steps,
+    notes: [...new Set(notes)],
+    unknowns: [...parts.flatMap(({ unknowns }) => unknowns), ...ours],
+    errors: parts.flatMap(({ errors }) => errors),
+  };
+});

@@ -1,0 +1,42 @@
+import type { Job, Sibling } from '../job';
+import { insert, inserting, lines, replacePartitions, selectFrom } from '../statements';
+import type { Recipe } from './recipe';
+import { asTexts, creating, dropIfExists, renameInFull, stagedIn, STANDARD, temporary, unstaging } from './standard';
+
+const partitions = (job: Job): string => job.settings('partition_by').join(', ');
+
+const create = (job: Job, relation: Sibling, select: string): string =>
+  lines(
+    `create table ${relation.text}`,
+    job.isSet('partition_by') && `partitioned by (${partitions(job)})`,
+    `as\n${select}`,
+  );
+
+const intoPartitions = (job: Job, source: string): string =>
+  `${job.target} partition(${partitions(job)})\n(${selectFrom(job, source)})`;
+
+export const IMPALA: Recipe = {
+  ...STANDARD,
+  createTable: (job, relation, select) => creating(create(job, relation, select)),
+  createView: (job, relation) => `create view ${relation} as\n${job.select}`,
+  rename: renameInFull,
+  drop: dropIfExists,
+  stage(job, select) {
+    const relation = temporary(job);
+    return {
+      ...stagedIn(relation, create(job, relation, select)),
+      cleanup: [unstaging(dropIfExists(relation.text, 'table'))],
+    };
+  },
+  loads: {
+    append: (job, source) => [
+      job.isSet('partition_by') ? inserting(`insert into ${intoPartitions(job, source)}`) : insert(job, source),
+    ],
+    'replace-partitions': (job, source) => [replacePartitions(`insert overwrite ${intoPartitions(job, source)}`)],
+  },
+  snapshot: {
+    hash: (values) => `hex(fnv_hash(concat(${asTexts(values, 'varchar').join(", '|', ")})))`,
+    ownQuery: true,
+    apply: () => [{ title: 'Insert the new rows; if any stored row has changed, build the table again' }],
+  },
+};

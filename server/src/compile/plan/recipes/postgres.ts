@@ -1,0 +1,117 @@
+// Postgres, and the engines that descend from it.
+import type { Job } from '../job';
+import { updateThenInsert } from '../snapshot-apply';
+import {
+  allOf,
+  bracketed,
+  deleteByKey,
+  deletePeriod,
+  inBrackets,
+  insert,
+  insertValues,
+  keyIn,
+  keysEqual,
+  lines,
+  merge,
+  mergeOn,
+  SOURCE,
+} from '../statements';
+import type { Recipe } from './recipe';
+import {
+  creating,
+  filterWith,
+  inPeriod,
+  keyMatches,
+  piped,
+  plainTime,
+  renameInFull,
+  STANDARD,
+  typedTime,
+} from './standard';
+
+export const POSTGRES: Recipe = {
+  ...STANDARD,
+  transaction: true,
+  nameLimit: 63,
+  createTable: (job, relation, select) =>
+    creating(`create ${job.isSet('unlogged') ? 'unlogged ' : ''}table ${relation.text} as ${bracketed(select)}`),
+  indexes: { create: 'index if not exists', blockRename: false },
+  loads: { ...STANDARD.loads, merge: (job, source) => [merge(job, source, { on: mergeOn(job, keyMatches(job)) })] },
+  snapshot: { ...STANDARD.snapshot, apply: updateThenInsert() },
+};
+
+/** Redshift's statements give the table no alias. */
+const unaliased = (job: Job): string[] =>
+  job.refresh.predicates.map((each) =>
+    each.replace(/DBT_INTERNAL_DEST\.|dbt_internal_dest\./g, () => `${job.target}.`),
+  );
+
+function distribution(job: Job): string | undefined {
+  const dist = job.setting('dist');
+  return (
+    dist &&
+    (['all', 'even', 'auto'].includes(dist.toLowerCase()) ? `diststyle ${dist}` : `diststyle key distkey (${dist})`)
+  );
+}
+
+export const REDSHIFT: Recipe = {
+  ...STANDARD,
+  transaction: true,
+  createTable: (job, relation, select) =>
+    creating(
+      lines(
+        `create table ${relation.text}`,
+        distribution(job),
+        job.isSet('sort') && `${job.setting('sort_type') ?? 'compound'} sortkey(${job.settings('sort').join(', ')})`,
+        `as ${bracketed(select)}`,
+      ),
+    ),
+  createView: (job, relation) =>
+    STANDARD.createView(job, relation) + (job.config.get('bind') === false ? ' with no schema binding' : ''),
+  loads: {
+    ...STANDARD.loads,
+    merge: (job, source) => [
+      merge(job, source, {
+        head: `merge into ${job.target}\nusing ${source} as ${SOURCE}`,
+        on: allOf(
+          inBrackets([...unaliased(job), ...(job.keys.length > 0 ? keysEqual(job, SOURCE, job.target) : ['FALSE'])]),
+        ),
+        notMatched: [`then ${insertValues(job.columns, SOURCE)}`],
+      }),
+    ],
+    'delete+insert': (job, source) => [
+      deleteByKey(`delete from ${job.target}`, [
+        keyIn(job, `${source} as ${SOURCE}`, 'select distinct'),
+        ...unaliased(job),
+      ]),
+      insert(job, source),
+    ],
+    'replace-period': (job, source) => [
+      deletePeriod(`delete from ${job.target}`, [...unaliased(job), ...inPeriod(job, typedTime)]),
+      insert(job, source),
+    ],
+  },
+  filterParent: filterWith(plainTime),
+  snapshot: POSTGRES.snapshot,
+};
+
+export const NETEZZA: Recipe = {
+  ...STANDARD,
+  rename: renameInFull,
+  drop: (relation, type) => `drop ${type} ${relation}${type === 'table' ? ' if exists' : ''}`,
+  loads: {
+    ...STANDARD.loads,
+    merge: (job, source) => [
+      { title: "Groom the table's versions" },
+      merge(job, source, { notMatched: [`then ${insertValues(job.columns, SOURCE)}`] }),
+    ],
+    'delete+insert': (job, source) => [
+      deleteByKey(`delete from ${job.target}`, [keyIn(job, source, 'select distinct'), ...job.refresh.predicates]),
+      insert(job, source),
+    ],
+  },
+  snapshot: {
+    hash: (values) => `lower(rawtohex(hash(coalesce(cast(${piped(values, 'varchar(255)')} as varchar(2000)), ''))))`,
+    apply: updateThenInsert({ text: 'varchar(2000)' }),
+  },
+};

@@ -1,0 +1,33 @@
+import type { Adapter, AdapterName } from '../../../dialects/adapters/adapter';
+import { BIGQUERY } from './bigquery';
+import { CLICKHOUSE } from './clickhouse';
+import { DUCKDB } from './duckdb';
+import { IMPALA } from './impala';
+import { ORACLE } from './oracle';
+import { NETEZZA, POSTGRES, REDSHIFT } from './postgres';
+import type { Recipe } from './recipe';
+import { SNOWFLAKE } from './snowflake';
+import { DATABRICKS, SPARK } from './spark';
+import { SQLSERVER } from './sqlserver';
+import { ATHENA, TRINO } from './trino';
+import { VERTICA } from './vertica';
+
+const RECIPES: Partial<Record<AdapterName, Recipe>> = {
+  athena: ATHENA,
+  bigquery: BIGQUERY,
+  clickhouse: CLICKHOUSE,
+  databricks: DATABRICKS,
+  duckdb: DUCKDB,
+  impala: IMPALA,
+  netezza: NETEZZA,
+  oracle: ORACLE,
+  postgres: POSTGRES,
+  redshift: REDSHIFT,
+  snowflake: SNOWFLAKE,
+  spark: SPARK,
+  sqlserver: SQLSERVER,
+  trino: TRINO,
+  vertica: VERTICA,
+};
+
+export const recipeOf = (adapter: Adapter): Recipe | undefined => RECIPES[adapter.name];
