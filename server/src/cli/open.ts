@@ -71,7 +71,8 @@ function checkSettings(workspace: Workspace): void {
 
   const { root, error } = varOverridesOf(workspace);
   if (error) throw new UsageError(`--vars is not valid YAML: ${error.message}.`);
-  if (root && root.kind !== 'map')
+  // YAML reads `{day:1}` as one key with no value.
+  if (root && (root.kind !== 'map' || [...root.entries.keys()].some((name) => name.includes(':'))))
     throw new UsageError('--vars takes a mapping, such as "{day: 2024-01-31}". Put a space after each colon.');
 
   const targets = [...new Set(projectsOf(workspace).flatMap((project) => profileOf(project).targets))];

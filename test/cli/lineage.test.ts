@@ -1,0 +1,75 @@
+import { expect, it } from 'vitest';
+import { treeOf } from '../../server/src/cli/lineage/tree';
+import { runCli } from '../support/cli';
+import { folderOf } from '../support/folder';
+import { profileFor } from '../support/workspace';
+
+const SHOP = {
+  'dbt_project.yml': 'name: shop\nprofile: shop\n',
+  'profiles.yml': profileFor('postgres'),
+  'models/erp.yml': 'sources: [{name: erp, tables: [{name: pay, columns: [{name: id, tests: [unique]}]}]}]',
+  'models/staged.sql': "select id, cents / 100 as amount from {{ source('erp', 'pay') }}",
+  'models/totals.sql': "{{ config(materialized='table') }} select sum(amount) as total from {{ ref('staged') }}",
+  'models/report.sql': "select * from {{ ref('totals') }}, {{ ref('staged') }}",
+};
+
+const lineage = (files: Record<string, string>, ...args: string[]) =>
+  runCli(folderOf(files).root, 'lineage', ...args).stdout;
+
+it('prints what each final model is made from', () => {
+  expect(lineage(SHOP)).toBe(`report (view)
+├─ totals (table)
+│  └─ staged (view)
+│     └─ erp.pay (source)
+└─ staged (view, see above)
+`);
+});
+
+it('prints both directions from a name', () => {
+  expect(lineage(SHOP, 'totals', '--exclude', 'source:erp')).toBe(`Upstream
+totals (table)
+└─ staged (view)
+
+Downstream
+totals (table)
+└─ report (view)
+`);
+});
+
+it('follows a column', () => {
+  expect(lineage(SHOP, 'totals', '--column', 'TOTAL')).toBe(`Upstream
+totals.total
+└─ staged.amount (aggregate)
+   └─ erp.pay.cents (derived)
+
+Downstream
+totals.total
+└─ report.total (copy)
+`);
+});
+
+it('gives a program the selection with its tests', () => {
+  const { edges } = JSON.parse(lineage(SHOP, '--select', '+staged', '--format', 'json'));
+  expect(edges).toEqual([
+    { from: 'source.shop.erp.pay', to: 'model.shop.staged' },
+    { from: 'source.shop.erp.pay', to: expect.stringMatching(/^test.shop.source_unique_erp_pay_id\./) },
+  ]);
+});
+
+it('keeps names as text in Mermaid', () => {
+  const files = { ...SHOP, 'models/erp.yml': `sources: [{name: '"]<b>', tables: [{name: pay}]}]` };
+  expect(lineage(files, '--select', 'source:* staged totals', '--format', 'mermaid')).toBe(`flowchart LR
+  n0["#34;#93;#60;b#62;.pay"]
+  n1["staged"]
+  n2["totals"]
+  n1 --> n2
+`);
+});
+
+it('prints every link of a long cycle without indenting for ever', () => {
+  const nodes = Array.from({ length: 10_000 }, (_, index) => ({ id: `m${index}`, name: `m${index}`, kind: 'model' }));
+  const edges = nodes.map(({ id }, index) => ({ from: nodes[(index + 1) % nodes.length].id, to: id }));
+  const lines = treeOf({ nodes, edges, focus: [] }).split('\n');
+  expect(lines.filter((line) => line.includes('└─'))).toHaveLength(edges.length);
+  expect(lines.filter((line) => line.length > 120)).toEqual([]);
+});

@@ -1,0 +1,15 @@
+import { spawnSync } from 'node:child_process';
+import { resolve } from 'node:path';
+
+export const CLI = resolve('dist/cli.js');
+
+/** Runs the built command line in a folder, out of reach of the developer's own profiles and dbt. */
+export function runCli(folder: string, ...args: string[]) {
+  const env = { PATH: process.env.PATH, HOME: folder, USERPROFILE: folder };
+  const { status, stdout, stderr } = spawnSync(process.execPath, [CLI, ...args], {
+    cwd: folder,
+    env,
+    encoding: 'utf8',
+  });
+  return { status, stdout, stderr };
+}
