@@ -34,6 +34,7 @@ describe('the effect of an incremental run', () => {
     ['athena', OVERWRITE, 'append'],
     ['athena', "partitioned_by=['id']", 'replace-partitions'],
     ['databricks', `${OVERWRITE}, liquid_clustered_by='id'`, 'replace-partitions'],
+    ['oracle', "incremental_strategy='delete+insert', incremental_predicates=['id > 0']", 'replace-where'],
     ['vertica', MERGE, 'merge-whole-rows'],
     ['clickhouse', `${KEY}, inserts_only=true`, 'append'],
     ['postgres', "unique_key=env_var('KEY')", 'unknown'],

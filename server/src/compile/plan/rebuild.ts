@@ -1,6 +1,5 @@
 import { memberOf, textOf, textsOf } from './config-values';
 import { listOf } from '../data';
-import { renamed } from '../relation';
 import { step, type Job, type Sibling, type Step } from './job';
 import type { Recipe, RelationType, Work } from './recipes/recipe';
 import { temporary } from './recipes/standard';
@@ -10,10 +9,7 @@ const indexName = (job: Job, position: number): string => `${job.identifier}_ind
 
 const indexDrops = (job: Job): Step[] =>
   listOf(job.config.get('indexes')).map((_, position) =>
-    step(
-      'Drop an index of the old table',
-      `drop index ${renamed(job.node, indexName(job, position), { database: false })}`,
-    ),
+    step('Drop an index of the old table', `drop index ${job.sibling(indexName(job, position)).text}`),
   );
 
 function indexSteps(job: Job, { indexes }: Recipe, relation: string): Step[] {

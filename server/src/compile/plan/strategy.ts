@@ -62,6 +62,7 @@ function defaultName(node: Node, { facts, keys }: Settings): string | undefined 
 
 function applied(strategy: Strategy, subject: string, { facts, keys, partitioning, predicates }: Settings): Outcome {
   const { load: intended, withKey, withoutKey, withoutPartitioning } = strategy;
+  const unlessEmpty = (load: Load): Load => (load === 'replace-where' && predicates.length === 0 ? 'append' : load);
   if (!keys && (withKey ?? withoutKey)) return { intended, ...UNKNOWN };
   if (withKey && keys?.length)
     return { intended, ...fails('forbids-key', 'unique_key', `${subject} refuses a \`unique_key\`.`) };
@@ -70,7 +71,7 @@ function applied(strategy: Strategy, subject: string, { facts, keys, partitionin
       intended,
       ...(withoutKey === 'fails'
         ? fails('needs-key', 'unique_key', `${subject} needs a \`unique_key\`.`)
-        : { effect: withoutKey }),
+        : { effect: unlessEmpty(withoutKey) }),
     };
   }
   if (withoutPartitioning && !partitioning) {
@@ -82,7 +83,7 @@ function applied(strategy: Strategy, subject: string, { facts, keys, partitionin
         : { effect: withoutPartitioning }),
     };
   }
-  return { intended, effect: intended === 'replace-where' && predicates.length === 0 ? 'append' : intended };
+  return { intended, effect: unlessEmpty(intended) };
 }
 
 function outcomeOf(node: Node, name: string, isDefault: boolean, settings: Settings): Outcome {

@@ -107,7 +107,11 @@ const FACTS: Partial<Record<AdapterName, IncrementalFacts>> = {
     { merge, insert_overwrite: overwrite('fails'), microbatch: overwrite('fails') },
     { ...CLOSED, ...PARTITION_BY, ...BY_FLAG },
   ),
-  oracle: define('merge', USUAL, { partitionKeys: ['partition_config'] }),
+  oracle: define(
+    'merge',
+    { ...USUAL, 'delete+insert': { ...deleteInsert, withoutKey: 'replace-where' } },
+    { partitionKeys: ['partition_config'] },
+  ),
   sqlserver: define('merge', USUAL, { ...KEYLESS_APPEND, ...BY_FLAG, columnstoreKey: 'as_columnstore' }),
   trino: define('append', USUAL),
   spark: define(

@@ -1,13 +1,13 @@
 import { memberOf, textOf } from '../config-values';
 import { step, type Job } from '../job';
-import { bracketed, DEST, insertValues, lines, merge, mergeHead, mergeOn, replacePartitions } from '../statements';
+import { bracketed, DEST, insertValues, lines, mergeHead, replacePartitions } from '../statements';
 import type { Loader, Recipe } from './recipe';
 import {
   asTexts,
   creating,
   dropIfExists,
   filterWith,
-  keyMatches,
+  mergeOnKeys,
   onlyInSnapshots,
   plainTime,
   replaceView,
@@ -105,7 +105,7 @@ export const BIGQUERY: Recipe = {
     };
   },
   loads: {
-    merge: (job, source) => [merge(job, source, { on: mergeOn(job, keyMatches(job)) })],
+    merge: (job, source) => [mergeOnKeys(job, source)],
     'replace-partitions': overwrite,
   },
   filterParent: filterWith(plainTime, { column: (name) => `cast(${name} as timestamp)` }),

@@ -85,6 +85,10 @@ export const ORACLE: Recipe = {
       ]),
       insert(job, source),
     ],
+    'replace-where': (job, source) => [
+      step('Delete the selected rows', `delete from ${job.target} ${DEST}\nwhere ${allOf(job.refresh.predicates)}`),
+      insert(job, source),
+    ],
     'replace-period': (job, source) => [
       deletePeriod(
         `delete from ${job.target} ${DEST}`,

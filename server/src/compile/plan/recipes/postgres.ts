@@ -13,21 +13,10 @@ import {
   keysEqual,
   lines,
   merge,
-  mergeOn,
   SOURCE,
 } from '../statements';
 import type { Recipe } from './recipe';
-import {
-  creating,
-  filterWith,
-  inPeriod,
-  keyMatches,
-  piped,
-  plainTime,
-  renameInFull,
-  STANDARD,
-  typedTime,
-} from './standard';
+import { creating, filterWith, inPeriod, piped, plainTime, renameInFull, STANDARD, typedTime } from './standard';
 
 export const POSTGRES: Recipe = {
   ...STANDARD,
@@ -36,7 +25,6 @@ export const POSTGRES: Recipe = {
   createTable: (job, relation, select) =>
     creating(`create ${job.isSet('unlogged') ? 'unlogged ' : ''}table ${relation.text} as ${bracketed(select)}`),
   indexes: { create: 'index if not exists', blockRename: false },
-  loads: { ...STANDARD.loads, merge: (job, source) => [merge(job, source, { on: mergeOn(job, keyMatches(job)) })] },
   snapshot: { ...STANDARD.snapshot, apply: updateThenInsert() },
 };
 

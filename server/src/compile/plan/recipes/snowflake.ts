@@ -1,13 +1,13 @@
 import { step, type Step } from '../job';
 import { mergeSnapshot } from '../snapshot-apply';
-import { bracketed, deletePeriod, insert, merge, mergeOn, replaceRows } from '../statements';
+import { bracketed, deletePeriod, insert, replaceRows } from '../statements';
 import type { Loader, Recipe } from './recipe';
 import {
   creating,
   deleteThenInsert,
   filterWith,
   inPeriod,
-  keyMatches,
+  mergeOnKeys,
   onlyInSnapshots,
   plainTime,
   stagedIn,
@@ -61,10 +61,7 @@ export const SNOWFLAKE: Recipe = {
   },
   loads: {
     append: (job, source) => inTransaction([insert(job, source)]),
-    merge: (job, source) =>
-      inTransaction([
-        job.keys.length > 0 ? merge(job, source, { on: mergeOn(job, keyMatches(job)) }) : insert(job, source),
-      ]),
+    merge: (job, source) => inTransaction([job.keys.length > 0 ? mergeOnKeys(job, source) : insert(job, source)]),
     'delete+insert': (job, source) => inTransaction(deleteThenInsert(job, source)),
     'replace-table': (job, source) => inTransaction(overwrite(job, source)),
     'replace-period': (job, source) => [

@@ -2,7 +2,7 @@
 import { UNKNOWN_PERIOD, withZone, type Batch } from '../batch';
 import { step, type Job, type Sibling, type Step } from '../job';
 import { mergeSnapshot } from '../snapshot-apply';
-import { bracketed, deleteByKey, DEST, equals, insert, keyIn, keysEqual, merge, SOURCE } from '../statements';
+import { bracketed, deleteByKey, DEST, equals, insert, keyIn, keysEqual, merge, mergeOn, SOURCE } from '../statements';
 import type { Loader, Recipe, RelationType, Staging } from './recipe';
 
 export const creating = (sql: string): Step[] => [step('Create the table from the query', sql)];
@@ -59,6 +59,15 @@ export const asTexts = (values: readonly string[], type: string): string[] =>
 
 export const piped = (values: readonly string[], type = 'varchar'): string => asTexts(values, type).join(" || '|' || ");
 
+/** dbt compares a key that is one string with its `equals` macro, which a flag makes match NULLs. */
+const keyMatches = (job: Job): string[] =>
+  job.keyIsList
+    ? keysEqual(job, SOURCE, DEST)
+    : job.keys.map((key) => equals(job, `${SOURCE}.${key}`, `${DEST}.${key}`));
+
+export const mergeOnKeys = (job: Job, source: string): Step =>
+  merge(job, source, { on: mergeOn(job, keyMatches(job)) });
+
 export const deleteThenInsert: Loader = (job, source) => [
   deleteByKey(`delete from ${job.target} as ${DEST}`, [
     keyIn(job, `${source} as ${SOURCE}`, 'select distinct'),
@@ -81,15 +90,9 @@ export const STANDARD: Recipe = {
   },
   loads: {
     append: (job, source) => [insert(job, source)],
-    merge: (job, source) => [merge(job, source)],
+    merge: (job, source) => [mergeOnKeys(job, source)],
     'delete+insert': deleteThenInsert,
   },
   filterParent: filterWith(plainTime, ALIASED),
   snapshot: { hash: (values) => `md5(${piped(values)})`, apply: mergeSnapshot },
 };
-
-/** dbt compares a key that is one string with its `equals` macro, which a flag makes match NULLs. */
-export const keyMatches = (job: Job): string[] =>
-  job.keyIsList
-    ? keysEqual(job, SOURCE, DEST)
-    : job.keys.map((key) => equals(job, `${SOURCE}.${key}`, `${DEST}.${key}`));
