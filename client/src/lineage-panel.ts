@@ -69,8 +69,14 @@ class LineagePanel {
   }
 
   private async receive(message: FromPage): Promise<void> {
-    if (message.kind === 'ready') return this.show(this.uri);
-    if (message.kind === 'options') return this.ask({ uri: this.uri, ...message.options });
+    if (message.kind === 'ready') {
+      this.show(this.uri);
+      return;
+    }
+    if (message.kind === 'options') {
+      this.ask({ uri: this.uri, ...message.options });
+      return;
+    }
     const node = message.kind === 'open' ? message.node : await pickHiddenNode(message.overflow);
     if (!node) return;
     await openNode(node);
@@ -83,7 +89,8 @@ export function registerLineagePanel({ extensionUri }: vscode.ExtensionContext, 
   return registerSourceCommand('refreshLens.showLineage', (uri) => {
     if (open) {
       open.panel.reveal(undefined, true);
-      return open.show(uri);
+      open.show(uri);
+      return;
     }
     open = new LineagePanel(vscode.Uri.joinPath(extensionUri, 'dist'), server, uri);
     open.panel.onDidDispose(() => (open = undefined));

@@ -30,9 +30,10 @@ export const selectTarget = ({ targets }: Status): Promise<void> =>
         ...targets.map((value) => ({ label: plainLabel(value), value })),
       ]);
 
-export async function selectDialect({ dialects }: Status): Promise<void> {
+export async function selectDialect({ dialects, facts }: Status): Promise<void> {
   if (dialects.length === 0) {
-    void vscode.window.showInformationMessage('This project’s dialect is the type of its target in profiles.yml.');
+    const why = facts.find(({ kind }) => kind === 'dialect')?.explanation ?? '';
+    void vscode.window.showInformationMessage(`${why} Change it there.`);
     return;
   }
   await pick('dialect', 'Select Dialect', [

@@ -67,7 +67,10 @@ export class Camera {
   /** A pinch on a touchpad arrives as the wheel with Control held. */
   private turnWheel(event: WheelEvent): void {
     event.preventDefault();
-    if (!event.ctrlKey && !event.metaKey) return this.pan(-event.deltaX, -event.deltaY);
+    if (!event.ctrlKey && !event.metaKey) {
+      this.pan(-event.deltaX, -event.deltaY);
+      return;
+    }
     const { left, top } = this.viewport.getBoundingClientRect();
     this.zoom(ZOOM_STEP ** clamp(-event.deltaY / 30, -1, 1), event.clientX - left, event.clientY - top);
   }

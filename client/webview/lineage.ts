@@ -56,7 +56,10 @@ function sendOptions(): void {
 
 function move(direction: readonly [number, number], panning: boolean): void {
   const from = cards.get(focusedId() ?? '');
-  if (panning || !from) return camera.pan(-direction[0] * PAN_STEP, -direction[1] * PAN_STEP);
+  if (panning || !from) {
+    camera.pan(-direction[0] * PAN_STEP, -direction[1] * PAN_STEP);
+    return;
+  }
   const next = cardTowards(from.box, direction, [...cards.values()]);
   if (!next) return;
   next.element.focus();

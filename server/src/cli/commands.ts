@@ -49,4 +49,11 @@ export function addCommands(program: Command): void {
     .addOption(runOption('incremental'))
     .addOption(new Option('--full-refresh', 'the same as --run full-refresh').conflicts('run'))
     .action(runs(() => import('./plan')));
+
+  program
+    .command('lsp')
+    .description('run the language server on standard input and output')
+    .addOption(new Option('--stdio').hideHelp())
+    .addOption(new Option('--clientProcessId <id>').hideHelp())
+    .action(async () => (await import('../lsp/server')).startServer());
 }

@@ -6,6 +6,8 @@ import type { Node } from '../project/handles';
 import { macroDefinitionOf } from '../project/macros';
 import { varsOf } from '../project/vars';
 import type { Workspace } from '../project/workspace';
+import { sqlDefinitionsAt } from './columns/definitions';
+import { sqlReferencesAt } from './columns/references';
 import { withoutQuotes } from './mentions/in-templates';
 import type { Mention, Subject } from './mentions/mention';
 import { mentionAt, mentionsIn } from './mentions/mentions';
@@ -33,7 +35,7 @@ function definitionsOf(subject: Subject): Location[] {
 
 export const definitionsAt: CursorFeature<Location[]> = (workspace, path, offset) => {
   const mention = mentionAt(workspace, path, offset);
-  return mention ? definitionsOf(mention.subject) : [];
+  return mention ? definitionsOf(mention.subject) : sqlDefinitionsAt(workspace, path, offset);
 };
 
 /** A word that each file that names the subject must hold, and the test for a mention of it. */
@@ -93,7 +95,8 @@ export function referencesAt(
   withDeclarations: boolean,
 ): Location[] {
   const subject = mentionAt(workspace, path, offset)?.subject;
-  return (subject ? mentionsOf(workspace, subject) : [])
+  if (!subject) return sqlReferencesAt(workspace, path, offset, withDeclarations);
+  return mentionsOf(workspace, subject)
     .filter(({ role }) => withDeclarations || role === 'use')
     .map(({ name }) => name);
 }

@@ -5,7 +5,7 @@ import { configOf, materializationOf } from '../compile/config';
 import { relationOf } from '../compile/relation';
 import type { Node } from '../project/handles';
 import { nodesNamed } from '../project/nodes';
-import { isInstalledFile } from '../project/packages';
+import { isInstalledFile } from '../project/ownership';
 import { fileName, folderOf, relativePath, resolvePath } from '../project/paths';
 import type { Workspace } from '../project/workspace';
 import { mentionAt } from './mentions/mentions';

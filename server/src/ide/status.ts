@@ -2,6 +2,7 @@ import { dialectOfProject } from '../analysis/sql-of';
 import { Unknown } from '../base/unknown';
 import { dialects } from '../dialects/engines';
 import type { Project, Script } from '../project/handles';
+import { fileConfigOf } from '../project/lens-config';
 import { missingPackagesOf } from '../project/packages';
 import { profileOf, type Profile } from '../project/profile';
 import { projectAt } from '../project/projects';
@@ -9,6 +10,8 @@ import { scriptDialectOf } from '../project/script-dialect';
 import { scriptAt } from '../project/scripts';
 import type { Workspace } from '../project/workspace';
 import type { Status, StatusFact } from './views';
+
+const CHOICES = Object.values(dialects).flatMap(({ name, title }) => (name === 'generic' ? [] : [{ name, title }]));
 
 const fact = (kind: StatusFact['kind'], value: string, explanation: string, missing = false): StatusFact => ({
   kind,
@@ -43,7 +46,9 @@ function adapterFact(project: Project): StatusFact {
     return fact('dialect', 'no dialect', `${why} Checks that depend on the engine are silent.`, true);
   }
   const why =
-    origin.kind === 'inferred' ? `Inferred from ${origin.evidence}.` : 'The type of the target in the profile.';
+    origin.kind === 'inferred'
+      ? `Inferred from ${origin.evidence}.`
+      : 'The type of the target in profiles.yml says so.';
   return fact('dialect', dialect.title, why);
 }
 
@@ -68,21 +73,27 @@ function projectStatus(project: Project): Status {
         : []),
     ],
     targets: profile.targets,
-    dialects: [],
+    dialects: profile.origin.kind === 'profile' ? [] : CHOICES,
   };
 }
 
 function scriptStatus(script: Script): Status {
-  const { dialect, reason } = scriptDialectOf(script);
+  const { dialect, reason, origin } = scriptDialectOf(script);
+  const outranksSetting = origin === 'comment' || fileConfigOf(script.workspace, script.path).dialectIsByGlob;
   const isKnown = dialect !== dialects.generic;
   return {
     facts: [
       fact('project', 'script', 'No dbt project reads this file, so it is checked as a load script.'),
-      fact('dialect', isKnown ? dialect.title : 'no dialect', reason, !isKnown),
+      fact(
+        'dialect',
+        isKnown ? dialect.title : 'no dialect',
+        `${isKnown ? 'Chosen' : 'Unknown'} because ${reason}.`,
+        !isKnown,
+      ),
       baselineFact(script.workspace),
     ],
     targets: [],
-    dialects: Object.values(dialects).flatMap(({ name, title }) => (name === 'generic' ? [] : [{ name, title }])),
+    dialects: outranksSetting ? [] : CHOICES,
   };
 }
 

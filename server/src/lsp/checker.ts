@@ -7,7 +7,7 @@ import type { Problems } from './problems';
 import { Progress } from './progress';
 import { CHANGED, type ChangedParams } from './protocol';
 import type { Session } from './session';
-import { eachInSlices, inSlices, type Stop } from './slices';
+import { eachInSlices, inSlices, throwIfStopped, type Stop } from './slices';
 
 /** The rest of the workspace waits for a pause in the typing. */
 const PAUSE_MS = 200;
@@ -41,7 +41,7 @@ export class Checker {
     await session.loaded;
     // Further edits that have already arrived would make this pass pointless.
     await setImmediate();
-    if (stop.isCancellationRequested) return;
+    throwIfStopped(stop);
     this.announce({ settled: false });
     await this.checkAndPublish([...this.edited].reverse(), stop);
     this.edited.clear();
@@ -50,7 +50,7 @@ export class Checker {
     await this.checkAndPublish([...session.openDocuments.keys()], stop);
     if (session.isReading) return;
     await this.checkWorkspace(stop);
-    if (stop.isCancellationRequested) return;
+    throwIfStopped(stop);
     this.announce({ settled: true });
   }
 

@@ -26,7 +26,14 @@ export interface Requests {
   'refreshLens/previewOrigin': (params: PreviewParams & { readonly offset: number }) => Location[];
   'refreshLens/status': (params: { readonly uri: string }) => Status | null;
   'refreshLens/graph': (params: GraphOptions & { readonly uri: string }) => Graph | null;
-  'refreshLens/patterns': (params: { readonly uri: string; readonly position: Position }) => SnippetChoice[];
+  /** The tables whose columns a pattern can be filled in with. */
+  'refreshLens/patternSources': (params: { readonly uri: string }) => string[];
+  /** `source` is one of those tables, or empty for example names. */
+  'refreshLens/patterns': (params: {
+    readonly uri: string;
+    readonly position: Position;
+    readonly source: string;
+  }) => SnippetChoice[];
 }
 
 export type ParamsOf<Method extends keyof Requests> = Parameters<Requests[Method]>[0];

@@ -24,7 +24,7 @@ async function giveWay(): Promise<void> {
   sliceStart = performance.now();
 }
 
-function throwIfStopped(stop: Stop): void {
+export function throwIfStopped(stop: Stop): void {
   if (stop.isCancellationRequested) throw new ResponseError(LSPErrorCodes.RequestCancelled, 'Cancelled.');
 }
 

@@ -1,11 +1,13 @@
 // Completes the arguments of dbt's own functions.
 import { query } from '../../base/query';
-import { adapterNamed } from '../../dialects/adapters/adapters';
+import { adapterOf } from '../../compile/macro-lookup';
 import { DBT_STRATEGIES, incrementalFactsOf } from '../../dialects/adapters/incremental';
+import type { Expression } from '../../jinja/syntax/tree';
 import type { Node, Package, Project } from '../../project/handles';
 import { referableNodesOf, sourcesOf } from '../../project/names';
-import { profileOf } from '../../project/profile';
 import { varsOf } from '../../project/vars';
+import { COLUMN_CONFIGS } from '../columns/outside-sql';
+import { columnCandidatesOf } from '../columns/properties-completion';
 import { CONFIG_KEYS } from '../config-keys';
 import { shortValue } from '../hover/setting';
 import { md } from '../markdown';
@@ -60,42 +62,48 @@ function configKeys(node: Node | undefined, { call }: OpenCall): Candidate[] {
     .map(([label, { summary }]) => ({ label, kind: 'config', insert: `${label}=`, documentation: md`${summary}` }));
 }
 
-function strategiesOf({ project }: Package): readonly string[] {
-  const adapter = adapterNamed(profileOf(project).type);
+function strategiesOf(project: Project): readonly string[] {
+  const adapter = adapterOf(project);
   const facts = adapter && incrementalFactsOf(adapter);
   return facts ? [...facts.strategies.keys()] : DBT_STRATEGIES;
 }
 
-const configValues = (pkg: Package, key: string): Candidate[] =>
-  (key === 'incremental_strategy' ? strategiesOf(pkg) : (CONFIG_KEYS.get(key)?.values ?? [])).map((label) => ({
-    label,
-    kind: 'value',
-  }));
+function configValues(node: Node | undefined, key: string): Candidate[] {
+  if (!node) return [];
+  if (COLUMN_CONFIGS.includes(key)) return columnCandidatesOf(node);
+  const values = key === 'incremental_strategy' ? strategiesOf(node.project) : CONFIG_KEYS.get(key)?.values;
+  return (values ?? []).map((label) => ({ label, kind: 'value' }));
+}
+
+const quoted = (candidate: Candidate): Candidate =>
+  /^(?:true|false)$/.test(candidate.label) ? candidate : { ...candidate, insert: `'${candidate.label}'` };
+
+/** Whether the cursor is where a value starts, alone or in a list, and not further into an expression. */
+function startsValue(value: Expression | undefined): boolean {
+  if (value?.kind === 'list') return startsValue(value.items.at(-1));
+  return value?.kind === 'string' ? !value.closed : !value || value.kind === 'error' || value.kind === 'name';
+}
 
 /** Undefined where the cursor is on no argument that dbt gives a meaning to. */
-export function argumentCandidates(typing: Typing, path: string): readonly Candidate[] | undefined {
-  const {
-    package: pkg,
-    inString,
-    calls: [open],
-  } = typing;
-  if (!open) return undefined;
-  const strings = (candidates: readonly Candidate[]): readonly Candidate[] =>
-    inString
-      ? candidates
-      : candidates.map((each) => (/^(true|false)$/.test(each.label) ? each : { ...each, insert: `'${each.label}'` }));
+export function argumentCandidates(
+  { package: pkg, inString, calls: [open] }: Typing,
+  path: string,
+): readonly Candidate[] | undefined {
+  if (!open || !startsValue(open.argument?.value)) return undefined;
+  const strings = (candidates: readonly Candidate[]) => (inString ? candidates : candidates.map(quoted));
   const keyword = open.argument?.keyword?.name;
-  const value = open.argument?.value.kind ?? 'error';
-  if (value !== 'error' && value !== 'name' && !(value === 'string' && inString)) return undefined;
   switch (functionNameOf(open.call)) {
     case 'ref':
     case 'source':
       return open.index < 2 && keyword === undefined ? strings(names(pkg, open)) : undefined;
     case 'var':
       return open.index === 0 ? strings(vars(pkg)) : undefined;
-    case 'config':
-      if (keyword !== undefined) return strings(configValues(pkg, keyword));
-      return inString ? undefined : configKeys(sqlNodesIn(pkg.workspace, path)[0], open);
+    case 'config': {
+      const [node] = sqlNodesIn(pkg.workspace, path);
+      if (keyword === undefined) return inString ? undefined : configKeys(node, open);
+      const values = configValues(node, keyword);
+      return values.length > 0 ? strings(values) : undefined;
+    }
     default:
       return undefined;
   }

@@ -1,9 +1,14 @@
+import type { Span } from '../../base/source-file';
+import { fileAt } from '../../project/workspace';
+import { sqlCompletionsAt } from '../columns/completion';
+import { propertiesCompletionsAt } from '../columns/properties-completion';
+import { isYaml } from '../mentions/fragments';
 import type { Completion, CursorFeature } from '../results';
 import { MOST_LISTED, shortlist } from '../shortlist';
 import { snippetCompletions } from '../snippets/completion';
-import { argumentCandidates } from './arguments';
+import { argumentCandidates, type Candidate } from './arguments';
 import { callableCandidates } from './callables';
-import { typingAt } from './typing';
+import { typingAt, type Typing } from './typing';
 
 export interface Completions {
   readonly items: readonly Completion[];
@@ -11,14 +16,27 @@ export interface Completions {
   readonly complete: boolean;
 }
 
+const inJinja = (typing: Typing, path: string): readonly Candidate[] =>
+  argumentCandidates(typing, path) ?? (typing.inString ? [] : callableCandidates(typing.package, typing.namespace));
+
+function listed<Item extends Candidate>(candidates: readonly Item[], typed: string): readonly Item[] {
+  return candidates.length <= MOST_LISTED ? candidates : shortlist(candidates, ({ label }) => label, typed);
+}
+
 export const completionsAt: CursorFeature<Completions> = (workspace, path, offset) => {
+  const typedIn = ({ start }: Span): string => fileAt(workspace, path).text.slice(start, offset);
   const typing = typingAt(workspace, path, offset);
-  if (!typing) return { items: snippetCompletions(workspace, path, offset), complete: true };
-  const { span, inString, namespace } = typing;
-  const candidates =
-    argumentCandidates(typing, path) ?? (inString ? [] : callableCandidates(typing.package, namespace));
-  const typed = workspace.files.get(path)?.text.slice(span.start, offset) ?? '';
-  const complete = candidates.length <= MOST_LISTED;
-  const listed = complete ? candidates : shortlist(candidates, ({ label }) => label, typed);
-  return { items: listed.map((each) => ({ ...each, span })), complete };
+  if (typing) {
+    const { span } = typing;
+    const candidates = inJinja(typing, path);
+    const items = listed(candidates, typedIn(span)).map((each) => ({ ...each, span }));
+    return { items, complete: candidates.length <= MOST_LISTED };
+  }
+  const names = (isYaml(path) ? propertiesCompletionsAt : sqlCompletionsAt)(workspace, path, offset);
+  const snippets = snippetCompletions(workspace, path, offset);
+  return {
+    items: [...listed(names, names[0] ? typedIn(names[0].span) : ''), ...snippets],
+    // What follows a snippet's prefix may name the table to fill it in from.
+    complete: names.length <= MOST_LISTED && snippets.length === 0,
+  };
 };

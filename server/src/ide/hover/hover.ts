@@ -1,3 +1,4 @@
+import { sqlHoverAt } from '../columns/hover';
 import { md, type Markdown } from '../markdown';
 import type { Subject } from '../mentions/mention';
 import { mentionAt } from '../mentions/mentions';
@@ -28,4 +29,4 @@ const mentionHover: CursorFeature<Hover | undefined> = (workspace, path, offset)
 };
 
 export const hoverAt: CursorFeature<Hover | undefined> = (workspace, path, offset) =>
-  mentionHover(workspace, path, offset);
+  mentionHover(workspace, path, offset) ?? sqlHoverAt(workspace, path, offset);

@@ -1,5 +1,6 @@
 import { configOf, isEnabled } from '../../compile/config';
 import { parentsOf } from '../../compile/graph';
+import { parsed } from '../../compile/parsed';
 import { refreshOf } from '../../compile/plan/refresh';
 import { relationOf } from '../../compile/relation';
 import { declarationOf } from '../../project/declaration';
@@ -17,9 +18,10 @@ const withCode = (sentence: string): Markdown =>
     '',
   );
 
-function neighbours(title: string, nodes: readonly Node[]): Markdown {
+function neighbours(title: string, nodes: readonly Node[], complete = true): Markdown {
   const data = nodes.filter(isData);
-  return md`**${title}:** ${data.length === 0 ? 'none' : firstFew(data, nodeLink)}`;
+  const listed = md`**${title}:** ${data.length === 0 ? 'none' : firstFew(data, nodeLink)}`;
+  return complete ? listed : md`${listed} (an error or an unknown value may hide more)`;
 }
 
 export function nodeHover(node: Node): Markdown {
@@ -29,7 +31,7 @@ export function nodeHover(node: Node): Markdown {
     configOf(node).get('materialized') !== 'ephemeral' && code(relationOf(node).text),
     (node.kind === 'model' || node.kind === 'snapshot') && withCode(refreshOf(node).sentence),
     prose(declarationOf(node).description),
-    node.kind !== 'source' && node.kind !== 'seed' && neighbours('Parents', parentsOf(node)),
+    node.kind !== 'source' && node.kind !== 'seed' && neighbours('Parents', parentsOf(node), parsed(node).complete),
     children
       ? neighbours('Children', children)
       : md`

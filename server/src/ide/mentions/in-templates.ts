@@ -34,7 +34,7 @@ export function writtenMentions(pkg: Package, file: SourceFile): Mention[] {
       const written = writtenTargetOf(call);
       const [first] = stringArgumentsOf(call);
       const [name, callee, macro] = [functionNameOf(call), calleeOf(call.callee), macroCalledBy(call, pkg)];
-      if (written) use(subjectOf(resolve(pkg, written.target)), written.literal, call);
+      if (written) use(subjectOf(resolve({ package: pkg }, written.target)), written.literal, call);
       else if (macro && callee) use({ kind: 'macro', macro }, callee.name, call.callee);
       if (name === 'var' && first) {
         use({ kind: 'var', name: first.value, package: pkg }, first, { start: call.start, end: first.end });

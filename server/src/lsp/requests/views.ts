@@ -4,6 +4,7 @@ import { offsetAt } from '../../base/line-index';
 import { lineageGraph } from '../../ide/graph/graph';
 import { originsOf, previewOf } from '../../ide/preview/preview';
 import { snippetChoices } from '../../ide/snippets/choices';
+import { sourceChoices } from '../../ide/snippets/sources';
 import { statusOf } from '../../ide/status';
 import { fileAt, type Baseline } from '../../project/workspace';
 import { answer } from '../answer';
@@ -37,7 +38,8 @@ export function registerViews(session: Session, problems: Problems): void {
     'refreshLens/graph',
     (path, options) => lineageGraph(workspace, path, options, (each) => problems.findingsIn(each)) ?? null,
   );
-  serve('refreshLens/patterns', (path, { position }) =>
-    snippetChoices(workspace, path, offsetAt(fileAt(workspace, path), position)),
+  serve('refreshLens/patternSources', (path) => sourceChoices(workspace, path).map(({ name }) => name));
+  serve('refreshLens/patterns', (path, { position, source }) =>
+    snippetChoices(workspace, path, offsetAt(fileAt(workspace, path), position), source),
   );
 }

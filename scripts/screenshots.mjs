@@ -1,0 +1,49 @@
+// Takes the README's pictures from the packaged extension, in real VS Code.
+import { Workbench } from '../test/editor/workbench.mjs';
+
+const settings = {
+  'workbench.colorTheme': 'Default Dark Modern',
+  'workbench.activityBar.location': 'hidden',
+  'breadcrumbs.enabled': false,
+};
+const vscode = await Workbench.start('warehouse/models/marts/fct_orders.sql', { settings });
+const { page } = vscode;
+
+async function save(name) {
+  // The editor draws code lenses, marks and colours a moment after the text.
+  await page.waitForTimeout(2000);
+  await page.screenshot({ path: `docs/images/${name}.png` });
+}
+
+try {
+  await vscode.status.getByText('HEAD').waitFor();
+  await vscode.run('View: Toggle Primary Side Bar Visibility');
+  await vscode.run('Refresh Lens: Show Refresh Plan');
+  await vscode.activeTab('plan').waitFor();
+  await save('plan');
+
+  await vscode.run('Refresh Lens: Preview Compiled SQL');
+  await vscode.activeTab('(incremental run)').waitFor();
+  await vscode.showHover('stg_orders');
+  await vscode.hover.getByText('Children').waitFor();
+  await save('preview');
+
+  await vscode.run('View: Close All Editors');
+  await vscode.openFile('stg_customers.sql');
+  await vscode.token('city').dblclick();
+  await page.keyboard.insertText("city', 'email");
+  await page.locator('.squiggly-warning').first().waitFor();
+  await vscode.run('Go to Next Problem (Error, Warning, Info)');
+  await save('hashdiff');
+  await vscode.run('File: Revert File');
+
+  await vscode.openFile('fct_orders.sql');
+  await vscode.run('Refresh Lens: Show Lineage');
+  await vscode.graph.getByLabel('Column').selectOption('amount');
+  await vscode.card('amount_cents').waitFor();
+  await page.locator('.tab', { hasText: 'Lineage' }).click();
+  await vscode.run('View: Toggle Maximize Editor Group');
+  await save('lineage');
+} finally {
+  await vscode.stop();
+}

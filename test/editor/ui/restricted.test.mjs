@@ -1,0 +1,30 @@
+import { after, before, describe, it } from 'mocha';
+import { Workbench } from '../workbench.mjs';
+
+describe('in Restricted Mode', () => {
+  let vscode;
+  const files = { 'warehouse/models/region.sql': "select '{{ env_var('REGION') }}' as region" };
+  const line = (hasText) => vscode.page.locator('.view-line', { hasText });
+  before(async () => {
+    vscode = await Workbench.start('warehouse/models/region.sql', { files, restricted: true, env: { REGION: 'emea' } });
+  });
+  after(() => vscode.stop());
+
+  it('works, but reads neither git nor the environment', async () => {
+    await vscode.status.getByText('as opened').waitFor();
+    await vscode.run('Refresh Lens: Preview Compiled SQL');
+    await line('«unknown').waitFor();
+  });
+
+  it('reads both once the folder is trusted', async () => {
+    await vscode.run('Workspaces: Manage Workspace Trust');
+    await vscode.page
+      .locator('.workspace-trust-editor')
+      .getByRole('button', { name: /^Trust\b/ })
+      .first()
+      .click();
+    await vscode.openFile('region.sql');
+    await vscode.status.getByText('HEAD').waitFor();
+    await line('emea').waitFor();
+  });
+});

@@ -1,0 +1,58 @@
+// Drives VS Code's window as a user does, with the packaged extension installed.
+import { join } from 'node:path';
+import { startCodeServer } from './code-server.mjs';
+import { createSandbox } from './sandbox.mjs';
+
+export class Workbench {
+  static async start(file, { restricted, env, ...contents } = {}) {
+    const sandbox = createSandbox(contents);
+    const server = await startCodeServer(sandbox, { vsix: 'refresh-lens.vsix', restricted, env });
+    server.page.setDefaultTimeout(90_000);
+    await server.open({ openFile: join(sandbox.folder, file) });
+    return new Workbench(sandbox, server);
+  }
+
+  constructor(sandbox, server) {
+    this.sandbox = sandbox;
+    this.server = server;
+    this.page = server.page;
+    this.status = this.page.locator('[id="refresh-lens.refresh-lens.status"]');
+    this.hover = this.page.locator('.monaco-hover:visible');
+    this.graph = this.page.frameLocator('iframe.webview').frameLocator('#active-frame');
+  }
+
+  /** Chooses from the list that is open, by typing. */
+  async pick(label, typed = label) {
+    await this.page.locator('.quick-input-box input').fill(typed);
+    await this.page.locator('.quick-input-list .monaco-list-row.focused', { hasText: label }).waitFor();
+    await this.page.keyboard.press('Enter');
+  }
+
+  async run(command) {
+    await this.page.keyboard.press('F1');
+    await this.pick(command, `>${command}`);
+  }
+
+  async openFile(name) {
+    await this.page.keyboard.press('F1');
+    await this.pick(name);
+    await this.activeTab(name).waitFor();
+  }
+
+  activeTab = (name) => this.page.locator('.tab.active', { hasText: name });
+
+  /** A piece of text in an editor, as the highlighter splits it. */
+  token = (text) => this.page.locator('.view-line > span > span', { hasText: text }).first();
+
+  async showHover(text) {
+    await this.token(text).click();
+    await this.run('Show or Focus Hover');
+  }
+
+  card = (name) => this.graph.locator('.card', { hasText: name });
+
+  async stop() {
+    await this.server.stop();
+    this.sandbox.remove();
+  }
+}

@@ -1,0 +1,62 @@
+import { expect, it } from 'vitest';
+import { lineageGraph } from '../../server/src/ide/graph/graph';
+import { checkFile } from '../../server/src/lint/findings';
+import { pathOf, workspaceOf } from '../support/workspace';
+
+function graphOf(files, name, options) {
+  const workspace = workspaceOf(files);
+  return lineageGraph(workspace, pathOf(name), options, (path) => checkFile(workspace, path).findings)!;
+}
+
+function edgesOf({ nodes, edges }) {
+  const nameOf = (id) => nodes.find((node) => node.id === id).name;
+  return edges.map(({ from, to, lit }) => `${nameOf(from)} ${lit ? '=>' : '->'} ${nameOf(to)}`).sort();
+}
+
+const shop = {
+  'models/s.yml':
+    'sources: [{name: web, tables: [{name: orders}]}]\nmodels: [{name: sales, columns: [{name: id, tests: [unique]}]}]',
+  'models/staged.sql': "select id, cents / 100 as euros from {{ source('web', 'orders') }}",
+  'models/rates.sql': 'select 1 as id',
+  'models/sales.sql': "select s.id, s.euros from {{ ref('staged') }} s join {{ ref('rates') }} r on r.id = s.id",
+  'models/total.sql': "select sum(euros) as total from {{ ref('sales') }}",
+  'models/broken.sql': "select s.id from {{ ref('sales') }} s, {{ ref('gone') }}",
+};
+
+it('draws as far as the depth, with findings and without tests', () => {
+  const graph = graphOf(shop, 'models/sales.sql', { depth: 1 });
+  expect(edgesOf(graph)).toEqual(['rates -> sales', 'sales -> broken', 'sales -> total', 'staged -> sales']);
+  expect(graph.nodes.filter(({ errors }) => errors > 0).map(({ name }) => name)).toEqual(['broken']);
+  expect(graph.columns).toEqual(['id', 'euros']);
+});
+
+it('lights the trail of a column in both directions', () => {
+  const graph = graphOf(shop, 'models/sales.sql', { depth: 2, column: 'euros' });
+  expect(edgesOf(graph).filter((edge) => edge.includes('=>'))).toEqual([
+    'sales => total',
+    'staged => sales',
+    'web.orders => staged',
+  ]);
+  expect(graph.nodes.flatMap(({ trail }) => trail).sort()).toEqual(['cents', 'euros', 'euros', 'total']);
+});
+
+it('draws a dozen of 500 children, those on the trail among them, and lists the rest', () => {
+  const children = Array.from({ length: 499 }, (_, index) => [
+    `models/c${index}.sql`,
+    "select id from {{ ref('hub') }}",
+  ]);
+  const files = {
+    ...Object.fromEntries(children),
+    'models/hub.sql': 'select 1 as id, 2 as rare',
+    'models/z.sql': "select rare from {{ ref('hub') }}",
+  };
+  const { nodes, overflows } = graphOf(files, 'models/hub.sql', { depth: 3, column: 'rare' });
+  expect(nodes).toHaveLength(13);
+  expect(nodes.map(({ name }) => name)).toContain('z');
+  expect(overflows.map(({ side, nodes }) => [side, nodes.length])).toEqual([['children', 488]]);
+});
+
+it('survives a cycle', () => {
+  const files = { 'models/a.sql': "select x from {{ ref('b') }}", 'models/b.sql': "select x from {{ ref('a') }}" };
+  expect(edgesOf(graphOf(files, 'models/a.sql', { depth: 20, column: 'x' }))).toEqual(['a -> b', 'b -> a']);
+});

@@ -1,0 +1,119 @@
+import { expect, it } from 'vitest';
+import { TextDocument } from 'vscode-languageserver-textdocument';
+import { folderOf } from '../support/folder';
+import { editing, editorOn, PROJECT } from './editing';
+
+const shop = {
+  'models/a.sql': "{{ config(materialized='incremental', unique_key='id') }}\nselect 1 as id",
+  'models/b.sql': "-- 😀\r\nselect '😀' from {{ ref('a') }}",
+};
+
+const edited = (editor, path, { documentChanges }) =>
+  TextDocument.applyEdits(
+    TextDocument.create('', '', 0, editor.textOf(path)),
+    documentChanges.find(({ textDocument }) => textDocument?.uri === editor.uriOf(path)).edits,
+  );
+
+it('serves a client that offers nothing beyond the bare protocol', async () => {
+  const { editor, folder } = await editing(shop, { capabilities: {}, options: null });
+  editor.open('models/b.sql');
+  const cursor = editor.at('models/b.sql', "'a'", 1);
+  expect(await editor.request('textDocument/hover', cursor)).toMatchObject({
+    contents: { value: expect.stringContaining('"dw"."main"."a"') },
+    range: { start: { line: 1, character: 20 }, end: { line: 1, character: 28 } },
+  });
+  expect(await editor.request('textDocument/codeLens', cursor)).toMatchObject([
+    { command: { title: 'view', command: '' } },
+  ]);
+
+  folder.write({ 'models/c.sql': 'select 1' });
+  editor.notify('textDocument/didSave', cursor);
+  await editor.settled();
+  const { items } = await editor.request('textDocument/completion', cursor);
+  expect(items.map(({ label }) => label)).toEqual(['a', 'b', 'c']);
+});
+
+it('answers null about a file that it does not hold', async () => {
+  const { editor } = await editing(shop);
+  for (const uri of ['untitled:Untitled-1', editor.uriOf('models/none.sql')]) {
+    expect(
+      await editor.request('textDocument/hover', { textDocument: { uri }, position: { line: 9, character: 9 } }),
+    ).toBeNull();
+  }
+});
+
+it('offers a fix and the comments that silence a rule, for the version in the editor', async () => {
+  const { editor } = await editing({
+    'models/orders.sql': 'select 1',
+    'models/b.sql': "select * from {{ ref('order') }}",
+  });
+  editor.open('models/b.sql');
+  const version = editor.edit('models/b.sql', 'select', '\nselect');
+  const { textDocument, position } = editor.at('models/b.sql', 'order');
+  const range = { start: position, end: position };
+  const actions = await editor.request('textDocument/codeAction', {
+    textDocument,
+    range,
+    context: { diagnostics: [] },
+  });
+  expect(
+    actions.filter(({ kind }) => kind === 'quickfix').map(({ edit }) => edited(editor, 'models/b.sql', edit)),
+  ).toEqual([
+    "\nselect * from {{ ref('orders') }}",
+    "\n{# refresh-lens-ignore unknown-ref #}\nselect * from {{ ref('order') }}",
+    "{# refresh-lens-ignore-file unknown-ref #}\n\nselect * from {{ ref('order') }}",
+  ]);
+  expect(actions[0].edit.documentChanges[0].textDocument.version).toBe(version);
+});
+
+it('renames a loaded model only once the user agrees', async () => {
+  const { editor } = await editing(shop);
+  editor.open('models/b.sql');
+  const rename = (newName) =>
+    editor.request('textDocument/rename', { ...editor.at('models/b.sql', "'a'", 1), newName });
+  expect(await rename('z')).toEqual({ documentChanges: [] });
+  editor.reply = ({ actions }) => actions[0];
+  const edit = await rename('z');
+  expect(edited(editor, 'models/b.sql', edit)).toContain("ref('z')");
+  expect(edit.documentChanges.at(-1)).toEqual({
+    kind: 'rename',
+    oldUri: editor.uriOf('models/a.sql'),
+    newUri: editor.uriOf('models/z.sql'),
+  });
+  await expect(rename('b')).rejects.toThrow('already has');
+});
+
+it('takes up settings as they change', async () => {
+  const { editor } = await editing({ 'models/a.sql': "select {{ var('n', 1) }}" }, { settings: { vars: 'n: 2' } });
+  const preview = async () =>
+    (await editor.request('refreshLens/preview', { uri: editor.uriOf('models/a.sql'), kind: 'sql' })).text;
+  expect(await preview()).toBe('select 2');
+  editor.configure({ vars: '' });
+  await editor.settled();
+  expect(await preview()).toBe('select 1');
+});
+
+it('follows commits and checkouts without being told', async () => {
+  const folder = folderOf({});
+  folder.commit({ ...PROJECT, 'models/a.sql': 'select 1' });
+  const editor = await editorOn(folder);
+  const uri = editor.uriOf('models/a.sql');
+  const baseline = async () =>
+    (await editor.request('refreshLens/status', { uri })).facts.find(({ kind }) => kind === 'baseline').value;
+  expect(await baseline()).toBe('HEAD');
+  folder.git('checkout', '-b', 'feature');
+  folder.commit({ 'models/a.sql': 'select 2' });
+  await expect.poll(baseline, { timeout: 60_000 }).toBe('main');
+  expect((await editor.request('refreshLens/preview', { uri, kind: 'sql', committed: true })).text).toBe('select 2');
+});
+
+it.each([
+  [true, 'select emea'],
+  [false, 'select «unknown: env_var REGION»'],
+])('reads the environment only with trust (%s)', async (trusted, text) => {
+  const options = { options: { trusted }, env: { ...process.env, REGION: 'emea' } };
+  const { editor } = await editing({ 'models/a.sql': "select {{ env_var('REGION') }}" }, options);
+  expect(await editor.request('refreshLens/preview', { uri: editor.uriOf('models/a.sql'), kind: 'sql' })).toMatchObject(
+    { text },
+  );
+});
