@@ -5,6 +5,7 @@ import type { Dialect } from '../dialects/dialect';
 import { dialectNamed, dialects } from '../dialects/engines';
 import type { Node, Project, Script } from '../project/handles';
 import { profileOf } from '../project/profile';
+import { scriptDialectOf } from '../project/script-dialect';
 import { parseSql, type SqlTree } from '../sql/parse';
 
 /** Compiled SQL and its tree. `map.originOf(span)` finds any node of the tree in the user's files. */
@@ -39,7 +40,6 @@ export const sqlOf: (node: Node, run: Run) => Sql = queryBy((node: Node, run: Ru
   return run !== 'first' && compiled === compiledAlone(node, 'first') ? sqlOf(node, 'first') : sqlFrom(node, compiled);
 });
 
-export const sqlOfScript = query((script: Script): Sql => {
-  const dialect = dialectNamed(script.workspace.settings.get().dialect ?? '') ?? dialects.generic;
-  return read(compiledScript(script), dialect);
-});
+export const sqlOfScript = query((script: Script): Sql =>
+  read(compiledScript(script), scriptDialectOf(script).dialect),
+);

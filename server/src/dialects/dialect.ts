@@ -67,6 +67,8 @@ export interface Syntax {
   readonly arrow?: 'lambda' | 'either';
   /** `date_trunc(value, part)` and its kin take the date part last. */
   readonly datePartLast?: boolean;
+  /** `FROM orders o, o.lines` unnests a column. */
+  readonly impliedUnnest?: boolean;
   /** `FINAL` after a table merges its versions, and is no alias. */
   readonly finalModifier?: boolean;
   /** Statements need no semicolon, `IF` and `WHILE` take one statement, and `SELECT a = 1` names a column. */
@@ -88,6 +90,10 @@ export interface Transactions {
   readonly truncate?: 'rolls-back' | 'commits';
   /** Of `CREATE`, `ALTER` and `DROP` on a permanent table. */
   readonly ddl?: 'rolls-back' | 'commits';
+  /** Of a temporary table, where that differs. */
+  readonly temporaryDdl?: 'stays-open';
+  /** A routine or an anonymous block runs in one transaction, unless it commits. */
+  readonly atomicRoutines?: boolean;
 }
 
 export type SwapMethod =

@@ -2,6 +2,7 @@ import { once, query } from '../base/query';
 import type { Location, SourceFile } from '../base/source-file';
 import type { Dialect } from '../dialects/dialect';
 import { dialectNamed, dialects } from '../dialects/engines';
+import { detectDialect } from '../sql/detect-dialect';
 import type { Script } from './handles';
 import { chosenDialectAt, CONFIG_FILE } from './lens-config';
 import { scriptFileOf } from './scripts';
@@ -35,6 +36,9 @@ export const scriptDialectOf = query(
     const chosen = chosenDialectAt(workspace, path);
     if (chosen)
       return { ...chosen, reason: `${chosen.origin === 'config' ? CONFIG_FILE : 'the dialect setting'} says so` };
+
+    const detected = detectDialect(file);
+    if (detected) return { dialect: detected.dialect, origin: 'detected', reason: `the file ${detected.evidence}` };
 
     return { dialect: dialects.generic, origin: 'none', reason: 'nothing in the file is particular to one engine' };
   },

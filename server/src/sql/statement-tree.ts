@@ -201,6 +201,8 @@ export interface Drop extends Span {
   readonly object: 'table' | 'view' | 'materialized view';
   readonly tables: readonly TableName[];
   readonly ifExists: boolean;
+  /** Written as `DROP TEMPORARY TABLE`. */
+  readonly temporary: boolean;
 }
 
 export interface Truncate extends Span {

@@ -150,6 +150,7 @@ function skipTrailingWords(cursor: Cursor): void {
 
 export function drop(cursor: Cursor): Statement {
   const { start } = cursor.advance();
+  const temporary = cursor.at('temporary');
   const object = relationKind(cursor);
   if (!object) return otherDefinition(cursor, 'drop', start);
   const leadingCondition = cursor.takeAll('if', 'exists');
@@ -157,7 +158,7 @@ export function drop(cursor: Cursor): Statement {
   // Netezza puts the condition last.
   const ifExists = leadingCondition || (!atNextStatement(cursor) && cursor.takeAll('if', 'exists'));
   skipTrailingWords(cursor);
-  return { kind: 'drop', object, tables, ifExists, start, end: cursor.end };
+  return { kind: 'drop', object, tables, ifExists, temporary, start, end: cursor.end };
 }
 
 export function truncate(cursor: Cursor): Truncate {

@@ -1,5 +1,5 @@
 // INSERT, UPDATE, DELETE and MERGE.
-import type { Assignment, Block, Conflict, Delete, Insert, Merge, MergeClause, Update } from '../statement-tree';
+import type { Assignment, Block, Conflict, Copy, Delete, Insert, Merge, MergeClause, Update } from '../statement-tree';
 import type { Expression, Opaque, Placeholder, SelectItem, Source, TableName } from '../tree';
 import { callArguments } from './commands';
 import { NONE, type Cursor, type Draft } from './cursor';
@@ -14,16 +14,24 @@ import { selectItem, top } from './select';
 const PRIORITIES = wordSet('low_priority high_priority delayed quick');
 const ASSIGNERS = wordSet('= := += -=');
 
-export function change(cursor: Cursor, withClause: WithClause): Insert | Update | Delete | Merge | Block {
+export function change(cursor: Cursor, withClause: WithClause): Insert | Update | Delete | Merge | Block | Copy {
   const { word } = cursor.advance();
   cursor.takeAny(PRIORITIES);
   top(cursor);
   if (word === 'update') return update(cursor, withClause);
   if (word === 'delete') return deletion(cursor, withClause);
   if (word === 'merge') return merge(cursor, withClause);
+  if (cursor.at('overwrite', 'directory') || cursor.at('overwrite', 'local')) return intoDirectory(cursor, withClause);
   if (cursor.at('all') || cursor.at('first', 'when') || cursor.at('overwrite', 'all'))
     return multiTableInsert(cursor, withClause);
   return insert(cursor, withClause, word === 'insert' ? insertMode(cursor) : 'replace');
+}
+
+/** Hive's and Spark's way to export. */
+function intoDirectory(cursor: Cursor, withClause: WithClause): Copy {
+  cursor.skipUntil(() => atQuery(cursor));
+  const from = withClause.ctes.length > 0 ? query(cursor, withClause) : query(cursor);
+  return { kind: 'copy', into: undefined, from, overwrite: false, start: withClause.start, end: cursor.end };
 }
 
 function insertMode(cursor: Cursor): Insert['mode'] {
@@ -82,7 +90,7 @@ function insert(cursor: Cursor, withClause: WithClause, mode: Insert['mode']): I
   // MySQL names the new row.
   if (cursor.at('as') && cursor.peek(2).word === 'on') cursor.advance(2);
   node.conflict = conflict(cursor);
-  if (cursor.at('returning')) node.returning = returning(cursor);
+  if (node.returning.length === 0) node.returning = returning(cursor);
   node.end = cursor.end;
   return node;
 }
@@ -139,6 +147,7 @@ export function whereClause(cursor: Cursor): Expression | undefined {
 }
 
 function returning(cursor: Cursor): readonly SelectItem[] {
+  if (cursor.at('log', 'errors')) cursor.skipUntil(() => false);
   if (!cursor.take('returning') && !cursor.take('output') && !cursor.takeAll('then', 'return')) return NONE;
   const items = commaList(cursor, selectItem);
   if (cursor.take('into')) commaList(cursor, tableName);

@@ -77,7 +77,11 @@ export function readDefinition(cursor: Cursor, node: Draft<Create>): void {
     const isDefined = columns.length > 0 && cursor.syntax.transactSql === true;
     if (
       !node.query &&
-      (cursor.take('as') || (!isDefined && (cursor.at('select') || (cursor.at('(') && atQuery(cursor)))))
+      (cursor.take('as') ||
+        (!isDefined &&
+          (cursor.at('select') ||
+            (cursor.at('with') && cursor.peek(2).word === 'as') ||
+            (cursor.at('(') && atQuery(cursor)))))
     ) {
       if (atName(cursor) && !atQuery(cursor) && !cursor.atKind('placeholder')) readOriginal(cursor, node);
       else node.query = query(cursor);

@@ -1,3 +1,4 @@
+import type { Span } from '../../base/source-file';
 import type { Token } from '../tokens';
 import type { Identifier, TableName } from '../tree';
 import { NONE, type Cursor } from './cursor';
@@ -91,8 +92,7 @@ export function tableName(cursor: Cursor): TableName {
 }
 
 /** `'dbo.[orders]'`, as procedures take a table's name. */
-export function tableInString(cursor: Cursor): TableName {
-  const token = cursor.advance();
+export function tableInString(cursor: Cursor, token: Span = cursor.advance()): TableName {
   const written = cursor.textOf(token);
   const opened = written.indexOf("'") + 1;
   const parts = [...written.slice(opened, -1).matchAll(/\[([^[\]]*)\]|"([^"]*)"|[^.]+/g)].map((match) => {

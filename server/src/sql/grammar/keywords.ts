@@ -37,7 +37,8 @@ export const atReserved = (cursor: Cursor): boolean =>
 
 /** Whether the word here could be an alias that has no `AS`. */
 export function atBareAlias(cursor: Cursor): boolean {
-  if (!cursor.atKind('word') || atReserved(cursor) || cursor.at('start', 'with')) return false;
+  if (!cursor.atKind('word') || atReserved(cursor) || cursor.at('start', 'with') || cursor.at('log', 'errors'))
+    return false;
   return (
     !cursor.atAny(NOT_ALIASES) || (AFTER_ALIAS.has(cursor.peek().word) && !cursor.at('delete') && !cursor.at('fetch'))
   );

@@ -37,7 +37,7 @@ export function primary(cursor: Cursor): Expression {
         ? named(cursor)
         : placeholder(cursor);
     case 'parameter':
-      return parameter(cursor);
+      return cursor.peek().word === '.' && cursor.text[start] === '$' ? named(cursor) : parameter(cursor);
     default:
       return symbolLed(cursor);
   }

@@ -10,6 +10,7 @@ import { atSubstitution, bracketedList, commaList, placeholder } from './lists';
 import { select } from './select';
 
 const AFTER_BRACKETED_QUERY = new Set([...SET_OPERATORS, ...wordSet(') order limit')]);
+const AFTER_SELECT_LIST = wordSet('from where group qualify');
 const ROW_COUNT_WORDS = wordSet('first next row rows only percent');
 const FOR_CLAUSES = wordSet('update share no key read xml json browse');
 
@@ -28,7 +29,8 @@ export function atQuery(cursor: Cursor, ahead = 0): boolean {
   }
   const { word, kind } = cursor.peek(inner);
   const next = cursor.peek(inner + 1);
-  if (kind === 'placeholder') return next.word === 'select' || SET_OPERATORS.has(next.word);
+  if (kind === 'placeholder')
+    return next.word === 'select' || AFTER_SELECT_LIST.has(next.word) || SET_OPERATORS.has(next.word);
   if (word === 'values') return next.kind === 'symbol' ? next.word === '(' || next.word === '-' : next.word !== 'as';
   return word === 'select' || word === 'with' || (word === 'from' && inner > ahead);
 }
@@ -126,7 +128,7 @@ export function readWith(cursor: Cursor): WithClause {
 
 function atBodyPlaceholder(cursor: Cursor): boolean {
   const { kind, word } = cursor.peek();
-  return kind === 'end' || word === ')' || word === ';' || word === 'from' || SET_OPERATORS.has(word);
+  return kind === 'end' || word === ')' || word === ';' || AFTER_SELECT_LIST.has(word) || SET_OPERATORS.has(word);
 }
 
 function cte(cursor: Cursor): Cte {
@@ -146,7 +148,7 @@ function cteBody(cursor: Cursor): Cte['body'] {
   cursor.advance();
   const body = cursor.nested(() => change(cursor, readWith(cursor)));
   cursor.close();
-  return body.kind === 'block' ? cursor.opaqueFrom(body.start) : body;
+  return body.kind === 'block' || body.kind === 'copy' ? cursor.opaqueFrom(body.start) : body;
 }
 
 /** ClickHouse's `WITH expression AS name`. */
@@ -165,9 +167,12 @@ function setOperator(cursor: Cursor): SetOperator {
   return { name: word === 'union' || word === 'intersect' ? word : 'except', all, byName };
 }
 
+/** A placeholder may hold the start of a SELECT. */
+const atPlaceholderHead = (cursor: Cursor): boolean =>
+  cursor.atKind('placeholder') && AFTER_SELECT_LIST.has(cursor.peek().word);
+
 function arm(cursor: Cursor): QueryBody {
-  if (cursor.at('select') || cursor.at('from') || (cursor.atKind('placeholder') && cursor.peek().word === 'from'))
-    return select(cursor);
+  if (cursor.at('select') || cursor.at('from') || atPlaceholderHead(cursor)) return select(cursor);
   if (cursor.at('(')) return bracketedQuery(cursor);
   if (cursor.at('with')) return cursor.nested(query);
   if (cursor.at('values') || cursor.at('value')) return values(cursor);

@@ -1,4 +1,5 @@
 // Procedures, functions, triggers and packages, and the strings that hold their bodies.
+import type { Span } from '../../base/source-file';
 import type { Block, Routine, Statement } from '../statement-tree';
 import { contentOf, END_OF_BATCH } from '../tokens';
 import type { Identifier, TableName } from '../tree';
@@ -7,7 +8,7 @@ import { command, skipRest } from './commands';
 import { Cursor, NONE } from './cursor';
 
 import { dottedParts, identifier, isName, tableName } from './identifiers';
-import { wordSet } from './keywords';
+import { atStatementWord, wordSet } from './keywords';
 import { bracketedList } from './lists';
 import { block, declarations, readEnd } from './procedural';
 import { statement, statementsUntil } from './statement';
@@ -127,17 +128,19 @@ function valueBody(cursor: Cursor): Statement {
   return command('return', value.start, cursor, NONE, [value]);
 }
 
-const BODY_WORDS = wordSet('begin declare insert update delete merge create drop truncate alter call <<');
+const BODY_WORDS = wordSet('call analyze refresh lock comment rename <<');
+
+export const hasDoubledQuotes = (cursor: Cursor, string: Span): boolean =>
+  cursor.text[string.end - 1] === "'" && cursor.textOf(contentOf(cursor.text, string, cursor.syntax)).includes("''");
 
 /** Reads the statements inside a string. One with doubled quotes is opaque, as its text is not what runs. */
 export function quotedBody(cursor: Cursor): readonly Statement[] {
   const token = cursor.advance();
   const span = contentOf(cursor.text, token, cursor.syntax);
-  if (cursor.text[token.end - 1] === "'" && cursor.textOf(span).includes("''")) return [cursor.opaqueFrom(token.start)];
+  if (hasDoubledQuotes(cursor, token)) return [cursor.opaqueFrom(token.start)];
   const inner = new Cursor(cursor.text, cursor.syntax, span, cursor.opaque);
   inner.depth = cursor.depth;
-  const first =
-    inner.atBoundary() || inner.atAny(BODY_WORDS) || inner.at('select') || inner.at('with') ? NONE : [valueBody(inner)];
+  const first = inner.atBoundary() || inner.atAny(BODY_WORDS) || atStatementWord(inner) ? NONE : [valueBody(inner)];
   return [...first, ...statementsUntil(inner)];
 }
 

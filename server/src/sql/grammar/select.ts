@@ -18,6 +18,7 @@ const atEndOfSelect = (cursor: Cursor): boolean =>
   atClause(cursor) ||
   atStatementWord(cursor) ||
   cursor.atAny(AFTER_QUERY) ||
+  cursor.at('log', 'errors') ||
   atSlashTerminator(cursor);
 
 /** Clauses are taken in any order, which also reads `FROM t SELECT a`. */

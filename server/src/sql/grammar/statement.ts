@@ -3,6 +3,7 @@ import { END_OF_BATCH } from '../tokens';
 import { alter, drop, rename, truncate } from './alter';
 import { change } from './changes';
 import { command, otherStatement, skipRest } from './commands';
+import { asTableFunction } from './table-functions';
 import { create } from './create';
 import { NONE, type Cursor } from './cursor';
 import { isName } from './identifiers';
@@ -10,10 +11,10 @@ import { atNextStatement, atStatementWord, SET_OPERATORS, wordSet } from './keyw
 import { atSubstitution, placeholder } from './lists';
 import { assignmentOrCall, atTransaction, block, branch, declaration, declare, loop, set } from './procedural';
 import { atQuery, query, readWith } from './query';
-import { anonymousBlock } from './routine';
+import { anonymousBlock, hasDoubledQuotes } from './routine';
 
 const CHANGES = wordSet('insert update delete merge upsert replace');
-const AFTER_QUERY_PLACEHOLDER = new Set([...SET_OPERATORS, ...wordSet(', select with from')]);
+const AFTER_QUERY_PLACEHOLDER = new Set([...SET_OPERATORS, ...wordSet(', select with from where group qualify')]);
 
 /** With no words to stop at, reads to the end of the text. A batch's end closes any block that is still open. */
 export function statementsUntil(cursor: Cursor, stop?: ReadonlySet<string>): Statement[] {
@@ -111,12 +112,16 @@ function anyStatement(cursor: Cursor): Statement {
     case 'do':
       return anonymousBlock(cursor);
     case 'execute':
-      return next.word === 'immediate' && cursor.text.startsWith('$$', cursor.peek(2).start)
-        ? anonymousBlock(cursor)
-        : unlisted(cursor);
+      return next.word === 'immediate' && isWholeText(cursor, 2) ? anonymousBlock(cursor) : unlisted(cursor);
     default:
       return unlisted(cursor);
   }
+}
+
+/** A string that holds a statement just as it will run. */
+function isWholeText(cursor: Cursor, ahead: number): boolean {
+  const [text, after] = [cursor.peek(ahead), cursor.peek(ahead + 1)];
+  return text.kind === 'string' && (after.word === ';' || after.kind === 'end') && !hasDoubledQuotes(cursor, text);
 }
 
 function unlisted(cursor: Cursor): Statement {
@@ -131,7 +136,7 @@ function unlisted(cursor: Cursor): Statement {
 
 function queryOrChange(cursor: Cursor): Statement {
   const withClause = readWith(cursor);
-  return cursor.atAny(CHANGES) ? change(cursor, withClause) : query(cursor, withClause);
+  return cursor.atAny(CHANGES) ? change(cursor, withClause) : asTableFunction(cursor, query(cursor, withClause));
 }
 
 /** `ROLLBACK TO` a savepoint leaves the transaction open. */

@@ -1,0 +1,156 @@
+// What a single statement does, wherever it stands.
+import type { Dialect } from '../../dialects/dialect';
+import type { Alter, Command, Create, Delete, Insert, Rename, Statement } from '../../sql/statement-tree';
+import { tablesReadBy } from '../../sql/tables-read';
+import type { Expression, Query, Source, TableName } from '../../sql/tree';
+import type { SqlNode } from '../../sql/walk';
+import type { Action, Effect, TableUse } from './step';
+
+export interface Naming {
+  readonly dialect: Dialect;
+  readonly use: (name: TableName) => TableUse;
+  /** In a routine, `SELECT … INTO` fills variables. */
+  readonly intoMakesTable: boolean;
+}
+
+type Known = Pick<Action, 'effect'> & Partial<Action>;
+
+export const readsOf = (node: SqlNode, { dialect, use }: Naming): TableUse[] => tablesReadBy(node, dialect).map(use);
+
+/** Not for blocks, loops, branches, routines and transactions, which only hold or order other statements. */
+export function actionsOf(statement: Statement, naming: Naming): Action[] {
+  const changesInCtes =
+    'ctes' in statement
+      ? statement.ctes.flatMap(({ body }) => ('returning' in body ? actionsOf(body, naming) : []))
+      : [];
+  const own = effectsOf(statement, naming).map((known): Action => ({
+    statement,
+    target: undefined,
+    other: undefined,
+    ...known,
+    reads: known.reads ?? readsOf(statement, naming),
+  }));
+  // Rows that a CTE deletes or updates flow on through its RETURNING.
+  const returned = changesInCtes.flatMap(({ target }) => target ?? []);
+  return [
+    ...changesInCtes,
+    ...own.map((action) => (returned.length > 0 ? { ...action, reads: [...returned, ...action.reads] } : action)),
+  ];
+}
+
+function effectsOf(statement: Statement, naming: Naming): Known[] {
+  const { use } = naming;
+  const on = (effect: Effect, name: TableName | undefined): Known =>
+    name?.parts.at(-1)?.name ? { effect, target: use(name) } : { effect: 'unknown' };
+  switch (statement.kind) {
+    case 'insert':
+      return [on(insertEffect(statement), statement.table)];
+    case 'update':
+    case 'merge':
+      return [on(statement.kind, tableOf(statement.target))];
+    case 'delete':
+      return [on(deletesAll(statement) ? 'empty' : 'delete', tableOf(statement.target))];
+    case 'truncate':
+      return statement.tables.map((name) => on(statement.partial ? 'partition' : 'empty', name));
+    case 'drop':
+      return statement.tables.map((name) => on('drop', name));
+    case 'create':
+      return creationEffects(statement, naming);
+    case 'alter':
+      return alterEffects(statement, naming);
+    case 'rename':
+      return renameEffects(statement, naming);
+    case 'command':
+      return commandEffects(statement, naming);
+    case 'copy':
+      if (statement.into) return [on(statement.overwrite ? 'overwrite' : 'insert', statement.into)];
+      return [statement.from?.kind === 'table' ? { effect: 'read', reads: [use(statement.from)] } : { effect: 'read' }];
+    case 'query': {
+      const into = naming.intoMakesTable ? intoOf(statement) : undefined;
+      if (!into) return [{ effect: 'read' }];
+      return [givesNoRows(statement) ? { ...on('create', into), reads: [] } : on('create-filled', into)];
+    }
+    case 'opaque':
+    case 'placeholder':
+      return [{ effect: 'unknown' }];
+    default:
+      return [{ effect: 'read' }];
+  }
+}
+
+const tableOf = ({ relation }: Source): TableName | undefined => (relation.kind === 'table' ? relation : undefined);
+
+function insertEffect({ mode, conflict }: Insert): Effect {
+  if (mode === 'overwrite') return mode;
+  return mode === 'append' && !conflict ? 'insert' : 'merge';
+}
+
+function isAlwaysTrue(condition: Expression): boolean {
+  if (condition.kind === 'literal') return condition.value === 'true' || condition.value === '1';
+  const [left, right] = condition.kind === 'operation' && condition.operator === '=' ? condition.operands : [];
+  return left?.kind === 'literal' && right?.kind === 'literal' && left.value === right.value;
+}
+
+const deletesAll = ({ where, from, unread }: Delete): boolean =>
+  from.length === 0 && unread.length === 0 && (!where || isAlwaysTrue(where));
+
+function intoOf({ body }: Query): TableName | undefined {
+  const first = body.kind === 'set-operation' ? body.arms[0] : body;
+  const [table, more] = first?.kind === 'select' ? first.into : [];
+  return table && !more && !/^[@:]|^outfile$/i.test(table.parts[0]?.name ?? '') ? table : undefined;
+}
+
+/** `WHERE 1 = 0` and `LIMIT 0` copy only the columns. */
+function givesNoRows({ body, limit }: Query): boolean {
+  const isZero = (count: Expression | undefined): boolean => count?.kind === 'literal' && count.value === '0';
+  if (isZero(limit)) return true;
+  if (body.kind !== 'select') return false;
+  const { where, top } = body;
+  const isConstant =
+    where?.kind === 'literal' ||
+    (where?.kind === 'operation' && where.operator === '=' && where.operands.every(({ kind }) => kind === 'literal'));
+  return isZero(top) || (isConstant && !isAlwaysTrue(where));
+}
+
+function creationEffects(statement: Create, { use }: Naming): Known[] {
+  const { object, query, clone, to } = statement;
+  const target = use(statement.table);
+  if (object === 'index') return [{ effect: 'alter', target }];
+  if (object !== 'table') return [{ effect: 'create-view', target, other: to && use(to) }];
+  if (clone) return [{ effect: 'create-filled', target, reads: [use(clone)] }];
+  return [query && !givesNoRows(query) ? { effect: 'create-filled', target } : { effect: 'create', target, reads: [] }];
+}
+
+function alterEffects({ table, actions }: Alter, { use }: Naming): Known[] {
+  const target = use(table);
+  const moves = actions.flatMap(({ action, other }): Known[] => {
+    if (action !== 'append' && !action.endsWith(' partition')) return [];
+    if (!other) return [{ effect: 'partition', target }];
+    if (action === 'move partition')
+      return [
+        { effect: 'partition', target },
+        { effect: 'partition', target: use(other), reads: [target] },
+      ];
+    return [{ effect: action === 'append' ? 'insert' : 'partition', target, reads: [use(other)] }];
+  });
+  return moves.length > 0 ? moves : [{ effect: 'alter', target }];
+}
+
+function renameEffects({ pairs, exchange }: Rename, { use, dialect }: Naming): Known[] {
+  // Where a new name may have a schema, a bare one is in the current schema. Elsewhere the table stays in its own.
+  const staysInSchema = !exchange && dialect.swap !== 'exchange' && dialect.swap !== 'rename-table';
+  return pairs.map(({ from, to }) => {
+    const parts = staysInSchema && to.parts.length === 1 ? [...from.parts.slice(0, -1), ...to.parts] : to.parts;
+    return {
+      effect: exchange ? 'exchange' : 'rename',
+      target: use(from),
+      other: { key: use({ ...to, parts }).key, name: to },
+    };
+  });
+}
+
+function commandEffects({ verb, tables }: Command, { use }: Naming): Known[] {
+  if (verb === 'call' || verb === 'execute') return [{ effect: 'unknown' }];
+  if (verb !== 'analyze') return [{ effect: 'read' }];
+  return tables.length > 0 ? tables.map((name) => ({ effect: 'analyze', target: use(name) })) : [{ effect: 'analyze' }];
+}

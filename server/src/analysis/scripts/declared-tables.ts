@@ -1,0 +1,119 @@
+// What the DDL of one script says of its tables.
+import { once } from '../../base/query';
+import type { DialectName, Storage } from '../../dialects/dialect';
+import { TABLE_LAYOUTS } from '../../dialects/table-layouts';
+import { dottedName } from '../../sql/names';
+import type { AlterAction, ColumnDefinition, TableOption } from '../../sql/statement-tree';
+import type { Expression } from '../../sql/tree';
+import { findAll } from '../../sql/walk';
+import type { Sql } from '../sql-of';
+import type { TableStep } from './step';
+import { stepsByTable } from './steps';
+
+export interface ColumnFacts {
+  /** As written, without quotes. */
+  readonly name: string;
+  readonly type: string | undefined;
+  readonly notNull: boolean;
+  readonly identity: boolean;
+}
+
+/** Holds no location, so it stays the same while the DDL's meaning does. Names in lists are in lower case. */
+export interface TableFacts {
+  readonly key: string;
+  /** The script that defines it. */
+  readonly path: string;
+  readonly dialect: DialectName;
+  /** Undefined unless a `CREATE TABLE` lists them. */
+  readonly columns: readonly ColumnFacts[] | undefined;
+  /** In lower case: `replacingmergetree`, `columnar`, `kudu`. */
+  readonly engine: string | undefined;
+  readonly layout: Storage['layout'] | undefined;
+  /** The columns that its partitioning reads. */
+  readonly partitionedBy: readonly string[];
+  readonly sortedBy: readonly string[];
+  /** Its primary key and unique constraints. */
+  readonly uniqueKeys: readonly (readonly string[])[];
+  readonly temporary: boolean;
+  /** The key of the table whose definition it copies. */
+  readonly like: string | undefined;
+}
+
+const columnsIn = (values: readonly Expression[]): string[] =>
+  values.flatMap((value) => findAll(value, 'column')).map(({ parts }) => parts.at(-1)?.name.toLowerCase() ?? '');
+
+function wordOf(value: Expression | undefined): string | undefined {
+  if (value?.kind === 'call') return value.name;
+  return value?.kind === 'keyword' ? value.word : value && columnsIn([value])[0];
+}
+
+/** What the statements of one script say. Indexes and constraints may come apart from the table's creation. */
+function factsFrom(key: string, steps: readonly TableStep[], { dialect, map }: Sql): TableFacts[] {
+  const created = steps.findLastIndex(({ statement }) => statement.kind === 'create' && statement.object === 'table');
+  const statements = steps.slice(Math.max(created, 0)).map(({ statement }) => statement);
+  const creations = statements.filter((statement) => statement.kind === 'create');
+  const actions = statements.flatMap((statement) => (statement.kind === 'alter' ? statement.actions : []));
+  const table = creations.find(({ object }) => object === 'table');
+  if (creations.length === 0 && actions.length === 0) return [];
+
+  const options: TableOption[] = [...(table?.options ?? []), ...actions.flatMap((action) => action.options)];
+  const valuesOf = (...names: string[]): Expression[] =>
+    options.filter(({ name }) => names.includes(name)).flatMap(({ values }) => values);
+  const engine = wordOf(valuesOf('engine', 'using', 'stored as')[0]);
+  const traits = [
+    engine,
+    ...creations.map(({ modifiers }) => modifiers.join(' ')),
+    ...options.map(({ name }) => name),
+    ...valuesOf('with').map(wordOf),
+  ];
+  const columns = table && table.columns.length > 0 ? alteredColumns(table.columns, actions) : undefined;
+  const namesOf = (list: readonly ColumnDefinition[]): string[] => list.map(({ name }) => name.name.toLowerCase());
+  return [
+    {
+      key,
+      path: map.source.file.path,
+      dialect: dialect.name,
+      columns: columns?.map(({ name, type, notNull, identity }) => ({
+        name: name.name,
+        type: type?.text,
+        notNull,
+        identity,
+      })),
+      engine,
+      layout: TABLE_LAYOUTS.find(([pattern]) => traits.some((trait) => pattern.test(trait ?? '')))?.[1],
+      partitionedBy: columnsIn(valuesOf('partition by')),
+      sortedBy: columnsIn(valuesOf('order by', 'sortkey')),
+      uniqueKeys: [
+        ...(columns ?? []).filter(({ unique }) => unique).map((column) => namesOf([column])),
+        ...options
+          .filter(({ name }) => name === 'primary key' || name === 'unique')
+          .map(({ values }) => columnsIn(values)),
+        ...creations.filter(({ modifiers }) => modifiers.includes('unique')).map((index) => namesOf(index.columns)),
+      ],
+      temporary: table?.temporary ?? false,
+      like: table?.like && dottedName(table.like.parts).toLowerCase(),
+    },
+  ];
+}
+
+function alteredColumns(created: readonly ColumnDefinition[], actions: readonly AlterAction[]): ColumnDefinition[] {
+  const keyOf = ({ name }: ColumnDefinition): string => name.name.toLowerCase();
+  let columns = [...created];
+  for (const {
+    action,
+    columns: [first, second],
+    columns: listed,
+  } of actions) {
+    if (action === 'add column')
+      columns.push(...listed.filter((added) => !columns.some((column) => keyOf(column) === keyOf(added))));
+    else if (first)
+      columns = columns.flatMap((column) =>
+        keyOf(column) !== keyOf(first) ? [column] : second ? [{ ...column, name: second.name }] : [],
+      );
+  }
+  return columns;
+}
+
+export const tablesDeclaredIn = once((sql: Sql) =>
+  [...stepsByTable(sql)].flatMap(([key, steps]) => factsFrom(key, steps, sql)),
+);

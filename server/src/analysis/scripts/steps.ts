@@ -1,0 +1,164 @@
+// Follows a script from top to bottom, and keeps track of its transaction and its current schema.
+import { grouped } from '../../base/grouped';
+import { once } from '../../base/query';
+import { dottedName } from '../../sql/names';
+import type { Block, Statement, Transaction } from '../../sql/statement-tree';
+import type { Expression, TableName } from '../../sql/tree';
+import type { Sql } from '../sql-of';
+import { actionsOf, readsOf, type Naming } from './actions';
+import type { Action, Step, TableStep, TableUse, TransactionScope } from './step';
+
+type Place = Pick<Step, 'routine' | 'loop' | 'guard' | 'inHandler'> & { readonly inBlock: boolean };
+
+class StepReader {
+  readonly steps: Step[] = [];
+  private transaction: TransactionScope | undefined;
+  /** Whether the engine keeps a transaction open here by itself. */
+  private alwaysOpen: boolean;
+  private schema: string | undefined;
+
+  constructor(private readonly sql: Sql) {
+    this.alwaysOpen = sql.dialect.transactions?.implicit === true;
+    this.commit();
+  }
+
+  read(statements: readonly Statement[], place: Place): void {
+    for (const statement of statements) this.readOne(statement, place);
+  }
+
+  private readOne(statement: Statement, place: Place): void {
+    switch (statement.kind) {
+      case 'transaction':
+        return this.control(statement, place);
+      case 'block':
+        return this.block(statement, place);
+      case 'loop':
+        this.condition(statement, statement.over, place);
+        return this.read(statement.body, { ...place, loop: statement });
+      case 'branch':
+        return statement.arms.forEach(({ condition, body }, arm) => {
+          this.condition(statement, condition, place);
+          this.read(body, { ...place, guard: { branch: statement, arm, outer: place.guard } });
+        });
+      case 'routine':
+        return this.apart(
+          statement.object === 'trigger' || this.sql.dialect.transactions?.atomicRoutines === true,
+          () =>
+            this.read(statement.body, {
+              routine: statement,
+              loop: undefined,
+              guard: undefined,
+              inHandler: false,
+              inBlock: true,
+            }),
+        );
+      default:
+        if (statement.kind === 'command' && statement.verb === 'use') this.chooseSchema(statement.tables[0]);
+        for (const action of actionsOf(statement, this.naming(place))) this.add(action, place);
+    }
+  }
+
+  private block({ body, handlers }: Block, place: Place): void {
+    const inner = { ...place, inBlock: true };
+    const isAtomic = !this.transaction && !place.inBlock && this.sql.dialect.transactions?.atomicRoutines === true;
+    if (isAtomic) this.apart(true, () => this.read(body, inner));
+    else this.read(body, inner);
+    this.apart(false, () => this.read(handlers, { ...inner, inHandler: true }));
+  }
+
+  /** Reads statements whose transactions have no bearing on those around them. */
+  private apart(atomic: boolean, read: () => void): void {
+    const { transaction, alwaysOpen } = this;
+    this.alwaysOpen ||= atomic;
+    this.commit();
+    read();
+    this.transaction = transaction;
+    this.alwaysOpen = alwaysOpen;
+  }
+
+  private control(statement: Transaction, { guard }: Place): void {
+    if (statement.action === 'begin') {
+      if (!this.transaction?.begin) this.transaction = { begin: statement };
+    }
+    // A rollback under a condition is the path of failure, and what follows it is still in the transaction.
+    else if (statement.action === 'commit' || !guard) this.commit();
+  }
+
+  private commit(): void {
+    this.transaction = this.alwaysOpen ? { begin: undefined } : undefined;
+  }
+
+  /** In T-SQL, `USE` chooses a database, which leaves a name's schema open. */
+  private chooseSchema(name: TableName | undefined): void {
+    if (name && !this.sql.dialect.syntax.transactSql) this.schema = dottedName(name.parts).toLowerCase();
+  }
+
+  private readonly use = (name: TableName): TableUse => {
+    const written = dottedName(name.parts).toLowerCase();
+    return { key: this.schema && name.parts.length === 1 ? `${this.schema}.${written}` : written, name };
+  };
+
+  private naming({ inBlock }: Place): Naming {
+    const { dialect } = this.sql;
+    return { dialect, use: this.use, intoMakesTable: !inBlock || dialect.syntax.transactSql === true };
+  }
+
+  private condition(statement: Statement, condition: Expression | undefined, place: Place): void {
+    const reads = condition ? readsOf(condition, this.naming(place)) : [];
+    if (reads.length > 0) this.add({ statement, effect: 'read', target: undefined, other: undefined, reads }, place);
+  }
+
+  private add(action: Action, { routine, loop, guard, inHandler }: Place): void {
+    const commits = this.commitsByItself(action.statement);
+    const open = this.transaction;
+    const [transaction, interrupts] = commits ? [undefined, open] : [open, undefined];
+    this.steps.push({
+      ...action,
+      sql: this.sql,
+      index: this.steps.length,
+      transaction,
+      interrupts,
+      routine,
+      loop,
+      guard,
+      inHandler,
+    });
+    if (commits) this.commit();
+  }
+
+  private commitsByItself(statement: Statement): boolean {
+    const { truncate, ddl, temporaryDdl } = this.sql.dialect.transactions ?? {};
+    switch (statement.kind) {
+      case 'truncate':
+        return truncate === 'commits';
+      case 'create':
+      case 'drop':
+        return (statement.temporary ? (temporaryDdl ?? ddl) : ddl) === 'commits';
+      case 'alter':
+      case 'rename':
+        return ddl === 'commits';
+      default:
+        return false;
+    }
+  }
+}
+
+/** In written order. */
+export const stepsOf = once((sql: Sql): readonly Step[] => {
+  const reader = new StepReader(sql);
+  reader.read(sql.tree.statements, {
+    routine: undefined,
+    loop: undefined,
+    guard: undefined,
+    inHandler: false,
+    inBlock: false,
+  });
+  return reader.steps;
+});
+
+export const hasTarget = (step: Step): step is TableStep => step.target !== undefined;
+
+/** By the key of the table that they change. A rename is listed under its old name. */
+export const stepsByTable = once((sql: Sql): ReadonlyMap<string, readonly TableStep[]> =>
+  grouped(stepsOf(sql).filter(hasTarget), ({ target }) => target.key),
+);

@@ -1,0 +1,109 @@
+// Follows rows through renames and exchanges, to tell the tables that readers use from those that a load works in.
+import { once } from '../../base/query';
+import type { Sql } from '../sql-of';
+import { fills, type Step, type TableStep, type TableUse } from './step';
+import { stepsOf } from './steps';
+
+/** One stored table, from its creation to its drop, under whatever names it has meanwhile. */
+export interface Lifetime {
+  readonly firstKey: string;
+  readonly lastKey: string;
+  /** Absent for a table that was there before the script. */
+  readonly created: Step | undefined;
+  readonly dropped: Step | undefined;
+  /** The last rename or exchange that it took part in. */
+  readonly moved: Step | undefined;
+  /** The steps that put rows into it, and those that read them. */
+  readonly filledBy: readonly Step[];
+  readonly readBy: readonly Step[];
+  readonly temporary: boolean;
+}
+
+interface OpenLifetime extends Omit<{ -readonly [Key in keyof Lifetime]: Lifetime[Key] }, 'filledBy' | 'readBy'> {
+  readonly filledBy: Step[];
+  readonly readBy: Step[];
+}
+
+const lifetimesOf = once((sql: Sql): ReadonlyMap<TableUse, Lifetime> => {
+  const byUse = new Map<TableUse, Lifetime>();
+  const current = new Map<string, OpenLifetime>();
+  const begin = (key: string, created?: Step): OpenLifetime => {
+    const temporary = /^[#@]/.test(key) || (created?.statement.kind === 'create' && created.statement.temporary);
+    const lifetime = {
+      firstKey: key,
+      lastKey: key,
+      created,
+      dropped: undefined,
+      moved: undefined,
+      filledBy: [],
+      readBy: [],
+      temporary,
+    };
+    current.set(key, lifetime);
+    return lifetime;
+  };
+  const at = (use: TableUse): OpenLifetime => {
+    const lifetime = current.get(use.key) ?? begin(use.key);
+    byUse.set(use, lifetime);
+    return lifetime;
+  };
+  const move = (lifetime: OpenLifetime, key: string, step: Step): void => {
+    current.set(key, lifetime);
+    lifetime.lastKey = key;
+    lifetime.moved = step;
+  };
+
+  for (const step of stepsOf(sql)) {
+    const { effect, target, other } = step;
+    for (const read of step.reads) at(read).readBy.push(step);
+    if (!target) continue;
+    if (effect.startsWith('create')) begin(target.key, step);
+    const lifetime = at(target);
+    if (fills(step)) lifetime.filledBy.push(step);
+    // Cleaning up after an error does not end the table's life on the usual path.
+    if (step.inHandler) continue;
+    if (effect === 'drop') lifetime.dropped = step;
+    if (effect === 'drop' || effect === 'rename') current.delete(target.key);
+    if (other && effect === 'exchange') move(at(other), target.key, step);
+    if (other && (effect === 'rename' || effect === 'exchange')) move(lifetime, other.key, step);
+  }
+  return byUse;
+});
+
+/** Of a step's target, or of one of its reads. */
+export function lifetimeOf(sql: Sql, use: TableUse): Lifetime | undefined {
+  return lifetimesOf(sql).get(use);
+}
+
+/** The table that these rows end up in: the live one, for a table that is built aside and swapped in. */
+export function liveKeyOf(sql: Sql, use: TableUse): string {
+  const lifetime = lifetimeOf(sql, use);
+  if (!lifetime) return use.key;
+  const isSwappedIn = !lifetime.dropped && (lifetime.created !== undefined || lifetime.filledBy.length > 0);
+  return isSwappedIn ? lifetime.lastKey : lifetime.firstKey;
+}
+
+/** Whether the step's target is temporary, or is later swapped in or dropped, so that no reader relies on it. */
+export function changesWorkTable(step: TableStep): boolean {
+  const lifetime = lifetimeOf(step.sql, step.target);
+  if (!lifetime) return false;
+  return lifetime.temporary || (lifetime.dropped ?? lifetime.moved ?? step).index > step.index;
+}
+
+/** From the name that a table had before the script to the name that it takes over: another script built it. */
+export const adoptionsOf = once((sql: Sql): ReadonlyMap<string, string> => {
+  const moved = [...new Set(lifetimesOf(sql).values())].filter(
+    ({ firstKey, lastKey, dropped }) => firstKey !== lastKey && !dropped,
+  );
+  const arrivals = new Map(moved.map((lifetime) => [lifetime.lastKey, lifetime]));
+  const isAdopted = ({ firstKey, lastKey, created, filledBy }: Lifetime): boolean => {
+    const successor = arrivals.get(firstKey);
+    if (created ?? filledBy.length > 0) return false;
+    // In an exchange of two tables that the script does not fill, the work table has the longer name.
+    return (
+      !successor ||
+      (successor.firstKey === lastKey && successor.filledBy.length === 0 && firstKey.length > lastKey.length)
+    );
+  };
+  return new Map(moved.filter(isAdopted).map(({ firstKey, lastKey }) => [firstKey, lastKey]));
+});

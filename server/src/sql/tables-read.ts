@@ -1,0 +1,60 @@
+import type { Dialect } from '../dialects/dialect';
+import type { Cte, TableName } from './tree';
+import { forEachChild, type SqlNode } from './walk';
+
+/** The tables in every FROM clause at or below a node, less the CTEs and the target of a change. */
+export function tablesReadBy(root: SqlNode, { syntax }: Dialect): TableName[] {
+  const tables: TableName[] = [];
+  /** How many CTEs in scope have each name. */
+  const ctes = new Map<string, number>();
+  const declare = ({ name }: Cte, change: number): void => {
+    const key = name.name.toLowerCase();
+    ctes.set(key, (ctes.get(key) ?? 0) + change);
+  };
+  const aliases: string[] = [];
+
+  function visit(node: SqlNode): void {
+    if (node.kind === 'source') {
+      if (node.relation.kind === 'table' && isTable(node.relation)) tables.push(node.relation);
+      if (node.alias && syntax.impliedUnnest) aliases.push(node.alias.name.toLowerCase());
+    }
+    const aliasCount = aliases.length;
+    if ('ctes' in node) visitWithCtes(node);
+    else forEachChild(node, visit);
+    if (node.kind === 'select') aliases.length = aliasCount;
+  }
+
+  function visitWithCtes(node: Extract<SqlNode, { ctes: unknown }>): void {
+    for (const cte of node.ctes) {
+      // Several engines need no RECURSIVE, but a CTE that reads itself is always a union.
+      const isRecursive =
+        cte.body.kind === 'query' && cte.body.body.kind === 'set-operation' && !readsOwnNameFirst(cte);
+      if (isRecursive) declare(cte, 1);
+      visit(cte);
+      if (!isRecursive) declare(cte, 1);
+    }
+    const target = 'target' in node ? node.target : undefined;
+    forEachChild(node, (child) => {
+      if (child === target) forEachChild(child, visit);
+      else if (child.kind !== 'cte') visit(child);
+    });
+    for (const cte of node.ctes) declare(cte, -1);
+  }
+
+  function isTable({ parts }: TableName): boolean {
+    const first = parts[0]?.name.toLowerCase() ?? '';
+    if (parts.at(-1)?.name === '') return false;
+    return parts.length === 1 ? !ctes.get(first) && first !== 'dual' : parts.length > 2 || !aliases.includes(first);
+  }
+
+  visit(root);
+  return tables;
+}
+
+/** The first arm of a recursive CTE cannot read it, so there the name is a table's. */
+function readsOwnNameFirst({ name, body }: Cte): boolean {
+  const first = body.kind === 'query' && body.body.kind === 'set-operation' ? body.body.arms[0] : undefined;
+  const isOwn = ({ parts }: TableName): boolean =>
+    parts.length === 1 && parts[0]?.name.toLowerCase() === name.name.toLowerCase();
+  return first?.kind === 'select' && first.from.some(({ relation }) => relation.kind === 'table' && isOwn(relation));
+}
