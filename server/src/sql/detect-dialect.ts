@@ -15,7 +15,7 @@ export interface Detection {
 const SAMPLE_LENGTH = 200_000;
 
 function outline(text: string, { kind, word, start }: Token): string {
-  // MySQL's delimiter ends a batch too, but only GO is T-SQL.
+  // Of the marks that end a batch, only GO is T-SQL.
   if (word === END_OF_BATCH) return /g/i.test(text.charAt(start)) ? word : ';';
   if (kind === 'parameter') return text.charAt(start);
   return word || (kind === 'string' ? "'" : kind === 'number' ? '0' : '"');

@@ -25,7 +25,7 @@ export interface Token extends Span {
   readonly word: string;
 }
 
-/** The `word` of `GO` and of a MySQL client's own delimiter. */
+/** The `word` of `GO`, of SQL*Plus's `/` and of a MySQL client's own delimiter. */
 export const END_OF_BATCH = ';;';
 
 /** The tokens of a text or of a span in it, without comments. */
@@ -43,6 +43,8 @@ const DOLLAR_QUOTE = /\$(?:[a-z_]\w*)?\$/iy;
 const STRING_PREFIX = /^(?:[nexbrq]|rb|br|nq|_utf8\w*)$/;
 const AFTER_GO = /[ \t]*\d*[ \t;]*(?:--.*)?$/my;
 const CLIENT_LINE = /\\[a-z!.]|:(?:setvar|r|connect|on error)\s|![a-z]|@@?[\w./]+\.sql\b/iy;
+const AFTER_SLASH =
+  /^(?:select|with|insert|update|delete|merge|create|alter|drop|truncate|begin|declare|commit|grant|comment|exec|execute|call|set|show|exit)$/;
 const END_OF_COPY_DATA = '\n\\.';
 const Q_QUOTE_CLOSERS = new Map([
   ['[', ']'],
@@ -53,6 +55,7 @@ const Q_QUOTE_CLOSERS = new Map([
 
 class Tokenizer {
   private readonly tokens: Token[] = [];
+  private readonly loneSlashes: number[] = [];
   /** Set by the MySQL client's `DELIMITER`. */
   private delimiter: string | undefined;
 
@@ -73,7 +76,18 @@ class Tokenizer {
       else if (isWordCharacter(unit)) this.word(this.at);
       else this.punctuation(text.charAt(this.at));
     }
+    this.markSlashes();
     return this.tokens;
+  }
+
+  /** SQL*Plus runs a statement at a `/` on a line of its own. A division may stand so too, but no statement follows it. */
+  private markSlashes(): void {
+    for (const index of this.loneSlashes) {
+      const [slash, next] = this.tokens.slice(index, index + 2);
+      const isLast =
+        !next || next.kind === 'directive' || AFTER_SLASH.test(next.word) || this.tokens[index - 1]?.word === ';';
+      if (slash && isLast) this.tokens[index] = { ...slash, word: END_OF_BATCH };
+    }
   }
 
   private add(kind: TokenKind, end: number, word = ''): void {
@@ -174,6 +188,7 @@ class Tokenizer {
         return next === '-' ? this.skipTo(lineEnd(text, at)) : this.symbol();
       case '/':
         if (next === '*') return this.skipTo(blockCommentEnd(text, at, syntax.nestedComments === true));
+        if (startsLine(text, at) && this.endsLine(at + 1)) this.loneSlashes.push(this.tokens.length);
         return next === '/' && syntax.slashComments && text[at - 1] !== ':'
           ? this.skipTo(lineEnd(text, at))
           : this.symbol();

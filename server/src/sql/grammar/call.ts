@@ -83,6 +83,7 @@ function keyword(cursor: Cursor): Keyword {
 }
 
 function readArguments(cursor: Cursor, node: Draft<Call>, args: Expression[]): void {
+  const earlier = args.length;
   cursor.advance();
   if (cursor.take('distinct')) node.distinct = true;
   else if (cursor.peek().word !== '(' && cursor.peek().word !== ')' && cursor.peek().word !== ',') cursor.take('all');
@@ -90,10 +91,8 @@ function readArguments(cursor: Cursor, node: Draft<Call>, args: Expression[]): v
   else if (JSON_BUILDERS.has(node.name)) readKeysAndValues(cursor, args);
   while (!cursor.atBoundary()) {
     if (cursor.takeAll('order', 'by')) node.orderBy = commaList(cursor, ordering);
-    else if (cursor.peek(-1).word === '(' || cursor.take(',') || (besidePlaceholder(cursor) && !cursor.atAny(TAILS))) {
-      const { index } = cursor;
+    else if (args.length === earlier || cursor.take(',') || (besidePlaceholder(cursor) && !cursor.atAny(TAILS))) {
       if (!cursor.atBoundary()) args.push(argument(cursor));
-      if (cursor.index === index && !cursor.at(',')) break;
     } else if (cursor.atAny(TAILS)) cursor.skipUntil(() => cursor.at('order', 'by'));
     else if (cursor.takeAll('having', 'max') || cursor.takeAll('having', 'min')) node.orderBy = [ordering(cursor)];
     else if (atClause(cursor)) break;

@@ -5,7 +5,7 @@ import { argument } from './call';
 import { NONE, type Cursor } from './cursor';
 import { expression } from './expression';
 import { atName, columnList, dottedParts, tableInString, tableName } from './identifiers';
-import { atNextStatement, atSlashTerminator, atStatementWord, wordSet } from './keywords';
+import { atNextStatement, atStatementWord, wordSet } from './keywords';
 import { bracketedList, commaList } from './lists';
 import { atQuery, bracketedQuery, query, queryOf } from './query';
 import { select } from './select';
@@ -42,11 +42,7 @@ export function command(
 }
 
 export function skipRest(cursor: Cursor): void {
-  cursor.skipUntil(
-    () =>
-      atSlashTerminator(cursor) ||
-      (atNextStatement(cursor) && (cursor.startsLine || cursor.at('end')) && !cursor.at('with')),
-  );
+  cursor.skipUntil(() => atNextStatement(cursor) && (cursor.startsLine || cursor.at('end')) && !cursor.at('with'));
 }
 
 /** `CREATE`, `ALTER` or `DROP` of something that holds no rows. */

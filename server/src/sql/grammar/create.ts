@@ -4,7 +4,7 @@ import { skipCluster } from './changes';
 import { otherDefinition } from './commands';
 import { NONE, type Cursor, type Draft } from './cursor';
 import { atName, columnList, tableName } from './identifiers';
-import { atNextStatement, atSlashTerminator, atStatementWord, wordSet } from './keywords';
+import { atNextStatement, atStatementWord, wordSet } from './keywords';
 import { bracketedList } from './lists';
 import { atQuery, query } from './query';
 import { routine, ROUTINES } from './routine';
@@ -73,7 +73,7 @@ export function readDefinition(cursor: Cursor, node: Draft<Create>): void {
   node.columns = columns;
   node.options = options;
   skipCluster(cursor);
-  while (!cursor.atBoundary() && !atSlashTerminator(cursor)) {
+  while (!cursor.atBoundary()) {
     const isDefined = columns.length > 0 && cursor.syntax.transactSql === true;
     if (
       !node.query &&

@@ -3,7 +3,7 @@ import type { Expression, Operation } from '../tree';
 import { MAX_NESTING, type Cursor } from './cursor';
 import { dataType } from './data-type';
 import { dottedParts, identifier, isName } from './identifiers';
-import { atCommaOrClause, atSlashTerminator, wordSet } from './keywords';
+import { atCommaOrClause, wordSet } from './keywords';
 import { bracketedList } from './lists';
 import { primary, star } from './primary';
 import { atQuery } from './query';
@@ -113,12 +113,12 @@ function extend(cursor: Cursor, left: Expression, start: number, precedence: num
       ? operation('at time zone', [left, tighterThan(cursor, SIGN)], start, cursor)
       : undefined;
   }
-  if (atAliasInDisguise(cursor) || atSlashTerminator(cursor)) return undefined;
+  if (atAliasInDisguise(cursor)) return undefined;
   const operands = [left];
   do {
     cursor.advance();
     operands.push(tighterThan(cursor, precedence));
-  } while (cursor.at(word) && CHAINED.has(word) && !atSlashTerminator(cursor));
+  } while (cursor.at(word) && CHAINED.has(word));
   return operation(SPELLINGS.get(word) ?? word, operands, start, cursor);
 }
 

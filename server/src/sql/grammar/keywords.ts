@@ -61,10 +61,3 @@ export const atCommaOrClause = (cursor: Cursor): boolean => cursor.at(',') || at
 /** Without semicolons, only its first word shows where a statement starts. */
 export const atNextStatement = (cursor: Cursor): boolean =>
   cursor.syntax.transactSql === true && atStatementWord(cursor);
-
-/** SQL*Plus runs a statement at a `/` on a line of its own. */
-export function atSlashTerminator(cursor: Cursor): boolean {
-  if (!cursor.at('/') || !cursor.startsLine) return false;
-  const next = cursor.peek();
-  return next.kind === 'end' || (STATEMENTS.has(next.word) && cursor.peek(2).word !== '(');
-}

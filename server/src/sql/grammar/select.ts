@@ -4,7 +4,7 @@ import { NONE, type Cursor, type Draft } from './cursor';
 import { expression, MAX_HEIGHT, operation, withOpaqueRest } from './expression';
 import { readJoins, sources } from './from';
 import { alias, columnList, identifier, isName, tableName } from './identifiers';
-import { atClause, atJoinWord, atReserved, atSlashTerminator, atStatementWord, wordSet } from './keywords';
+import { atClause, atJoinWord, atReserved, atStatementWord, wordSet } from './keywords';
 import { atSubstitution, besidePlaceholder, bracketedList, commaList, placeholder } from './lists';
 import { primary } from './primary';
 
@@ -18,8 +18,7 @@ const atEndOfSelect = (cursor: Cursor): boolean =>
   atClause(cursor) ||
   atStatementWord(cursor) ||
   cursor.atAny(AFTER_QUERY) ||
-  cursor.at('log', 'errors') ||
-  atSlashTerminator(cursor);
+  cursor.at('log', 'errors');
 
 /** Clauses are taken in any order, which also reads `FROM t SELECT a`. */
 export function select(cursor: Cursor): Select {

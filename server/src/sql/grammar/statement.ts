@@ -35,7 +35,6 @@ export function statementsUntil(cursor: Cursor, stop?: ReadonlySet<string>): Sta
 
 const atEndOfStatement = (cursor: Cursor, stop: ReadonlySet<string> | undefined): boolean =>
   cursor.atBoundary() ||
-  cursor.at('/') ||
   atStatementWord(cursor) ||
   cursor.peek(-1).word === ';' ||
   stop?.has(cursor.token.word) === true ||
