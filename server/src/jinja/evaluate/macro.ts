@@ -111,7 +111,9 @@ export class Macro extends NativeObject {
     }
     if (returned) return doubt ?? render.result;
     const text = render.output.toText();
-    return doubt ? markText(text, [{ kind: 'assumed', unknown: doubt }]) : text;
+    if (!doubt) return text;
+    // A macro that prints nothing is called for the value that it may have returned.
+    return text.value.trim() ? markText(text, [{ kind: 'assumed', unknown: doubt }]) : doubt;
   }
 
   override attribute(name: string): Value | undefined {

@@ -51,7 +51,7 @@ const TESTS = defineRoutines<Value>({
     float: being((value) => value instanceof Float),
     number: being(isNumeric),
     string: being(isStr),
-    mapping: being((value) => value instanceof Dict),
+    mapping: being((value) => value instanceof Dict || (value instanceof NativeObject && value.isMapping === true)),
     sequence: being(isSequence),
     iterable: being(isIterable),
     callable: being(

@@ -62,7 +62,16 @@ function bigArithmetic(operator: Exclude<ArithmeticOperator, '/'>, a: bigint, b:
   return operator === '%' ? remainder : (a - remainder) / b;
 }
 
+/** Rounds once, where turning each side into a float first would round three times. */
+function divideExactly(a: bigint, b: bigint): number {
+  const places = String(b).length + 40;
+  return Number(`${(a * 10n ** BigInt(places)) / b}e-${places}`);
+}
+
 export function numberArithmetic(operator: ArithmeticOperator, a: Numeric, b: Numeric): Int | Float {
+  if (operator === '/' && (typeof a === 'bigint' || typeof b === 'bigint') && isInt(a) && isInt(b) && a && b) {
+    return new Float(divideExactly(BigInt(a), BigInt(b)));
+  }
   if (a instanceof Float || b instanceof Float || operator === '/' || (operator === '**' && toDouble(b) < 0)) {
     return new Float(floatArithmetic(operator, toDouble(a), toDouble(b)));
   }

@@ -73,6 +73,8 @@ export interface Call {
 export abstract class NativeObject {
   /** As Python's error messages name the type. */
   abstract readonly typeName: string;
+  /** Whether it passes the test `mapping`. */
+  declare readonly isMapping?: boolean;
   attribute?(name: string, render: Render): Value | undefined;
   item?(key: Value): Value | undefined;
   call?(call: Call): Value;
