@@ -42,6 +42,8 @@ def compile_run(compiler, adapter, manifest, node, exists):
 
 def survey(task):
     object.__setattr__(get_flags(), "WHICH", "run")
+    # Our clock has no microseconds.
+    tracking.active_user.run_started_at = tracking.active_user.run_started_at.replace(microsecond=0)
     manifest = task.manifest
     manifest.build_flat_graph()
     adapter = get_adapter(task.config)

@@ -70,6 +70,17 @@ function renderYamlNode(node: Node, environment: DbtEnvironment): NodeRendering 
   };
 }
 
+/** dbt strips a file as it reads it. A snapshot's block is a template by itself, so Jinja drops its last line break. */
+function renderFile(node: Node, environment: DbtEnvironment): Rendered {
+  const { file } = definitionOf(node);
+  const block = snapshotBlockOf(node)?.syntax;
+  const rendered = render(parseTemplate(file), environment, block ? { block } : { strip: true });
+  const last = block?.body.at(-1);
+  if (last?.kind !== 'text' || file.text[last.end - 1] !== '\n' || !rendered.text.endsWith('\n')) return rendered;
+  const end = rendered.text.length;
+  return { ...rendered, text: rendered.text.slice(0, -1), map: rendered.map.splice({ start: end - 1, end }, '') };
+}
+
 export function renderNode(node: Node, environment: DbtEnvironment): NodeRendering {
   switch (node.language) {
     case 'csv':
@@ -83,14 +94,8 @@ export function renderNode(node: Node, environment: DbtEnvironment): NodeRenderi
         others: calls.map(({ code, location }) => renderText(inBraces(code, location), location, environment)),
       };
     }
-    case 'sql': {
-      const block = snapshotBlockOf(node)?.syntax;
-      // dbt strips a file as it reads it.
-      return {
-        body: render(parseTemplate(definitionOf(node).file), environment, block ? { block } : { strip: true }),
-        others: [],
-      };
-    }
+    case 'sql':
+      return { body: renderFile(node, environment), others: [] };
   }
 }
 

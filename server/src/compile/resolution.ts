@@ -1,5 +1,5 @@
 import type { Node, Package, Project } from '../project/handles';
-import { nodesNamed, sourcesNamed } from '../project/nodes';
+import { nodesNamed, sourcesNamed } from '../project/names';
 import { missingPackagesOf } from '../project/packages';
 import { unreadablePathsOf } from '../project/problems';
 import { projectFileOf } from '../project/project-file';

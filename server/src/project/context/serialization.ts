@@ -1,13 +1,14 @@
 // fromjson, tojson, fromyaml and toyaml.
-import { dump } from 'js-yaml';
+import { dump, DUMP_SCHEMA, realMapTag } from 'js-yaml';
 import type { Location } from '../../base/source-file';
 import { holdsPlaceholder, Unknown } from '../../base/unknown';
 import { dumpJson, loadJson } from '../../jinja/modules/json';
 import { expectString, toData } from '../../jinja/values/convert';
 import { truth, unknownIn } from '../../jinja/values/inspect';
-import { defineFunction } from '../../jinja/values/native';
+import { defineFunction, type Bound } from '../../jinja/values/native';
+import { repr } from '../../jinja/values/print';
 import { bare, isStr, type Str } from '../../jinja/values/text';
-import type { Value } from '../../jinja/values/value';
+import type { Call, Value } from '../../jinja/values/value';
 import { parseYaml } from '../yaml/parse';
 import type { Yaml, YamlScalar } from '../yaml/tree';
 import { valueOfYaml } from '../yaml/values';
@@ -48,13 +49,23 @@ export const FROM_YAML = defineFunction(
   { raw: true },
 );
 
-export const TO_YAML = defineFunction(
-  'toyaml',
-  ['value', 'default?', 'sort_keys?'],
-  ([value = null, , sortKeys = false]) => {
-    return unknownIn(value) ?? dump(toData(value), { sortKeys: truth(sortKeys) === true });
-  },
-);
+/** PyYAML folds long lines, escapes what is not ASCII, and quotes text of several lines, each in its own way. */
+const WRITTEN_OTHERWISE = /^.{81}|[^\n -~]|[|>][-+]?$/m;
+
+function toYaml([value = null, , sortKeys = false]: Bound, call: Call): Value {
+  const options = { schema: DUMP_SCHEMA.withTags(realMapTag), seqNoIndent: true, sortKeys: truth(sortKeys) === true };
+  const unknown = unknownIn(value);
+  if (unknown) return unknown;
+  const data = toData(value);
+  const yaml = dump(data, options);
+  const isExact =
+    (Array.isArray(data) || data instanceof Map) && !WRITTEN_OTHERWISE.test(yaml) && !/\d\.0\b/.test(repr(value));
+  return isExact
+    ? yaml
+    : new Unknown('unsupported', 'toyaml', 'Refresh Lens cannot write this value as PyYAML does.', call.location);
+}
+
+export const TO_YAML = defineFunction('toyaml', ['value', 'default?', 'sort_keys?'], toYaml);
 
 export const FROM_JSON = defineFunction('fromjson', ['string', 'default?'], ([text = null, fallback]) => {
   const value = loadJson(expectString(text, 'the JSON object'));
