@@ -44,8 +44,8 @@ describe("the order of statements, as in each adapter's macros", () => {
   });
 });
 
-it.each(ADAPTERS.filter(incrementalFactsOf))('on $name, each strategy that runs writes to the table', (adapter) => {
-  const facts = incrementalFactsOf(adapter)!;
+it.each(ADAPTERS)('on $name, each strategy that runs writes to the table', (adapter) => {
+  const facts = incrementalFactsOf(adapter);
   const partitioned = facts.partitionKeys.slice(0, 1).map((key) => `${key}='day',`);
   for (const strategy of facts.strategies.keys()) {
     for (const extra of [

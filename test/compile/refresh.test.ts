@@ -13,12 +13,12 @@ const MERGE = "incremental_strategy='merge'";
 
 describe('the effect of an incremental run', () => {
   it.each([
-    ['postgres redshift duckdb netezza', 'delete+insert', 'append'],
+    ['postgres redshift duckdb netezza mysql', 'delete+insert', 'append'],
     ['snowflake bigquery databricks oracle sqlserver', 'merge', 'append'],
-    ['spark trino vertica athena', 'append', 'append'],
+    ['spark trino vertica athena hive', 'append', 'append'],
     ['impala', 'fails', 'append'],
     ['clickhouse', 'copy-and-swap', 'append'],
-    ['mysql teradata', 'unknown', 'unknown'],
+    ['teradata', 'unknown', 'unknown'],
   ])('is by default, on %s, %s with a key and %s without', (adapters, withKey, without) => {
     for (const adapter of adapters.split(' ')) {
       expect(
@@ -35,6 +35,7 @@ describe('the effect of an incremental run', () => {
     ['athena', "partitioned_by=['id']", 'replace-partitions'],
     ['databricks', `${OVERWRITE}, liquid_clustered_by='id'`, 'replace-partitions'],
     ['oracle', "incremental_strategy='delete+insert', incremental_predicates=['id > 0']", 'replace-where'],
+    ['mysql', `${MERGE}, ${KEY}`, 'delete+insert'],
     ['vertica', MERGE, 'merge-whole-rows'],
     ['clickhouse', `${KEY}, inserts_only=true`, 'append'],
     ['postgres', "unique_key=env_var('KEY')", 'unknown'],

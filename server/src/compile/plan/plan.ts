@@ -47,10 +47,8 @@ function runInForce(node: Node, { materialization }: Refresh, run: Run): Run {
 }
 
 /** Why a node whose sentence is known has no steps. */
-function whyNoSteps(node: Node, { adapter, materialization }: Refresh, recipe: Recipe | undefined): string | undefined {
+function whyNoSteps(node: Node, { materialization }: Refresh): string | undefined {
   if (node.language === 'python') return 'A Python model runs in the warehouse, in a way that we cannot follow.';
-  if (!recipe)
-    return `The statements of ${adapter ? `dbt-${adapter.name}` : "this project's adapter"} are unknown to us.`;
   const strategy = textOf(configOf(node).get('strategy'));
   if (materialization === 'snapshot' && strategy !== 'timestamp' && strategy !== 'check')
     return "We can follow a snapshot's `timestamp` and `check` strategies only.";
@@ -124,9 +122,10 @@ export const planOf = queryBy((node: Node, asked: Run): Plan => {
     errors: [],
   });
   if (!FOLLOWED.includes(materialization) || (refresh.custom && !strategy)) return bare();
-  const recipe = adapter && recipeOf(adapter);
-  const obstacle = whyNoSteps(node, refresh, recipe);
-  if (!adapter || !recipe || obstacle) return bare(obstacle ?? '');
+  if (!adapter) return bare("The statements of this project's adapter are unknown to us.");
+  const obstacle = whyNoSteps(node, refresh);
+  if (obstacle) return bare(obstacle);
+  const recipe = recipeOf(adapter);
 
   const run = runInForce(node, refresh, asked);
   const keepsTable = run === 'incremental' && (materialization === 'incremental' || materialization === 'snapshot');

@@ -7,13 +7,13 @@ type Facts = Omit<Refresh, 'sentence'>;
 const LIST = new Intl.ListFormat('en-GB');
 const named = (names: readonly string[]): string => LIST.format(names.map((name) => `\`${name}\``));
 
-function whyUnknown({ adapter, materialization, custom, strategy }: Facts): string {
+function whyUnknown({ materialization, custom, strategy }: Facts): string {
   if (custom) return `Runs the macro \`${custom.name}\` of ${custom.package.name}, whose effect we cannot tell.`;
   if (materialization === undefined) return 'The materialization depends on a value that the files do not give.';
   if (materialization !== 'incremental')
     return `Runs the materialization \`${materialization}\`, which we cannot follow.`;
   if (strategy) return 'The strategy depends on a value that the files do not give.';
-  return `Loads incrementally, but the strategies of ${adapter ? `dbt-${adapter.name}` : "this project's adapter"} are unknown to us.`;
+  return "Loads incrementally, but the strategies of this project's adapter are unknown to us.";
 }
 
 function snapshotSentence(key: string, config: Config): string {

@@ -48,7 +48,7 @@ const fails = (kind: StrategyFault['kind'], key: string, message: string): Outco
   fault: { kind, key, message },
 });
 
-export const strategyMacroName = (strategy: string): string => `get_incremental_${strategy.replace('+', '_')}_sql`;
+const strategyMacroName = (strategy: string): string => `get_incremental_${strategy.replace('+', '_')}_sql`;
 
 function defaultName(node: Node, { facts, keys }: Settings): string | undefined {
   if (facts.defaultWithoutKey && !keys?.length) return keys && facts.defaultWithoutKey;
@@ -125,7 +125,7 @@ function outcomeOf(node: Node, name: string, isDefault: boolean, settings: Setti
 }
 
 export function strategyOf(node: Node, settings: Settings): StrategyInForce {
-  const configured = configOf(node).get('incremental_strategy');
+  const configured = settings.facts.readsOnlyKey ? undefined : configOf(node).get('incremental_strategy');
   const isDefault = !isSet(configured) || configured === 'default';
   const name = isDefault ? defaultName(node, settings) : isKnown(configured) ? textOf(configured) : undefined;
   return { name, isDefault, ...(name === undefined ? UNKNOWN : outcomeOf(node, name, isDefault, settings)) };

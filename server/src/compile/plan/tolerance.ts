@@ -27,7 +27,7 @@ export function columnChangeOutcomesOf(node: Node): ColumnChangeOutcomes | undef
   const namesColumns = naming === 'contract' ? hasContract(config) : naming !== undefined && isSet(config.get(naming));
   const isPositional = !namesColumns && facts.positionalLoads?.includes(load);
   const reordered = isPositional ? 'misplaced' : 'absorbed';
-  const policy = textOf(config.get('on_schema_change'));
+  const policy = facts.readsOnlyKey ? 'ignore' : textOf(config.get('on_schema_change'));
   // An adapter with a switch for plain appends takes that short cut, past any check of the columns, with no key too.
   const isChecked = !(
     facts.appendSwitch &&

@@ -1,4 +1,5 @@
 // What a run does to a table that it keeps: an incremental load, or a snapshot's changes.
+import { incrementalFactsOf } from '../../dialects/adapters/incremental';
 import type { Compiled } from '../compiled';
 import { followLoad, loadMacroOf } from './follow';
 import { step, type Job, type Step } from './job';
@@ -19,7 +20,10 @@ const around = ({ steps, after = [], cleanup = [] }: Staging, load: readonly Ste
 /** `followed` is the run of the user's macro, where one writes the load. */
 export function loadIncrement(job: Job, recipe: Recipe): Work & { readonly followed?: Compiled } {
   const staging = recipe.stage(job, job.select);
-  const schemaChange = staging.relation && SCHEMA_CHANGES.get(job.setting('on_schema_change'));
+  const schemaChange =
+    staging.relation &&
+    !incrementalFactsOf(job.adapter).readsOnlyKey &&
+    SCHEMA_CHANGES.get(job.setting('on_schema_change'));
   const checks = schemaChange ? [{ title: schemaChange }] : [];
   const macro = loadMacroOf(job);
   if (macro) {

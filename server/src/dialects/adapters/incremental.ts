@@ -37,6 +37,8 @@ export interface IncrementalFacts {
   readonly defaultWithoutKey?: string;
   /** A switch in the profile that changes the default. */
   readonly profileDefault?: { readonly field: string; readonly strategy: string };
+  /** It reads neither `incremental_strategy` nor `on_schema_change`. */
+  readonly readsOnlyKey?: boolean;
   /** A config that makes any strategy append. */
   readonly appendSwitch?: string;
   /** Whether a macro `get_incremental_<name>_sql` adds a strategy. */
@@ -88,7 +90,7 @@ const PARTITION_BY = { partitionKeys: ['partition_by'] };
 const CLOSED = { customStrategies: false };
 const BY_FLAG = { nullKeysMatch: 'by-flag' } as const;
 
-const FACTS: Partial<Record<AdapterName, IncrementalFacts>> = {
+const FACTS: Record<AdapterName, IncrementalFacts> = {
   postgres: define('delete+insert', { ...USUAL, microbatch: keyedMerge }, { ...KEYLESS_APPEND, ...BY_FLAG }),
   redshift: define('delete+insert', USUAL, KEYLESS_APPEND),
   duckdb: define(
@@ -171,6 +173,16 @@ const FACTS: Partial<Record<AdapterName, IncrementalFacts>> = {
     },
     { ...CLOSED, ...PARTITION_BY },
   ),
+  hive: define(
+    'append',
+    { append, merge, insert_overwrite: overwrite('fails'), microbatch: overwrite('fails') },
+    { ...CLOSED, ...PARTITION_BY },
+  ),
+  mysql: define(
+    'delete+insert',
+    { append, 'delete+insert': deleteInsert },
+    { ...CLOSED, ...KEYLESS_APPEND, readsOnlyKey: true },
+  ),
   clickhouse: define(
     'legacy',
     {
@@ -193,8 +205,7 @@ const FACTS: Partial<Record<AdapterName, IncrementalFacts>> = {
   ),
 };
 
-/** Undefined where we have not confirmed them. */
-export const incrementalFactsOf = (adapter: Adapter): IncrementalFacts | undefined => FACTS[adapter.name];
+export const incrementalFactsOf = (adapter: Adapter): IncrementalFacts => FACTS[adapter.name];
 
 /** dbt refuses one of these on an adapter that does not list it, even where a project defines its macro. */
 export const DBT_STRATEGIES: readonly string[] = ['append', 'delete+insert', 'merge', 'insert_overwrite'];

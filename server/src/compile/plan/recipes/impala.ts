@@ -1,7 +1,33 @@
+// Impala, and Hive, whose tables it shares.
 import type { Job, Sibling } from '../job';
-import { insert, inserting, lines, replacePartitions, selectFrom } from '../statements';
+import {
+  allOf,
+  DEST,
+  inBrackets,
+  insert,
+  inserting,
+  insertValues,
+  keysEqual,
+  lines,
+  merge,
+  replacePartitions,
+  selectFrom,
+  SOURCE,
+} from '../statements';
 import type { Recipe } from './recipe';
-import { asTexts, creating, dropIfExists, renameInFull, stagedIn, STANDARD, temporary, unstaging } from './standard';
+import {
+  asTexts,
+  creating,
+  dropIfExists,
+  onlyInSnapshots,
+  piped,
+  renameInFull,
+  replaceView,
+  stagedIn,
+  STANDARD,
+  temporary,
+  unstaging,
+} from './standard';
 
 const partitions = (job: Job): string => job.settings('partition_by').join(', ');
 
@@ -38,5 +64,31 @@ export const IMPALA: Recipe = {
     hash: (values) => `hex(fnv_hash(concat(${asTexts(values, 'varchar').join(", '|', ")})))`,
     ownQuery: true,
     apply: () => [{ title: 'Insert the new rows; if any stored row has changed, build the table again' }],
+  },
+};
+
+export const HIVE: Recipe = {
+  ...IMPALA,
+  runsOutsideHooks: (materialization) => materialization === 'incremental' || onlyInSnapshots(materialization),
+  swap: (job, type) =>
+    type === 'view' ? 'replace' : job.refresh.materialization === 'table' ? 'drop-first' : 'rename',
+  createView: replaceView,
+  loads: {
+    append: (job, source) => [insert(job, source)],
+    merge: (job, source) => [
+      merge(job, source, {
+        on: allOf(inBrackets(job.keys.length > 0 ? keysEqual(job, SOURCE, DEST) : ['FALSE'])),
+        notMatched: [`then ${insertValues(job.columnNames, SOURCE)}`],
+      }),
+    ],
+    'replace-partitions': (job, source) => [
+      replacePartitions(
+        `insert overwrite table ${job.target} partition (${partitions(job)})\n${selectFrom(job, source)}`,
+      ),
+    ],
+  },
+  snapshot: {
+    hash: (values) => `md5(${piped(values, 'string')})`,
+    apply: () => [{ title: 'Merge the changes into the table' }],
   },
 };

@@ -34,7 +34,8 @@ const time: TimeLiteral = (date) => `TO_TIMESTAMP('${withoutZone(date)}.000000',
 
 const head = (target: string, source: string): string => `merge into ${target} ${DEST}\nusing ${source} ${SOURCE}`;
 
-const drop: Recipe['drop'] = (relation, type) => `drop ${type} ${relation} cascade constraint`;
+const drop: Recipe['drop'] = (relation, type) =>
+  `drop ${type} ${relation} cascade constraints${type === 'table' ? ' purge' : ''}`;
 
 const mergeButKeys: Loader = (job, source) => {
   if (job.keys.length === 0) return [insert(job, source)];

@@ -2,7 +2,8 @@ import type { Adapter, AdapterName } from '../../../dialects/adapters/adapter';
 import { BIGQUERY } from './bigquery';
 import { CLICKHOUSE } from './clickhouse';
 import { DUCKDB } from './duckdb';
-import { IMPALA } from './impala';
+import { HIVE, IMPALA } from './impala';
+import { MYSQL } from './mysql';
 import { ORACLE } from './oracle';
 import { NETEZZA, POSTGRES, REDSHIFT } from './postgres';
 import type { Recipe } from './recipe';
@@ -12,13 +13,15 @@ import { SQLSERVER } from './sqlserver';
 import { ATHENA, TRINO } from './trino';
 import { VERTICA } from './vertica';
 
-const RECIPES: Partial<Record<AdapterName, Recipe>> = {
+const RECIPES: Record<AdapterName, Recipe> = {
   athena: ATHENA,
   bigquery: BIGQUERY,
   clickhouse: CLICKHOUSE,
   databricks: DATABRICKS,
   duckdb: DUCKDB,
+  hive: HIVE,
   impala: IMPALA,
+  mysql: MYSQL,
   netezza: NETEZZA,
   oracle: ORACLE,
   postgres: POSTGRES,
@@ -30,4 +33,4 @@ const RECIPES: Partial<Record<AdapterName, Recipe>> = {
   vertica: VERTICA,
 };
 
-export const recipeOf = (adapter: Adapter): Recipe | undefined => RECIPES[adapter.name];
+export const recipeOf = (adapter: Adapter): Recipe => RECIPES[adapter.name];

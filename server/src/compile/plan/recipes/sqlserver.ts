@@ -23,7 +23,10 @@ function throughView(job: Job, relation: Sibling, select: string): Step[] {
   const view = job.sibling(`${relation.identifier}__dbt_tmp_vw`).text;
   return [
     step('Put the query in a view', `create or alter view ${view} as\n${select}`),
-    step(`Create ${relation.text}, empty`, `select top 0 * into ${relation.text} from ${view}`),
+    step(
+      `Create ${relation.text}, empty`,
+      `select top 0 * into ${relation.text} from ${view}\nunion all select top 0 * from ${view}`,
+    ),
     step('Fill it from the view', `insert into ${relation.text} with (tablock)\nselect * from ${view}`),
     step('Drop the view', dropIfExists(view, 'view')),
   ];
