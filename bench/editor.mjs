@@ -1,0 +1,93 @@
+// Times the built server over the protocol, as an editor would use it.
+import { setTimeout as sleep } from 'node:timers/promises';
+import { Editor } from '../test/lsp/client.mjs';
+
+export const MODEL_NAME = 'fct_a1_orders';
+const MODEL = `models/marts/a1/${MODEL_NAME}.sql`;
+const STAGE = 'models/staging/a1/stg_a1_customers.sql';
+const MACRO = 'macros/audit.sql';
+const SAMPLES = 100;
+/** Between two actions, as when typing fast. The server's background work runs meanwhile. */
+const PAUSE_MS = 15;
+
+async function timed(action) {
+  const start = performance.now();
+  const result = await action();
+  const ms = performance.now() - start;
+  if (result === null || result?.length === 0 || result?.items?.length === 0)
+    throw new Error(`${action} gave nothing.`);
+  return ms;
+}
+
+async function sample(action, count = SAMPLES) {
+  const times = [];
+  while (times.length < count) {
+    times.push(await timed(action));
+    await sleep(PAUSE_MS);
+  }
+  return times;
+}
+
+/** Each call changes the file to a text that it has not had before. */
+function typist(editor, path, anchor, textOf) {
+  let [count, present] = [0, anchor];
+  return () => editor.edit(path, present, (present = textOf(count++)));
+}
+
+function actionsIn(editor) {
+  const uri = editor.uriOf(MODEL);
+  const atRef = () => editor.at(MODEL, 'int_a1_order_totals', 3);
+  const atColumn = () => editor.at(MODEL, 'orders.item_count', 'orders.'.length);
+  const typeInModel = typist(editor, MODEL, 'inner join', (count) => `/* ${count} */ inner join`);
+  const typeInStage = typist(editor, STAGE, "'city', 'country'", (count) => `'city', 'country', 'extra_${count}'`);
+  const everyday = {
+    hover: () => editor.request('textDocument/hover', atRef()),
+    completion: () => editor.request('textDocument/completion', atRef()),
+    'keystroke to diagnostics': () => editor.diagnosticsFor(MODEL, typeInModel()),
+  };
+  const others = {
+    'keystroke to preview': () => (typeInModel(), editor.request('refreshLens/preview', { uri, kind: 'sql' })),
+    'keystroke to plan': () => (typeInModel(), editor.request('refreshLens/preview', { uri, kind: 'plan' })),
+    'column hover': () => editor.request('textDocument/hover', atColumn()),
+    'column completion': () => editor.request('textDocument/completion', atColumn()),
+    references: () => editor.request('textDocument/references', { ...atRef(), context: { includeDeclaration: true } }),
+    graph: () => editor.request('refreshLens/graph', { uri, depth: 2 }),
+    rename: () => editor.request('textDocument/rename', { ...atRef(), newName: 'int_renamed' }),
+    format: () =>
+      editor.request('textDocument/formatting', { textDocument: { uri }, options: { tabSize: 4, insertSpaces: true } }),
+    async 'keystroke in a stage to its finding'() {
+      const { diagnostics } = await editor.diagnosticsFor(STAGE, typeInStage());
+      return diagnostics.filter(({ code }) => code === 'hashdiff-changed');
+    },
+  };
+  return { everyday, others };
+}
+
+/** The samples of each action, by its name. */
+export async function timeEditor(folder) {
+  const results = new Map();
+  const start = performance.now();
+  const editor = await Editor.start(folder);
+  const settled = editor.next('refreshLens/changed', ({ settled }) => settled);
+  for (const path of [MACRO, STAGE, MODEL]) editor.open(path);
+  await editor.diagnosticsFor(MODEL, 1);
+  results.set('cold start to diagnostics', [performance.now() - start]);
+  await settled;
+  results.set('cold start to whole workspace checked', [performance.now() - start]);
+
+  const { everyday, others } = actionsIn(editor);
+  for (const [name, action] of Object.entries({ ...everyday, ...others })) results.set(name, await sample(action));
+
+  const typeInMacro = typist(editor, MACRO, 'current_timestamp', (count) => `/* ${count} */ current_timestamp`);
+  for (const [name, action] of Object.entries(everyday)) {
+    // The edit makes the server check every model again, so most samples fall within that work.
+    const times = [];
+    while (times.length < SAMPLES) {
+      typeInMacro();
+      times.push(...(await sample(action, 10)));
+    }
+    results.set(`${name}, after an edit to a macro that every model uses`, times);
+  }
+  await editor.stop();
+  return results;
+}
