@@ -53,6 +53,14 @@ describe('compile', () => {
     ]);
   });
 
+  it('says when a properties file that may hold config cannot be read', () => {
+    const { status, stderr } = runCli(
+      folderOf({ ...SHOP, 'models/p.yml': 'models:\n\t- name: orders' }).root,
+      'compile',
+    );
+    expect([status, stderr]).toEqual([1, expect.stringMatching(/^models\/p.yml:2:\d+: error: This is not valid YAML/)]);
+  });
+
   it('prints no password and no terminal escape, and JSON keeps the text', () => {
     const { root } = folderOf({ ...SHOP, 'models/sly.sql': '-- \x1b[2J\x9b\n{{ target }} {{ target.password }}' });
     const { stdout, stderr } = runCli(root, 'compile', 'sly', '--target', 'prod');

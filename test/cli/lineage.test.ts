@@ -48,6 +48,38 @@ totals.total
 `);
 });
 
+const SCRIPTS = {
+  'etl/load.sql': `create table erp.pay_new as select id, euros * 100 as cents from raw.bank;
+alter table erp.pay rename to pay_old; alter table erp.pay_new rename to pay; drop table erp.pay_old;`,
+  'etl/export.sql': 'insert into outbox.sums (sent) select total from dw.main.totals;',
+};
+
+it('joins scripts and models', () => {
+  expect(lineage({ ...SHOP, ...SCRIPTS }, '--select', '+etl/export.sql')).toBe(`outbox.sums (etl/export.sql)
+└─ totals (table)
+   └─ staged (view)
+      └─ erp.pay (source)
+         └─ erp.pay (etl/load.sql)
+            └─ raw.bank
+`);
+});
+
+it('follows a column through scripts and models, both ways', () => {
+  const edgesFrom = (table: string, column: string) =>
+    JSON.parse(lineage({ ...SHOP, ...SCRIPTS }, table, '--column', column, '--format', 'json')).edges.map(
+      ({ from, to }) => `${from} > ${to}`,
+    );
+  const trail = [
+    'model.shop.totals.total > table.outbox.sums.sent',
+    'model.shop.staged.amount > model.shop.totals.total',
+    'source.shop.erp.pay.cents > model.shop.staged.amount',
+    'table.erp.pay.cents > source.shop.erp.pay.cents',
+    'table.raw.bank.euros > table.erp.pay.cents',
+  ];
+  expect(edgesFrom('sums', 'sent')).toEqual(trail);
+  expect(edgesFrom('RAW.BANK', 'euros')).toEqual(expect.arrayContaining(trail));
+});
+
 it('gives a program the selection with its tests', () => {
   const { edges } = JSON.parse(lineage(SHOP, '--select', '+staged', '--format', 'json'));
   expect(edges).toEqual([

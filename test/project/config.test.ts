@@ -133,6 +133,8 @@ it.each([
   ['"id","full, ""real"" name"', ',', ['id', 'full, "real" name']],
   ['id;name,too\n', ';', ['id', 'name,too']],
   ['id\tname\n', '\\t', ['id', 'name']],
+  ['id,id,\n', ',', ['id', 'id_2', 'c']],
+  ['id;name\n', ',', undefined],
   ['', ',', undefined],
 ])('reads the header of the seed %j', (text, delimiter, names) => {
   const workspace = workspaceOf({

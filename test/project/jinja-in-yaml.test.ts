@@ -19,6 +19,7 @@ function rendered(jinja: string, options: Options = {}, files: Files = {}) {
 
 it.each([
   ["{{ target.schema }}_{{ var('zone') }}", 'main_eu'],
+  ['plain\\n', 'plain'],
   ["{{ var('live') }}", false],
   ["{{ env_var('N') }}", '4'],
   ["{{ env_var('N') | as_number }}", 4],

@@ -1,6 +1,8 @@
 import { describe, expect, it } from 'vitest';
 import { textAt } from '../../server/src/base/source-file';
-import { definitionOf, nodesInFile, nodesNamed, nodesOf } from '../../server/src/project/nodes';
+import { nodesNamed } from '../../server/src/project/names';
+import { definitionOf, nodesInFile, nodesOf } from '../../server/src/project/nodes';
+import { isInstalledFile } from '../../server/src/project/ownership';
 import { projectAt, projectsOf } from '../../server/src/project/projects';
 import { scriptsOf } from '../../server/src/project/scripts';
 import { nodeOf, pathOf, projectOf, workspaceOf, type Files } from '../support/workspace';
@@ -94,6 +96,7 @@ describe('a workspace of several projects', () => {
     'a/target/compiled/m.sql': '',
     'a/jobs/load.sql': '',
     'shared/macro.sql': '',
+    '/elsewhere/open.sql': '',
     'etl/daily.hql': '',
     'etl/daily.sql.j2': '',
   });
@@ -109,6 +112,11 @@ describe('a workspace of several projects', () => {
     ['etl/daily.hql', undefined],
   ])('puts %s in project %s', (path, name) => {
     expect(projectAt(workspace, pathOf(path))?.name).toBe(name);
+  });
+
+  it("counts only installed files as not the user's", () => {
+    const paths = ['a/vendor/tools/models/t.sql', 'a/models/m.sql', '/elsewhere/open.sql'].map(pathOf);
+    expect(paths.map((path) => isInstalledFile(workspace, path))).toEqual([true, false, false]);
   });
 
   it('takes the SQL that dbt neither reads nor writes for scripts', () => {

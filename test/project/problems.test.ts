@@ -51,6 +51,12 @@ describe('properties', () => {
   });
 });
 
+it('names the delimiter of a seed that dbt would read as one column', () => {
+  expect(problemsOf({ 'seeds/s.csv': 'id;name\r\n1;a', 'seeds/one.csv': 'id\n1' })).toEqual([
+    ['id;name', 'dbt will read this header as one column. Set delimiter: ";" in the config of s.'],
+  ]);
+});
+
 describe('refresh-lens.yml', () => {
   const files = {
     'refresh-lens.yml': `dialect: postgres

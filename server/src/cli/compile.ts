@@ -7,7 +7,8 @@ import { problemsIn } from '../project/problems';
 import { projectsOf } from '../project/projects';
 import { SCRIPT_EXTENSION, scriptAt } from '../project/scripts';
 import type { Workspace } from '../project/workspace';
-import { openWorkspace } from './open';
+import { warnOfInferredAdapters, warnOfUnreadableFiles } from './caveats';
+import { chosenProjects, openWorkspace } from './open';
 import type { SelectOptions, SharedOptions } from './options';
 import { print, printJson, shownLocation, shownPath, warn } from './output';
 import { selectedNodes } from './select';
@@ -24,10 +25,13 @@ interface Result extends Pick<Compiled, 'sql' | 'unknowns' | 'assumptions'> {
 export async function run(args: string[], options: Options): Promise<number> {
   const files = args.filter((arg) => SCRIPT_EXTENSION.test(arg) && existsSync(arg));
   const workspace = await openWorkspace(options, { paths: files });
+  const projects = chosenProjects(workspace, options);
+  const isIncomplete = warnOfUnreadableFiles(projects);
+  warnOfInferredAdapters(projects);
   const results = resultsFor(workspace, args, options);
   if (options.format === 'json') printJson({ run: options.run, models: results.map(toJson) });
   else printText(results);
-  return results.some(({ errors }) => errors.length > 0) ? 1 : 0;
+  return isIncomplete || results.some(({ errors }) => errors.length > 0) ? 1 : 0;
 }
 
 function resultsFor(workspace: Workspace, args: readonly string[], options: Options): Result[] {

@@ -1,17 +1,16 @@
 import { enabledNodesOf, parentsOf } from '../compile/graph';
-import { isEnabled } from '../compile/config';
-import { nodeGraphOf, reachable } from '../compile/selection/select';
-import { corePath } from '../host/native-path';
+import { reachable } from '../compile/selection/select';
 import type { Workspace } from '../project/workspace';
-import { nodesBesideTestsOf } from '../project/nodes';
+import { warnOfUnreadableFiles } from './caveats';
 import { columnDrawing } from './lineage/columns';
 import type { Drawing } from './lineage/drawing';
+import { graphOf, nameOf } from './lineage/graph';
 import { mermaidOf } from './lineage/mermaid';
 import { tableDrawing } from './lineage/tables';
 import { treeOf } from './lineage/tree';
 import { chosenProjects, openWorkspace } from './open';
 import type { SelectOptions, SharedOptions } from './options';
-import { print, printJson } from './output';
+import { print, printJson, warn } from './output';
 import { adviceOnName, chosen, withoutExcluded } from './select';
 import { UsageError } from './usage-error';
 
@@ -23,6 +22,7 @@ export async function run(names: string[], options: Options): Promise<number> {
   }
   const drawing = drawingFor(await openWorkspace(options), names, options);
   if (options.format === 'json') printJson({ nodes: drawing.nodes, edges: drawing.edges });
+  else if (drawing.nodes.length === 0) warn('There is no model or table to show.');
   else print(options.format === 'mermaid' ? mermaidOf(drawing) : treeOf(drawing));
   return 0;
 }
@@ -30,14 +30,11 @@ export async function run(names: string[], options: Options): Promise<number> {
 /** A name brings its ancestors and descendants along. --select takes just what it says, as in dbt. */
 function drawingFor(workspace: Workspace, names: readonly string[], options: Options): Drawing {
   const projects = chosenProjects(workspace, options);
-  const graph = nodeGraphOf(projects, corePath('.'));
-  const choice = {
-    graph,
-    everything: () => projects.flatMap(nodesBesideTestsOf).filter(isEnabled),
-    adviceOn: (criterion: string) => adviceOnName(projects, criterion),
-  };
-  const selected = chosen(choice, names, options);
-  if (options.column !== undefined) return columnDrawing(selected, options.column);
+  warnOfUnreadableFiles(projects);
+  const graph = graphOf(workspace, projects);
+  const adviceOn = (criterion: string): string => adviceOnName(projects, criterion, graph.everything().map(nameOf));
+  const selected = chosen({ graph, everything: graph.everything, adviceOn }, names, options);
+  if (options.column !== undefined) return columnDrawing(graph, selected, options.column);
 
   const focus = names.length > 0 ? selected : [];
   const shown = new Set([
@@ -50,5 +47,5 @@ function drawingFor(workspace: Workspace, names: readonly string[], options: Opt
   const tests = (options.format === 'json' ? projects.flatMap(enabledNodesOf) : []).filter(
     (node) => node.kind === 'test' && (isWhole || parentsOf(node).some((parent) => shown.has(parent))),
   );
-  return tableDrawing(withoutExcluded(graph, [...shown, ...tests], options), focus);
+  return tableDrawing(graph, withoutExcluded(graph, [...shown, ...tests], options), focus);
 }

@@ -4,7 +4,7 @@ import { isDeepStrictEqual } from 'node:util';
 import { replaceFiles } from '../project/baseline';
 import type { Package } from '../project/handles';
 import { inputsOf, searchedFoldersOf, type Inputs } from '../project/inputs';
-import { CONFIG_FILE } from '../project/lens-config';
+import { CONFIG_FILE, FORMATTER_CONFIG } from '../project/lens-config';
 import { PROJECT_FILE } from '../project/package-root';
 import { fileName, folderOf, isWithin } from '../project/paths';
 import { projectsOf } from '../project/projects';
@@ -17,7 +17,7 @@ import { filesUnder, isToolFolder, entriesIn } from './walk';
 
 /** Matches every file whose change can matter. */
 export const WATCHED_GLOB =
-  '**/{*.[sS][qQ][lL],*.[hH][qQ][lL],*.j2,*.jinja,*.py,*.[cC][sS][vV],*.yml,*.yaml,*.md,catalog.json,.dbtignore,.gitignore,.sqlfluff,requirements.txt,pyproject.toml,Pipfile}';
+  '**/{*.[sS][qQ][lL],*.[hH][qQ][lL],*.j2,*.jinja,*.py,*.[cC][sS][vV],*.yml,*.yaml,*.md,catalog.json,.sql-formatter.json,.dbtignore,.gitignore,.sqlfluff,requirements.txt,pyproject.toml,Pipfile}';
 
 export const RESOURCE_EXTENSION = /\.(?:sql|py|csv|ya?ml|md)$/i;
 
@@ -64,7 +64,7 @@ export function discover(
   return { paths, settingsFiles, folders };
 }
 
-const steersSearch = (path: string): boolean => [PROJECT_FILE, CONFIG_FILE].includes(fileName(path));
+const steersSearch = (path: string): boolean => [PROJECT_FILE, CONFIG_FILE, FORMATTER_CONFIG].includes(fileName(path));
 
 export const couldBelong = ({ settingsFiles, folders }: Listing, path: string): boolean =>
   SCRIPT_EXTENSION.test(path) ||

@@ -31,6 +31,7 @@ export class DiskWorkspace {
   private readonly buffers = new Map<string, Reading>();
   private listing: Listing = { paths: new Set(), settingsFiles: new Set(), folders: [] };
   private queue: Promise<unknown> = Promise.resolve();
+  private waitingRescan: Promise<void> | undefined;
   private followsBaseline = false;
 
   constructor({ roots, settings, trusted, comparesWithOpened = false }: DiskOptions) {
@@ -85,7 +86,7 @@ export class DiskWorkspace {
       return Promise.resolve();
     this.commit(path);
     const changesListing = before === undefined || this.listing.settingsFiles.has(path);
-    return changesListing ? this.inTurn(() => this.rescan()) : Promise.resolve();
+    return changesListing ? this.rescanSoon() : Promise.resolve();
   }
 
   /** Goes back to the saved file. */
@@ -116,6 +117,14 @@ export class DiskWorkspace {
     const result = this.queue.then(task);
     this.queue = result.catch(() => undefined);
     return result;
+  }
+
+  /** Keystrokes that come while one is waiting its turn share it. */
+  private rescanSoon(): Promise<void> {
+    return (this.waitingRescan ??= this.inTurn(() => {
+      this.waitingRescan = undefined;
+      return this.rescan();
+    }));
   }
 
   /** What is gone may have been a folder. */

@@ -22,10 +22,13 @@ const limitFor = (path: string): number => (path.endsWith('/catalog.json') ? CAT
 export const bytesWanted = (path: string, size: number): number =>
   isSeed(path) ? Math.min(size, SEED_HEAD) : size > limitFor(path) ? 0 : size;
 
+const NOT_TEXT = 'This file is not read: it is neither UTF-8 nor UTF-16 with a byte order mark. Save it as UTF-8.';
+
 const refused = (path: string, refusal: string): Reading => ({ file: { path, text: '' }, refusal });
 
 /** `text` holds at least the first `bytesWanted` of the `size` bytes. */
 export function readingOf(path: string, text: string, size: number): Reading {
+  if (text.slice(0, 4).includes('\0')) return refused(path, NOT_TEXT);
   if (isSeed(path)) return { file: { path, text: size > SEED_HEAD ? firstLines(text) : text } };
   if (size <= limitFor(path)) return { file: { path, text } };
   const megabytes = (bytes: number): string => `${Math.ceil((bytes / MEGABYTE) * 10) / 10} MB`;

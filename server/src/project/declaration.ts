@@ -6,9 +6,6 @@ import type { Node } from './handles';
 import { propertiesOf } from './properties';
 import { field, overlay, textOf, type YamlMap } from './yaml/tree';
 
-export type { DataTest };
-export { genericTestOf } from './test-nodes';
-
 /** What properties files say of a node. Typing in the node's SQL does not change it. */
 export interface Declaration {
   /** The node's entry, rendered. A version's own keys are laid over its model's. */

@@ -4,10 +4,10 @@ import { catalogPathOf } from './catalog';
 import { dbtPackageFoldersOf, dbtPackagesOf } from './dbt-packages';
 import type { Package } from './handles';
 import { dbtignorePathOf, foldersOf, installFolderOf } from './layout';
-import { configPathsFrom } from './lens-config';
+import { CONFIG_FILE, FORMATTER_CONFIG } from './lens-config';
 import { PROJECT_FILE } from './package-root';
 import { DEPENDENCY_FILES, localFoldersOf, packagesOf } from './packages';
-import { resolvePath } from './paths';
+import { foldersUpFrom, resolvePath } from './paths';
 import { profilePathsOf } from './profile';
 import { projectsOf } from './projects';
 import type { Workspace } from './workspace';
@@ -26,14 +26,11 @@ export function inputsOf(workspace: Workspace): Inputs {
   const projects = projectsOf(workspace);
   const packages = projects.flatMap(packagesOf);
   const packageFolders = [...packages.flatMap(localFoldersOf), ...projects.flatMap(dbtPackageFoldersOf)];
+  const configFolders = [...workspace.roots.get(), ...projects.map(({ root }) => root)].flatMap(foldersUpFrom);
   return {
     settingsFiles: [
-      ...workspace.roots.get().flatMap(configPathsFrom),
-      ...projects.flatMap((project) => [
-        ...configPathsFrom(project.root),
-        ...profilePathsOf(project),
-        ...evidencePathsOf(project),
-      ]),
+      ...configFolders.flatMap((folder) => [resolvePath(folder, CONFIG_FILE), resolvePath(folder, FORMATTER_CONFIG)]),
+      ...projects.flatMap((project) => [...profilePathsOf(project), ...evidencePathsOf(project)]),
       ...packages.flatMap((pkg) => [
         dbtignorePathOf(pkg),
         ...DEPENDENCY_FILES.map((name) => resolvePath(pkg.root, name)),

@@ -11,6 +11,7 @@ import { parseYaml } from './yaml/parse';
 import { entriesOf, field, itemsOf, scalarOf, textOf, textsOf, type Yaml, type YamlScalar } from './yaml/tree';
 
 export const CONFIG_FILE = 'refresh-lens.yml';
+export const FORMATTER_CONFIG = '.sql-formatter.json';
 
 export const RULE_LEVELS = ['off', 'info', 'warning', 'error'] as const;
 
@@ -92,7 +93,7 @@ export const readConfigFile = once((file: SourceFile): ConfigFile => {
   return { excludes: matcherOf(field(root, 'exclude')), sections, ruleNames, faults };
 });
 
-export const configPathsFrom = (folder: string): string[] =>
+const configPathsFrom = (folder: string): string[] =>
   foldersUpFrom(folder).map((each) => resolvePath(each, CONFIG_FILE));
 
 const nearestConfigOf = queryBy((workspace: Workspace, folder: string): SourceFile | undefined =>

@@ -8,7 +8,7 @@ export function isInstalledFile(workspace: Workspace, path: string): boolean {
   const root = workspace.roots.get().find((each) => isWithin(each, path));
   if (root === undefined) {
     const pkg = packageOfPath(workspace, path);
-    return pkg === undefined || pkg !== pkg.project;
+    return pkg ? pkg !== pkg.project : INSTALLED.test(path);
   }
   return (
     INSTALLED.test(relativePath(root, path)) ||

@@ -1,10 +1,11 @@
 import { query, queryBy, sameItems } from '../base/query';
 import { textAt, type Location, type SourceFile } from '../base/source-file';
 import { dialects } from '../dialects/engines';
-import type { Package, Project } from './handles';
+import type { Node, Package, Project } from './handles';
 import { resourceKindOf, resourcePathsOf } from './layout';
 import { CONFIG_FILE, readConfigFile } from './lens-config';
 import { nodesNamed, referableNodesOf } from './names';
+import { nodesInFile } from './nodes';
 import { PROJECT_FILE } from './package-root';
 import { DEPENDENCY_FILES, missingPackagesOf, packagesOf } from './packages';
 import { fileName, folderOf, resolvePath } from './paths';
@@ -15,6 +16,7 @@ import { nodesDescribedBy } from './properties';
 import { propertiesFileAt, SECTIONS, versionsOf } from './properties-file';
 import { dialectCommentIn } from './script-dialect';
 import { scriptAt } from './scripts';
+import { strayDelimiterOf } from './seeds';
 import { notOneOf, suggestion } from './spelling';
 import type { Workspace } from './workspace';
 import { parseYaml } from './yaml/parse';
@@ -36,6 +38,7 @@ export function problemsIn(workspace: Workspace, path: string): readonly Problem
   if (refusal !== undefined)
     return [{ kind: 'unreadable-file', message: refusal, location: { file, start: 0, end: 0 } }];
   if (scriptAt(workspace, path)) return dialectCommentProblems(file);
+  if (/\.csv$/i.test(path)) return nodesInFile(workspace, path).flatMap((seed) => delimiterProblems(seed, file));
   const problems = yamlCheckFor(workspace, file);
   if (!problems) return [];
   const { error } = parseYaml(file);
@@ -49,6 +52,13 @@ function dialectCommentProblems(file: SourceFile): Problem[] {
   if (!comment || comment.dialect) return [];
   const message = notOneOf(textAt(comment.location), 'a dialect', Object.keys(dialects));
   return [{ kind: 'invalid-setting', message, location: comment.location }];
+}
+
+function delimiterProblems(seed: Node, file: SourceFile): Problem[] {
+  const delimiter = strayDelimiterOf(seed);
+  if (delimiter === undefined) return [];
+  const message = `dbt will read this header as one column. Set delimiter: ${JSON.stringify(delimiter)} in the config of ${seed.name}.`;
+  return [invalid({ file, start: 0, end: file.text.search(/$/m) }, message)];
 }
 
 /** Undefined for a file that neither dbt nor we read as YAML. */

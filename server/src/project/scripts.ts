@@ -20,7 +20,7 @@ function isScript(workspace: Workspace, path: string): boolean {
   if (!SCRIPT_EXTENSION.test(path)) return false;
   const pkg = packageOfPath(workspace, path);
   if (pkg && (resourceKindOf(pkg, path) !== undefined || ignoredBy(pkg)(path))) return false;
-  if (workspace.roots.get().some((root) => isWithin(root, path)) && isInstalledFile(workspace, path)) return false;
+  if (isInstalledFile(workspace, path)) return false;
   return !projectsOf(workspace).some((project) => isWithin(targetFolderOf(project), path));
 }
 

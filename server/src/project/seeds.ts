@@ -22,12 +22,18 @@ function settingsOf(seed: Node, key: string): Yaml[] {
 /** Undefined where the header cannot be read. */
 export const seedColumnsOf = query((seed: Node): readonly SeedColumn[] | undefined => {
   const file = fileAt(seed.workspace, seed.path);
-  const names = headerOf(file.text, textOf(settingsOf(seed, 'delimiter')[0]) ?? ',');
+  const names = strayDelimiterOf(seed) === undefined ? headerOf(seed) : undefined;
   const types = settingsOf(seed, 'column_types');
   let end = 0;
-  return names?.map((name) => {
-    const start = Math.max(end, file.text.indexOf(name.replaceAll('"', '""'), end));
-    end = Math.min(start + name.length, file.text.length);
+  const taken = new Set<string>();
+  return names?.map((written, index) => {
+    const start = Math.max(end, file.text.indexOf(written.replaceAll('"', '""'), end));
+    end = Math.min(start + written.length, file.text.length);
+    // dbt's CSV reader names an empty header after its position (a, b, … z, aa, bb), and numbers a repeated one.
+    const stem = written || String.fromCharCode(97 + (index % 26)).repeat(Math.floor(index / 26) + 1);
+    let name = stem;
+    for (let copy = 2; taken.has(name); copy++) name = `${stem}_${copy}`;
+    taken.add(name);
     return {
       name,
       location: { file, start, end },
@@ -36,7 +42,15 @@ export const seedColumnsOf = query((seed: Node): readonly SeedColumn[] | undefin
   });
 });
 
-function headerOf(text: string, delimiter: string): string[] | undefined {
+/** What seems to part the columns of a header that dbt would read as a single column. */
+export function strayDelimiterOf(seed: Node): string | undefined {
+  const [only = '', ...others] = headerOf(seed) ?? [];
+  return others.length === 0 ? /[,;\t|]/.exec(only)?.[0] : undefined;
+}
+
+function headerOf(seed: Node): string[] | undefined {
+  const { text } = fileAt(seed.workspace, seed.path);
+  const delimiter = textOf(settingsOf(seed, 'delimiter')[0]) ?? ',';
   try {
     return parse(text, { delimiter, to: 1, relax_quotes: true, skip_empty_lines: true })[0];
   } catch {

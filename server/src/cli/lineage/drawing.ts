@@ -11,6 +11,8 @@ export interface DrawnNode {
   readonly name: string;
   readonly kind: string;
   readonly file?: string;
+  /** The scripts that load a table. */
+  readonly writers?: readonly string[];
   readonly materialized?: string;
   /** Why it may have more parents than are drawn. */
   readonly gaps?: readonly string[];

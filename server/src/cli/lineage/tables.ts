@@ -1,31 +1,34 @@
+import { isTable } from '../../analysis/scripts/table-graph';
 import { materializationOf } from '../../compile/config';
-import { parentsOf } from '../../compile/graph';
 import { parsed } from '../../compile/parsed';
-import type { Node } from '../../project/handles';
 import { shownPath } from '../output';
 import type { Drawing, DrawnNode } from './drawing';
-
-export const nameOf = ({ sourceName, name, version }: Node): string =>
-  [sourceName, name, version === undefined ? undefined : `v${version}`].filter(Boolean).join('.');
+import { nameOf, type Graph, type Vertex } from './graph';
 
 const HIDDEN_PARENTS = 'An error or an unknown value may hide more parents.';
 
-const drawn = (node: Node): DrawnNode => ({
-  id: node.id,
-  name: nameOf(node),
-  kind: node.kind,
-  file: shownPath(node.path),
-  materialized: node.kind === 'model' ? materializationOf(node) : undefined,
-  gaps: parsed(node).complete ? undefined : [HIDDEN_PARENTS],
-});
+function drawn(vertex: Vertex): DrawnNode {
+  const { id } = vertex;
+  const name = nameOf(vertex);
+  if (isTable(vertex))
+    return { id, name, kind: 'table', writers: [...vertex.writers].map(({ path }) => shownPath(path)) };
+  return {
+    id,
+    name,
+    kind: vertex.kind,
+    file: shownPath(vertex.path),
+    materialized: vertex.kind === 'model' ? materializationOf(vertex) : undefined,
+    gaps: parsed(vertex).complete ? undefined : [HIDDEN_PARENTS],
+  };
+}
 
 /** Two projects may install one package, whose nodes are then drawn once. */
-export function tableDrawing(nodes: readonly Node[], focus: readonly Node[]): Drawing {
-  const byId = new Map(nodes.map((node) => [node.id, node]));
+export function tableDrawing(graph: Graph, vertices: readonly Vertex[], focus: readonly Vertex[]): Drawing {
+  const byId = new Map(vertices.map((vertex) => [vertex.id, vertex]));
   return {
     nodes: [...byId.values()].map(drawn),
-    edges: [...byId].flatMap(([to, node]) =>
-      parentsOf(node).flatMap(({ id }) => (byId.has(id) ? [{ from: id, to }] : [])),
+    edges: [...byId].flatMap(([to, vertex]) =>
+      graph.parentsOf(vertex).flatMap(({ id }) => (byId.has(id) ? [{ from: id, to }] : [])),
     ),
     focus: focus.map(({ id }) => id),
   };

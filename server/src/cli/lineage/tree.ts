@@ -25,7 +25,7 @@ function forest({ nodes, edges }: Drawing, towards: 'from' | 'to', starts: reado
   const waiting = starts.toReversed();
 
   function add(id: string, edge: DrawnEdge | undefined, lead: string, indent: string, depth: number): void {
-    const { name = id, kind, materialized, gaps = [] } = nodesById.get(id) ?? {};
+    const { name = id, kind, materialized, writers, gaps = [] } = nodesById.get(id) ?? {};
     const branches = branchesOf.get(id) ?? [];
     const elsewhere =
       branches.length === 0
@@ -35,9 +35,11 @@ function forest({ nodes, edges }: Drawing, towards: 'from' | 'to', starts: reado
           : depth === MAX_DEPTH
             ? 'see below'
             : undefined;
-    const notes = [edge && edgeLabel(edge), kind === 'column' ? undefined : (materialized ?? kind), elsewhere].filter(
-      Boolean,
-    );
+    const notes = [
+      edge && edgeLabel(edge),
+      kind === 'column' ? undefined : (writers?.join(', ') ?? materialized ?? kind),
+      elsewhere,
+    ].filter(Boolean);
     lines.push(`${lead}${name.replace(/\s/g, ' ')}${notes.length > 0 ? ` (${notes.join(', ')})` : ''}`);
     if (elsewhere === 'see below') waiting.push(id);
     if (elsewhere) return;

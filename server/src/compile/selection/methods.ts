@@ -107,11 +107,28 @@ const METHODS = new Map<string, Method>([
 ]);
 
 /** Takes `method:value`, or a value whose look decides the method, as in dbt. */
-export function matcherFor(criterion: string, folder: string): Matcher {
+function parse(criterion: string): { name: string; keys: string[]; value: string } {
   const [, written, value = criterion] = /^([\w.]{2,}):(.*)$/.exec(criterion) ?? [];
-  const usual = /[\\/]/.test(value) ? 'path' : /\.(?:sql|py|csv)$/i.test(value) ? 'file' : 'fqn';
+  const usual = /[\\/]/.test(value) ? 'path' : /\.(?:sql|hql|py|csv)$/i.test(value) ? 'file' : 'fqn';
   const [name = usual, ...keys] = written?.split('.') ?? [];
+  return { name, keys, value };
+}
+
+export function matcherFor(criterion: string, folder: string): Matcher {
+  const { name, keys, value } = parse(criterion);
   const method = METHODS.get(name);
   if (method) return method(value, keys, folder);
   throw new SelectionError(notOneOf(name, 'a selection method that we read', [...METHODS.keys()]));
+}
+
+/** A script's table is selected by its name, with or without its schema, or by the place of a script that loads it. */
+export function tableMatcherFor(
+  criterion: string,
+  folder: string,
+): (table: { id: string; name: string; paths: readonly string[] }) => boolean {
+  const { name: method, value } = parse(criterion);
+  if (method === 'path') return ({ paths }) => paths.some((each) => isWithin(resolvePath(folder, value), each));
+  if (method === 'file') return ({ paths }) => paths.map(fileName).some(wildcard(value));
+  const matches = wildcard(value.toLowerCase());
+  return ({ id, name }) => method === 'fqn' && [id, name, name.split('.').at(-1)].some(matches);
 }

@@ -32,13 +32,16 @@ const holdsJinja = once((file: SourceFile) => JINJA.test(file.text));
 
 /** What has no Jinja in it stays the same object. A value that depends on an unknown is unknown as a whole. */
 export function renderYaml(root: Yaml, scope: RenderScope): Yaml {
-  if (!holdsJinja(root.file)) return root;
   // Aliases share their values, and each is rendered once.
   const renderShared = once((yaml: YamlScalar) => renderScalar(yaml, scope));
 
   function visit(yaml: Yaml, depth: number): Yaml {
-    if (yaml.kind === 'scalar')
-      return typeof yaml.value === 'string' && JINJA.test(yaml.value) ? renderShared(yaml) : yaml;
+    if (yaml.kind === 'scalar') {
+      if (typeof yaml.value !== 'string') return yaml;
+      if (JINJA.test(yaml.value)) return renderShared(yaml);
+      // dbt sends plain text through Jinja too, which drops a last line break.
+      return yaml.value.endsWith('\n') ? { ...yaml, value: yaml.value.slice(0, -1) } : yaml;
+    }
     if (yaml.kind === 'list') {
       const items = yaml.items.map((item) => visit(item, depth + 1));
       return sameItems(items, yaml.items) ? yaml : { ...yaml, items };
