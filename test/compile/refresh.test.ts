@@ -36,6 +36,7 @@ describe('the effect of an incremental run', () => {
     ['databricks', `${OVERWRITE}, liquid_clustered_by='id'`, 'replace-partitions'],
     ['oracle', "incremental_strategy='delete+insert', incremental_predicates=['id > 0']", 'replace-where'],
     ['mysql', `${MERGE}, ${KEY}`, 'delete+insert'],
+    ['clickhouse', MERGE, 'append'],
     ['vertica', MERGE, 'merge-whole-rows'],
     ['clickhouse', `${KEY}, inserts_only=true`, 'append'],
     ['postgres', "unique_key=env_var('KEY')", 'unknown'],

@@ -93,6 +93,8 @@ function outcomeOf(node: Node, name: string, isDefault: boolean, settings: Setti
     return isKnown(config.get(facts.appendSwitch)) ? { intended: 'append', effect: 'append' } : UNKNOWN;
   }
   const listed = facts.strategies.get(name);
+  // The same short cut is taken with no key, before the strategy's name is checked.
+  if (facts.appendSwitch && !listed && !settings.keys?.length) return settings.keys ? { effect: 'append' } : UNKNOWN;
   if (facts.customStrategies && (listed ?? !DBT_STRATEGIES.includes(name))) {
     const macro =
       (isDefault ? overrideOf(node, adapter, strategyMacroName('default')) : undefined) ??
