@@ -50,6 +50,12 @@ export function addCommands(program: Command): void {
     .addOption(new Option('--full-refresh', 'the same as --run full-refresh').conflicts('run'))
     .action(runs(() => import('./plan')));
 
+  withSharedOptions(program.command('format'))
+    .description('format SQL files around their Jinja')
+    .argument('[paths...]', 'files or folders; everything if none is given')
+    .option('--check', 'write nothing, and exit with status 1 if a file would change')
+    .action(runs(() => import('./format')));
+
   program
     .command('lsp')
     .description('run the language server on standard input and output')

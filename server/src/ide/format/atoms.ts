@@ -1,0 +1,112 @@
+// Cuts a file into the pieces that formatting moves. It only ever changes the white space between them.
+import { firstIndexWhere } from '../../base/bisect';
+import type { Span } from '../../base/source-file';
+import type { Syntax } from '../../dialects/dialect';
+import { skipSpace, skipSpaceBack } from '../../jinja/white-space';
+import { blockCommentEnd, lineEnd, startsLine } from '../../sql/lexemes';
+import { END_OF_BATCH, tokenize, type Token } from '../../sql/tokens';
+import type { Island } from './islands';
+
+export interface Atom extends Span {
+  /**
+   * A `name` is any token that is not one bare word, symbol or string, and an `output` holds Jinja that prints.
+   * An `aside` is a comment or a tag that prints nothing. A `line` is read by its lines, as psql's `\set` is.
+   */
+  readonly kind: 'word' | 'symbol' | 'string' | 'name' | 'output' | 'aside' | 'line';
+  readonly role?: Island['role'];
+}
+
+/** The text that a SQL tokenizer would see, at the same offsets: Jinja as a word or as blanks. */
+function masked(text: string, islands: readonly Island[]): string {
+  let result = '';
+  for (const { start, end, prints } of islands) {
+    // The line breaks that `{%-` and `-%}` remove cannot end a comment.
+    const from = text[start + 2] === '-' ? skipSpaceBack(text, result.length, start) : start;
+    const to = text[end - 3] === '-' ? skipSpace(text, end) : end;
+    result += text.slice(result.length, from);
+    result += ' '.repeat(start - result.length) + (prints ? 'x' : ' ').repeat(end - start) + ' '.repeat(to - end);
+  }
+  return result + text.slice(result.length);
+}
+
+/** Statements whose values are bare text to the end of the line, as in Hive's `set a=b,c`. */
+const LINE_STATEMENTS = new Set(['set', 'add', 'put', 'get', 'dfs', 'define', 'spool', 'whenever', 'exec', 'execute']);
+const DISABLED = /\/\* *sql-formatter-disable *\*\/[^]*?(?:\/\* *sql-formatter-enable *\*\/|$)/y;
+
+class AtomReader {
+  readonly atoms: Atom[] = [];
+  private readonly sql: string;
+  private at = 0;
+
+  constructor(
+    private readonly text: string,
+    private readonly islands: readonly Island[],
+    private readonly syntax: Syntax,
+  ) {
+    this.sql = masked(text, islands);
+    let previous: Token | undefined;
+    for (const token of tokenize(this.sql, syntax)) {
+      this.readGap(token.start);
+      if (token.end > this.at) this.readToken(token, previous);
+      previous = token;
+    }
+    this.readGap(text.length);
+  }
+
+  private add(kind: Atom['kind'], start: number, end: number, role?: Atom['role']): void {
+    const from = Math.max(start, this.at);
+    this.at = Math.max(skipSpaceBack(this.text, from, end), from + 1, this.islandAfter(end - 1, end)?.end ?? 0);
+    this.atoms.push({ kind, start: from, end: this.at, role });
+  }
+
+  /** The first island that reaches past `start`, if it begins before `end`. */
+  private islandAfter(start: number, end: number): Island | undefined {
+    const island = this.islands[firstIndexWhere(this.islands, (each) => each.end > start)];
+    return island && island.start < end ? island : undefined;
+  }
+
+  private readGap(end: number): void {
+    const { sql, text } = this;
+    for (let start; (start = skipSpace(text, this.at)) < end;) {
+      const island = this.islandAfter(start, start + 1);
+      DISABLED.lastIndex = start;
+      if (island) this.add('aside', start, island.end, island.role);
+      else if (DISABLED.test(sql)) this.add('line', start, DISABLED.lastIndex);
+      else if (sql.startsWith('/*', start))
+        this.add('aside', start, blockCommentEnd(sql, start, this.syntax.nestedComments === true));
+      else if (/^(?:--|#|\/\/)/.test(sql.slice(start, start + 2))) this.add('aside', start, lineEnd(sql, start));
+      else this.add('line', start, end);
+    }
+  }
+
+  private readToken({ kind, word, start, end }: Token, previous: Token | undefined): void {
+    const { sql } = this;
+    const startsStatement = !previous || previous.word === ';' || previous.word === END_OF_BATCH;
+    if (startsStatement && LINE_STATEMENTS.has(word)) return this.add('line', start, lineEnd(sql, start));
+    const runsBatch = word === '/' && startsLine(sql, start) && skipSpace(sql, end) >= lineEnd(sql, end);
+    if (kind === 'directive' || word === END_OF_BATCH || runsBatch || start < this.at)
+      return this.add('line', start, end);
+    const last = this.atoms.at(-1);
+    const prints = kind !== 'string' && this.islandAfter(start, end)?.prints;
+    const isPath =
+      last?.end === start &&
+      last.kind !== 'aside' &&
+      last.kind !== 'line' &&
+      continuesPath(last, previous?.word, word, kind);
+    if (isPath) {
+      this.atoms.pop();
+      this.at = last.start;
+      this.add(prints || last.kind === 'output' ? 'output' : 'name', last.start, end);
+    } else if (prints) this.add('output', start, end);
+    else this.add(kind === 'word' || kind === 'symbol' || kind === 'string' ? kind : 'name', start, end);
+  }
+}
+
+/** `a.end` and `payload:from` are one name, so that no part of them is taken for a keyword. */
+function continuesPath(last: Atom, previousWord: string | undefined, word: string, kind: Token['kind']): boolean {
+  if (word === '.' || word === ':') return last.kind !== 'symbol' && last.kind !== 'string';
+  return (previousWord === '.' || previousWord === ':') && (kind !== 'symbol' || word === '*');
+}
+
+export const atomsOf = (text: string, islands: readonly Island[], syntax: Syntax): readonly Atom[] =>
+  new AtomReader(text, islands, syntax).atoms;

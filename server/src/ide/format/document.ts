@@ -1,0 +1,115 @@
+// This imports sql-formatter, which is slow to load, so import it only when it is needed.
+import { dialectOfProject } from '../../analysis/sql-of';
+import type { SourceFile } from '../../base/source-file';
+import { compiledAlone } from '../../compile/compiled';
+import type { Dialect } from '../../dialects/dialect';
+import { parseTemplate } from '../../jinja/syntax/parse';
+import type { Template } from '../../jinja/syntax/tree';
+import { isInstalledFile } from '../../project/ownership';
+import { projectAt } from '../../project/projects';
+import { scriptDialectOf } from '../../project/script-dialect';
+import { SCRIPT_EXTENSION, scriptAt } from '../../project/scripts';
+import type { Workspace } from '../../project/workspace';
+import { sqlNodesIn } from '../node-facts';
+import { islandsOf } from './islands';
+import { layOut } from './layout';
+import { isSameSql, isSameTemplate } from './meaning';
+import { changesCase, optionsFor, Refusal, type EditorIndent } from './options';
+
+/** A refusal is a sentence for the user. */
+export type Formatted = { readonly text: string } | { readonly refusal: string };
+
+/** In UTF-16 units. sql-formatter takes seconds at this size. */
+const LONGEST_TEXT = 500_000;
+
+const WOULD_CHANGE = 'Formatting would change what it compiles to.';
+
+function asPlainSql(file: SourceFile): Template {
+  const { source } = parseTemplate(file);
+  return { source, body: [{ kind: 'text', start: 0, end: file.text.length }], tags: [], errors: [] };
+}
+
+function refusing(work: () => string): Formatted {
+  try {
+    return { text: work() };
+  } catch (error) {
+    if (error instanceof Refusal) return { refusal: error.message };
+    throw error;
+  }
+}
+
+type Options = ReturnType<typeof optionsFor>;
+
+function formatText(
+  file: SourceFile,
+  read: (file: SourceFile) => Template,
+  { syntax }: Dialect,
+  options: Options,
+): string {
+  if (file.text.length > LONGEST_TEXT)
+    throw new Refusal(`It is longer than ${LONGEST_TEXT.toLocaleString('en')} characters.`);
+  const template = read(file);
+  const [error] = template.errors;
+  if (error) throw new Refusal(`Its Jinja has an error. ${error.message}`);
+  const text = layOut(file.text, islandsOf(template), syntax, options);
+  if (text === undefined) throw new Refusal('sql-formatter cannot read it.');
+  if (!isSameTemplate(template, read({ ...file, text }), syntax, changesCase(options))) throw new Refusal(WOULD_CHANGE);
+  return text;
+}
+
+/** The SQL of each run of the file's nodes, were the file as given. This sees what macros print, too. */
+function compiledAs(workspace: Workspace, file: SourceFile): string[] {
+  workspace.files.set(file);
+  return sqlNodesIn(workspace, file.path).flatMap((node) => [
+    compiledAlone(node, 'first').sql,
+    compiledAlone(node, 'incremental').sql,
+  ]);
+}
+
+function compilesTheSame(
+  workspace: Workspace,
+  file: SourceFile,
+  text: string,
+  { syntax }: Dialect,
+  options: Options,
+): boolean {
+  const before = compiledAs(workspace, file);
+  try {
+    const after = compiledAs(workspace, { ...file, text });
+    return before.every((sql, index) => isSameSql(sql, after[index] ?? '', syntax, changesCase(options)));
+  } finally {
+    workspace.files.set(file);
+  }
+}
+
+function dialectAt(workspace: Workspace, path: string): Dialect | undefined {
+  const script = scriptAt(workspace, path);
+  if (script) return scriptDialectOf(script).dialect;
+  const project = projectAt(workspace, path);
+  return project && dialectOfProject(project);
+}
+
+/** The user's own models, macros and scripts. */
+export const isFormattable = (workspace: Workspace, path: string): boolean =>
+  SCRIPT_EXTENSION.test(path) && !isInstalledFile(workspace, path);
+
+/** Sets the file and sets it back, so never call it from inside a query. */
+export function formatFile(workspace: Workspace, path: string, indent?: EditorIndent): Formatted {
+  const file = workspace.files.get(path);
+  const dialect = dialectAt(workspace, path);
+  if (!file || !dialect || !SCRIPT_EXTENSION.test(path)) return { refusal: 'It is not a SQL file of this workspace.' };
+  // Braces in a plain script may be Jinja for a scheduler, or just an array in a string.
+  const isPlain = /\.[sh]ql$/i.test(path) && scriptAt(workspace, path) && parseTemplate(file).errors.length > 0;
+  return refusing(() => {
+    const options = optionsFor(workspace, path, dialect, indent);
+    const text = formatText(file, isPlain ? asPlainSql : parseTemplate, dialect, options);
+    if (text !== file.text && !compilesTheSame(workspace, file, text, dialect, options))
+      throw new Refusal(WOULD_CHANGE);
+    return text;
+  });
+}
+
+/** Formats what the file at `path` compiled to. */
+export function formatCompiled(workspace: Workspace, path: string, sql: string, dialect: Dialect): Formatted {
+  return refusing(() => formatText({ path, text: sql }, asPlainSql, dialect, optionsFor(workspace, path, dialect)));
+}
