@@ -4,8 +4,7 @@ import { execSync, spawnSync } from 'node:child_process';
 const VSIX = 'refresh-lens.vsix';
 const run = (command) => execSync(command, { stdio: 'inherit' });
 
-run('node scripts/build.mjs');
-run(`npx vsce package --no-dependencies --allow-missing-repository --no-rewrite-relative-links --out ${VSIX}`);
+run('npm run package');
 
 console.log('\nChecking the example, whose load script has a fault on purpose:\n');
 run('node dist/cli.js check examples --fail-on error');

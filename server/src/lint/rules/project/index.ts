@@ -2,6 +2,7 @@ import { ruleSet, type RuleSet } from '../../rule';
 import { enabledNodesIn, fileIn, projectIn } from '../../subjects';
 import { duplicateModel } from './duplicate-model';
 import { unmatchedProperties, unreadableFile, yamlError } from './file-problems';
+import { hardcodedRelation } from './hardcoded-relation';
 import { hiddenRef } from './hidden-ref';
 import { invalidSetting } from './invalid-setting';
 import { missingPackage } from './missing-package';
@@ -14,7 +15,7 @@ import { unknownSource } from './unknown-source';
 const TITLE = 'The project itself';
 
 export const projectRules = (ruleNames: () => readonly string[]): RuleSet[] => [
-  ruleSet(TITLE, enabledNodesIn, [unknownRef, unknownSource, hiddenRef, refCycle, duplicateModel]),
+  ruleSet(TITLE, enabledNodesIn, [unknownRef, unknownSource, hiddenRef, refCycle, duplicateModel, hardcodedRelation]),
   ruleSet(TITLE, fileIn, [templateError, yamlError, unmatchedProperties, unreadableFile, invalidSetting(ruleNames)]),
   ruleSet(TITLE, projectIn, [missingPackage, missingProfile]),
 ];

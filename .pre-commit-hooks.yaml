@@ -1,0 +1,16 @@
+- id: refresh-lens-check
+  name: Refresh Lens
+  description: Reports refresh hazards, and edits that would break a loaded table.
+  language: node
+  entry: refresh-lens check --only-new
+  files: \.(sql|hql|j2|jinja|ya?ml|csv)$
+  # An edit can break a model that it does not touch.
+  pass_filenames: false
+
+- id: refresh-lens-format
+  name: Refresh Lens format
+  description: Formats SQL around Jinja, and never changes what a file compiles to.
+  language: node
+  entry: refresh-lens format
+  files: \.(sql|hql|sql\.j2|sql\.jinja)$
+  require_serial: true

@@ -1,0 +1,52 @@
+import { namesOf } from '../../../analysis/columns/names';
+import { nodesAtTable } from '../../../analysis/scripts/relation-names';
+import { tableNamed, type Table } from '../../../analysis/tables';
+import type { Node } from '../../../project/handles';
+import { defineRule } from '../../rule';
+
+const ORDERS = { 'models/orders.sql': 'select 1 as id' };
+
+function callFor({ kind, name, sourceName = '', version, latestVersion }: Node): string {
+  if (kind === 'source') return `source('${sourceName}', '${name}')`;
+  return version === latestVersion ? `ref('${name}')` : `ref('${name}', v='${version ?? ''}')`;
+}
+
+/** A bare name depends on the search path, and two nodes at one name leave open which is meant. */
+function nodeWrittenOut(reader: Node, { node, name }: Table): Node | undefined {
+  if (node || !name.includes('.')) return undefined;
+  const [only, another] = nodesAtTable(reader.workspace, name).filter(({ project }) => project === reader.project);
+  return another || only === reader ? undefined : only;
+}
+
+export const hardcodedRelation = defineRule<Node>({
+  name: 'hardcoded-relation',
+  severity: 'info',
+  summary: "A model writes out the name of one of the project's relations.",
+  harm: `dbt does not know of the dependency. It may build the model before the table that it reads, leaves the edge out of
+the lineage, and reads the same table whatever the target.`,
+  silent: 'The name has no schema, or is printed by a macro or an expression.',
+  bad: { files: { ...ORDERS, 'models/report.sql': 'select * from main.orders' } },
+  good: { files: { ...ORDERS, 'models/report.sql': "select * from {{ ref('orders') }}" } },
+  check(node, report) {
+    if ((node.kind !== 'model' && node.kind !== 'snapshot') || node.language !== 'sql') return;
+    for (const run of ['first', 'incremental'] as const) {
+      const { scopes, sql } = namesOf(node, run);
+      for (const { reads } of [...scopes.all.values()].flatMap(({ inputs }) => inputs)) {
+        if (reads.kind !== 'table') continue;
+        const meant = nodeWrittenOut(node, tableNamed(sql, reads.table));
+        if (!meant) continue;
+        const { location, verbatim, calls } = sql.map.originOf(reads.table);
+        if (!verbatim || calls.length > 0) continue;
+        const text = `{{ ${callFor(meant)} }}`;
+        const edits = [{ start: location.start, end: location.end, text }];
+        report({
+          location,
+          message: `dbt does not know that ${node.name} reads the ${meant.kind} ${meant.name}, so it cannot order or select by that. Write ${text}.`,
+          fixes: [
+            { title: `Write ${text}`, safe: false, changes: () => [{ kind: 'edit', path: location.file.path, edits }] },
+          ],
+        });
+      }
+    }
+  },
+});
