@@ -1,13 +1,12 @@
 import type { TextEdit } from '../base/edit';
-import { positionAt } from '../base/line-index';
 import { once } from '../base/query';
-import type { Location, SourceFile, Span } from '../base/source-file';
+import { touches, type Location, type SourceFile, type Span } from '../base/source-file';
 
 /** One rule named in a `refresh-lens-ignore` comment. The span is the name's. */
 export interface Suppression extends Span {
   readonly rule: string;
-  /** The line that it silences, from 0. */
-  readonly line: number | 'whole file';
+  /** Findings that start here are silenced. */
+  readonly reach: Span;
 }
 
 const DIRECTIVE = /(?:--|\/\*|\{#-?|#)[ \t]*refresh-lens-ignore(-file)?[ \t]+(\w[\w-]*(?:[ \t]*,[ \t]*\w[\w-]*)*)/dgi;
@@ -15,20 +14,21 @@ const LINE_OF_CODE = /^[ \t]*(?!--|#|\{#.*#\}\s*$|\/\*.*\*\/\s*$)\S/gm;
 
 const startOfLine = (text: string, offset: number): number => text.slice(0, offset).lastIndexOf('\n') + 1;
 
-/** A comment beside code speaks of that line. One that stands alone speaks of the next line of code. */
-function silencedLine(file: SourceFile, comment: number): number {
-  LINE_OF_CODE.lastIndex = startOfLine(file.text, comment);
-  return positionAt(file, LINE_OF_CODE.exec(file.text)?.index ?? comment).line;
+/** A comment beside code speaks of that line. One that stands alone reaches through the next line of code. */
+function reachOf({ text }: SourceFile, comment: number): Span {
+  const start = (LINE_OF_CODE.lastIndex = startOfLine(text, comment));
+  const end = text.indexOf('\n', LINE_OF_CODE.exec(text)?.index ?? comment);
+  return { start, end: end < 0 ? text.length : end };
 }
 
 export const suppressionsIn = once((file: SourceFile): readonly Suppression[] =>
   [...file.text.matchAll(DIRECTIVE)].flatMap((directive) => {
     const [, wholeFile, names = ''] = directive;
-    const line = wholeFile ? 'whole file' : silencedLine(file, directive.index);
+    const reach = wholeFile ? { start: 0, end: file.text.length } : reachOf(file, directive.index);
     const namesStart = directive.indices?.[2]?.[0] ?? 0;
     return [...names.matchAll(/[\w-]+/g)].map(({ 0: name, index }) => ({
       rule: name.toLowerCase(),
-      line,
+      reach,
       start: namesStart + index,
       end: namesStart + index + name.length,
     }));
@@ -36,9 +36,7 @@ export const suppressionsIn = once((file: SourceFile): readonly Suppression[] =>
 );
 
 export const isSuppressed = (rule: string, { file, start }: Location): boolean =>
-  suppressionsIn(file).some(
-    (each) => each.rule === rule && (each.line === 'whole file' || each.line === positionAt(file, start).line),
-  );
+  suppressionsIn(file).some((each) => each.rule === rule && touches(each.reach, start));
 
 /** The comment that silences a rule at a place, or in the whole of its file. */
 export function suppressionEdit(rule: string, { file, start }: Location, scope: 'line' | 'file'): TextEdit {
