@@ -3,12 +3,14 @@ import { build } from 'esbuild';
 import { createRequire } from 'node:module';
 import { join, resolve } from 'node:path';
 
-const outfile = resolve('.cache/survey/survey.cjs');
+// With `lineage` before the folder, it compares column lineage with sqlglot's. See docs/lineage.md.
+const [name, oracle] = process.argv[2] === 'lineage' ? ['lineage', 'lineage.py'] : ['survey', 'oracle.py'];
+const outfile = resolve(`.cache/survey/${name}.cjs`);
 await build({
-  entryPoints: [join(import.meta.dirname, 'survey.ts')],
+  entryPoints: [join(import.meta.dirname, `${name}.ts`)],
   outfile,
   bundle: true,
   platform: 'node',
   mainFields: ['module', 'main'],
 });
-await createRequire(import.meta.url)(outfile).survey(join(import.meta.dirname, 'oracle.py'));
+await createRequire(import.meta.url)(outfile).survey(join(import.meta.dirname, oracle));

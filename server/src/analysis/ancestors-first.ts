@@ -1,5 +1,5 @@
 import { untracked } from '../base/query';
-import { cycleThrough, inRunOrder, parentsOf } from '../compile/graph';
+import { isOnCycle, parentsOf, postOrder } from '../compile/graph';
 import type { Node } from '../project/handles';
 
 const MAX_DEPTH = 16;
@@ -7,7 +7,7 @@ let depth = 0;
 
 /** Whether a query about `child` may ask the same of `parent` and be sure never to come back to itself. */
 export const canAskParent = (child: Node, parent: Node): boolean =>
-  parentsOf(child).includes(parent) && !cycleThrough(parent);
+  parentsOf(child).includes(parent) && !isOnCycle(parent);
 
 /**
  * Runs the body of a query that asks the same of a node's parents. Far down a chain of models, it first has `settle`
@@ -18,18 +18,11 @@ export function ancestorsFirst<Value>(node: Node, settle: (ancestor: Node) => un
   try {
     if (depth >= MAX_DEPTH) {
       depth = 0;
-      untracked(() => inRunOrder(ancestorsOf(node)).forEach(settle));
+      untracked(() => postOrder(parentsOf(node), parentsOf, new Set([node])).forEach(settle));
     }
     depth++;
     return compute();
   } finally {
     depth = outer;
   }
-}
-
-function ancestorsOf(node: Node): Node[] {
-  const found = new Set(parentsOf(node));
-  for (const ancestor of found) for (const parent of parentsOf(ancestor)) found.add(parent);
-  found.delete(node);
-  return [...found];
 }

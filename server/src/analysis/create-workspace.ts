@@ -1,4 +1,4 @@
-import { cycleThrough } from '../compile/graph';
+import { isOnCycle } from '../compile/graph';
 import { catalogColumnsOf } from '../project/catalog';
 import type { Node } from '../project/handles';
 import { emptyWorkspace, type RelationColumn, type Workspace, type WorkspaceOptions } from '../project/workspace';
@@ -12,7 +12,7 @@ export const createWorkspace = (options: WorkspaceOptions): Workspace => emptyWo
 
 const relationColumnsOf = query(
   (node: Node): readonly RelationColumn[] | undefined => {
-    if (cycleThrough(node)) return undefined;
+    if (isOnCycle(node)) return undefined;
     const { columns, gap } = shapeOf(node);
     if (gap || columns.some(({ name }) => name === '')) return catalogColumnsOf(node);
     const keepsCase = dialectOfProject(node.project).syntax.nameCase === 'ignored';

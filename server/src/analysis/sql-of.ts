@@ -14,6 +14,7 @@ export interface Sql extends Compiled {
   readonly dialect: Dialect;
   /** Absent for a script. */
   readonly node: Node | undefined;
+  readonly script?: Script;
 }
 
 export const dialectOfProject = query((project: Project): Dialect => {
@@ -40,6 +41,7 @@ export const sqlOf: (node: Node, run: Run) => Sql = queryBy((node: Node, run: Ru
   return run !== 'first' && compiled === compiledAlone(node, 'first') ? sqlOf(node, 'first') : sqlFrom(node, compiled);
 });
 
-export const sqlOfScript = query((script: Script): Sql =>
-  read(compiledScript(script), scriptDialectOf(script).dialect),
-);
+export const sqlOfScript = query((script: Script): Sql => ({
+  ...read(compiledScript(script), scriptDialectOf(script).dialect),
+  script,
+}));

@@ -1,5 +1,5 @@
 import { once } from '../base/query';
-import type { Node } from '../project/handles';
+import type { Node, Script } from '../project/handles';
 import { dottedName } from '../sql/names';
 import type { TableName } from '../sql/tree';
 import type { Sql } from './sql-of';
@@ -12,6 +12,8 @@ export interface Table {
   readonly node: Node | undefined;
   /** The model's own table. */
   readonly isThis: boolean;
+  /** The script that names it, since a temporary table means something only there. */
+  readonly script?: Script | undefined;
 }
 
 const withoutDatabase = (name: string): string => name.split('.').slice(-2).join('.');
@@ -26,7 +28,7 @@ const nodesByName = once((sql: Sql) => {
 export function tableNamed(sql: Sql, { parts }: TableName): Table {
   const name = dottedName(parts).toLowerCase();
   const node = nodesByName(sql).get(name);
-  return { name, node, isThis: node !== undefined && node === sql.node };
+  return { name, node, isThis: node !== undefined && node === sql.node, script: sql.script };
 }
 
 /** Equal for the same table in the working copy and in the baseline. */

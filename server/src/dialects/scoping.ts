@@ -13,8 +13,6 @@ export interface Scoping {
   readonly usingColumnsLead?: boolean;
   /** A CTE can read itself with no RECURSIVE. */
   readonly implicitRecursion?: boolean;
-  /** `FROM orders o, o.items` unnests a column. */
-  readonly pathsUnnest?: boolean;
   /** The fields of an unnested struct are columns. */
   readonly unnestSpreadsStructs?: boolean;
   /** A call with no alias is named after its function, and a cast after its operand. */
@@ -23,7 +21,7 @@ export interface Scoping {
   readonly pivotKeepsQuotes?: boolean;
   /** UNPIVOT puts the column of values before the column of labels. */
   readonly unpivotValuesLead?: boolean;
-  /** A table function's one column has the function's name, and not the table's alias. */
+  /** A table function's one column answers to the function's name too, and releases differ in which name `*` gives it. */
   readonly functionsNameColumns?: boolean;
 }
 
@@ -33,14 +31,13 @@ const trino: Scoping = { aliases: 'ordering', usingColumnsLead: true };
 const SCOPING: Readonly<Record<DialectName, Scoping>> = {
   generic: { aliases: 'lateral', usingColumnsLead: true },
   postgres: { aliases: 'grouping', usingColumnsLead: true, namesAfterFunction: true },
-  redshift: { aliases: 'lateral', usingColumnsLead: true, namesAfterFunction: true, pathsUnnest: true },
+  redshift: { aliases: 'lateral', usingColumnsLead: true, namesAfterFunction: true },
   snowflake: { aliases: 'lateral', usingColumnsLead: true, implicitRecursion: true, pivotKeepsQuotes: true },
   bigquery: {
     aliases: 'grouping',
     groupingPrefersAlias: true,
     unpivotValuesLead: true,
     usingColumnsLead: true,
-    pathsUnnest: true,
     unnestSpreadsStructs: true,
   },
   databricks: spark,
@@ -52,7 +49,7 @@ const SCOPING: Readonly<Record<DialectName, Scoping>> = {
   sqlserver: { aliases: 'ordering', implicitRecursion: true, unpivotValuesLead: true },
   oracle: { aliases: 'grouping', usingColumnsLead: true, implicitRecursion: true, pivotKeepsQuotes: true },
   netezza: { aliases: 'lateral', usingColumnsLead: true },
-  impala: { aliases: 'grouping', pathsUnnest: true, unnestSpreadsStructs: true },
+  impala: { aliases: 'grouping', unnestSpreadsStructs: true },
   hive: { aliases: 'grouping', usingColumnsLead: true },
   vertica: { aliases: 'lateral', usingColumnsLead: true, namesAfterFunction: true },
   mysql: { aliases: 'grouping', usingColumnsLead: true },

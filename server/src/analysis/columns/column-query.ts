@@ -1,5 +1,5 @@
 import { queryBy } from '../../base/query';
-import { cycleThrough } from '../../compile/graph';
+import { isOnCycle } from '../../compile/graph';
 import type { Node } from '../../project/handles';
 import { ancestorsFirst } from '../ancestors-first';
 import { hasSql } from '../sql-of';
@@ -16,7 +16,7 @@ export interface Output {
 
 /** Undefined for a node with no SQL to follow, and for a column that its query does not give. */
 export function outputColumn(node: Node, key: string, run: 'first' | 'incremental' = 'first'): Output | undefined {
-  if (!hasSql(node) || cycleThrough(node)) return undefined;
+  if (!hasSql(node) || isOnCycle(node)) return undefined;
   const names = namesOf(node, run);
   const column = names.find(outputOf(names), { name: key, key });
   return column && { names, column };

@@ -83,19 +83,23 @@ class Tracer {
         this.links.push({ name: column.name, key: column.key, table: column.table, ...route });
         return;
       case 'selected':
-        return this.expression(column.expression, route, column.scope);
+        this.expression(column.expression, route, column.scope);
+        return;
       case 'passed':
-        return this.reach(column.column, route);
+        this.reach(column.column, route);
+        return;
       case 'merged':
-        return column.columns.forEach((each) => this.reach(each, route));
+        for (const each of column.columns) this.reach(each, route);
+        return;
       case 'generated': {
         const made = atLeast(column.by === 'pivot' ? 'aggregate' : 'derived', route);
         for (const expression of column.from) this.expression(expression, made, undefined);
-        return column.columns?.forEach((each) => this.reach(each, made));
+        for (const each of column.columns ?? []) this.reach(each, made);
+        return;
       }
       case 'unresolved':
         this.gaps.push(column.reason);
-        return column.candidates.forEach((each) => this.reach(each, { how: route.how, certain: false }));
+        for (const each of column.candidates) this.reach(each, { how: route.how, certain: false });
     }
   }
 
@@ -103,12 +107,15 @@ class Tracer {
     switch (node.kind) {
       case 'column': {
         const { column, part } = bindingOf(this.names, node);
-        return this.reach(column, part < node.parts.length - 1 ? atLeast('derived', route) : route);
+        this.reach(column, part < node.parts.length - 1 ? atLeast('derived', route) : route);
+        return;
       }
       case 'query':
-        return this.reachAll(resultOf(this.names, node), route);
+        this.reachAll(resultOf(this.names, node), route);
+        return;
       case 'star':
-        return scope && this.reachAll(starResult(this.names, node, scope), route);
+        if (scope) this.reachAll(starResult(this.names, node, scope), route);
+        return;
       case 'placeholder':
       case 'opaque':
         this.gaps.push('Part of the expression is unknown, or could not be read.');

@@ -6,7 +6,8 @@ import type { ColumnReference, Identifier, Select, SelectItem } from '../../sql/
 import { canAskParent } from '../ancestors-first';
 import { DeepMemo } from '../deep-memo';
 import { sqlOf, sqlOfScript, type Sql } from '../sql-of';
-import type { Table } from '../tables';
+import { tableFactsOf } from '../scripts/table-facts';
+import { tableNamed, type Table } from '../tables';
 import { unknownColumns, type Binding, type Column, type ColumnName, type Columns, type Gap } from './column';
 import { scopesOf, type Scopes } from './scopes';
 import { shapeOf, type Shape } from './shape';
@@ -89,4 +90,12 @@ export const namesOf: (node: Node, run: Run) => Names = queryBy((node: Node, run
   return names;
 });
 
-export const namesOfScript = query((script: Script) => new Names(sqlOfScript(script)));
+/** Changes when the script does, or the DDL of a table that it names. */
+export const namesOfScript = query((script: Script) => {
+  const names = new Names(sqlOfScript(script));
+  const tables = [...names.scopes.views.keys()].flatMap((each) =>
+    each.kind === 'table' ? tableNamed(names.sql, each).name : [],
+  );
+  for (const table of new Set(tables)) tableFactsOf(script.workspace, names.sql, table);
+  return names;
+});

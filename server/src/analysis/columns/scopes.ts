@@ -134,17 +134,22 @@ class ScopeBuilder {
         this.views.set(node, view);
         return;
       case 'lambda':
-        return this.visit(node.body, { kind: 'lambda', lambda: node, outer: view });
+        this.visit(node.body, { kind: 'lambda', lambda: node, outer: view });
+        return;
       case 'query':
-        return this.query(node, view);
+        this.query(node, view);
+        return;
       case 'select':
-        return this.select(node, view);
+        this.select(node, view);
+        return;
       case 'insert':
-        return this.insert(node, this.with(node.ctes, true, view));
+        this.insert(node, this.with(node.ctes, true, view));
+        return;
       case 'update':
       case 'delete':
       case 'merge':
-        return this.change(node, this.with(node.ctes, true, view));
+        this.change(node, this.with(node.ctes, true, view));
+        return;
       case 'star':
         this.views.set(node, view);
     }
@@ -168,7 +173,7 @@ class ScopeBuilder {
     list.forEach((cte, count) => {
       const view: View = { kind: 'with', ctes, count, outer };
       if (cte.body.kind === 'query' && recursive) this.query(cte.body, view, { ...view, within: cte });
-      else this.visit(cte.body, view);
+      else if (namesRows(cte)) this.visit(cte.body, view);
     });
     return { kind: 'with', ctes, count: list.length, outer };
   }
@@ -184,6 +189,10 @@ class ScopeBuilder {
     } else if (body.kind === 'select') this.select(body, view, query);
     else this.visit(body, view);
     this.visit(query.limit, view);
+    // A value that WITH names can use the columns of the select after it.
+    const main = this.all.get(body.kind === 'set-operation' ? (body.arms[0] ?? body) : body);
+    for (const cte of query.ctes)
+      if (!namesRows(cte)) this.visit(cte.body, main ? inClause(main, 'where', view) : view);
     if (query.orderBy.length === 0 && !query.limitBy) return;
     const ordering = inClause((body.kind === 'select' && this.all.get(body)) || this.open(query), 'order by', view);
     this.visitAll(query.orderBy, ordering);
@@ -292,7 +301,7 @@ class ScopeBuilder {
 
   private isArrayPath({ parts }: TableName, source: Source, scope: Scope, outer: View | undefined): boolean {
     if (source.modifiers.includes('array')) return true;
-    if (!parts[0] || parts.length < 2 || !scopingOf(this.dialect).pathsUnnest) return false;
+    if (!parts[0] || parts.length < 2 || !this.dialect.syntax.impliedUnnest) return false;
     const key = nameKey(parts[0], this.dialect);
     const has = ({ inputs }: Scope): boolean => inputs.some(({ name }) => name && nameKey(name, this.dialect) === key);
     for (let view = outer; view; view = view.outer) if (view.kind === 'clause' && has(view.scope)) return true;

@@ -1,10 +1,11 @@
-// The columns of a table that the same script creates.
+// The columns of a table that a script creates.
 import { once } from '../../base/query';
 import type { Alter, Create } from '../../sql/statement-tree';
 import type { TableName } from '../../sql/tree';
 import { walk } from '../../sql/walk';
 import type { Sql } from '../sql-of';
-import { tableNamed } from '../tables';
+import { tableFactsOf } from '../scripts/table-facts';
+import { tableNamed, type Table } from '../tables';
 import type { Column, ColumnName, Columns } from './column';
 import { columnsOfTable, renamed } from './inputs';
 import type { Names } from './names';
@@ -26,13 +27,13 @@ const definitionsIn = once((sql: Sql) => {
   return byTable;
 });
 
-/** By the last CREATE of it before this use. Undefined if there is none, or if the table was altered since. */
+/** By the last CREATE of it before this use, or else by the DDL of any script. */
 export function columnsInScript(names: Names, use: TableName): Columns | undefined {
   const table = tableNamed(names.sql, use);
   const create = definitionsIn(names.sql)
     .get(table.name)
     ?.findLast(({ end }) => end <= use.start);
-  if (create?.kind !== 'create') return undefined;
+  if (create?.kind !== 'create') return declaredColumns(names, table);
   return names.remember(create, () => {
     const stored = ({ name, key }: ColumnName): Column => ({ kind: 'stored', name, key, table });
     const original = create.like ?? create.clone;
@@ -53,6 +54,25 @@ export function columnsInScript(names: Names, use: TableName): Columns | undefin
     const reason = `The columns of ${table.name} are not all known.`;
     return { list, gap: isComplete ? undefined : { reason, after: list.length, suppose: stored } };
   });
+}
+
+/** Never complete, since the table may have changed since that DDL ran. */
+function declaredColumns(names: Names, table: Table): Columns | undefined {
+  const declared = table.script && tableFactsOf(table.script.workspace, names.sql, table.name)?.columns;
+  if (!declared) return undefined;
+  const list = declared.map(({ name, type, notNull }): Column => ({
+    kind: 'stored',
+    name,
+    key: names.keyOf({ name, quoted: false }),
+    table,
+    dataType: type,
+    notNull,
+  }));
+  const suppose = ({ name, key }: ColumnName): Column => ({ kind: 'stored', name, key, table });
+  return {
+    list,
+    gap: { reason: `${table.name} may have more columns than its DDL lists.`, after: list.length, suppose },
+  };
 }
 
 export function createdFromQuery(names: Names, { query, columns }: Create): Columns | undefined {

@@ -2,7 +2,7 @@
 import { query } from '../../base/query';
 import { configOf } from '../../compile/config';
 import { isMapping } from '../../compile/data';
-import { cycleThrough } from '../../compile/graph';
+import { isOnCycle } from '../../compile/graph';
 import { catalogColumnsOf } from '../../project/catalog';
 import { declarationOf, type DeclaredColumn } from '../../project/declaration';
 import type { Node } from '../../project/handles';
@@ -11,6 +11,7 @@ import { field, scalarOf } from '../../project/yaml/tree';
 import { nameKey } from '../../sql/names';
 import { ancestorsFirst } from '../ancestors-first';
 import { dialectOfProject, hasSql, sqlOf } from '../sql-of';
+import { assumesColumns } from './assumptions';
 import type { ColumnName, Gap } from './column';
 import { Names } from './names';
 import { outputOf } from './results';
@@ -31,7 +32,7 @@ const sameShape = (a: Shape, b: Shape): boolean =>
 /** The table that a first run builds. Stays the same object while the names do. */
 export const shapeOf: (node: Node) => Shape = query((node: Node) => {
   if (!hasSql(node)) return listedShape(node);
-  if (cycleThrough(node)) return { columns: [], gap: { reason: `${node.name} depends on itself.`, after: 0 } };
+  if (isOnCycle(node)) return { columns: [], gap: { reason: `${node.name} depends on itself.`, after: 0 } };
   return ancestorsFirst(node, shapeOf, () => selectedShape(node));
 }, sameShape);
 
@@ -69,7 +70,7 @@ function selectedShape(node: Node): Shape {
   const columns = [...list.map(({ name, key }) => ({ name, key })), ...snapshotColumns(node)];
   if (gap) return { columns, gap: { reason: gap.reason, after: gap.after } };
   if (sql.errors.length > 0) return { columns, gap: { reason: `${node.name} does not compile.`, after: 0 } };
-  if (sql.assumptions.length === 0) return { columns, gap: undefined };
+  if (!assumesColumns(sql)) return { columns, gap: undefined };
   return { columns, gap: { reason: `The SQL of ${node.name} depends on something that is unknown.`, after: 0 } };
 }
 

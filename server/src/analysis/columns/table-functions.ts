@@ -45,9 +45,12 @@ export function functionColumns(names: Names, written: Expression, source: Sourc
   const isScalar = call ? SCALAR.has(call.name) : expression.kind !== 'literal' && expression.kind !== 'parameter';
   const alias = source.alias ?? (expression.kind === 'column' ? expression.parts.at(-1) : undefined);
   const { unnestSpreadsStructs, functionsNameColumns } = scopingOf(names.sql.dialect);
-  const name = functionsNameColumns && call ? bare(call.name) : alias && names.nameOf(alias);
-  const list = isScalar && name ? [element(name), ...offset] : offset;
-  const isComplete = isScalar && name && !unnestSpreadsStructs && !source.modifiers.includes('ordinality');
+  const list = isScalar && alias ? [element(names.nameOf(alias)), ...offset] : offset;
   const reason = `The columns of ${call?.name ?? 'this source'} are not known.`;
+  if (isScalar && call && functionsNameColumns) {
+    const suppose = (name: ColumnName): Column | undefined => (name.key === call.name ? element(name) : undefined);
+    return alias ? { list, gap: { reason, after: 0, suppose } } : { list: [element(bare(call.name))], gap: undefined };
+  }
+  const isComplete = isScalar && alias && !unnestSpreadsStructs && !source.modifiers.includes('ordinality');
   return { list, gap: isComplete ? undefined : { reason, after: 0, suppose: element } };
 }

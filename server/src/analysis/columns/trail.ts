@@ -1,11 +1,12 @@
-// A column's way back through models to its sources.
+// A column's way back through models and scripts to its sources.
 import { queryBy } from '../../base/query';
 import { materializationOf } from '../../compile/config';
-import { cycleThrough } from '../../compile/graph';
+import { isOnCycle } from '../../compile/graph';
 import type { Node } from '../../project/handles';
 import { hasSql } from '../sql-of';
 import { outputColumn } from './column-query';
 import { lineageIn, linkId, mergedLineage, stronger, type Lineage, type Link } from './lineage';
+import { loadedLineage } from './script-lineage';
 import { snapshotColumns } from './shape';
 
 const describe = ({ links, gaps }: Lineage): string =>
@@ -19,6 +20,7 @@ export const runsOf = (node: Node): readonly ('first' | 'incremental')[] =>
 export const lineageOf = queryBy(
   (node: Node, key: string): Lineage => {
     if (node.language === 'python') return { links: [], gaps: [`${node.name} is a Python model.`] };
+    if (node.kind === 'source') return loadedLineage({ name: node.name, node, isThis: false }, { name: key, key });
     if (!hasSql(node) || snapshotColumns(node).some((column) => column.key === key)) return { links: [], gaps: [] };
     const runs = runsOf(node).flatMap((run) => {
       const output = outputColumn(node, key, run);
@@ -27,7 +29,7 @@ export const lineageOf = queryBy(
     if (runs.length === 0) {
       return {
         links: [],
-        gaps: [cycleThrough(node) ? `${node.name} depends on itself.` : `${node.name} has no column ${key}.`],
+        gaps: [isOnCycle(node) ? `${node.name} depends on itself.` : `${node.name} has no column ${key}.`],
       };
     }
     return mergedLineage(
@@ -40,17 +42,17 @@ export const lineageOf = queryBy(
 );
 
 export interface TrailStep extends Lineage {
-  /** The model's column whose lineage this is. */
+  /** The column whose lineage this is. */
   readonly of: Link;
 }
 
 /** `links` are the ends of the trail: columns of sources, seeds and other tables, and those made of no column. */
 export interface Trail extends Lineage {
-  /** Each column of a model on the way, once, the nearest first. */
+  /** Each column on the way, once, the nearest first. */
   readonly steps: readonly TrailStep[];
 }
 
-/** Follows each link through the models behind it. */
+/** Follows each link through the models and scripts behind it. */
 export function trailFrom(start: Lineage): Trail {
   const steps = new Map<string, TrailStep>();
   const ends: Link[] = [];
@@ -61,9 +63,9 @@ export function trailFrom(start: Lineage): Trail {
     if (seen.has(route)) continue;
     seen.add(route);
     const { node } = link.table;
-    const lineage = node ? lineageOf(node, link.key) : undefined;
-    if (!lineage || lineage.links.length === 0) ends.push(link);
-    if (!lineage || lineage.links.length + lineage.gaps.length === 0) continue;
+    const lineage = node ? lineageOf(node, link.key) : loadedLineage(link.table, link);
+    if (lineage.links.length === 0) ends.push(link);
+    if (lineage.links.length + lineage.gaps.length === 0) continue;
     if (!steps.has(linkId(link))) steps.set(linkId(link), { of: link, ...lineage });
     for (const next of lineage.links) {
       waiting.push({ ...next, how: stronger(link.how, next.how), certain: link.certain && next.certain });

@@ -4,7 +4,7 @@ import type { ColumnName } from '../../analysis/columns/column';
 import { columnsOfInput, columnsOfTable } from '../../analysis/columns/inputs';
 import { Names } from '../../analysis/columns/names';
 import { namesRows, type Input, type View } from '../../analysis/columns/scopes';
-import { tableNamed } from '../../analysis/tables';
+import { tableGraphOf } from '../../analysis/scripts/table-graph';
 import { holdsPlaceholder } from '../../base/unknown';
 import type { Dialect } from '../../dialects/dialect';
 import { dottedName, nameKey } from '../../sql/names';
@@ -90,21 +90,30 @@ function inExpression(names: Names, reference: ColumnReference, at: number): Can
 }
 
 function inFrom(names: Names, typed: TableName): Candidate[] {
+  const { script, sql } = names.sql;
   const ctes = layersOf(names, typed)
     .flatMap((view) => (view.kind === 'with' ? view.ctes.list.slice(0, view.count) : []))
     .filter(namesRows)
     .map(({ name }): Candidate => ({ ...columnCandidate(names.nameOf(name), names.sql.dialect), kind: 'cte' }));
   // In a model, a table that is written out would hide its dependency from dbt.
-  if (names.sql.node) return typed.parts.length === 1 ? ctes : [];
-  const prefix = tableNamed(names.sql, { ...typed, parts: typed.parts.slice(0, -1) }).name;
-  const tables = [...names.scopes.views.keys()]
+  if (!script) return typed.parts.length === 1 ? ctes : [];
+  const prefix = typed.parts
+    .slice(0, -1)
+    .map(({ name }) => `${name.toLowerCase()}.`)
+    .join('');
+  const written = [...names.scopes.views.keys()]
     .filter((each) => each.kind === 'table')
-    .filter(({ parts }) => dottedName(parts.slice(0, typed.parts.length - 1)).toLowerCase() === prefix)
     .flatMap(({ parts, end }): Candidate[] => {
-      const rest = parts.slice(typed.parts.length - 1);
-      return rest[0]
-        ? [{ label: dottedName(rest), kind: 'table', insert: names.sql.sql.slice(rest[0].start, end) }]
-        : [];
+      const [first] = parts.slice(typed.parts.length - 1);
+      const name = dottedName(parts);
+      if (!first || !name.toLowerCase().startsWith(prefix)) return [];
+      return [{ label: name.slice(prefix.length), kind: 'table', insert: sql.slice(first.start, end) }];
     });
-  return typed.parts.length === 1 ? [...ctes, ...tables] : tables;
+  const seen = new Set(written.map(({ label }) => label.toLowerCase()));
+  // A name that needs quotes is offered only as this script writes it.
+  const elsewhere = [...tableGraphOf(script.workspace).tables.values()]
+    .filter(({ id, name }) => !id.includes('@') && name.startsWith(prefix) && /^[\w.]+$/.test(name))
+    .map(({ name }): Candidate => ({ label: name.slice(prefix.length), kind: 'table' }))
+    .filter(({ label }) => !seen.has(label));
+  return [...(prefix === '' ? ctes : []), ...written, ...elsewhere];
 }
