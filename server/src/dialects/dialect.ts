@@ -69,6 +69,8 @@ export interface Syntax {
   readonly datePartLast?: boolean;
   /** `FROM orders o, o.lines` unnests a column. */
   readonly impliedUnnest?: boolean;
+  /** `SET TRANSACTION` opens one. */
+  readonly setTransactionBegins?: boolean;
   /** `FINAL` after a table merges its versions, and is no alias. */
   readonly finalModifier?: boolean;
   /** Statements need no semicolon, `IF` and `WHILE` take one statement, and `SELECT a = 1` names a column. */
@@ -80,6 +82,10 @@ export interface Storage {
   readonly layout: 'rows' | 'columns' | 'files';
   /** Whether one `VALUES` clause may hold several rows, and how many at most. */
   readonly maxRowsInValues?: number;
+  /** A `DELETE` that covers whole partitions only drops them. */
+  readonly deleteDropsPartitions?: boolean;
+  /** `DROP PARTITION (day < '…')` takes a comparison. */
+  readonly dropsPartitionRange?: boolean;
 }
 
 export interface Transactions {

@@ -192,7 +192,7 @@ export interface AlterAction extends Span {
   /** The column that is added or dropped, or the old name and then the new. */
   readonly columns: readonly ColumnDefinition[];
   readonly options: readonly TableOption[];
-  /** The table that the rows come from or, for `move partition` (also `SWITCH`), go to. */
+  /** The table that the rows come from or, for `move partition` (also `SWITCH`) and `detach partition`, go to. */
   readonly other: TableName | undefined;
 }
 

@@ -126,7 +126,7 @@ function alterEffects({ table, actions }: Alter, { use }: Naming): Known[] {
   const moves = actions.flatMap(({ action, other }): Known[] => {
     if (action !== 'append' && !action.endsWith(' partition')) return [];
     if (!other) return [{ effect: 'partition', target }];
-    if (action === 'move partition')
+    if (action === 'move partition' || action === 'detach partition')
       return [
         { effect: 'partition', target },
         { effect: 'partition', target: use(other), reads: [target] },

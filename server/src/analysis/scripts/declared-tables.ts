@@ -13,6 +13,7 @@ import { stepsByTable } from './steps';
 export interface ColumnFacts {
   /** As written, without quotes. */
   readonly name: string;
+  readonly quoted: boolean;
   readonly type: string | undefined;
   readonly notNull: boolean;
   readonly identity: boolean;
@@ -75,6 +76,7 @@ function factsFrom(key: string, steps: readonly TableStep[], { dialect, map }: S
       dialect: dialect.name,
       columns: columns?.map(({ name, type, notNull, identity }) => ({
         name: name.name,
+        quoted: name.quoted,
         type: type?.text,
         notNull,
         identity,

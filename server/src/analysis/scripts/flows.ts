@@ -15,7 +15,6 @@ interface Flows {
   readonly edges: readonly { readonly to: string | undefined; readonly from: readonly string[] }[];
   /** The keys that mean nothing outside the script. */
   readonly local: ReadonlySet<string>;
-  readonly adoptions: ReadonlyMap<string, string>;
 }
 
 const WRITING = new Set<Step['effect']>(['create', 'create-view', 'update', 'delete', 'empty', 'partition']);
@@ -50,7 +49,6 @@ export const flowsOf = query((script: Script): Flows => {
     add(to, [...read.map(keyOf), ...origins.map(({ parts }) => dottedName(parts).toLowerCase())]);
     if (to && other && effect === 'create-view') add(keyOf(other), [to]);
   }
-  const adoptions = adoptionsOf(sql);
-  for (const live of adoptions.values()) add(live, []);
-  return { edges: [...reads].map(([to, from]) => ({ to, from: [...from] })), local, adoptions };
+  for (const live of adoptionsOf(sql).values()) add(live, []);
+  return { edges: [...reads].map(([to, from]) => ({ to, from: [...from] })), local };
 }, isDeepStrictEqual);

@@ -58,10 +58,14 @@ export interface Step extends Action {
   readonly transaction: TransactionScope | undefined;
   /** The open transaction that this statement commits, unasked. */
   readonly interrupts: TransactionScope | undefined;
+  /** It is written inside a transaction that a statement, this one or an earlier one, has committed unasked. */
+  readonly afterInterruption: boolean;
   /** The innermost of each. The steps of a routine run when it is called, and not in the order of the file. */
   readonly routine: Routine | undefined;
   readonly loop: Loop | undefined;
   readonly guard: Guard | undefined;
+  /** It is inside procedural code. */
+  readonly inBlock: boolean;
   /** It runs only after an error. */
   readonly inHandler: boolean;
 }

@@ -8,17 +8,26 @@ import type { Sql } from '../sql-of';
 import { actionsOf, readsOf, type Naming } from './actions';
 import type { Action, Step, TableStep, TableUse, TransactionScope } from './step';
 
-type Place = Pick<Step, 'routine' | 'loop' | 'guard' | 'inHandler'> & { readonly inBlock: boolean };
+type Place = Pick<Step, 'routine' | 'loop' | 'guard' | 'inHandler' | 'inBlock'>;
+
+const AUTOCOMMIT_OFF = /\bautocommit\s*(?:=|to)?\s*(?:0|off|false)|\bimplicit_transactions\s+on/i;
+
+/** A COMMIT with no BEGIN anywhere shows that the client keeps a transaction open. */
+function runsWithoutAutocommit({ tree }: Sql): boolean {
+  const actions = tree.statements.flatMap((statement) => (statement.kind === 'transaction' ? statement.action : []));
+  return (actions.includes('commit') && !actions.includes('begin')) || AUTOCOMMIT_OFF.test(tree.text);
+}
 
 class StepReader {
   readonly steps: Step[] = [];
   private transaction: TransactionScope | undefined;
   /** Whether the engine keeps a transaction open here by itself. */
   private alwaysOpen: boolean;
+  private interrupted = false;
   private schema: string | undefined;
 
   constructor(private readonly sql: Sql) {
-    this.alwaysOpen = sql.dialect.transactions?.implicit === true;
+    this.alwaysOpen = sql.dialect.transactions?.implicit === true || runsWithoutAutocommit(sql);
     this.commit();
   }
 
@@ -68,15 +77,18 @@ class StepReader {
 
   /** Reads statements whose transactions have no bearing on those around them. */
   private apart(atomic: boolean, read: () => void): void {
-    const { transaction, alwaysOpen } = this;
+    const { transaction, alwaysOpen, interrupted } = this;
+    this.interrupted = false;
     this.alwaysOpen ||= atomic;
     this.commit();
     read();
     this.transaction = transaction;
     this.alwaysOpen = alwaysOpen;
+    this.interrupted = interrupted;
   }
 
   private control(statement: Transaction, { guard }: Place): void {
+    this.interrupted &&= statement.action === 'rollback' && guard !== undefined;
     if (statement.action === 'begin') {
       if (!this.transaction?.begin) this.transaction = { begin: statement };
     }
@@ -108,20 +120,20 @@ class StepReader {
     if (reads.length > 0) this.add({ statement, effect: 'read', target: undefined, other: undefined, reads }, place);
   }
 
-  private add(action: Action, { routine, loop, guard, inHandler }: Place): void {
+  private add(action: Action, place: Place): void {
     const commits = this.commitsByItself(action.statement);
     const open = this.transaction;
     const [transaction, interrupts] = commits ? [undefined, open] : [open, undefined];
-    this.steps.push({
+    this.interrupted ||= interrupts?.begin !== undefined;
+    const { sql, steps, interrupted } = this;
+    steps.push({
       ...action,
-      sql: this.sql,
-      index: this.steps.length,
+      ...place,
+      sql,
+      index: steps.length,
       transaction,
       interrupts,
-      routine,
-      loop,
-      guard,
-      inHandler,
+      afterInterruption: interrupted,
     });
     if (commits) this.commit();
   }

@@ -7,6 +7,7 @@ import { scriptsOf } from '../../project/scripts';
 import type { Workspace } from '../../project/workspace';
 import { flowsOf } from './flows';
 import { nodesAtTable } from './relation-names';
+import { adoptedKeysOf } from './work-tables';
 
 export interface ScriptTable {
   /** `table.<key>`. Where several scripts each have their own table of that name, `@<path>` follows. */
@@ -42,18 +43,14 @@ export const isTable = (vertex: ScriptTable | Node): vertex is ScriptTable => 'w
 /** Gives the key and the id that a script's table has in the workspace. */
 function naming(workspace: Workspace): (script: Script, key: string) => { id: string; name: string; isLocal: boolean } {
   const flows = scriptsOf(workspace).map(flowsOf);
-  const adoptions = grouped(
-    flows.flatMap((each) => [...each.adoptions]),
-    ([from]) => from,
-  );
+
   const users = grouped(
     flows.flatMap(({ edges }) => [...new Set(edges.flatMap(({ to, from }) => [to, ...from]))]),
     (key) => key,
   );
   return (script, key) => {
     const isLocal = flowsOf(script).local.has(key);
-    const [live, another] = new Set(adoptions.get(key)?.map(([, to]) => to));
-    const name = live && !another && !isLocal ? live : key;
+    const name = isLocal ? key : (adoptedKeysOf(workspace).get(key) ?? key);
     const root = workspace.roots.get().find((folder) => isWithin(folder, script.path)) ?? '/';
     const suffix = isLocal && (users.get(key)?.length ?? 0) > 1 ? `@${relativePath(root, script.path)}` : '';
     return { id: `table.${name}${suffix}`, name, isLocal };

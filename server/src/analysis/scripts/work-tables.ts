@@ -1,6 +1,11 @@
 // Follows rows through renames and exchanges, to tell the tables that readers use from those that a load works in.
-import { once } from '../../base/query';
-import type { Sql } from '../sql-of';
+import { isDeepStrictEqual } from 'node:util';
+import { grouped } from '../../base/grouped';
+import { once, query } from '../../base/query';
+import type { Script } from '../../project/handles';
+import { scriptFileOf, scriptsOf } from '../../project/scripts';
+import type { Workspace } from '../../project/workspace';
+import { sqlOfScript, type Sql } from '../sql-of';
 import { fills, type Step, type TableStep, type TableUse } from './step';
 import { stepsOf } from './steps';
 
@@ -107,3 +112,16 @@ export const adoptionsOf = once((sql: Sql): ReadonlyMap<string, string> => {
   };
   return new Map(moved.filter(isAdopted).map(({ firstKey, lastKey }) => [firstKey, lastKey]));
 });
+
+const adoptionsIn = query(
+  (script: Script) =>
+    /rename|exchange|swap/i.test(scriptFileOf(script).text) ? [...adoptionsOf(sqlOfScript(script))] : [],
+  isDeepStrictEqual,
+);
+
+/** The same for the whole workspace, less the names that become several tables. */
+export const adoptedKeysOf = query((workspace: Workspace): ReadonlyMap<string, string> => {
+  const adoptions = scriptsOf(workspace).flatMap(adoptionsIn);
+  const byWorkTable = grouped(adoptions, ([work]) => work);
+  return new Map(adoptions.filter(([work, live]) => byWorkTable.get(work)?.every(([, other]) => other === live)));
+}, isDeepStrictEqual);

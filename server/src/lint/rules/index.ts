@@ -1,7 +1,8 @@
 import type { RuleSet, RuleText } from '../rule';
 import { projectRules } from './project';
+import { scriptRules } from './scripts';
 
-export const RULE_SETS: readonly RuleSet[] = [...projectRules(() => [...RULES.keys()])];
+export const RULE_SETS: readonly RuleSet[] = [...projectRules(() => [...RULES.keys()]), scriptRules];
 
 export const RULES: ReadonlyMap<string, RuleText> = new Map(
   RULE_SETS.flatMap((set) => set.rules).map((rule) => [rule.name, rule]),

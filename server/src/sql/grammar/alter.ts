@@ -18,10 +18,11 @@ const TRAILING_WORDS = wordSet(
   'cascade restrict purge sync constraints restart continue identity reuse storage immediate no delay',
 );
 const PARTITION_WORDS = wordSet('partition partitions part subpartition');
+const PARTITION_VALUES = wordSet('id all');
 const DEFINITION_VERBS = wordSet(`
   alter modify change set unset reset owner enable disable comment check nocheck cluster recluster resume suspend rebuild
   validate inherit no replica force materialize clear freeze recover compact concatenate refresh move shrink engine
-  auto_increment convert drop rename add nologging logging parallel noparallel split`);
+  auto_increment convert drop rename add remove nologging logging parallel noparallel split`);
 
 const PARTITION_ACTIONS = new Map<string, AlterAction['action']>([
   ['add', 'add partition'],
@@ -115,7 +116,12 @@ function action(cursor: Cursor, previous: AlterAction | undefined): AlterAction 
 }
 
 function otherTable(cursor: Cursor): TableName | undefined {
-  const isTransactSwitch = cursor.advance().word === 'switch';
+  const { word } = cursor.advance();
+  const isTransactSwitch = word === 'switch';
+  // In Postgres a partition is a table. ClickHouse gives a value, and any table after it.
+  const namesTable =
+    cursor.peek().kind === 'word' && cursor.peek(2).word !== '(' && !PARTITION_VALUES.has(cursor.peek().word);
+  if ((word === 'attach' || word === 'detach') && namesTable && cursor.take('partition')) return tableName(cursor);
   const atOther = (): boolean =>
     cursor.at('from') ||
     cursor.at('with', 'table') ||

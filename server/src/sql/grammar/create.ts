@@ -87,7 +87,7 @@ export function readDefinition(cursor: Cursor, node: Draft<Create>): void {
       else node.query = query(cursor);
     } else if (cursor.at('(') && !node.query) {
       bracketedList(cursor, () => readElement(cursor, node, columns, options));
-    } else if (cursor.take('like')) node.like = tableName(cursor);
+    } else if (cursor.take('like') || cursor.takeAll('for', 'exchange', 'with', 'table')) node.like = tableName(cursor);
     else if (cursor.take('to')) node.to = tableName(cursor);
     else if (
       cursor.take('clone') ||

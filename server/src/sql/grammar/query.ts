@@ -97,6 +97,9 @@ const atCte = (cursor: Cursor): boolean => {
   if (!isName(cursor.token)) return false;
   const ahead = cursor.peek().word === '(' ? cursor.pastGroup(1) : 1;
   const after = cursor.peek(ahead + 1).word;
+  // Spark needs no AS.
+  if (cursor.peek().word === '(' && cursor.peek(2).word === 'select' && cursor.peek(ahead).word !== 'as')
+    return !atClause(cursor);
   return cursor.peek(ahead).word === 'as' && (after === '(' || after === 'materialized' || after === 'not');
 };
 
@@ -133,8 +136,8 @@ function atBodyPlaceholder(cursor: Cursor): boolean {
 
 function cte(cursor: Cursor): Cte {
   const name = identifier(cursor);
-  const columns = columnList(cursor);
-  cursor.advance();
+  const columns = atQuery(cursor) ? NONE : columnList(cursor);
+  cursor.take('as');
   cursor.take('not');
   cursor.take('materialized');
   return { kind: 'cte', name, columns, body: cteBody(cursor), start: name.start, end: cursor.end };

@@ -95,7 +95,9 @@ function anyStatement(cursor: Cursor): Statement {
       cursor.advance();
       return declaration(cursor);
     case 'set':
-      return set(cursor);
+      return cursor.at('set', 'transaction') && cursor.syntax.setTransactionBegins
+        ? transaction(cursor, 'begin')
+        : set(cursor);
     case 'if':
     case 'case':
       return branch(cursor);

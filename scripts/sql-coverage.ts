@@ -1,0 +1,94 @@
+// Measures how much of the SQL under a folder the parser reads. docs/scripts.md has the command and the method.
+import { parseArgs } from 'node:util';
+import { sqlOf, sqlOfScript, type Sql } from '../server/src/analysis/sql-of';
+import { grouped } from '../server/src/base/grouped';
+import { encloses } from '../server/src/base/source-file';
+import { openWorkspace } from '../server/src/cli/open';
+import { isEnabled } from '../server/src/compile/config';
+import { nodesOf } from '../server/src/project/nodes';
+import { projectsOf } from '../server/src/project/projects';
+import { scriptsOf } from '../server/src/project/scripts';
+import type { Statement } from '../server/src/sql/statement-tree';
+
+interface Verdict {
+  readonly dialect: string;
+  readonly isRead: boolean;
+  /** Known by its first words alone, or standing for SQL that is not there to read. */
+  readonly isShallow: boolean;
+}
+
+function innerStatements(statement: Statement): readonly Statement[] {
+  if (statement.kind === 'block') return [...statement.body, ...statement.handlers];
+  if (statement.kind === 'branch') return statement.arms.flatMap(({ body }) => body);
+  return statement.kind === 'loop' || statement.kind === 'routine' ? statement.body : [];
+}
+
+const isShallow = (statement: Statement): boolean =>
+  statement.kind === 'placeholder' ||
+  (statement.kind === 'routine' && statement.body.length === 0) ||
+  (statement.kind === 'command' &&
+    (statement.verb === 'execute' || statement.tables.length + statement.operands.length === 0));
+
+/** An opaque piece counts against the innermost statement around it, and against one that it follows with no semicolon. */
+function verdictsOf(sql: Sql, statements: readonly Statement[]): Verdict[] {
+  return statements.flatMap((statement, index) => {
+    const inner = innerStatements(statement);
+    const next = statements[index + 1];
+    const isCutShort = next?.kind === 'opaque' && !sql.sql.slice(statement.end, next.start).includes(';');
+    const hasOpaque = sql.tree.opaque.some(
+      (piece) => encloses(statement, piece) && !inner.some((each) => encloses(each, piece)),
+    );
+    const own = { dialect: sql.dialect.name, isRead: !hasOpaque && !isCutShort, isShallow: isShallow(statement) };
+    return [...(statement.kind === 'block' && own.isRead ? [] : [own]), ...verdictsOf(sql, inner)];
+  });
+}
+
+function showOpaque({ sql, tree, map }: Sql): void {
+  const [piece] = tree.opaque;
+  if (!piece) return;
+  const [before, inside, after] = [
+    sql.slice(Math.max(0, piece.start - 70), piece.start),
+    sql.slice(piece.start, piece.end).slice(0, 70),
+    sql.slice(piece.end, piece.end + 30),
+  ];
+  console.log(`${map.source.file.path}\n  ${`${before}⟦${inside}⟧${after}`.replace(/\s+/g, ' ')}`);
+}
+
+function printTable(unit: string, verdicts: readonly Verdict[]): void {
+  for (const [dialect, all] of grouped(verdicts, (verdict) => verdict.dialect)) {
+    const read = all.filter(({ isRead }) => isRead);
+    const share = ((100 * read.length) / all.length).toFixed(2);
+    console.log(
+      `${dialect}: ${read.length} of ${all.length} ${unit} read (${share}%), ${read.filter((each) => each.isShallow).length} of them shallow`,
+    );
+  }
+}
+
+async function measure(): Promise<void> {
+  const { values, positionals } = parseArgs({
+    options: { dialect: { type: 'string' }, show: { type: 'boolean' } },
+    allowPositionals: true,
+  });
+  const workspace = await openWorkspace({ projectDir: positionals[0], dialect: values.dialect });
+  const scripts = scriptsOf(workspace).map(sqlOfScript);
+  const models = projectsOf(workspace)
+    .flatMap((project) => nodesOf(project).filter((node) => node.package === project))
+    .filter((node) => node.kind === 'model' && node.language === 'sql' && isEnabled(node))
+    .map((node) => [sqlOf(node, 'first'), sqlOf(node, 'incremental')] as const)
+    .filter((runs) => runs.every(({ errors }) => errors.length === 0));
+  if (values.show) for (const sql of new Set([...scripts, ...models.flat()])) showOpaque(sql);
+  printTable(
+    'statements',
+    scripts.flatMap((sql) => verdictsOf(sql, sql.tree.statements)),
+  );
+  printTable(
+    'models',
+    models.map((runs) => ({
+      dialect: runs[0].dialect.name,
+      isRead: runs.every(({ tree }) => tree.opaque.length === 0),
+      isShallow: runs[0].tree.statements.every(isShallow),
+    })),
+  );
+}
+
+void measure();

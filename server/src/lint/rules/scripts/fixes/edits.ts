@@ -1,0 +1,80 @@
+// Edits of a script's SQL, carried back to its file.
+import type { Sql } from '../../../../analysis/sql-of';
+import type { TextEdit } from '../../../../base/edit';
+import type { Span } from '../../../../base/source-file';
+import type { WrittenName } from '../../../../dialects/idioms/statements';
+import type { TableName } from '../../../../sql/tree';
+import type { Fix } from '../../../rule';
+
+/** No fix where the SQL under the edits is not the file's own text, as when a template's tags lie within it. */
+export function fixOf(sql: Sql, { title, safe }: Omit<Fix, 'changes'>, edits: readonly TextEdit[]): Fix[] {
+  if (edits.length === 0 || sql.node) return [];
+  const span = edits.reduce<Span>(
+    (all, { start, end }) => ({ start: Math.min(all.start, start), end: Math.max(all.end, end) }),
+    { start: Infinity, end: 0 },
+  );
+  const { location, verbatim, calls } = sql.map.originOf(span);
+  if (!verbatim || calls.length > 0) return [];
+  const shift = location.start - span.start;
+  const moved = (): TextEdit[] =>
+    edits.map(({ start, end, text }) => ({ start: start + shift, end: end + shift, text }));
+  return [{ title, safe, changes: () => [{ kind: 'edit', path: location.file.path, edits: moved() }] }];
+}
+
+const SEMICOLON = /\s*;/y;
+const COMMENT_TO_LINE_END = /[ \t]*--[^\r\n]*/y;
+
+function after(pattern: RegExp, text: string, offset: number): number {
+  pattern.lastIndex = offset;
+  return pattern.test(text) ? pattern.lastIndex : offset;
+}
+
+export const withSemicolon = ({ sql }: Sql, { start, end }: Span): Span => ({ start, end: after(SEMICOLON, sql, end) });
+
+export function indentOf({ sql }: Sql, { start }: Span): string {
+  const before = sql.slice(sql.lastIndexOf('\n', start - 1) + 1, start);
+  return before.slice(0, before.length - before.trimStart().length);
+}
+
+const indented = (sql: Sql, statement: Span, lines: string): string =>
+  lines.replace(/\r?\n/g, `\n${indentOf(sql, statement)}`);
+
+export const replacing = (sql: Sql, statement: Span, lines: string): TextEdit => ({
+  ...withSemicolon(sql, statement),
+  text: indented(sql, statement, lines),
+});
+
+export const addingBefore = (sql: Sql, statement: Span, lines: string): TextEdit => ({
+  start: statement.start,
+  end: statement.start,
+  text: indented(sql, statement, `${lines}\n`),
+});
+
+/** After the statement's semicolon, which is added if it has none, and after a comment on the same line. */
+export function addingAfter(sql: Sql, statement: Span, lines: string): TextEdit {
+  const { end } = withSemicolon(sql, statement);
+  const lineEnd = after(COMMENT_TO_LINE_END, sql.sql, end);
+  const kept = (end > statement.end ? '' : ';') + sql.sql.slice(end, lineEnd);
+  return { start: end, end: lineEnd, text: kept + indented(sql, statement, `\n${lines}`) };
+}
+
+export const textOf = ({ sql }: Sql, { start, end }: Span): string => sql.slice(start, end);
+
+export function writtenName(sql: Sql, name: TableName): WrittenName | undefined {
+  const last = name.parts.at(-1);
+  // One pair of BigQuery's quotes may hold the whole path.
+  if (!last || last.end < name.end - 1) return undefined;
+  if (last.end < name.end)
+    return {
+      qualifier: name.parts
+        .slice(0, -1)
+        .map((part) => `\`${part.name}\`.`)
+        .join(''),
+      suffixed: (suffix) => `\`${last.name}${suffix}\``,
+    };
+  const own = textOf(sql, last);
+  return {
+    qualifier: sql.sql.slice(name.start, last.start),
+    suffixed: (suffix) => (last.quoted ? own.slice(0, -1) + suffix + own.slice(-1) : own + suffix),
+  };
+}

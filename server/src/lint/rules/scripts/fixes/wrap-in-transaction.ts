@@ -1,0 +1,34 @@
+import type { Reload } from '../../../../analysis/scripts/reloads';
+import type { Step } from '../../../../analysis/scripts/step';
+import { stepsOf } from '../../../../analysis/scripts/steps';
+import { beginStatement, commitStatement } from '../../../../dialects/idioms/statements';
+import type { Fix } from '../../../rule';
+import { addingAfter, addingBefore, fixOf } from './edits';
+
+/** The steps of a reload and all between them, if they stand in one row: in no branch or transaction of their own. */
+export function stepsInARow({ cleared: [first], filledBy, recreated }: Reload): readonly Step[] | undefined {
+  const steps = stepsOf(first.sql).slice(first.index, Math.max(filledBy.at(-1)?.index ?? 0, recreated?.index ?? 0) + 1);
+  const isBeside = ({ guard, loop, routine, inBlock, transaction }: Step): boolean =>
+    !guard && loop === first.loop && routine === first.routine && inBlock === first.inBlock && !transaction?.begin;
+  return steps.every(isBeside) ? steps : undefined;
+}
+
+function rollsBack({ statement, effect, sql }: Step): boolean {
+  const { truncate, ddl } = sql.dialect.transactions ?? {};
+  if (statement.kind === 'truncate') return truncate === 'rolls-back';
+  if (['create', 'drop', 'alter', 'rename'].includes(statement.kind)) return ddl === 'rolls-back';
+  return effect !== 'unknown' && statement.kind !== 'command';
+}
+
+/** Never safe, since whatever runs the script may have opened a transaction that the new COMMIT would end. */
+export function wrapInTransaction(reload: Reload): Fix[] {
+  const { sql, statement } = reload.cleared[0];
+  const steps = stepsInARow(reload);
+  const last = steps?.at(-1);
+  const begin = beginStatement(sql.dialect);
+  if (!begin || !last || !steps?.every((step) => rollsBack(step) && !step.transaction)) return [];
+  return fixOf(sql, { title: 'Wrap them in a transaction', safe: false }, [
+    addingBefore(sql, statement, begin),
+    addingAfter(sql, last.statement, commitStatement(sql.dialect)),
+  ]);
+}

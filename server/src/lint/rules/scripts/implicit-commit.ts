@@ -1,0 +1,85 @@
+import { changesOfLoad, type Load } from '../../../analysis/scripts/loads';
+import { fills, type Step, type TableStep } from '../../../analysis/scripts/step';
+import { stepsOf } from '../../../analysis/scripts/steps';
+import { changesWorkTable } from '../../../analysis/scripts/work-tables';
+import { grouped } from '../../../base/grouped';
+import { dialects } from '../../../dialects/engines';
+import { findAll } from '../../../sql/walk';
+import { defineRule, type Fix } from '../../rule';
+import { fixOf, textOf } from './fixes/edits';
+import { nameOf, placeOf } from './reporting';
+
+export const implicitCommit = defineRule<Load>({
+  name: 'implicit-commit',
+  severity: 'warning',
+  summary: '`TRUNCATE` or DDL stands inside a transaction, on an engine where it commits.',
+  harm: `The statement commits everything before it, and is never rolled back itself. So the transaction protects
+neither readers nor a failed load. \`TRUNCATE\` does this on Redshift, Vertica, Oracle and MySQL, and \`CREATE\`,
+\`ALTER\` and \`DROP\` do on Snowflake, Vertica, Oracle and MySQL. Use \`DELETE\` in place of \`TRUNCATE\`, and move DDL to
+before the transaction.`,
+  silent: `Nothing in the transaction changes a table after the statement. Where a transaction is always open, as on
+Oracle, the rule speaks only of code that has uncommitted changes at that point and a \`ROLLBACK\` later.`,
+  bad: {
+    engine: 'redshift',
+    files: { 'prices.sql': 'begin;\ntruncate prices;\ninsert into prices select * from supplier_prices;\ncommit;' },
+  },
+  good: {
+    engine: 'redshift',
+    files: { 'prices.sql': 'begin;\ndelete from prices;\ninsert into prices select * from supplier_prices;\ncommit;' },
+  },
+  references: [
+    dialects.redshift.references.truncate,
+    dialects.snowflake.references.transactions,
+    dialects.mysql.references.transactions,
+  ].flatMap((address) => address ?? []),
+  check(load, report) {
+    const changes = changesOfLoad(load);
+    const byTransaction = grouped(
+      changes.filter((step) => changesRows(step) && !changesWorkTable(step)),
+      ({ transaction }) => transaction,
+    );
+    for (const step of changes) {
+      const { interrupts } = step;
+      if (!interrupts) continue;
+      const pending = byTransaction.get(interrupts)?.at(-1);
+      if (interrupts.begin ? !isFollowedByChange(step) : !pending || !isFollowedByRollback(step)) continue;
+      const isTruncate = step.statement.kind === 'truncate';
+      const harm = isTruncate
+        ? `Readers will see ${nameOf(step)} empty, and a later failure will leave it so.`
+        : pending
+          ? `A later failure will not undo the change to ${nameOf(pending)}.`
+          : 'The statements after it are no longer one unit.';
+      const message = `On ${load.dialect.title}, this ${step.statement.kind === 'rename' ? 'rename' : step.statement.kind.toUpperCase()} commits the open transaction. ${harm} ${isTruncate ? 'Use DELETE, or build the table aside and swap it in.' : 'Move it out of the transaction.'}`;
+      report({ ...placeOf(step), message, fixes: deleteInstead(step) });
+    }
+  },
+});
+
+const changesRows = (step: Step): boolean => fills(step) || ['update', 'delete', 'empty'].includes(step.effect);
+
+function isFollowedByChange({ sql, index }: Step): boolean {
+  const steps = stepsOf(sql);
+  for (let next = index + 1; steps[next]?.afterInterruption; next++) {
+    if (steps[next]?.effect !== 'read' && steps[next]?.effect !== 'analyze') return true;
+  }
+  return false;
+}
+
+function isFollowedByRollback({ sql, routine, statement }: Step): boolean {
+  const around =
+    routine ?? sql.tree.statements.find(({ start, end }) => start < statement.start && statement.end <= end);
+  const controls = around
+    ? findAll(around, 'transaction')
+    : sql.tree.statements.filter((each) => each.kind === 'transaction');
+  return controls.some(({ action, start }) => action === 'rollback' && start > statement.start);
+}
+
+/** Never safe: unlike TRUNCATE, DELETE fires triggers and does not restart an identity. */
+function deleteInstead({ sql, statement, target }: TableStep): Fix[] {
+  if (statement.kind !== 'truncate' || statement.partial || statement.tables.length > 1) return [];
+  const verb = sql.sql[statement.start] === 't' ? 'delete from' : 'DELETE FROM';
+  const { start, end } = statement;
+  return fixOf(sql, { title: 'Use DELETE, which can be rolled back', safe: false }, [
+    { start, end, text: `${verb} ${textOf(sql, target.name)}` },
+  ]);
+}

@@ -1,0 +1,38 @@
+import { loadOfScript, loadsOfNode, type Load } from '../../../analysis/scripts/loads';
+import { scriptAt } from '../../../project/scripts';
+import type { Workspace } from '../../../project/workspace';
+import { ruleSet } from '../../rule';
+import { enabledNodesIn } from '../../subjects';
+import { clickhouseMutation } from './clickhouse-mutation';
+import { deleteInsertMismatch } from './delete-insert-mismatch';
+import { deleteInsertNoTransaction } from './delete-insert-no-transaction';
+import { dropBeforeCreate } from './drop-before-create';
+import { emptyWindow } from './empty-window';
+import { implicitCommit } from './implicit-commit';
+import { insertInLoop } from './insert-in-loop';
+import { retentionByDelete } from './retention-by-delete';
+import { rowWiseDml } from './row-wise-dml';
+import { singleRowInsert } from './single-row-insert';
+import { staleStatistics } from './stale-statistics';
+
+function loadsIn(workspace: Workspace, path: string): readonly Load[] {
+  const script = scriptAt(workspace, path);
+  if (script) return [loadOfScript(script)];
+  return enabledNodesIn(workspace, path)
+    .filter(({ kind }) => kind === 'model' || kind === 'snapshot')
+    .flatMap(loadsOfNode);
+}
+
+export const scriptRules = ruleSet('Load scripts', loadsIn, [
+  singleRowInsert,
+  insertInLoop,
+  rowWiseDml,
+  clickhouseMutation,
+  emptyWindow,
+  implicitCommit,
+  dropBeforeCreate,
+  staleStatistics,
+  retentionByDelete,
+  deleteInsertMismatch,
+  deleteInsertNoTransaction,
+]);

@@ -1,0 +1,50 @@
+import { changesOfLoad, type Load } from '../../../analysis/scripts/loads';
+import { ageLimitOf, type Bound } from '../../../analysis/scripts/ranges';
+import type { TableStep } from '../../../analysis/scripts/step';
+import { tableFactsOf } from '../../../analysis/scripts/table-facts';
+import { defineRule, type Fix } from '../../rule';
+import { fixOf, textOf } from './fixes/edits';
+import { nameOf, placeOf } from './reporting';
+
+export const retentionByDelete = defineRule<Load>({
+  name: 'retention-by-delete',
+  severity: 'info',
+  summary: 'Old rows are removed with `DELETE` from a table that is partitioned on that column.',
+  harm: `\`DELETE\` visits every old row, logs it, and leaves its space to be reclaimed later. Dropping a partition
+removes the same rows at once and frees their space.`,
+  silent: `No DDL in the workspace shows the partitioning, or the engine turns such a delete into a drop by itself, as
+BigQuery and the Delta and Iceberg table formats do.`,
+  bad: {
+    engine: 'impala',
+    files: {
+      'tables.sql': 'create table clicks (url string) partitioned by (click_day string) stored as iceberg;',
+      'purge.sql': "delete from clicks where click_day < '2024-01-01';",
+    },
+  },
+  good: { engine: 'impala', files: { 'purge.sql': "alter table clicks drop partition (click_day < '2024-01-01');" } },
+  check(load, report) {
+    if (load.dialect.storage?.deleteDropsPartitions) return;
+    for (const step of changesOfLoad(load)) {
+      const limit = step.statement.kind === 'delete' ? ageLimitOf(step.statement) : undefined;
+      if (!limit || !tableFactsOf(load.workspace, step.sql, step.target.key)?.partitionedBy.includes(limit.column))
+        continue;
+      const message = `This deletes old rows of ${nameOf(step)} one by one, though the table is partitioned by ${limit.column}. Dropping the old partitions is quicker, and frees their space.`;
+      report({ ...placeOf(step), message, fixes: dropPartitions(step, limit) });
+    }
+  },
+});
+
+/** Other engines drop a partition by its name, which only the warehouse knows. */
+function dropPartitions({ sql, statement, target }: TableStep, { derived, value, condition }: Bound): Fix[] {
+  if (
+    !sql.dialect.storage?.dropsPartitionRange ||
+    derived ||
+    value.kind !== 'literal' ||
+    value.start === condition.start
+  )
+    return [];
+  const text = `ALTER TABLE ${textOf(sql, target.name)} DROP IF EXISTS PARTITION (${textOf(sql, condition)})`;
+  return fixOf(sql, { title: 'Drop the old partitions', safe: false }, [
+    { start: statement.start, end: statement.end, text },
+  ]);
+}

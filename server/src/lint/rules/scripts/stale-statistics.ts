@@ -1,0 +1,61 @@
+import { insertsValues } from '../../../analysis/scripts/inserted-rows';
+import { changesOfLoad, stepsOfLoad, type Load } from '../../../analysis/scripts/loads';
+import { clearsWhole, reloadsIn } from '../../../analysis/scripts/reloads';
+import { fills, type TableStep } from '../../../analysis/scripts/step';
+import { mayBeSameTable } from '../../../analysis/scripts/table-facts';
+import { lifetimeOf, liveKeyOf } from '../../../analysis/scripts/work-tables';
+import { grouped } from '../../../base/grouped';
+import { dialects } from '../../../dialects/engines';
+import { statisticsStatement } from '../../../dialects/idioms/statements';
+import { defineRule, type Fix } from '../../rule';
+import { addingAfter, fixOf, textOf } from './fixes/edits';
+import { nameOf, placeOf } from './reporting';
+
+export const staleStatistics = defineRule<Load>({
+  name: 'stale-statistics',
+  severity: 'info',
+  summary: 'A table is rebuilt and its statistics are not, on an engine that leaves them to you.',
+  harm: `Impala, Netezza and Vertica plan joins from statistics that they do not keep up to date. After a rebuild the
+planner works from old figures or none, and may pick a far slower plan. Gather them at the end of the load.`,
+  silent:
+    'The table is temporary or is dropped later; a later call may gather them; or Netezza does so itself, on `CREATE TABLE AS`.',
+  bad: { engine: 'impala', files: { 'sales.sql': 'insert overwrite table mart.sales select * from raw.sales;' } },
+  good: {
+    engine: 'impala',
+    files: { 'sales.sql': 'insert overwrite table mart.sales select * from raw.sales;\ncompute stats mart.sales;' },
+  },
+  references: Object.values(dialects).flatMap(({ references }) => references.statistics ?? []),
+  check(load, report) {
+    const { statistics } = load.dialect;
+    if (!statistics || load.origin !== 'script') return;
+    const reloading = new Set(
+      load.parts.flatMap(reloadsIn).flatMap(({ cleared, filledBy }) => (cleared.some(clearsWhole) ? filledBy : [])),
+    );
+    const gatherings = stepsOfLoad(load).filter(({ effect }) => effect === 'analyze' || effect === 'unknown');
+    const fillings = changesOfLoad(load).filter((step) => fills(step) && !insertsValues(step));
+    for (const [lifetime, steps] of grouped(fillings, ({ sql, target }) => lifetimeOf(sql, target))) {
+      const last = steps.at(-1);
+      if (!last || !lifetime || lifetime.temporary || lifetime.dropped) continue;
+      const isNew = lifetime.created?.statement.kind === 'create' && !lifetime.created.statement.ifNotExists;
+      if (!isNew && !steps.some((step) => step.effect === 'overwrite' || reloading.has(step))) continue;
+      if (last.effect === 'create-filled' && statistics.gatheredOnCreateAs) continue;
+      const live = liveKeyOf(last.sql, last.target);
+      if (
+        gatherings.some(
+          ({ index, sql, target }) => index > last.index && (!target || mayBeSameTable(liveKeyOf(sql, target), live)),
+        )
+      )
+        continue;
+      const message = `${nameOf(last)} is rebuilt here, and ${load.dialect.title} will plan queries on it without fresh statistics. Gather them after the load.`;
+      report({ ...placeOf(last), message, fixes: gatherAfter(last) });
+    }
+  },
+});
+
+function gatherAfter({ sql, statement, target, inBlock, guard }: TableStep): Fix[] {
+  if (inBlock || guard) return [];
+  const gathering = statisticsStatement(sql.dialect, textOf(sql, target.name));
+  return fixOf(sql, { title: 'Gather statistics after the load', safe: !sql.dialect.transactions?.begin }, [
+    addingAfter(sql, statement, gathering),
+  ]);
+}
