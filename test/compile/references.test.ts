@@ -94,3 +94,10 @@ test('statements that a template sends are kept with their source', () => {
   expect(statements.map(({ sql }) => sql)).toEqual(['insert into log values (1)', 'insert into log values (2)']);
   expect(textAt(statements[1].map.originOf({ start: 12, end: 15 }).location)).toBe('log');
 });
+
+test('text that a built-in macro writes lies on its call, and its arguments where they were written', () => {
+  const { sql, map } = compiled(model("select {{ dbt.dateadd('day', 1, 'paid_at') }}"), 'first');
+  const originOf = (word: string) =>
+    textAt(map.originOf({ start: sql.indexOf(word), end: sql.indexOf(word) + word.length }).location);
+  expect([originOf('interval'), originOf('paid_at')]).toEqual(["dbt.dateadd('day', 1, 'paid_at')", 'paid_at']);
+});

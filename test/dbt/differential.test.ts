@@ -1,6 +1,7 @@
 import { describe, expect, test } from 'vitest';
 import { compareProject, type Answers } from '../../scripts/survey/compare';
 import { compiledHooks, type Run } from '../../server/src/compile/compiled';
+import { referencesOf } from '../../server/src/compile/references';
 import { nodeOf, projectOf } from '../support/workspace';
 import { CONTEXT, CONTEXT_ENV } from './fixtures/context';
 import { RESOURCES } from './fixtures/resources';
@@ -65,4 +66,40 @@ def model(dbt, session):
   );
   compareWith(project, await project.dbt('parse'), 'first');
   expect(project.manifest().parent_map['model.shop.scored']).toEqual(['model.shop.a']);
+});
+
+test('a DuckDB source prints the file that it lies in', async () => {
+  const project = await dbtProject(
+    {
+      'models/read.sql': "select * from {{ source('lake', 'orders') }}, {{ source('lake', 'rates') }}",
+      'models/lake.yml': `
+sources:
+  - name: lake
+    config: {meta: {external_location: "data/{name}.parquet"}}
+    tables: [{name: orders}, {name: rates, config: {external_location: "read_csv('{schema}.csv')"}}]`,
+    },
+    'duckdb',
+  );
+  expect(compareWith(project, await project.dbt('compile'), 'first')).toBe(1);
+});
+
+test('a ref that we call hidden is one on which dbt’s second run fails', async () => {
+  const later =
+    "{{ config(materialized='incremental') }} select 1 as id {% if is_incremental() %} from {{ ref('a') }} {% endif %}";
+  const project = await dbtProject({
+    'models/a.sql': 'select 1 as id',
+    'models/hides.sql': later,
+    'models/declares.sql': `${later} -- depends_on: {{ ref('a') }}`,
+  });
+  await project.dbt('run');
+  const errors = (await project.attempt('run')).errors
+    .filter((error) => error.includes('unable to infer all dependencies'))
+    .join();
+  for (const [name, fails] of [
+    ['hides', true],
+    ['declares', false],
+  ] as const) {
+    expect(errors.includes(`"${name}"`)).toBe(fails);
+    expect(referencesOf(nodeOf(project.workspace(), name)).some(({ hidden }) => hidden)).toBe(fails);
+  }
 });

@@ -55,7 +55,7 @@ const scriptParameter = (name: string): Unknown | undefined =>
 export const compiledScript = query((script: Script): Compiled => {
   const file = scriptFileOf(script);
   const rendered = /\.(?:j2|jinja2?)$/i.test(file.path)
-    ? render(parseTemplate(file), { global: scriptParameter })
+    ? render(parseTemplate(file), { global: scriptParameter, missing: scriptParameter })
     : undefined;
   return {
     sql: rendered?.text ?? file.text,

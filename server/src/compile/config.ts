@@ -56,15 +56,17 @@ function keywordBefore(value: Location): Location {
   return { file: value.file, start, end: start + name.length };
 }
 
-/** Undefined where it is not known. */
-export const materializationOf = query((node: Node): string | undefined => {
-  const materialized = configOf(node).get('materialized');
+const materializedOf = (node: Node): string | undefined => {
+  const materialized = dataOf(parsed(node).config.get('materialized') ?? null);
   return typeof materialized === 'string' ? materialized : undefined;
-});
+};
+
+/** Undefined where it is not known. */
+export const materializationOf = query(materializedOf);
 
 export const isEphemeral = query(
-  (node: Node): boolean => node.kind === 'model' && materializationOf(node) === 'ephemeral',
+  (node: Node): boolean => node.kind === 'model' && materializedOf(node) === 'ephemeral',
 );
 
 /** True where it is not known. */
-export const isEnabled = query((node: Node): boolean => configOf(node).get('enabled') !== false);
+export const isEnabled = query((node: Node): boolean => dataOf(parsed(node).config.get('enabled') ?? true) !== false);

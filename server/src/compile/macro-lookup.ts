@@ -11,6 +11,7 @@ import type { Macro, Package, Project } from '../project/handles';
 import { macroDefinitionOf, macrosOf } from '../project/macros';
 import { packagesOf } from '../project/packages';
 import { profileOf } from '../project/profile';
+import { placedAtCall } from './builtin-macro';
 import { builtinMacroFiles } from './builtins/builtins';
 
 /** Undefined where the profile names none, or one that we know nothing of. */
@@ -28,7 +29,9 @@ export function findMacro(from: Package, namespace: string | undefined, name: st
 
 const macrosIn = once((files: readonly SourceFile[]): ReadonlyMap<string, Value> => {
   const definitions = files.flatMap((file) => blocksIn(file).macros);
-  return new Map(definitions.map(({ name, template, syntax }) => [name, macroOf(template, syntax)]));
+  return new Map(
+    definitions.map(({ name, file, template, syntax }) => [name, placedAtCall(name, macroOf(template, syntax), file)]),
+  );
 });
 
 /** Ours, or else that of the user's own dbt. */

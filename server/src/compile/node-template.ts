@@ -21,6 +21,8 @@ export interface NodeRendering {
   readonly others: readonly Rendered[];
 }
 
+export const NOTHING_RENDERED: NodeRendering = { body: undefined, others: [] };
+
 /** Text that has no location of its own stands at `location`. */
 export function renderText(text: Str, location: Location, environment: DbtEnvironment): Rendered {
   const parts = text instanceof Text ? text : textFrom(text, location);
@@ -61,7 +63,7 @@ function renderGenericTest({ test, model }: GenericTest, environment: DbtEnviron
 function renderYamlNode(node: Node, environment: DbtEnvironment): NodeRendering {
   const generic = genericTestOf(node);
   if (generic) return renderGenericTest(generic, environment);
-  if (node.kind === 'source') return { body: undefined, others: [] };
+  if (node.kind === 'source') return NOTHING_RENDERED;
   const { properties } = declarationOf(node);
   const relation = field(properties, 'relation');
   return {
@@ -84,7 +86,7 @@ function renderFile(node: Node, environment: DbtEnvironment): Rendered {
 export function renderNode(node: Node, environment: DbtEnvironment): NodeRendering {
   switch (node.language) {
     case 'csv':
-      return { body: undefined, others: [] };
+      return NOTHING_RENDERED;
     case 'yaml':
       return renderYamlNode(node, environment);
     case 'python': {

@@ -17,7 +17,7 @@ export interface Outcome {
   /** What the SQL depends on and the files do not give. Each once. */
   readonly unknowns: readonly Unknown[];
   /** Branches and loops that were taken on an unknown. */
-  readonly assumptions: readonly { readonly message: string; readonly location: Location }[];
+  readonly assumptions: readonly TemplateFault[];
   /** Unresolved and hidden references are not among them: see `referencesOf`. */
   readonly errors: readonly TemplateFault[];
 }

@@ -6,14 +6,15 @@ import type { Call, Value } from '../jinja/values/value';
 import { configLayersOf } from '../project/config-layers';
 import type { Node } from '../project/handles';
 import { definitionOf } from '../project/nodes';
+import { genericTestOf } from '../project/test-nodes';
 import { ConfigBuilder, type ConfigValues } from './config-merge';
-import type { PackageCall, Reference } from './context/context';
+import type { PackageCall, Reference, Target } from './context/context';
 import { DbtEnvironment } from './context/environment';
 import { nodeDict } from './context/node-dict';
 import { provisionalRelationOf, type RelationValue } from './context/relation-value';
 import { hooksIn } from './hooks';
-import { adapterOf } from './macro-lookup';
-import { renderForeignKeys, renderNode, renderText } from './node-template';
+import { adapterOf, findMacro } from './macro-lookup';
+import { NOTHING_RENDERED, renderForeignKeys, renderNode, renderText } from './node-template';
 import { outcomeOf, type TemplateFault } from './outcome';
 
 /** One argument of a `config` call. */
@@ -77,11 +78,28 @@ class ParsePass extends DbtEnvironment {
   }
 }
 
+/** dbt does not render its own `unique` and `not_null` tests while it parses, since they read only their subject. */
+function subjectOfPlainTest(node: Node): Reference | undefined {
+  const generic = genericTestOf(node);
+  if (!generic) return undefined;
+  const { test, subject } = generic;
+  const isPlain = (test.name === 'unique' || test.name === 'not_null') && test.namespace === undefined;
+  if (!isPlain || findMacro(node.package, undefined, `test_${test.name}`)) return undefined;
+  const { name, sourceName, version } = subject;
+  const target: Target =
+    sourceName === undefined
+      ? { kind: 'ref', name, package: undefined, version }
+      : { kind: 'source', sourceName, name };
+  return { target, location: test.location, call: test.location };
+}
+
 const CONFIG_NOT_REACHED = new Unknown('unsupported', 'config', 'The template fails before it reaches its config().');
 
 export const parsed = query((node: Node): Parsed => {
   const pass = new ParsePass(node);
-  const { body, others } = renderNode(node, pass);
+  const subject = subjectOfPlainTest(node);
+  if (subject) pass.references.push(subject);
+  const { body, others } = subject ? NOTHING_RENDERED : renderNode(node, pass);
   const renders = body ? [...others, body] : [...others];
 
   const { below, above } = configLayersOf(node);

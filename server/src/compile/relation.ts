@@ -1,30 +1,24 @@
 import { query } from '../base/query';
-import { NO_MARKS, type Piece } from '../base/source-map';
 import { Unknown } from '../base/unknown';
-import { renderCall } from '../jinja/render';
 import { Dict } from '../jinja/values/collections';
 import { asString } from '../jinja/values/convert';
 import { str } from '../jinja/values/print';
-import { bare, concat, isStr, sliceText, textOfPieces, unknownOfPiece, type Str } from '../jinja/values/text';
+import { bare, concat, isStr, type Str } from '../jinja/values/text';
 import type { Value } from '../jinja/values/value';
-import type { Node, Package } from '../project/handles';
-import { definitionOf } from '../project/nodes';
+import type { Node } from '../project/handles';
 import { profileOf } from '../project/profile';
 import { sourceTableOf } from '../project/sources';
 import { isEphemeral } from './config';
-import { DbtEnvironment } from './context/environment';
-import { nodeDict } from './context/node-dict';
 import {
   blankRelationOf,
   EVERY_PART,
   overridden,
   PARTS,
-  provisionalRelationOf,
   type Part,
   type RelationValue,
 } from './context/relation-value';
 import { dataOf, sameData, unlocated } from './data';
-import { findMacro, macroNamed } from './macro-lookup';
+import { generatedRelation, namePart } from './naming';
 import { parsed } from './parsed';
 
 /** Where a node lies in the warehouse. */
@@ -35,67 +29,6 @@ export interface Relation {
   readonly identifier: string | Unknown;
   /** As `ref` and `source` print it: quoted, with a placeholder for an unknown part, or an ephemeral model's CTE. */
   readonly text: string;
-}
-
-/** dbt calls the macros that name relations outside any node. */
-class NamingPass extends DbtEnvironment {
-  readonly runtime = undefined;
-  relation = (): Value => null;
-  model = (): Value => new Dict();
-  refer = (): Value => null;
-  configure = (): void => undefined;
-}
-
-function placeholderOrPlain(piece: Piece): Piece {
-  const unknown = unknownOfPiece(piece);
-  const marks = unknown ? [{ kind: 'unknown', unknown: unlocated(unknown) } as const] : NO_MARKS;
-  return { text: piece.text, location: undefined, verbatim: false, call: undefined, marks };
-}
-
-/** A name outlives the edits that leave it the same, so it keeps no location. */
-function namePart(value: Value): Value {
-  if (value === null || value instanceof Unknown) return value && unlocated(value);
-  const text = str(value);
-  const name = bare(text).trim();
-  if (typeof text === 'string' || !text.unknown) return name;
-  const start = text.value.indexOf(name);
-  return sliceText(textOfPieces(text.pieces.map(placeholderOrPlain)), start, start + name.length);
-}
-
-const NAMED_BY = { database: 'database', schema: 'schema', identifier: 'alias' } as const;
-
-function generatedRelation(node: Node): RelationValue {
-  const { config } = parsed(node);
-  let relation = provisionalRelationOf(node);
-  for (const part of PARTS) {
-    const key = NAMED_BY[part];
-    const name = `generate_${key}_name`;
-    const fixed = node.kind === 'snapshot' ? config.get(`target_${key}`) : undefined;
-    const view = nodeDict({
-      node,
-      omitsNone: false,
-      config: () => config,
-      relation: () => relation,
-      parents: () => [],
-    });
-    relation = relation.withPath({
-      [part]: namePart(fixed ?? generatedName(node, name, [config.get(key) ?? null, view])),
-    });
-  }
-  return relation;
-}
-
-function generatedName(node: Node, macro: string, args: Value[]): Value {
-  const owner: Package = findMacro(node.package, undefined, macro)?.package ?? node.project;
-  const { value, errors, assumptions } = renderCall(
-    macroNamed(owner, macro) ?? null,
-    args,
-    new Map(),
-    new NamingPass(owner),
-    definitionOf(node),
-  );
-  const failure = errors[0] && new Unknown('unsupported', macro, `${macro} fails: ${errors[0].message}`);
-  return assumptions[0]?.unknown ?? failure ?? value;
 }
 
 /** DuckDB reads a source straight from a file, whose path may hold the source's own fields in braces. */

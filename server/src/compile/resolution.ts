@@ -23,6 +23,10 @@ const MACROS_ONLY = new Set(
   ),
 );
 
+/** The first package that is not installed and may have nodes. */
+export const packageWithUnseenNodes = (project: Project): string | undefined =>
+  missingPackagesOf(project).find((name) => !MACROS_ONLY.has(name));
+
 function candidatesFor(project: Project, target: Target): readonly Node[] {
   if (target.kind === 'source') return sourcesNamed(project, target.sourceName, target.name);
   return nodesNamed(project, target.name).filter(
@@ -42,7 +46,7 @@ function whereItMayBe(project: Project, target: Target): string | undefined {
   const named = target.kind === 'ref' ? target.package : undefined;
   if (named !== undefined && !packageNamed(project, named))
     return `${named} is another project, or a package that is not installed.`;
-  const missing = named === undefined && missingPackagesOf(project).find((name) => !MACROS_ONLY.has(name));
+  const missing = named === undefined && packageWithUnseenNodes(project);
   if (missing) return `${target.name} may be in the package ${missing}, which is not installed.`;
   // Sources, versions and snapshots are declared in YAML.
   return unreadablePathsOf(project).length > 0

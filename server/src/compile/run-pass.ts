@@ -21,7 +21,7 @@ import { graphValueOf } from './graph-value';
 import { isOnCycle, parentsOf } from './graph';
 import { parsed } from './parsed';
 import { ownRelationOf, referredRelationOf } from './relation';
-import { resolve, type Resolution } from './resolution';
+import { packageWithUnseenNodes, resolve, type Resolution } from './resolution';
 
 /** `full-refresh` is a run over a table that exists, with dbt's flag set. */
 export type Run = 'first' | 'incremental' | 'full-refresh';
@@ -106,7 +106,13 @@ export class RunPass extends DbtEnvironment implements Runtime {
   }
 
   graph(): Value {
-    return graphValueOf(this.node.project);
+    const { project } = this.node;
+    const missing = packageWithUnseenNodes(project);
+    if (missing)
+      this.doubts.add(
+        new Unknown('missing-package', 'graph', `The graph lacks the nodes of ${missing}, which is not installed.`),
+      );
+    return graphValueOf(project);
   }
 
   configure(): void {

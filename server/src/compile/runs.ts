@@ -7,7 +7,9 @@ import { bare } from '../jinja/values/text';
 import type { Node } from '../project/handles';
 import { definitionOf } from '../project/nodes';
 import type { PackageCall, Reference } from './context/context';
+import { ofAdapter } from './context/unknowns';
 import { hooksIn, type Hook } from './hooks';
+import { adapterOf } from './macro-lookup';
 import { renderNode, renderText, type NodeRendering } from './node-template';
 import { outcomeOf, type Outcome } from './outcome';
 import { parsed } from './parsed';
@@ -36,10 +38,12 @@ interface Recorded<Result extends Compiled = Compiled> {
 }
 
 const PYTHON = new Unknown('unsupported', 'Python model', 'A Python model has no SQL.');
+const QUOTING = ofAdapter('quoting');
 
 export function record(node: Node, pass: RunPass, { body, others }: NodeRendering): Recorded {
   const { calls, statements, references, distinguishes, doubts } = pass;
   if (!body && node.language === 'python') doubts.add(PYTHON);
+  if (pass.relations.size > 0 && !adapterOf(node.project)) doubts.add(QUOTING);
   const compiled = {
     sql: body?.text ?? '',
     map: body?.map ?? new SourceMap(definitionOf(node), [], []),

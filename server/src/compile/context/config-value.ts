@@ -1,5 +1,5 @@
 // The `config` object, and a node's config as templates read it.
-import { fail } from '../../jinja/errors';
+import { fail, spend } from '../../jinja/errors';
 import { Dict } from '../../jinja/values/collections';
 import { asString, expectString, fromData } from '../../jinja/values/convert';
 import { unknownIn } from '../../jinja/values/inspect';
@@ -24,8 +24,11 @@ const DEFAULTS = new Map<string, unknown>([
   ['contract', { enforced: false, alias_types: true }],
 ]);
 
+const STEPS_PER_COPY = 32;
+
 /** Containers are copied, since a template may change them. */
 function copied(value: Value): Value {
+  spend(STEPS_PER_COPY);
   if (Array.isArray(value)) return value.map(copied);
   return value instanceof Dict ? new Dict(value.entries().map(([key, item]) => [key, copied(item)])) : value;
 }

@@ -10,7 +10,7 @@ import { adapterOf, macroInPackage, packageNamed } from '../macro-lookup';
 import type { Context, PackageCall, Reference, Runtime } from './context';
 import { dbtMacro } from './dispatch';
 import { MEMBERS } from './members';
-import { namespace } from './namespace';
+import { namespace } from '../../project/context/namespace';
 import { missingPackage } from './missing-package';
 
 /** Macros and packages, which hide dbt's own names. */
@@ -23,9 +23,12 @@ const namespaceEntry = queryBy((from: Package, name: string): Value | undefined 
   return missingPackagesOf(from.project).includes(name) ? missingPackage(name) : dbtMacro(from.project, name);
 });
 
+const BLOCK_TAGS = new Set(['test', 'docs', 'materialization']);
+
 /** Resolves dbt's names. Nothing is built until a template uses it. */
 export abstract class DbtEnvironment implements Context {
   readonly filters = TEXT_FILTERS;
+  readonly blockTags = BLOCK_TAGS;
   readonly calls: PackageCall[] = [];
   readonly doubts = new Set<Unknown>();
   readonly results = new Map<string, Value>();
@@ -60,10 +63,11 @@ export abstract class DbtEnvironment implements Context {
   }
 
   /** An undefined name is the user's error only if we have seen everything that could define it. */
-  missing(name: string, use: 'attribute' | 'call'): Value | undefined {
+  missing(name: string, use: string): Value | undefined {
     const { project } = this.package;
     // A package that is not installed may need others, whose names we cannot know.
     if (use === 'attribute') return missingPackagesOf(project).length > 0 ? missingPackage(name) : undefined;
+    if (use !== 'call') return undefined;
     if (unreadablePathsOf(project).some((path) => path.endsWith('.sql'))) {
       return new Unknown('unsupported', name, `${name} may be defined in a file that cannot be read.`);
     }

@@ -11,7 +11,7 @@ import { adapterValue } from './adapter';
 import { columnClass } from './column-value';
 import { CONFIG } from './config-value';
 import type { Context } from './context';
-import { namespace } from './namespace';
+import { namespace } from '../../project/context/namespace';
 import { blankRelationOf, RelationValue, type Part } from './relation-value';
 import { REF, SOURCE } from './resolvers';
 import { LOAD_RESULT } from './statements';

@@ -3,7 +3,7 @@ import { Unknown } from '../../base/unknown';
 import { NativeObject, type Call, type Value } from '../../jinja/values/value';
 import { yamlOfValue } from '../../project/yaml/values';
 import { contextOf, outermost } from './context';
-import { namespace } from './namespace';
+import { namespace } from '../../project/context/namespace';
 import { vaultArguments, vaultReferences } from './vault-packages';
 
 class MissingMacro extends NativeObject {

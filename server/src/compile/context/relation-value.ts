@@ -72,7 +72,7 @@ const OPTIONAL_PARTS = PARTS.map((part) => `${part}?`);
 
 export class RelationValue extends NativeObject {
   readonly typeName = 'Relation';
-  readonly isMapping = true;
+  override readonly isMapping = true;
   private rendered: Str | undefined;
 
   constructor(readonly fields: RelationFields) {

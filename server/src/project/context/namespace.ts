@@ -1,17 +1,21 @@
+import { Unknown } from '../../base/unknown';
 import { asString } from '../../jinja/values/convert';
 import { defineFunction } from '../../jinja/values/native';
 import { NativeObject, type Value } from '../../jinja/values/value';
 
-/** One of dbt's dicts that is too large to build, such as a package's macros. It can be asked for a name only. */
+const UNLISTED = new Unknown('unsupported', 'names', 'Refresh Lens cannot list the names that dbt has here.');
+
+/** One of dbt's dicts that we can ask for a name but cannot list, such as a package's macros. */
 class Namespace extends NativeObject {
   readonly typeName = 'dict';
-  readonly isMapping = true;
+  override readonly isMapping = true;
 
   constructor(private readonly lookUp: (name: string) => Value | undefined) {
     super();
   }
 
   override attribute(name: string): Value | undefined {
+    if (name === 'keys' || name === 'values' || name === 'items') return this.lookUp(name) ?? UNLISTED;
     if (name !== 'get') return this.lookUp(name);
     return defineFunction('get', ['key', 'default?'], ([key = null, fallback = null]) => this.item(key) ?? fallback);
   }
