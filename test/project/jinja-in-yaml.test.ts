@@ -34,6 +34,12 @@ it.each([
 it.each([
   ['an unset variable', "x_{{ env_var('UNSET') }}", {}, {}],
   ['a secret', "{{ env_var('DBT_ENV_SECRET_KEY') }}", {}, {}],
+  [
+    'a value that doubles without end',
+    '{% set n = namespace(a=1) %}{% for i in range(50) %}{% set n.a = [n.a, n.a] %}{% endfor %}{{ return(n.a) }}',
+    {},
+    {},
+  ],
   ['a variable without trust', "{{ env_var('N') }}", { env: null }, {}],
   ['a branch on a missing profile', "{{ 'table' if target.name == 'prod' else 'view' }}", {}, { 'profiles.yml': null }],
 ])('leaves %s unknown', (_, jinja, options, files) => {

@@ -30,6 +30,7 @@ export async function run(args: string[], options: Options): Promise<number> {
   warnOfInferredAdapters(projects);
   const results = resultsFor(workspace, args, options);
   if (options.format === 'json') printJson({ run: options.run, models: results.map(toJson) });
+  else if (results.length === 0) warn('Nothing that is selected has SQL.');
   else printText(results);
   return isIncomplete || results.some(({ errors }) => errors.length > 0) ? 1 : 0;
 }

@@ -14,7 +14,7 @@ export interface Reading {
   readonly refusal?: string;
 }
 
-export const isSeed = (path: string): boolean => /\.csv$/i.test(path);
+const isSeed = (path: string): boolean => /\.csv$/i.test(path);
 
 const limitFor = (path: string): number => (path.endsWith('/catalog.json') ? CATALOG_LIMIT : TEXT_LIMIT);
 

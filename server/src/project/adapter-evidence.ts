@@ -7,7 +7,7 @@ import { foldersUpFrom, isWithin, relativePath, resolvePath } from './paths';
 import { entriesOf, field, type Yaml } from './yaml/tree';
 
 const PYTHON_PACKAGE = /^[^#\n]*?\bdbt[-_]([a-z]+)/gm;
-const PROFILE_TYPE = /^\s+type:\s*["']?([a-z]+)/gm;
+const PROFILE_TYPE = /^[ \t]+type:[ \t]*["']?([a-z]+)/gm;
 const SAMPLE_PROFILES = [
   'profiles.yml',
   'profile/profiles.yml',

@@ -23,7 +23,7 @@ const docPathsOf = query(
 );
 
 /** What `doc(name)` or `doc(packageName, name)` means in a package. */
-export function docBlockNamed(from: Package, name: string, packageName?: string): Block | undefined {
+function docBlockNamed(from: Package, name: string, packageName?: string): Block | undefined {
   for (const pkg of [from.project, from, ...packagesOf(from.project)]) {
     const path = packageName === undefined || packageName === pkg.name ? docPathsOf(pkg).get(name) : undefined;
     if (path !== undefined) return blocksIn(fileAt(pkg.workspace, path)).docs.find((block) => block.name === name);

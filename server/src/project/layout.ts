@@ -96,7 +96,7 @@ export function resourceKindOf(pkg: Package, path: string): ResourceKind | undef
 }
 
 /** From the folder that dbt searched, as in `staging/orders.sql`. */
-export function searchedPathOf(pkg: Package, kind: ResourceKind, path: string): string {
+function searchedPathOf(pkg: Package, kind: ResourceKind, path: string): string {
   return relativePath(foldersOf(pkg, kind).find((folder) => isWithin(folder, path)) ?? pkg.root, path);
 }
 

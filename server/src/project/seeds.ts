@@ -25,15 +25,15 @@ export const seedColumnsOf = query((seed: Node): readonly SeedColumn[] | undefin
   const names = strayDelimiterOf(seed) === undefined ? headerOf(seed) : undefined;
   const types = settingsOf(seed, 'column_types');
   let end = 0;
-  const taken = new Set<string>();
+  const copies = new Map<string, number>();
   return names?.map((written, index) => {
     const start = Math.max(end, file.text.indexOf(written.replaceAll('"', '""'), end));
     end = Math.min(start + written.length, file.text.length);
     // dbt's CSV reader names an empty header after its position (a, b, … z, aa, bb), and numbers a repeated one.
     const stem = written || String.fromCharCode(97 + (index % 26)).repeat(Math.floor(index / 26) + 1);
-    let name = stem;
-    for (let copy = 2; taken.has(name); copy++) name = `${stem}_${copy}`;
-    taken.add(name);
+    const copy = (copies.get(stem) ?? 0) + 1;
+    copies.set(stem, copy);
+    const name = copy === 1 ? stem : `${stem}_${copy}`;
     return {
       name,
       location: { file, start, end },

@@ -4,6 +4,9 @@ import { edgeLabel, type Drawing, type DrawnEdge } from './drawing';
 /** A deeper branch goes on as a tree of its own, so that a long chain does not indent without end. */
 const MAX_DEPTH = 24;
 
+const loadedBy = (scripts: readonly string[]): string =>
+  scripts.length > 1 ? `${scripts.length} scripts` : scripts.join('');
+
 /** With a focus, what each one reads and what reads it. Otherwise, what each final node is made from. */
 export function treeOf(drawing: Drawing): string {
   const { nodes, edges, focus } = drawing;
@@ -37,7 +40,7 @@ function forest({ nodes, edges }: Drawing, towards: 'from' | 'to', starts: reado
             : undefined;
     const notes = [
       edge && edgeLabel(edge),
-      kind === 'column' ? undefined : (writers?.join(', ') ?? materialized ?? kind),
+      kind === 'column' ? undefined : ((writers && loadedBy(writers)) ?? materialized ?? kind),
       elsewhere,
     ].filter(Boolean);
     lines.push(`${lead}${name.replace(/\s/g, ' ')}${notes.length > 0 ? ` (${notes.join(', ')})` : ''}`);

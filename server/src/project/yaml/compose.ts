@@ -77,15 +77,16 @@ export function compose(
 
   function readEntries(): Map<string, YamlEntry> {
     const own = new Map<string, YamlEntry>();
-    let merged: Yaml[] | undefined;
+    const merges: Yaml[] = [];
     while (!closes()) {
       const key = read();
       if (key.kind !== 'scalar') return fail('a key cannot be a list or a mapping; if this is Jinja, put it in quotes');
       const value = read();
       if (key.value !== '<<') own.set(textOf(key) ?? 'None', { key, value });
-      else merged = [...(merged ?? []), ...(value.kind === 'list' ? value.items.toReversed() : [value])];
+      else merges.push(value);
     }
-    if (!merged) return own;
+    if (merges.length === 0) return own;
+    const merged = merges.flatMap((value) => (value.kind === 'list' ? value.items.toReversed() : value));
     if (merged.some(({ kind }) => kind !== 'map')) fail('only mappings can be merged with <<');
     return new Map([...merged.flatMap((map) => [...entriesOf(map)]), ...own]);
   }

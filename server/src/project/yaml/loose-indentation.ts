@@ -3,9 +3,12 @@
 import { firstIndexWhere } from '../../base/bisect';
 import type { Span } from '../../base/source-file';
 
-const LINE_HEAD = /( *)(?:- +)*(?:(?:"[^"\n]*"|'[^'\n]*'|[^\s"'[{#][^\n]*?) *:(?=\s))?\s*?(?:[&!]\S* +)*(?=\S|$)/my;
-const QUOTED = /"(?:[^"\\]|\\[^])*"|'[^']*'(?:'[^']*')*/y;
-const FLOW_TOKEN = /[[\]{}]|(?<=\s)#.*|(?<=[[{,:]\s*)["']/g;
+/** Indentation, dashes, a key and an anchor or tag: all that stands before a line's value. */
+const LINE_HEAD = /^\s*(?:- +)*(?:(?:"[^"]*" *|'[^']*' *|[^\s"'[{#].*?):(?=\s|$))?\s*(?:[&!]\S*\s*)*/;
+const QUOTED = /"[^"\\]*(?:\\[^][^"\\]*)*"|'[^']*'(?:'[^']*')*/y;
+const FLOW_TOKEN = /[[\]{}]|(?<=\s)#.*|["'](?<=[[{,:]\s*.)/g;
+/** More than any real file indents. */
+const MAX_PADDING = 100;
 
 export interface Continued extends Span {
   /** Enough spaces to put any line inside it deeper than the entry that it belongs to. */
@@ -22,15 +25,20 @@ export function continuedValues(text: string): Continued[] {
     const line = text.slice(at, lineEnd);
     const indent = line.search(/\S/);
     if (indent !== -1 && indent <= blockIndent) {
-      LINE_HEAD.lastIndex = 0;
-      const column = LINE_HEAD.exec(`${line}\n`)?.[0].length ?? 0;
+      const column = LINE_HEAD.exec(line)?.[0].length ?? 0;
       const opener = line.charAt(column);
       // Deeper lines after a block or plain scalar are its text, whatever they start with.
-      blockIndent = /^[^\s"'[{#]/.test(opener) ? (/^[ -]*/.exec(line)?.[0].length ?? 0) : Infinity;
+      const depth = /^[ -]*/.exec(line)?.[0].length ?? 0;
+      blockIndent = /^[^\s"'[{#]/.test(opener) ? depth : Infinity;
       if (/["'[{]/.test(opener)) {
         const end = endOfValue(text, at + column);
         if (end === undefined || end > lineEnd) {
-          found.push({ start: at + column, end: end ?? lineEnd, padding: column + 1, closed: end !== undefined });
+          found.push({
+            start: at + column,
+            end: end ?? lineEnd,
+            padding: Math.min(depth + 1, MAX_PADDING),
+            closed: end !== undefined,
+          });
           if (end === undefined) break;
           lineEnd = endOfLine(text, end);
         }

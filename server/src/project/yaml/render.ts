@@ -2,6 +2,7 @@
 import { once, sameItems } from '../../base/query';
 import type { Location, SourceFile } from '../../base/source-file';
 import { Unknown } from '../../base/unknown';
+import { TemplateError, withBudget } from '../../jinja/errors';
 import { render } from '../../jinja/render';
 import { parseText } from '../../jinja/syntax/parse';
 import { asString } from '../../jinja/values/convert';
@@ -12,7 +13,7 @@ import { baseGlobal } from '../context/base-context';
 import { varOverridesOf } from '../vars';
 import type { Workspace } from '../workspace';
 import { NATIVE_FILTERS } from './native-filters';
-import { entriesOf, type Yaml, type YamlEntry, type YamlScalar } from './tree';
+import { entriesOf, textOf, type Yaml, type YamlEntry, type YamlScalar } from './tree';
 import { valueOfYaml, yamlOfValue } from './values';
 
 /** What a file's Jinja can see. Each kind of file gets a different share of dbt's context. */
@@ -60,20 +61,24 @@ export function renderYaml(root: Yaml, scope: RenderScope): Yaml {
 class Unparsable extends Unknown {}
 
 function renderScalar(scalar: YamlScalar, scope: RenderScope): Yaml {
-  const template = parseText(textFrom(String(scalar.value), scalar));
+  const template = parseText(textFrom(textOf(scalar) ?? '', scalar));
   const [problem] = template.errors;
   if (problem) return yamlOfValue(new Unparsable('unsupported', 'broken Jinja', problem.message, scalar), scalar);
-  const global = (name: string): Value | undefined =>
-    name === 'var'
-      ? varFunction(scope)
-      : name === 'target'
-        ? scope.target?.()
-        : name === 'doc'
-          ? scope.doc
-          : baseGlobal(scope.workspace, name);
+  const global = (name: string): Value | undefined => {
+    if (name === 'var') return varFunction(scope);
+    if (name === 'target') return scope.target?.();
+    return name === 'doc' ? scope.doc : baseGlobal(scope.workspace, name);
+  };
   const { value, errors, assumptions, unknowns } = render(template, { global, filters: NATIVE_FILTERS });
-  const failure = errors[0] && new Unknown('unsupported', 'Jinja in YAML', errors[0].message, scalar);
-  return yamlOfValue(failure ?? assumptions[0]?.unknown ?? unknowns[0] ?? value, scalar);
+  const failed = ({ message }: { message: string }): Yaml =>
+    yamlOfValue(new Unknown('unsupported', 'Jinja in YAML', message, scalar), scalar);
+  if (errors[0]) return failed(errors[0]);
+  try {
+    return withBudget(() => yamlOfValue(assumptions[0]?.unknown ?? unknowns[0] ?? value, scalar));
+  } catch (error) {
+    if (error instanceof TemplateError || error instanceof RangeError) return failed(error);
+    throw error;
+  }
 }
 
 const varFunction = ({ workspace, vars }: RenderScope): Value =>

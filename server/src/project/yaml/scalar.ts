@@ -11,6 +11,8 @@ const WORDS = new Map<string, boolean | null>([
   ...['null', '~', ''].flatMap(spellings).map((word) => [word, null] as const),
 ]);
 
+/** Python's own limit on the text of an integer. */
+const MAX_DIGITS = 4300;
 const STARTS_LIKE_NUMBER = /^[-+.\d]/;
 const INTEGER = /^[-+]?(?:0b[01_]+|0x[\da-fA-F_]+|0[0-7_]*|[1-9][\d_]*(?::[0-5]?\d)*)$/;
 const FLOAT = /^(?:(?:[-+]?\d[\d_]*\.|\.\d)[\d_]*(?:[eE][-+]\d+)?|[-+]?\d[\d_]*(?::[0-5]?\d)+\.[\d_]*)$/;
@@ -23,7 +25,7 @@ const TIMESTAMP =
 export function resolvePlain(text: string): Resolved {
   const word = text.length <= 5 ? WORDS.get(text) : undefined;
   if (word !== undefined) return { value: word };
-  if (!STARTS_LIKE_NUMBER.test(text)) return { value: text };
+  if (!STARTS_LIKE_NUMBER.test(text) || text.length > MAX_DIGITS) return { value: text };
 
   const sign = text.startsWith('-') ? -1 : 1;
   const digits = text.replace(/^[-+]|_/g, '');

@@ -1,12 +1,15 @@
 // Between YAML and the values of templates.
 import type { Location } from '../../base/source-file';
 import { Unknown } from '../../base/unknown';
+import { spend } from '../../jinja/errors';
 import { Dict } from '../../jinja/values/collections';
 import { str } from '../../jinja/values/print';
 import { bare, Text, textFrom } from '../../jinja/values/text';
 import { unknownIn } from '../../jinja/values/inspect';
 import { Float, Tuple, Undefined, unmarked, type Value } from '../../jinja/values/value';
 import type { Yaml, YamlScalar } from './tree';
+
+const STEPS_PER_VALUE = 32;
 
 /** A new value each time, since a template may change a list or a dict. Each string knows where it was written. */
 export function valueOfYaml(yaml: Yaml): Value {
@@ -19,6 +22,8 @@ export function valueOfYaml(yaml: Yaml): Value {
 
 /** A string lies where it was written, if that is known, and everything else at `location`. */
 export function yamlOfValue(marked: Value, location: Location): Yaml {
+  // A list that holds itself twice over is small in a template, and huge when written out.
+  spend(STEPS_PER_VALUE);
   const value = unmarked(marked);
   const { file, start, end } = location;
   const items = value instanceof Tuple ? value.items : value;
