@@ -42,7 +42,7 @@ function gapBetween(before: Side, after: Side, written: string, proposed: string
   // A macro may end in a line comment, and Postgres joins two strings only across a line break.
   const keepsBreak =
     isAside || [before.kind, after.kind].includes('output') || (before.kind === 'string' && after.kind === 'string');
-  if (keepsBreak && written.includes('\n')) return Math.min(breaksIn(written), 2);
+  if (keepsBreak && written.includes('\n')) return Math.min(breaksIn(written), after.symbol ? 1 : 2);
   if (isAside || (before.kind === 'string' && after.kind === 'string')) return written && ' ';
   if (!written && !mayPart(before, after, proposed)) return '';
   if (!proposed) return !written || mayJoin(before, after) ? '' : ' ';

@@ -6,7 +6,7 @@ import { DICT_METHODS, LIST_METHODS, SET_METHODS, TUPLE_METHODS } from '../libra
 import { STRING_METHODS } from '../library/string-methods';
 import { Dict, PySet } from '../values/collections';
 import { optionalInt } from '../values/convert';
-import { charactersOf, hasAstral, requireKnown, typeName, unknownOf } from '../values/inspect';
+import { charactersOf, hasAstral, lookUp, requireKnown, typeName, unknownOf } from '../values/inspect';
 import { withMarks } from '../values/marks';
 import { methodOf } from '../values/native';
 import { isInt } from '../values/numbers';
@@ -27,7 +27,7 @@ export function ownAttribute(object: Value, name: string, render: Render): Value
 }
 
 function ownItem(object: Value, key: Value): Value | undefined {
-  if (object instanceof Dict) return Array.isArray(key) || key instanceof Dict ? undefined : object.get(key);
+  if (object instanceof Dict) return Array.isArray(key) || key instanceof Dict ? undefined : lookUp(object, key);
   if (object instanceof NativeObject) return object.item?.(key);
   if (!isInt(key)) return undefined;
   const index = Number(key);

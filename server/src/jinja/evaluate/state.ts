@@ -2,6 +2,7 @@ import type { Location } from '../../base/source-file';
 import { callChain, NO_MARKS, type MacroCall, type Mark, type Piece } from '../../base/source-map';
 import { Unknown } from '../../base/unknown';
 import { checkLimit, spend, TemplateError, Undecidable } from '../errors';
+import { Dict } from '../values/collections';
 import { mergeMarks, textOfPieces, type Str, type Text } from '../values/text';
 import type { NativeObject, Value } from '../values/value';
 
@@ -88,6 +89,9 @@ interface Trial {
   readonly mutated: Value[];
 }
 
+/** How deep inside other collections a doubted one is looked for. Deeper, it is noticed when it is taken out. */
+const LEVELS_SEARCHED = 3;
+
 /** The state of one render. */
 export class Render {
   output = new Output([]);
@@ -120,6 +124,26 @@ export class Render {
   /** From now on the collection reads as unknown, under whatever name. */
   doubt(collection: Value, unknown: Unknown): void {
     (this.doubts ??= new Map()).set(collection, unknown);
+  }
+
+  get doubtCount(): number {
+    return this.doubts?.size ?? 0;
+  }
+
+  /** Puts its unknown in the place of each doubted collection that these values hold. */
+  spreadDoubts(values: readonly (Value | undefined)[], levels = LEVELS_SEARCHED): void {
+    if (levels === 0) return;
+    spend(values.length);
+    for (const holder of values) {
+      // A subclass of Dict is the caller's own, and may be costly to read.
+      if (holder instanceof Dict && holder.constructor === Dict) {
+        for (const [key, item] of holder.entries()) if (this.doubts?.has(item)) holder.set(key, this.trusted(item));
+        this.spreadDoubts(holder.values(), levels - 1);
+      } else if (Array.isArray(holder)) {
+        holder.forEach((item, index) => (holder[index] = this.trusted(item)));
+        this.spreadDoubts(holder, levels - 1);
+      }
+    }
   }
 
   trusted(value: Value): Value {

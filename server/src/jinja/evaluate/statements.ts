@@ -26,16 +26,19 @@ type Use = (frame: Frame, value: Value) => void;
 export function compileBody(body: readonly Statement[], scope: Scope): Execute {
   const steps = body.map((statement) => compileStatement(statement, scope));
   return (frame) => {
-    let index = 0;
-    try {
-      for (let step; (step = steps[index]); index++) {
-        const exit = step(frame);
-        if (exit) return exit;
+    const { render } = frame;
+    let { doubtCount } = render;
+    let exit: Exit;
+    for (let index = 0, node; !exit && (node = body[index]); index++) {
+      try {
+        exit = steps[index]?.(frame);
+      } catch (error) {
+        printer(node, scope)(frame, render.settle(error, scope.locate(node)));
       }
-    } catch (error) {
-      frame.render.settle(error, scope.locate(body[index] ?? { start: 0, end: 0 }));
+      if (doubtCount !== render.doubtCount) render.spreadDoubts(frame.slots);
+      doubtCount = render.doubtCount;
     }
-    return undefined;
+    return exit;
   };
 }
 

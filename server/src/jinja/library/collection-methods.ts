@@ -5,10 +5,10 @@ import { difference } from '../values/arithmetic';
 import { Dict, PySet, type Entry } from '../values/collections';
 import { equals, isSubset, sorted } from '../values/compare';
 import { expectInt } from '../values/convert';
-import { isTrue, itemsOf, requireKnown, typeName, unpack } from '../values/inspect';
+import { isTrue, itemsOf, lookUp, requireKnown, typeName, unpack } from '../values/inspect';
 import { defineRoutines, type Bound, type Routine } from '../values/native';
 import { repr } from '../values/print';
-import { NativeObject, Tuple, Undefined, type Call, type Value } from '../values/value';
+import { NativeObject, Tuple, type Call, type Value } from '../values/value';
 
 /** A method that gives `None`. */
 const procedure =
@@ -108,11 +108,6 @@ export function entriesGiven({ args, keywords }: Call): Entry[] {
   requireKnown(source);
   const entries = source instanceof Dict ? source.entries() : itemsOf(source).map((pair) => unpack(pair, 2) as Entry);
   return [...entries, ...keywords];
-}
-
-function lookUp(dict: Dict, key: Value): Value | undefined {
-  if (!(key instanceof Undefined)) requireKnown(key);
-  return dict.get(key);
 }
 
 export const DICT_METHODS = defineRoutines<Dict>({

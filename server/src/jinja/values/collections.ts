@@ -45,6 +45,9 @@ export type Entry = readonly [key: Value, value: Value];
 export class Dict {
   private readonly byKey = new Map<Key, Entry>();
 
+  /** Set once a key holds an unknown, which may then equal any key that seems to be missing. */
+  unknownKey: Unknown | undefined;
+
   constructor(entries?: Iterable<Entry>) {
     if (entries) for (const [key, value] of entries) this.set(key, value);
   }
@@ -63,6 +66,7 @@ export class Dict {
 
   set(key: Value, value: Value): this {
     const hashed = keyOf(key);
+    if (key instanceof Text) this.unknownKey ??= key.unknown;
     this.byKey.set(hashed, [this.byKey.get(hashed)?.[0] ?? key, value]);
     checkLimit('collectionSize', this.byKey.size);
     return this;

@@ -1,7 +1,7 @@
 import { fail, spend, Undecidable } from '../errors';
 import type { ComparisonOperator } from '../syntax/tree';
 import { Dict, PySet } from './collections';
-import { hasAstral, isIterable, itemsOf, requireKnown, typeName, unknownOf } from './inspect';
+import { hasAstral, isIterable, itemsOf, lookUp, requireKnown, typeName, unknownOf } from './inspect';
 import { isNumeric, magnitudeOf } from './numbers';
 import { bare, isStr } from './text';
 import { NativeObject, Tuple, Undefined, unmarked, type Value } from './value';
@@ -73,9 +73,11 @@ export function compare(left: Value, right: Value, operator = '<'): number {
 export function contains(container: Value, item: Value): boolean {
   if (container instanceof Undefined) return false;
   requireKnown(container);
-  if (isStr(container) || container instanceof Dict || container instanceof PySet) {
-    if (!(item instanceof Undefined)) requireKnown(item);
-    if (!isStr(container)) return (container instanceof Dict ? container : container.members).has(item);
+  if (container instanceof PySet) return contains(container.members, item);
+  if (container instanceof Dict)
+    return (!unknownOf(item) && container.has(item)) || lookUp(container, item) !== undefined;
+  if (isStr(container)) {
+    requireKnown(item);
     if (!isStr(item)) return fail(`'in <string>' requires string as left operand, not ${typeName(item)}`);
     spend(bare(container).length >> 6);
     return bare(container).includes(bare(item));

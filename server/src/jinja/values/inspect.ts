@@ -60,6 +60,14 @@ export function requireKnown(value: Value): void {
   if (unknown) throw new Undecidable(unknown);
 }
 
+/** A dict's value as a template may rely on it. */
+export function lookUp(dict: Dict, key: Value): Value | undefined {
+  if (!(key instanceof Undefined)) requireKnown(key);
+  const value = dict.get(key);
+  if (value === undefined && dict.unknownKey) throw new Undecidable(dict.unknownKey);
+  return value;
+}
+
 export function truth(value: Value): boolean | Unknown {
   if (typeof value !== 'object' || value === null) return Boolean(value);
   if (value instanceof Text) {

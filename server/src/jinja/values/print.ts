@@ -29,6 +29,7 @@ function quote(text: string): string {
 /** Joins with a comma, and stops as soon as the result is too long. */
 export function listed<Item>(items: readonly Item[], show: (item: Item) => string, separator = ', '): string {
   let text = '';
+  spend(16 * items.length);
   items.forEach((item, index) => {
     text += (index > 0 ? separator : '') + show(item);
     checkLimit('textLength', text.length);
