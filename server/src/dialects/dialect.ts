@@ -41,10 +41,11 @@ export interface Dialect {
   /** `ALTER TABLE … UPDATE` and `DELETE` rewrite whole parts in the background. */
   readonly mutationsRewriteParts?: boolean;
   /** The pages of the engine's manual that these facts follow. */
-  readonly references: Readonly<Partial<Record<Topic, string>>>;
+  readonly references?: Readonly<Partial<Record<Topic, string>>>;
 }
 
-export type Topic = 'inserts' | 'truncate' | 'transactions' | 'swap' | 'statistics' | 'mutations';
+/** The cost of small writes, what commits a transaction, statistics, and dropping partitions. */
+export type Topic = 'writes' | 'commits' | 'statistics' | 'partitions';
 
 /** Only what truly conflicts between engines. The parser accepts everything else everywhere. */
 export interface Syntax {

@@ -1,4 +1,4 @@
-import type { Dialect, DialectName } from './dialect';
+import type { Dialect, DialectName, Topic } from './dialect';
 
 const generic: Dialect = {
   name: 'generic',
@@ -6,7 +6,6 @@ const generic: Dialect = {
   aliases: ['unknown', 'ansi'],
   formatterLanguage: 'sql',
   syntax: { nameQuotes: '"`', nameCase: 'ignored', arrow: 'either' },
-  references: {},
 };
 
 const postgres: Dialect = {
@@ -19,7 +18,7 @@ const postgres: Dialect = {
   transactions: { begin: 'BEGIN', truncate: 'rolls-back', ddl: 'rolls-back', atomicRoutines: true },
   swap: 'alter-rename',
   createLike: 'CREATE TABLE {new} (LIKE {table} INCLUDING ALL)',
-  references: { truncate: 'https://www.postgresql.org/docs/current/sql-truncate.html' },
+  references: { partitions: 'https://www.postgresql.org/docs/12/static/ddl-partitioning.html' },
 };
 
 const redshift: Dialect = {
@@ -32,10 +31,7 @@ const redshift: Dialect = {
   transactions: { begin: 'BEGIN', truncate: 'commits', ddl: 'rolls-back', atomicRoutines: true },
   swap: 'alter-rename',
   createLike: 'CREATE TABLE {new} (LIKE {table} INCLUDING DEFAULTS)',
-  references: {
-    inserts: 'https://docs.aws.amazon.com/redshift/latest/dg/c_best-practices-multi-row-inserts.html',
-    truncate: 'https://docs.aws.amazon.com/redshift/latest/dg/r_TRUNCATE.html',
-  },
+  references: { commits: 'https://docs.aws.amazon.com/redshift/latest/dg/r_TRUNCATE.html' },
 };
 
 const snowflake: Dialect = {
@@ -55,10 +51,7 @@ const snowflake: Dialect = {
   transactions: { begin: 'BEGIN TRANSACTION', truncate: 'rolls-back', ddl: 'commits' },
   swap: 'swap-with',
   createLike: 'CREATE TABLE {new} LIKE {table} COPY GRANTS',
-  references: {
-    transactions: 'https://docs.snowflake.com/en/sql-reference/transactions',
-    swap: 'https://docs.snowflake.com/en/sql-reference/sql/alter-table',
-  },
+  references: { commits: 'https://docs.snowflake.com/en/sql-reference/transactions' },
 };
 
 const bigquery: Dialect = {
@@ -80,7 +73,10 @@ const bigquery: Dialect = {
   transactions: { begin: 'BEGIN TRANSACTION', truncate: 'rolls-back' },
   swap: 'alter-rename',
   createLike: 'CREATE TABLE {new} LIKE {table}',
-  references: { transactions: 'https://cloud.google.com/bigquery/docs/transactions' },
+  references: {
+    commits: 'https://cloud.google.com/bigquery/docs/transactions',
+    writes: 'https://cloud.google.com/bigquery/docs/reference/standard-sql/data-manipulation-language',
+  },
 };
 
 const hive: Dialect = {
@@ -93,7 +89,6 @@ const hive: Dialect = {
   transactions: {},
   swap: 'alter-rename-qualified',
   createLike: 'CREATE TABLE {new} LIKE {table}',
-  references: {},
 };
 
 const spark: Dialect = {
@@ -116,8 +111,7 @@ const impala: Dialect = {
   syntax: { ...hive.syntax, impliedUnnest: true },
   statistics: { statement: 'COMPUTE STATS {table}' },
   references: {
-    inserts: 'https://impala.apache.org/docs/build/html/topics/impala_insert.html',
-    statistics: 'https://impala.apache.org/docs/build/html/topics/impala_compute_stats.html',
+    statistics: 'https://docs.cloudera.com/runtime/latest/impala-sql-reference/topics/impala-compute-stats.html',
   },
 };
 
@@ -131,7 +125,6 @@ const trino: Dialect = {
   transactions: {},
   swap: 'alter-rename-qualified',
   createLike: 'CREATE TABLE {new} (LIKE {table} INCLUDING PROPERTIES)',
-  references: {},
 };
 
 const athena: Dialect = {
@@ -164,11 +157,7 @@ const clickhouse: Dialect = {
   createLike: 'CREATE TABLE {new} AS {table}',
   defaultsInPlaceOfNull: true,
   mutationsRewriteParts: true,
-  references: {
-    inserts: 'https://clickhouse.com/docs/best-practices/selecting-an-insert-strategy',
-    swap: 'https://clickhouse.com/docs/sql-reference/statements/exchange',
-    mutations: 'https://clickhouse.com/docs/best-practices/avoid-mutations',
-  },
+  references: { writes: 'https://clickhouse.com/docs/optimize/bulk-inserts' },
 };
 
 const duckdb: Dialect = {
@@ -181,7 +170,6 @@ const duckdb: Dialect = {
   transactions: { begin: 'BEGIN', truncate: 'rolls-back', ddl: 'rolls-back' },
   swap: 'alter-rename',
   createLike: 'CREATE TABLE {new} AS SELECT * FROM {table} LIMIT 0',
-  references: { inserts: 'https://duckdb.org/docs/stable/data/insert' },
 };
 
 const sqlserver: Dialect = {
@@ -195,9 +183,7 @@ const sqlserver: Dialect = {
   swap: 'sp-rename',
   createLike: 'SELECT TOP 0 * INTO {new} FROM {table}',
   references: {
-    inserts:
-      'https://learn.microsoft.com/en-us/sql/relational-databases/indexes/columnstore-indexes-data-loading-guidance',
-    truncate: 'https://learn.microsoft.com/en-us/sql/t-sql/statements/truncate-table-transact-sql',
+    writes: 'https://learn.microsoft.com/sql/relational-databases/indexes/columnstore-indexes-data-loading-guidance',
   },
 };
 
@@ -211,7 +197,7 @@ const oracle: Dialect = {
   transactions: { implicit: true, truncate: 'commits', ddl: 'commits' },
   swap: 'alter-rename',
   createLike: 'CREATE TABLE {new} AS SELECT * FROM {table} WHERE 1 = 0',
-  references: {},
+  references: { commits: 'https://docs.oracle.com/cd/B13789_01/server.101/b10759/statements_1001.htm' },
 };
 
 const netezza: Dialect = {
@@ -221,11 +207,11 @@ const netezza: Dialect = {
   formatterLanguage: 'postgresql',
   syntax: { nameQuotes: '"', nameCase: 'upper' },
   storage: { layout: 'columns', maxRowsInValues: 1 },
-  transactions: { begin: 'BEGIN', ddl: 'rolls-back', atomicRoutines: true },
+  transactions: { begin: 'BEGIN', truncate: 'rolls-back', ddl: 'rolls-back', atomicRoutines: true },
   swap: 'alter-rename',
   createLike: 'CREATE TABLE {new} AS SELECT * FROM {table} LIMIT 0',
   statistics: { statement: 'GENERATE STATISTICS ON {table}', gatheredOnCreateAs: true },
-  references: {},
+  references: { commits: 'https://www.ibm.com/docs/en/psfa/7.2.1?topic=reference-truncate' },
 };
 
 const vertica: Dialect = {
@@ -239,7 +225,10 @@ const vertica: Dialect = {
   swap: 'alter-rename',
   createLike: 'CREATE TABLE {new} LIKE {table} INCLUDING PROJECTIONS',
   statistics: { statement: "SELECT ANALYZE_STATISTICS('{table}')" },
-  references: {},
+  references: {
+    commits: 'https://docs.vertica.com/latest/en/sql-reference/statements/truncate-table/',
+    statistics: 'https://docs.vertica.com/latest/en/sql-reference/statements/truncate-table/',
+  },
 };
 
 const mysql: Dialect = {
@@ -252,7 +241,7 @@ const mysql: Dialect = {
   transactions: { begin: 'START TRANSACTION', truncate: 'commits', ddl: 'commits', temporaryDdl: 'stays-open' },
   swap: 'rename-table',
   createLike: 'CREATE TABLE {new} LIKE {table}',
-  references: { transactions: 'https://dev.mysql.com/doc/refman/8.0/en/implicit-commit.html' },
+  references: { commits: 'https://dev.mysql.com/doc/refman/en/implicit-commit.html' },
 };
 
 /** `generic` stands for an engine that we were not told of, or do not know. */
@@ -286,3 +275,6 @@ const byName = new Map(
 /** By its name or an alias, however it is cased or spaced: `SQL Server`, `t-sql`, `PL/SQL`. */
 export const dialectNamed = (name: string): Dialect | undefined =>
   byName.get(name.toLowerCase().replace(/[\s_/-]/g, ''));
+
+export const referencesOn = (topic: Topic): string[] =>
+  Object.values(dialects).flatMap(({ references }) => references?.[topic] ?? []);

@@ -9,7 +9,7 @@ const withLineEndingsOf = (file: SourceFile | undefined, text: string): string =
   file?.text.includes('\r\n') ? text.replace(/\r?\n/g, '\r\n') : text;
 
 /** What a fix changes, in each file's own line endings. A new file takes those of the finding's file. */
-export function changesOf(workspace: Workspace, { location }: Finding, fix: Fix): FileChange[] {
+export function changesOf(workspace: Workspace, { location }: Pick<Finding, 'location'>, fix: Fix): FileChange[] {
   return fix.changes().map((change) => {
     if (change.kind === 'rename') return change;
     if (change.kind === 'create') return { ...change, text: withLineEndingsOf(location.file, change.text) };

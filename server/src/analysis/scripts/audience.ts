@@ -1,15 +1,16 @@
-import { insertsValues } from './inserted-rows';
+import { insertsValues, isBulkLoad } from './inserted-rows';
 import type { Load } from './loads';
 import type { Reload } from './reloads';
+import { fills } from './step';
 import { hasFixedName } from './table-facts';
 import { adoptedKeysOf, changesWorkTable, lifetimeOf } from './work-tables';
 
 const STAGING_NAME = /(?:^|[._])(?:stg|stage|staging|tmp|temp|work|wrk|scratch|landing)(?:[._\d]|$)/;
 
 /**
- * Who relies on a reloaded table. `nobody` for a work table, and for one that a set-up script creates with a few rows.
- * `perhaps-nobody` where it looks like a step on the way: the script goes on to read it, or its name says so or is a
- * parameter.
+ * Who relies on a reloaded table. `nobody` for a work table, and for one that is only set up or reset with a few values.
+ * A table looks like a step on the way if the script goes on to load from it, or its name says so or is a parameter.
+ * Then it is `perhaps-nobody`, or `nobody` if each run makes the table anew.
  */
 export function audienceOf(
   { workspace }: Load,
@@ -19,11 +20,12 @@ export function audienceOf(
   const { key } = cleared[0].target;
   const lifetime = lifetimeOf(filling.sql, filling.target);
   const isWorkTable = recreated?.effect === 'rename' ? lifetime?.dropped !== undefined : changesWorkTable(filling);
-  const isSetUp =
-    cleared.some(({ effect }) => effect === 'drop' || effect === 'create') && filledBy.every(insertsValues);
+  const isRecreated = cleared.some(({ effect }) => effect === 'drop' || effect === 'create');
+  const isSetUp = filledBy.every(insertsValues) && (isRecreated || (filledBy.length === 1 && !isBulkLoad(filling)));
   if (isWorkTable || isSetUp || adoptedKeysOf(workspace).has(key)) return 'nobody';
   const feedsAnother = lifetime?.readBy.some(
-    ({ index, target }) => index > filling.index && target && target.key !== key,
+    (step) => step.index > filling.index && fills(step) && step.target?.key !== key,
   );
-  return feedsAnother === true || STAGING_NAME.test(key) || !hasFixedName(key) ? 'perhaps-nobody' : 'readers';
+  if (!feedsAnother && hasFixedName(key) && !STAGING_NAME.test(key)) return 'readers';
+  return isRecreated ? 'nobody' : 'perhaps-nobody';
 }

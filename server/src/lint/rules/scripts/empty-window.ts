@@ -15,9 +15,10 @@ rows. If the load fails, the table stays so until someone runs it again. Build t
 the two, or do both steps in one transaction where the engine can roll them back.
 
 It is only information for a table that looks like staging: the script goes on to load another table from it, its name
-has a word such as \`stg\` or \`tmp\`, or its name is a parameter.`,
+has a word such as \`stg\` or \`tmp\`, or its name is a parameter. If such a table is dropped and created anew, the
+rule takes it for a work table.`,
   silent: `Both steps are in one transaction; the table is temporary, or is later swapped in or dropped; or the script
-creates the table and fills it from \`VALUES\` alone, as a set-up script does.`,
+only sets it up, by creating it and filling it from \`VALUES\`, or by resetting it to one row.`,
   bad: { files: { 'prices.sql': 'truncate table prices;\ninsert into prices select * from supplier_prices;' } },
   good: {
     files: {

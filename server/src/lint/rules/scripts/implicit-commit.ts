@@ -1,11 +1,13 @@
 import { changesOfLoad, type Load } from '../../../analysis/scripts/loads';
+import { reloadsIn } from '../../../analysis/scripts/reloads';
 import { fills, type Step, type TableStep } from '../../../analysis/scripts/step';
 import { stepsOf } from '../../../analysis/scripts/steps';
 import { changesWorkTable } from '../../../analysis/scripts/work-tables';
 import { grouped } from '../../../base/grouped';
-import { dialects } from '../../../dialects/engines';
+import { referencesOn } from '../../../dialects/engines';
 import { findAll } from '../../../sql/walk';
 import { defineRule, type Fix } from '../../rule';
+import { swapInPlaceOfTruncate } from './fixes/build-aside';
 import { fixOf, textOf } from './fixes/edits';
 import { nameOf, placeOf } from './reporting';
 
@@ -27,11 +29,7 @@ Oracle, the rule speaks only of code that has uncommitted changes at that point 
     engine: 'redshift',
     files: { 'prices.sql': 'begin;\ndelete from prices;\ninsert into prices select * from supplier_prices;\ncommit;' },
   },
-  references: [
-    dialects.redshift.references.truncate,
-    dialects.snowflake.references.transactions,
-    dialects.mysql.references.transactions,
-  ].flatMap((address) => address ?? []),
+  references: referencesOn('commits'),
   check(load, report) {
     const changes = changesOfLoad(load);
     const byTransaction = grouped(
@@ -50,7 +48,10 @@ Oracle, the rule speaks only of code that has uncommitted changes at that point 
           ? `A later failure will not undo the change to ${nameOf(pending)}.`
           : 'The statements after it are no longer one unit.';
       const message = `On ${load.dialect.title}, this ${step.statement.kind === 'rename' ? 'rename' : step.statement.kind.toUpperCase()} commits the open transaction. ${harm} ${isTruncate ? 'Use DELETE, or build the table aside and swap it in.' : 'Move it out of the transaction.'}`;
-      report({ ...placeOf(step), message, fixes: deleteInstead(step) });
+      const swaps = reloadsIn(step.sql)
+        .filter(({ cleared }) => cleared[0] === step)
+        .flatMap(swapInPlaceOfTruncate);
+      report({ ...placeOf(step), message, fixes: [...deleteInstead(step), ...swaps] });
     }
   },
 });

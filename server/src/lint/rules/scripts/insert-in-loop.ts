@@ -1,6 +1,7 @@
 import { insertsValues } from '../../../analysis/scripts/inserted-rows';
 import { changesOfLoad, isColumnar, layoutOf, type Load } from '../../../analysis/scripts/loads';
 import { fills } from '../../../analysis/scripts/step';
+import { referencesOn } from '../../../dialects/engines';
 import { defineRule } from '../../rule';
 import { byTable, COST_OF_A_WRITE, nameOf, placeOf } from './reporting';
 
@@ -26,6 +27,7 @@ store first. In a loop that also loads whole batches, such an insert is mostly a
         "create or replace table mart.days as\nselect day from unnest(generate_date_array('2024-01-01', '2024-12-31')) as day;",
     },
   },
+  references: referencesOn('writes'),
   check(load, report) {
     const inLoops = changesOfLoad(load).filter(({ loop }) => loop);
     const batchLoops = new Set(inLoops.filter((step) => fills(step) && !insertsValues(step)).map(({ loop }) => loop));

@@ -2,6 +2,7 @@ import { changesOfLoad, type Load } from '../../../analysis/scripts/loads';
 import { ageLimitOf, type Bound } from '../../../analysis/scripts/ranges';
 import type { TableStep } from '../../../analysis/scripts/step';
 import { tableFactsOf } from '../../../analysis/scripts/table-facts';
+import { referencesOn } from '../../../dialects/engines';
 import { defineRule, type Fix } from '../../rule';
 import { fixOf, textOf } from './fixes/edits';
 import { nameOf, placeOf } from './reporting';
@@ -22,6 +23,7 @@ BigQuery and the Delta and Iceberg table formats do.`,
     },
   },
   good: { engine: 'impala', files: { 'purge.sql': "alter table clicks drop partition (click_day < '2024-01-01');" } },
+  references: referencesOn('partitions'),
   check(load, report) {
     if (load.dialect.storage?.deleteDropsPartitions) return;
     for (const step of changesOfLoad(load)) {

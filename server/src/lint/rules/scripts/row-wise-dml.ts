@@ -3,6 +3,7 @@ import { equalitiesOf, isConstant, picksByKey, picksSlice } from '../../../analy
 import type { TableStep } from '../../../analysis/scripts/step';
 import { tableFactsOf } from '../../../analysis/scripts/table-facts';
 import { grouped } from '../../../base/grouped';
+import { referencesOn } from '../../../dialects/engines';
 import { defineRule } from '../../rule';
 import { textOf } from './fixes/edits';
 import { byTable, nameOf, placeOf } from './reporting';
@@ -25,6 +26,7 @@ List the keys in one \`IN (…)\`, or put the changes in a staging table and app
     },
   },
   good: { engine: 'snowflake', files: { 'forget.sql': 'delete from customers where customer_id in (17, 204, 918);' } },
+  references: referencesOn('writes'),
   check(load, report) {
     for (const steps of byTable(changesOfLoad(load).filter((step) => equalitiesOf(step).length > 0))) {
       const [{ sql, target }] = steps;

@@ -5,7 +5,7 @@ import { fills, type TableStep } from '../../../analysis/scripts/step';
 import { mayBeSameTable } from '../../../analysis/scripts/table-facts';
 import { lifetimeOf, liveKeyOf } from '../../../analysis/scripts/work-tables';
 import { grouped } from '../../../base/grouped';
-import { dialects } from '../../../dialects/engines';
+import { referencesOn } from '../../../dialects/engines';
 import { statisticsStatement } from '../../../dialects/idioms/statements';
 import { defineRule, type Fix } from '../../rule';
 import { addingAfter, fixOf, textOf } from './fixes/edits';
@@ -24,7 +24,7 @@ planner works from old figures or none, and may pick a far slower plan. Gather t
     engine: 'impala',
     files: { 'sales.sql': 'insert overwrite table mart.sales select * from raw.sales;\ncompute stats mart.sales;' },
   },
-  references: Object.values(dialects).flatMap(({ references }) => references.statistics ?? []),
+  references: referencesOn('statistics'),
   check(load, report) {
     const { statistics } = load.dialect;
     if (!statistics || load.origin !== 'script') return;

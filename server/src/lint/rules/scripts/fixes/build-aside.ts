@@ -10,8 +10,16 @@ import { stepsInARow } from './wrap-in-transaction';
 
 const clearsOneTable = ({ statement }: TableStep): boolean => !('tables' in statement) || statement.tables.length === 1;
 
-/** PL/SQL and its like take DDL only inside a string. */
-const allowsDdl = ({ inBlock, sql }: Step): boolean => !inBlock || sql.dialect.syntax.transactSql === true;
+const isInTransaction = ({ transaction, afterInterruption }: Step): boolean =>
+  transaction?.begin !== undefined || afterInterruption;
+
+/** PL/SQL and its like take DDL only inside a string, and on some engines it would end the transaction. */
+function allowsDdl(step: Step): boolean {
+  const { syntax, transactions } = step.sql.dialect;
+  return (
+    (!step.inBlock || syntax.transactSql === true) && (!isInTransaction(step) || transactions?.ddl === 'rolls-back')
+  );
+}
 
 /** Undefined where a column is qualified by the table's name, or unknown code may use it. */
 function renamingTo(
@@ -46,7 +54,9 @@ export function swapInPlaceOfTruncate(reload: Reload): Fix[] {
     !allowsDdl(clearing)
   )
     return [];
-  const { aside, before, after } = swapSteps(sql.dialect, name);
+  // Inside the script's own transaction, the swap needs none.
+  const dialect = isInTransaction(clearing) ? { ...sql.dialect, transactions: {} } : sql.dialect;
+  const { aside, before, after } = swapSteps(dialect, name);
   const renames = renamingTo(aside, clearing, steps, true);
   if (!renames) return [];
   return fixOf(sql, { title: 'Build the table aside and swap it in', safe: false }, [

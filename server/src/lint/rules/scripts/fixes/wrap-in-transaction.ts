@@ -5,11 +5,16 @@ import { beginStatement, commitStatement } from '../../../../dialects/idioms/sta
 import type { Fix } from '../../../rule';
 import { addingAfter, addingBefore, fixOf } from './edits';
 
-/** The steps of a reload and all between them, if they stand in one row: in no branch or transaction of their own. */
+/** The steps of a reload and all between them, if they stand in one row: in no branch, and in one written transaction or none. */
 export function stepsInARow({ cleared: [first], filledBy, recreated }: Reload): readonly Step[] | undefined {
   const steps = stepsOf(first.sql).slice(first.index, Math.max(filledBy.at(-1)?.index ?? 0, recreated?.index ?? 0) + 1);
-  const isBeside = ({ guard, loop, routine, inBlock, transaction }: Step): boolean =>
-    !guard && loop === first.loop && routine === first.routine && inBlock === first.inBlock && !transaction?.begin;
+  const isBeside = (step: Step): boolean =>
+    !step.guard &&
+    step.loop === first.loop &&
+    step.routine === first.routine &&
+    step.inBlock === first.inBlock &&
+    step.transaction?.begin === first.transaction?.begin &&
+    step.afterInterruption === first.afterInterruption;
   return steps.every(isBeside) ? steps : undefined;
 }
 
@@ -26,7 +31,8 @@ export function wrapInTransaction(reload: Reload): Fix[] {
   const steps = stepsInARow(reload);
   const last = steps?.at(-1);
   const begin = beginStatement(sql.dialect);
-  if (!begin || !last || !steps?.every((step) => rollsBack(step) && !step.transaction)) return [];
+  if (!begin || !last || !steps?.every((step) => rollsBack(step) && !step.transaction && !step.afterInterruption))
+    return [];
   return fixOf(sql, { title: 'Wrap them in a transaction', safe: false }, [
     addingBefore(sql, statement, begin),
     addingAfter(sql, last.statement, commitStatement(sql.dialect)),

@@ -1,0 +1,26 @@
+import { reloadsIn } from '../analysis/scripts/reloads';
+import { sqlOfScript } from '../analysis/sql-of';
+import { touches } from '../base/source-file';
+import { checkFile } from '../lint/findings';
+import { changesOf } from '../lint/fixes';
+import { swapInPlaceOfTruncate } from '../lint/rules/scripts/fixes/build-aside';
+import { scriptAt } from '../project/scripts';
+import { siteOf } from './file-sql';
+import type { Action, CursorFeature } from './results';
+
+/** On the statement that empties a table before its reload, unless a finding there offers the same. */
+export const swapActions: CursorFeature<Action[]> = (workspace, path, offset) => {
+  const script = scriptAt(workspace, path);
+  if (!script) return [];
+  const sql = sqlOfScript(script);
+  return reloadsIn(sql).flatMap((reload) => {
+    const location = siteOf(sql, reload.cleared[0].statement);
+    if (!touches(location, offset)) return [];
+    const offered = checkFile(workspace, path).findings.flatMap((finding) =>
+      touches(finding.location, offset) ? (finding.fixes ?? []) : [],
+    );
+    return swapInPlaceOfTruncate(reload)
+      .filter(({ title }) => !offered.some((fix) => fix.title === title))
+      .map((fix) => ({ title: fix.title, changes: changesOf(workspace, { location }, fix) }));
+  });
+};
