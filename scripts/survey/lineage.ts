@@ -41,7 +41,7 @@ const noCounts = () => Object.fromEntries(COUNTS.map((name) => [name, 0])) as Co
 /** sqlglot cannot read a placeholder, so only models that compile with no unknown take part. */
 function sampleOf(project: Project, size: number): Names[] {
   const models = enabledNodesOf(project)
-    .filter((node) => node.kind === 'model' && node.language === 'sql' && node.package === project)
+    .filter((node) => node.kind === 'model' && node.language === 'sql')
     .map((node) => ({ node, rank: hash(node.id) }))
     .sort((a, b) => a.rank.localeCompare(b.rank));
   const chosen = [];

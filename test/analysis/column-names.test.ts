@@ -113,6 +113,8 @@ describe('a reference', () => {
 
   test.each([
     ['postgres', 'select 1 from #a where nope = 1', 'missing'],
+    ['postgres', 'select 1 from #a where ctid = 1', 'unread'],
+    ['postgres', 'select to_json(r) from #b r', '~b.id ~b.y'],
     ['postgres', 'select id as x from #a where x = 1', 'a.x'],
     ['postgres', 'select id as x from #a group by x', 'a.x'],
     ['bigquery', 'select id as x from #a group by x', 'a.id'],
@@ -148,6 +150,7 @@ test('a trail runs through models and ephemeral parents to the sources', () => {
 test.each([
   ['insert into d (k, v) select id, n + 1 from s', 'k: s.id, v: ~s.n'],
   ['create table d (k int, v int); insert into d select id, n from s', 'k: s.id, v: s.n'],
+  ['declare cutoff int; update d set v = n + cutoff', 'v: ~d.n …'],
   ['update d set v = s.n from s where s.id = d.k', 'v: s.n'],
   ['insert into d (k) select id from s on conflict (k) do update set v = excluded.k', 'k: s.id, v: d.k'],
   [

@@ -1,10 +1,12 @@
+import { once } from '../../base/query';
 import type { Location } from '../../base/source-file';
 import { pathTo } from '../../sql/walk';
 import type { Sql } from '../sql-of';
 
 /** Whether a branch or loop that was taken on an unknown could have given the query other columns. */
-export const assumesColumns = (sql: Sql): boolean =>
-  sql.assumptions.some(({ location }) => !onlyFilters(sql, location));
+export const assumesColumns = once((sql: Sql): boolean =>
+  sql.assumptions.some(({ location }) => !onlyFilters(sql, location)),
+);
 
 /** It lies after a FROM clause, and a join that it might add has no star to reach. */
 function onlyFilters({ map, tree }: Sql, tag: Location): boolean {

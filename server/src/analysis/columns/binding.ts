@@ -3,6 +3,7 @@ import { holdsPlaceholder } from '../../base/unknown';
 import { scopingOf } from '../../dialects/scoping';
 import type { ColumnReference, Expression, Identifier, Select } from '../../sql/tree';
 import { aliasFor } from './aliases';
+import { assumesColumns } from './assumptions';
 import { columnAt, NAMELESS, unresolved, type Binding, type Column, type ColumnName } from './column';
 import { columnsOfInput } from './inputs';
 import { joinedColumns, mayJoinMore } from './joins';
@@ -42,36 +43,39 @@ export function inputNamed(names: Names, scope: Scope, qualifier: readonly Ident
   });
 }
 
-function qualified(names: Names, { parts }: ColumnReference, from: View | undefined): Binding | undefined {
-  for (let part = 1; part < parts.length; part++) {
-    const qualifier = parts.slice(0, part);
-    for (let view = from; view; view = view.outer) {
-      const input = view.kind === 'clause' ? inputNamed(names, view.scope, qualifier) : undefined;
-      const identifier = parts[part];
-      if (!input || !identifier) continue;
-      const name = names.nameOf(identifier);
-      const columns = columnsOfInput(names, input);
-      const column = holdsPlaceholder(name.name) ? unknownName(name) : names.find(columns, name);
-      if (column) return { column, input, part };
-      // A struct column may have the name of its table.
-      const struct = input.name && names.listed(columns, names.keyOf(input.name));
-      if (struct) return { column: struct, input, part: part - 1 };
-      return {
-        column: unresolved(name, 'missing', `${input.name?.name ?? ''} has no column ${name.name}.`),
-        input,
-        part,
-      };
-    }
+/** The same, in the innermost clause that has one. */
+export function inputInView(names: Names, from: View | undefined, qualifier: readonly Identifier[]): Input | undefined {
+  for (let view = from; view; view = view.outer) {
+    const input = view.kind === 'clause' && inputNamed(names, view.scope, qualifier);
+    if (input) return input;
   }
   return undefined;
 }
+
+function qualified(names: Names, { parts }: ColumnReference, from: View | undefined): Binding | undefined {
+  for (const [part, identifier] of parts.entries()) {
+    const input = part > 0 && inputInView(names, from, parts.slice(0, part));
+    if (!input) continue;
+    const name = names.nameOf(identifier);
+    const columns = columnsOfInput(names, input);
+    const column = isKnown(name) ? names.find(columns, name) : unknownName(name);
+    if (column) return { column, input, part };
+    // A struct column may have the name of its table.
+    const struct = input.name && names.listed(columns, names.keyOf(input.name));
+    if (struct) return { column: struct, input, part: part - 1 };
+    return { column: absent(names, name, `${input.name?.name ?? ''} has no column`), input, part };
+  }
+  return undefined;
+}
+
+const isKnown = ({ name }: ColumnName): boolean => name !== '' && !holdsPlaceholder(name);
 
 const unknownName = (name: ColumnName): Column => unresolved(name, 'unread', 'The name of a column is unknown.');
 
 function unqualified(names: Names, reference: ColumnReference, from: View | undefined): Binding {
   const [identifier] = reference.parts;
   const name = identifier ? names.nameOf(identifier) : NAMELESS;
-  if (name.name === '' || holdsPlaceholder(name.name)) return { column: unknownName(name), part: 0 };
+  if (!isKnown(name)) return { column: unknownName(name), part: 0 };
 
   let supposed: Match | undefined;
   for (let view = from; view; view = view.outer) {
@@ -81,12 +85,30 @@ function unqualified(names: Names, reference: ColumnReference, from: View | unde
     if (match?.sure) return { column: match.column, input: match.input, part: 0 };
     supposed ??= match;
   }
-  if (supposed) return { column: supposed.column, input: supposed.input, part: 0 };
-  const row = reference.parts.length === 1 && wholeRow(names, reference, name, from);
-  if (row) return { column: row, part: 0 };
-  // Outside a model, a name may be a variable, or a column of a trigger's row.
-  const cause = names.sql.node && from ? 'missing' : 'unread';
-  return { column: unresolved(name, cause, `No table in view has a column ${name.name}.`), part: 0 };
+  if (names.scopes.variables.has(name.key))
+    return { column: { kind: 'generated', ...name, by: 'variable', from: [] }, part: 0 };
+  const input = reference.parts.length === 1 ? inputInView(names, from, reference.parts) : undefined;
+  if (!supposed) {
+    return {
+      column: input ? wholeRow(names, input, name) : absent(names, name, 'No table in view has a column'),
+      part: 0,
+    };
+  }
+  if (!input?.source.alias) return { column: supposed.column, input: supposed.input, part: 0 };
+  return {
+    column: unresolved(name, 'ambiguous', `${name.name} is a whole row, or a column of that name.`, [supposed.column]),
+    part: 0,
+  };
+}
+
+/** Engines have columns that no list shows, such as `rowid`, `_PARTITIONTIME` and `METADATA$FILENAME`. */
+const HIDDEN_COLUMN = /^_|\$|^(rowid|rownum|level|ctid|[xc]m(in|ax)|tableoid|user)$/i;
+
+function absent(names: Names, name: ColumnName, opening: string): Column {
+  const { sql } = names;
+  const isCertain = sql.node && sql.errors.length === 0 && !assumesColumns(sql) && !HIDDEN_COLUMN.test(name.name);
+  if (isCertain) return unresolved(name, 'missing', `${opening} ${name.name}.`);
+  return unresolved(name, 'unread', `It is not known where ${name.name} comes from.`);
 }
 
 /** A lambda's parameter, or a value that ClickHouse's WITH names. */
@@ -155,13 +177,13 @@ function inInputs(names: Names, inputs: readonly Input[], name: ColumnName): Mat
   return column && { column, sure: false };
 }
 
-function wholeRow(names: Names, { parts }: ColumnReference, name: ColumnName, from?: View): Column | undefined {
-  for (let view = from; view; view = view.outer) {
-    const input = view.kind === 'clause' ? inputNamed(names, view.scope, parts) : undefined;
-    if (input) return { kind: 'generated', ...name, by: 'row', from: [], columns: columnsOfInput(names, input).list };
-  }
-  return undefined;
-}
+const wholeRow = (names: Names, input: Input, name: ColumnName): Column => ({
+  kind: 'generated',
+  ...name,
+  by: 'row',
+  from: [],
+  columns: columnsOfInput(names, input).list,
+});
 
 /** The column that a number in GROUP BY, ORDER BY or DISTINCT ON counts to. Undefined for any other expression. */
 export function ordinalColumn(names: Names, select: Select, item: Expression): Column | undefined {

@@ -54,8 +54,8 @@ export interface Stored extends Written {
 /** Made from expressions by something other than a select list. */
 export interface Generated extends Written {
   readonly kind: 'generated';
-  /** `element` is what an unnest or a table function gives, and `row` a table's name used as a value. */
-  readonly by: 'element' | 'position' | 'pivot' | 'lambda' | 'row';
+  /** `element` is what an unnest or a table function gives, `variable` is a script's, and `row` is a whole row. */
+  readonly by: 'element' | 'position' | 'pivot' | 'lambda' | 'variable' | 'row';
   readonly from: readonly Expression[];
   readonly columns?: readonly Column[];
 }

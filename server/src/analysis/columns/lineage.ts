@@ -92,6 +92,7 @@ class Tracer {
         for (const each of column.columns) this.reach(each, route);
         return;
       case 'generated': {
+        if (column.by === 'variable') this.gaps.push(`${column.name} is a variable.`);
         const made = atLeast(column.by === 'pivot' ? 'aggregate' : 'derived', route);
         for (const expression of column.from) this.expression(expression, made, undefined);
         for (const each of column.columns ?? []) this.reach(each, made);

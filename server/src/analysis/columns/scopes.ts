@@ -68,12 +68,14 @@ export interface Scopes {
   readonly all: ReadonlyMap<SqlNode, Scope>;
   /** For every column reference, star and table name. */
   readonly views: ReadonlyMap<ColumnReference | Star | TableName, View | undefined>;
+  /** The keys of what a script's procedural code declares, assigns or loops over, anywhere in it. */
+  readonly variables: ReadonlySet<string>;
 }
 
 export const scopesOf = once((sql: Sql): Scopes => {
   const builder = new ScopeBuilder(sql.dialect);
   for (const statement of sql.tree.statements) builder.visit(statement, undefined);
-  return { all: builder.all, views: builder.views };
+  return { all: builder.all, views: builder.views, variables: builder.variables };
 });
 
 /** The CTE of that name in one layer of a view. */
@@ -118,9 +120,21 @@ const sourceFor = (table: TableName, alias?: Identifier): Source => ({
   pivots: [],
 });
 
+const NO_NAMES = [] as const;
+const TRIGGER_ROWS = ['new', 'old'].map((name) => ({ name, quoted: false }));
+
+function variablesOf(node: SqlNode): readonly Pick<Identifier, 'name' | 'quoted'>[] {
+  if (node.kind === 'routine') return node.object === 'trigger' ? TRIGGER_ROWS : node.parameters;
+  if (node.kind === 'loop' && node.variable) return [node.variable];
+  return node.kind === 'assignment' && node.target.kind === 'column' && node.target.parts.length === 1
+    ? node.target.parts
+    : NO_NAMES;
+}
+
 class ScopeBuilder {
   readonly all = new Map<SqlNode, Scope>();
   readonly views = new Map<ColumnReference | Star | TableName, View | undefined>();
+  readonly variables = new Set<string>();
 
   constructor(private readonly dialect: Dialect) {}
 
@@ -152,6 +166,9 @@ class ScopeBuilder {
         return;
       case 'star':
         this.views.set(node, view);
+        break;
+      default:
+        for (const name of variablesOf(node)) this.variables.add(nameKey(name, this.dialect));
     }
     forEachChild(node, (child) => this.visit(child, view));
   }

@@ -60,10 +60,10 @@ export function columnsInScript(names: Names, use: TableName): Columns | undefin
 function declaredColumns(names: Names, table: Table): Columns | undefined {
   const declared = table.script && tableFactsOf(table.script.workspace, names.sql, table.name)?.columns;
   if (!declared) return undefined;
-  const list = declared.map(({ name, type, notNull }): Column => ({
+  const list = declared.map(({ name, quoted, type, notNull }): Column => ({
     kind: 'stored',
     name,
-    key: names.keyOf({ name, quoted: false }),
+    key: names.keyOf({ name, quoted }),
     table,
     dataType: type,
     notNull,
