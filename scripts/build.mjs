@@ -1,8 +1,9 @@
 // Bundles into dist/. Name bundles to build only those; --watch rebuilds on each change.
 import { context } from 'esbuild';
-import { readFile } from 'node:fs/promises';
+import { readFile, writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import { parseArgs } from 'node:util';
+import { noticesFor } from './notices.mjs';
 
 const rawText = {
   name: 'raw-text',
@@ -25,15 +26,18 @@ const BUNDLES = {
 };
 
 const { values, positionals } = parseArgs({ options: { watch: { type: 'boolean' } }, allowPositionals: true });
+const inputs = [];
 for (const name of positionals.length > 0 ? positionals : Object.keys(BUNDLES)) {
   const bundle = await context({
     ...BUNDLES[name],
     bundle: true,
     outfile: `dist/${name}.js`,
     sourcemap: true,
+    metafile: true,
     plugins: [rawText],
     logLevel: values.watch ? 'info' : 'warning',
   });
   if (values.watch) await bundle.watch();
-  else await bundle.rebuild().finally(() => bundle.dispose());
+  else inputs.push(...Object.keys((await bundle.rebuild().finally(() => bundle.dispose())).metafile.inputs));
 }
+if (positionals.length === 0 && !values.watch) await writeFile('dist/THIRD-PARTY-NOTICES.md', noticesFor(inputs));

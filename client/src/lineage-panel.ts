@@ -1,5 +1,5 @@
 import * as vscode from 'vscode';
-import type { Graph, GraphOptions, GraphOverflow } from '../../server/src/lsp/protocol';
+import type { Graph, GraphOptions, GraphOverflow, GraphTarget } from '../../server/src/lsp/protocol';
 import type { FromPage, ToPage } from '../webview/messages';
 import page from '../webview/page.html?raw';
 import { plainLabel } from './plain-label';
@@ -8,14 +8,10 @@ import type { Server } from './server';
 import { showSource } from './show-source';
 import { registerSourceCommand } from './source-command';
 
-/** The keyboard stays in the graph, so that the user can walk on from the opened node. */
-const openNode = ({ path, line }: GraphOverflow['nodes'][number]): Promise<void> =>
-  showSource(vscode.Uri.file(path), new vscode.Range(line, 0, line, 0), true);
-
-async function pickHiddenNode({ side, nodes }: GraphOverflow): Promise<GraphOverflow['nodes'][number] | undefined> {
+async function pickHiddenNode({ side, nodes }: GraphOverflow): Promise<GraphTarget | undefined> {
   const items = nodes.map((node) => ({
     label: plainLabel(node.name),
-    description: plainLabel(vscode.workspace.asRelativePath(node.path)),
+    description: node.path && plainLabel(vscode.workspace.asRelativePath(node.path)),
     node,
   }));
   const title = `${nodes.length} more ${side}`;
@@ -45,11 +41,11 @@ class LineagePanel {
       .replaceAll('%ORIGIN%', webview.cspSource)
       .replaceAll('%ASSETS%', webview.asWebviewUri(assets).toString());
 
+    let disposed = false;
     this.ask = server.follow('refreshLens/graph', (graph, { uri: drawn, ...options }) => {
       if (graph) [this.graph, this.uri, this.options] = [graph, drawn, options];
       if (!disposed) void webview.postMessage({ graph: this.graph, options: this.options } satisfies ToPage);
     });
-    let disposed = false;
     const listeners = vscode.Disposable.from(
       webview.onDidReceiveMessage((message: FromPage) => this.receive(message)),
       vscode.window.onDidChangeActiveTextEditor(() => this.show(sourceUri())),
@@ -64,23 +60,22 @@ class LineagePanel {
   }
 
   show(uri: string | undefined): void {
-    if (!uri) return;
-    this.ask({ uri, depth: this.options.depth, column: uri === this.uri ? this.options.column : undefined });
+    if (uri) this.ask(uri === this.uri ? { uri, ...this.options } : { uri, depth: this.options.depth });
   }
 
   private async receive(message: FromPage): Promise<void> {
-    if (message.kind === 'ready') {
-      this.show(this.uri);
-      return;
-    }
-    if (message.kind === 'options') {
-      this.ask({ uri: this.uri, ...message.options });
-      return;
-    }
-    const node = message.kind === 'open' ? message.node : await pickHiddenNode(message.overflow);
-    if (!node) return;
-    await openNode(node);
-    this.show(vscode.Uri.file(node.path).toString());
+    if (message.kind === 'ready') this.show(this.uri);
+    else if (message.kind === 'options') this.ask({ uri: this.uri, ...message.options });
+    else await this.open(message.kind === 'open' ? message.node : await pickHiddenNode(message.overflow));
+  }
+
+  private async open(node: GraphTarget | undefined): Promise<void> {
+    if (node?.path === undefined) return;
+    const uri = vscode.Uri.file(node.path);
+    [this.uri, this.options] = [uri.toString(), { depth: this.options.depth, focus: node.id }];
+    this.show(this.uri);
+    // The keyboard stays in the graph, so that the user can walk on from here.
+    await showSource(uri, new vscode.Range(node.line, 0, node.line, 0), true);
   }
 }
 
@@ -90,9 +85,9 @@ export function registerLineagePanel({ extensionUri }: vscode.ExtensionContext, 
     if (open) {
       open.panel.reveal(undefined, true);
       open.show(uri);
-      return;
+    } else {
+      open = new LineagePanel(vscode.Uri.joinPath(extensionUri, 'dist'), server, uri);
+      open.panel.onDidDispose(() => (open = undefined));
     }
-    open = new LineagePanel(vscode.Uri.joinPath(extensionUri, 'dist'), server, uri);
-    open.panel.onDidDispose(() => (open = undefined));
   });
 }

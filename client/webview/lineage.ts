@@ -51,7 +51,10 @@ function show(message: ToPage): void {
 
 function sendOptions(): void {
   if (!depth.reportValidity() || depth.value === '') return;
-  editor.postMessage({ kind: 'options', options: { depth: depth.valueAsNumber, column: column.value || undefined } });
+  editor.postMessage({
+    kind: 'options',
+    options: { ...shown?.options, depth: depth.valueAsNumber, column: column.value || undefined },
+  });
 }
 
 function move(direction: readonly [number, number], panning: boolean): void {

@@ -60,3 +60,21 @@ it('survives a cycle', () => {
   const files = { 'models/a.sql': "select x from {{ ref('b') }}", 'models/b.sql': "select x from {{ ref('a') }}" };
   expect(edgesOf(graphOf(files, 'models/a.sql', { depth: 20, column: 'x' }))).toEqual(['a -> b', 'b -> a']);
 });
+
+it('joins a script to the source that names its table, and lights a column through both', () => {
+  const files = {
+    ...shop,
+    'load/orders.sql': 'insert into web.orders (id, cents) select id, total from landing.orders;',
+  };
+  expect(edgesOf(graphOf(files, 'load/orders.sql', { depth: 2, column: 'cents' }))).toEqual([
+    'landing.orders => web.orders',
+    'web.orders => staged',
+    'web.orders => web.orders',
+  ]);
+});
+
+it('shows one of the sources of a file when asked', () => {
+  const files = { 'models/s.yml': 'sources: [{name: web, tables: [{name: a}, {name: b}]}]' };
+  const names = (focus) => graphOf(files, 'models/s.yml', { depth: 1, focus }).nodes.map(({ name }) => name);
+  expect([names(undefined), names('source.shop.web.b')]).toEqual([['web.a', 'web.b'], ['web.b']]);
+});

@@ -26,7 +26,7 @@ describe('the preview', () => {
   });
 
   it('formats', () => {
-    expect(preview('select a, b from t', { formatted: true }).text).toBe('select\n  a,\n  b\nfrom\n  t');
+    expect(preview('select a, b from t', { formatted: true }).text).toBe('select\n  a,\n  b\nfrom\n  t\n');
   });
 
   it('leads with what is wrong and what was assumed', () => {

@@ -86,6 +86,6 @@ describe('the status', () => {
 
   it('says why a script has its dialect', () => {
     const { facts } = about(statusOf, 'load.sql', 'create table t (a Int8) engine = MergeTree order by a');
-    expect(facts[1]).toMatchObject({ value: 'ClickHouse', explanation: expect.stringMatching(/MergeTree/i) });
+    expect(facts[1]).toMatchObject({ value: 'ClickHouse', explanation: expect.stringContaining('table engine') });
   });
 });

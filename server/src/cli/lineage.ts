@@ -1,10 +1,11 @@
 import { enabledNodesOf, parentsOf } from '../compile/graph';
 import { reachable } from '../compile/selection/select';
+import { nameOf } from '../ide/node-facts';
 import type { Workspace } from '../project/workspace';
 import { warnOfUnreadableFiles } from './caveats';
 import { columnDrawing } from './lineage/columns';
 import type { Drawing } from './lineage/drawing';
-import { graphOf, nameOf } from './lineage/graph';
+import { graphOf } from './lineage/graph';
 import { mermaidOf } from './lineage/mermaid';
 import { tableDrawing } from './lineage/tables';
 import { treeOf } from './lineage/tree';
@@ -34,7 +35,7 @@ function drawingFor(workspace: Workspace, names: readonly string[], options: Opt
   const graph = graphOf(workspace, projects);
   const adviceOn = (criterion: string): string => adviceOnName(projects, criterion, graph.everything().map(nameOf));
   const selected = chosen({ graph, everything: graph.everything, adviceOn }, names, options);
-  if (options.column !== undefined) return columnDrawing(graph, selected, options.column);
+  if (options.column !== undefined) return columnDrawing(selected, options.column);
 
   const focus = names.length > 0 ? selected : [];
   const shown = new Set([

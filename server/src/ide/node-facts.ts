@@ -1,5 +1,7 @@
 // How a node is named and described wherever the editor shows it.
+import type { Vertex } from '../analysis/graph/vertex';
 import { patternOfNode } from '../analysis/patterns/of-node';
+import { isTable } from '../analysis/scripts/table-graph';
 import { locate, type Location } from '../base/source-file';
 import { materializationOf } from '../compile/config';
 import type { Node } from '../project/handles';
@@ -13,6 +15,8 @@ export function displayNameOf({ name, sourceName, version }: Node): string {
   if (sourceName !== undefined) return `${sourceName}.${name}`;
   return version === undefined ? name : `${name}.v${version}`;
 }
+
+export const nameOf = (vertex: Vertex): string => (isTable(vertex) ? vertex.name : displayNameOf(vertex));
 
 /** Such as `view`, `source` or `incremental: Merge`. */
 export function refreshLabelOf(node: Node): string {

@@ -4,7 +4,7 @@ import { textAt, type Location } from '../base/source-file';
 import { configOf, materializationOf } from '../compile/config';
 import { relationOf } from '../compile/relation';
 import type { Node } from '../project/handles';
-import { nodesNamed } from '../project/nodes';
+import { nodesNamed } from '../project/names';
 import { isInstalledFile } from '../project/ownership';
 import { fileName, folderOf, relativePath, resolvePath } from '../project/paths';
 import type { Workspace } from '../project/workspace';

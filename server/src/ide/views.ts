@@ -41,17 +41,22 @@ export interface Status {
 
 export interface GraphOptions {
   readonly depth: number;
-  /** A column of the file's own node, whose trail is to be lit. */
+  /** The id of one of several nodes or tables in the file, to be shown alone. */
+  readonly focus?: string | undefined;
+  /** A column of the focus, whose trail is to be lit. */
   readonly column?: string | undefined;
 }
 
-export interface GraphNode {
+export interface GraphTarget {
   readonly id: string;
   readonly name: string;
-  /** Such as `incremental, merge` or `source`. */
-  readonly pattern: string;
-  readonly path: string;
+  readonly path: string | undefined;
   readonly line: number;
+}
+
+export interface GraphNode extends GraphTarget {
+  /** Such as `view` or `source`. */
+  readonly pattern: string;
   readonly errors: number;
   readonly warnings: number;
   /** Its columns on the lit trail. */
@@ -62,7 +67,7 @@ export interface GraphNode {
 export interface GraphOverflow {
   readonly of: string;
   readonly side: 'parents' | 'children';
-  readonly nodes: readonly Pick<GraphNode, 'name' | 'path' | 'line'>[];
+  readonly nodes: readonly GraphTarget[];
 }
 
 export interface Graph {

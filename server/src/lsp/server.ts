@@ -2,6 +2,7 @@ import * as lsp from 'vscode-languageserver/node';
 import { Checker } from './checker';
 import { Problems } from './problems';
 import { registerCodeActions } from './requests/code-actions';
+import { registerFormatting } from './requests/formatting';
 import { registerNavigation } from './requests/navigation';
 import { registerRename } from './requests/rename';
 import { registerViews } from './requests/views';
@@ -30,6 +31,7 @@ export function startServer(): void {
         ...registerNavigation(session),
         ...registerCodeActions(session, problems),
         ...registerRename(session),
+        ...registerFormatting(session),
       },
     };
   });

@@ -6,7 +6,7 @@ export const STG_CUSTOMERS = 'warehouse/models/staging/stg_customers.sql';
 export const STG_ORDERS = 'warehouse/models/staging/stg_orders.sql';
 export const LOAD_SCRIPT = 'load-scripts/load_page_views.sql';
 
-const PATIENCE_MS = 60_000;
+const PATIENCE_MS = 30_000;
 
 export const command = (name, ...args) => vscode.commands.executeCommand(name, ...args);
 

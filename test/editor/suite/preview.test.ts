@@ -22,14 +22,15 @@ async function preview(path, name = 'refreshLens.preview') {
   return editor;
 }
 
-async function diffTexts(name) {
-  await command(name);
-  const { original, modified } = await eventually(() => {
-    const { input } = vscode.window.tabGroups.activeTabGroup.activeTab;
-    assert.ok(input instanceof vscode.TabInputTextDiff);
-    return input;
+async function onlyRightSideHolds(text) {
+  await eventually(async () => {
+    const { original, modified } = vscode.window.tabGroups.activeTabGroup.activeTab.input;
+    const sides = await Promise.all([original, modified].map((uri) => vscode.workspace.openTextDocument(uri)));
+    assert.deepEqual(
+      sides.map((side) => side.getText().includes(text)),
+      [false, true],
+    );
   });
-  return Promise.all([original, modified].map(async (uri) => (await vscode.workspace.openTextDocument(uri)).getText()));
 }
 
 describe('the preview', () => {
@@ -89,18 +90,14 @@ describe('the preview', () => {
 
   it('compares the two runs', async () => {
     await open(FCT_ORDERS);
-    assert.deepEqual(
-      (await diffTexts('refreshLens.compareRuns')).map((text) => text.includes('where')),
-      [false, true],
-    );
+    await command('refreshLens.compareRuns');
+    await onlyRightSideHolds('where');
   });
 
   it('compares the working copy with HEAD', async () => {
     await replace(await open(FCT_ORDERS), 'orders.status', 'orders.state');
-    assert.deepEqual(
-      (await diffTexts('refreshLens.compareWithHead')).map((text) => text.includes('orders.state')),
-      [false, true],
-    );
+    await command('refreshLens.compareWithHead');
+    await onlyRightSideHolds('orders.state');
   });
 
   it('recovers when the server dies', async () => {

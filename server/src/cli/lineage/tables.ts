@@ -1,9 +1,11 @@
+import type { Vertex } from '../../analysis/graph/vertex';
 import { isTable } from '../../analysis/scripts/table-graph';
 import { materializationOf } from '../../compile/config';
 import { parsed } from '../../compile/parsed';
+import { nameOf } from '../../ide/node-facts';
 import { shownPath } from '../output';
 import type { Drawing, DrawnNode } from './drawing';
-import { nameOf, type Graph, type Vertex } from './graph';
+import type { Graph } from './graph';
 
 const HIDDEN_PARENTS = 'An error or an unknown value may hide more parents.';
 

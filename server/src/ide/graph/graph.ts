@@ -1,18 +1,43 @@
-import { columnNamed, shapeOf } from '../../analysis/columns/shape';
+import { shapeOf } from '../../analysis/columns/shape';
+import { columnsOf, placeIn } from '../../analysis/graph/column-steps';
+import { neighboursOf, type Side, type Vertex } from '../../analysis/graph/vertex';
+import { isTable } from '../../analysis/scripts/table-graph';
 import { positionAt } from '../../base/line-index';
 import { encloses } from '../../base/source-file';
 import type { Finding } from '../../lint/findings';
 import type { Workspace } from '../../project/workspace';
-import type { Graph, GraphNode, GraphOptions, GraphOverflow } from '../views';
+import { nameOf } from '../node-facts';
+import type { Graph, GraphNode, GraphOptions, GraphOverflow, GraphTarget } from '../views';
 import { LitTrail } from './lit-trail';
-import { extentOf, idOf, labelOf, nameOf, neighboursOf, vertexIn, type Side, type Vertex } from './vertex';
+import { extentsOf, homeOf, labelOf, verticesIn } from './places';
 
-/** What one column of cards can hold and still be read. The rest are listed behind one card for each parent. */
+/** What one column of cards can hold and still be read. The rest are listed behind a card of their own. */
 const MOST_PER_STEP = 12;
 
-function placeOf(vertex: Vertex): GraphOverflow['nodes'][number] {
-  const { file, start } = extentOf(vertex);
-  return { name: nameOf(vertex), path: file.path, line: positionAt(file, start).line };
+type FindingsIn = (path: string) => readonly Finding[];
+
+function targetOf(vertex: Vertex): GraphTarget {
+  const home = homeOf(vertex);
+  return {
+    id: vertex.id,
+    name: nameOf(vertex),
+    path: home?.file.path,
+    line: home ? positionAt(home.file, home.start).line : 0,
+  };
+}
+
+function cardOf(vertex: Vertex, trail: LitTrail, findingsIn: FindingsIn): GraphNode {
+  const extents = extentsOf(vertex);
+  const findings = [...new Set(extents.map(({ file }) => file.path))]
+    .flatMap(findingsIn)
+    .filter(({ location }) => extents.some((extent) => extent.file === location.file && encloses(extent, location)));
+  return {
+    ...targetOf(vertex),
+    pattern: labelOf(vertex),
+    errors: findings.filter(({ severity }) => severity === 'error').length,
+    warnings: findings.filter(({ severity }) => severity === 'warning').length,
+    trail: trail.columnsOf(vertex),
+  };
 }
 
 /** Those on the trail come first. Otherwise the room is shared in turns, so that one busy node does not take it all. */
@@ -25,60 +50,54 @@ function chosenFrom(lists: readonly (readonly Vertex[])[], trail: LitTrail): Ver
   return [...new Set([...lit, ...candidates])].slice(0, MOST_PER_STEP);
 }
 
-/** Adds to `drawn` what lies on one side of the focus, and lists what had no room. */
-function spread(focus: Vertex, side: Side, depth: number, trail: LitTrail, drawn: Set<Vertex>): GraphOverflow[] {
+/** Adds to `drawn` what lies on one side of the starts, and lists what had no room. */
+function spread(starts: Vertex[], side: Side, depth: number, trail: LitTrail, drawn: Set<Vertex>): GraphOverflow[] {
   const undrawn = (vertex: Vertex): Vertex[] => neighboursOf(vertex, side).filter((each) => !drawn.has(each));
   const expanded: Vertex[] = [];
-  let frontier = [focus];
+  let frontier = starts;
   for (let step = 0; step < depth && frontier.length > 0; step++) {
     expanded.push(...frontier);
     frontier = chosenFrom(frontier.map(undrawn), trail);
     for (const vertex of frontier) drawn.add(vertex);
   }
   return expanded
-    .map((vertex) => ({ of: idOf(vertex), side, nodes: undrawn(vertex).map(placeOf) }))
+    .map((vertex) => ({ of: vertex.id, side, nodes: undrawn(vertex).map(targetOf) }))
     .filter(({ nodes }) => nodes.length > 0);
 }
 
-/** The part of the graph around a file. Needs the whole graph. */
+/** The part of the graph around what a file defines or loads. Needs the whole graph. */
 export function lineageGraph(
   workspace: Workspace,
   path: string,
-  { depth, column }: GraphOptions,
-  findingsIn: (path: string) => readonly Finding[],
+  options: GraphOptions,
+  findingsIn: FindingsIn,
 ): Graph | undefined {
-  const focus = vertexIn(workspace, path);
+  const { depth, column } = options;
+  const { own, read } = verticesIn(workspace, path);
+  const asked = [...own, ...read].find(({ id }) => id === options.focus);
+  const starts = asked ? [asked] : (own.length > 0 ? own : read).slice(0, MOST_PER_STEP);
+  // A script's last table is mostly the one that it is for.
+  const focus = starts.findLast(isTable) ?? starts[0];
   if (!focus) return undefined;
-  const shape = shapeOf(focus);
-  const picked = column === undefined ? undefined : columnNamed(shape.columns, column);
-  const trail = new LitTrail();
-  if (picked) trail.follow(focus, picked, depth);
 
-  const drawn = new Set([focus]);
-  const overflows = (['parents', 'children'] as const).flatMap((side) => spread(focus, side, depth, trail, drawn));
-  const describe = (vertex: Vertex): GraphNode => {
-    const extent = extentOf(vertex);
-    const findings = findingsIn(extent.file.path).filter(({ location }) => encloses(extent, location));
-    return {
-      ...placeOf(vertex),
-      id: idOf(vertex),
-      pattern: labelOf(vertex),
-      errors: findings.filter(({ severity }) => severity === 'error').length,
-      warnings: findings.filter(({ severity }) => severity === 'warning').length,
-      trail: trail.columnsOf(vertex),
-    };
-  };
-  const gap = picked ? trail.gaps[0] : shape.gap?.reason;
+  const columns = columnsOf(focus).flatMap(({ name }) => name || []);
+  const picked = columns.find((name) => name === column);
+  const trail = new LitTrail();
+  if (picked) trail.follow(placeIn(focus, picked), depth);
+  const gap = picked ? trail.gaps[0] : isTable(focus) ? undefined : shapeOf(focus).gap?.reason;
+
+  const drawn = new Set(starts);
+  const overflows = (['parents', 'children'] as const).flatMap((side) => spread(starts, side, depth, trail, drawn));
   return {
-    focus: idOf(focus),
-    nodes: [...drawn].map(describe),
+    focus: focus.id,
+    nodes: [...drawn].map((vertex) => cardOf(vertex, trail, findingsIn)),
     edges: [...drawn].flatMap((child) =>
       neighboursOf(child, 'parents')
         .filter((parent) => drawn.has(parent))
-        .map((parent) => ({ from: idOf(parent), to: idOf(child), lit: trail.joins(parent, child) })),
+        .map((parent) => ({ from: parent.id, to: child.id, lit: trail.joins(parent, child) })),
     ),
     overflows,
-    columns: shape.columns.map(({ name }) => name).filter(Boolean),
+    columns,
     note: gap && `${picked ? 'The trail is incomplete.' : 'There may be more columns.'} ${gap}`,
   };
 }

@@ -1,57 +1,41 @@
-import { readersOf } from '../../analysis/columns/readers';
-import type { ColumnName } from '../../analysis/columns/column';
-import type { Link } from '../../analysis/columns/lineage';
-import { lineageOf, trailOf } from '../../analysis/columns/trail';
-import { childrenOf } from '../../compile/graph';
-import type { Node } from '../../project/handles';
+import { idOf, origins, uses, vertexOf, type Place } from '../../analysis/graph/column-steps';
+import type { Vertex } from '../../analysis/graph/vertex';
 
-/** The nodes and edges that one column passes through. */
+/** The vertices and edges that one column passes through. */
 export class LitTrail {
-  private readonly columns = new Map<unknown, Set<string>>();
-  private readonly edges = new Map<unknown, Set<unknown>>();
+  private readonly columns = new Map<Vertex | undefined, Set<string>>();
+  private readonly edges = new Map<Vertex | undefined, Set<Vertex | undefined>>();
   readonly gaps: string[] = [];
 
-  columnsOf(vertex: unknown): string[] {
+  columnsOf(vertex: Vertex): string[] {
     return [...(this.columns.get(vertex) ?? [])];
   }
 
-  joins(parent: unknown, child: unknown): boolean {
+  joins(parent: Vertex, child: Vertex): boolean {
     return this.edges.get(parent)?.has(child) ?? false;
   }
 
-  /** Back to its sources, and forwards as far as `depth`. */
-  follow(node: Node, column: ColumnName, depth: number): void {
-    addTo(this.columns, node, column.name);
-    const { steps, gaps } = trailOf(node, column.key);
-    this.gaps.push(...gaps);
-    this.lightParents(node, lineageOf(node, column.key).links);
-    for (const { of, links } of steps) this.lightParents(of.table.node, links);
-
-    let frontier = [{ node, key: column.key }];
-    for (let step = 0; step < depth; step++)
-      frontier = frontier.flatMap((each) => this.lightReaders(each.node, each.key));
-  }
-
-  private lightParents(child: Node | undefined, links: readonly Link[]): void {
-    for (const { table, name, certain } of links) {
-      addTo(this.columns, table.node, certain ? name : `${name}?`);
-      addTo(this.edges, table.node, child);
+  /** As far as `depth` in both directions. */
+  follow(start: Place, depth: number): void {
+    addTo(this.columns, vertexOf(start), start.name);
+    for (const side of ['parents', 'children']) {
+      // A Map's iterator also visits what is added meanwhile.
+      const reached = new Map([[idOf(start), { place: start, distance: 0 }]]);
+      for (const { place, distance } of reached.values()) {
+        if (distance === depth) break;
+        const { steps, gaps } = side === 'parents' ? origins(place) : { steps: uses(place), gaps: [] };
+        this.gaps.push(...gaps);
+        for (const step of steps) {
+          const [parent, child] = side === 'parents' ? [step, place] : [place, step];
+          addTo(this.edges, vertexOf(parent), vertexOf(child));
+          addTo(this.columns, vertexOf(step), step.certain ? step.name : `${step.name}?`);
+          if (!reached.has(idOf(step))) reached.set(idOf(step), { place: step, distance: distance + 1 });
+        }
+      }
     }
-  }
-
-  /** Gives the columns that were not lit before. */
-  private lightReaders(parent: Node, key: string): { node: Node; key: string }[] {
-    return readersOf(parent, key, childrenOf(parent)).flatMap(({ node, columns }) => {
-      if (columns.length > 0) addTo(this.edges, parent, node);
-      return columns.filter(({ name }) => addTo(this.columns, node, name)).map((column) => ({ node, key: column.key }));
-    });
   }
 }
 
-/** Whether the value is new. */
-function addTo<Value>(sets: Map<unknown, Set<Value>>, key: unknown, value: Value): boolean {
-  const set = sets.get(key) ?? new Set<Value>();
-  const isNew = !set.has(value);
-  sets.set(key, set.add(value));
-  return isNew;
+function addTo<Key, Value>(sets: Map<Key, Set<Value>>, key: Key, value: Value): void {
+  sets.set(key, (sets.get(key) ?? new Set<Value>()).add(value));
 }

@@ -1,7 +1,7 @@
 import type { SourceFile } from '../../base/source-file';
 import { findMacro } from '../../compile/macro-lookup';
 import type { Node, Package } from '../../project/handles';
-import { nodesNamed, sourcesNamed } from '../../project/nodes';
+import { nodesNamed, sourcesNamed } from '../../project/names';
 import { nodesDescribedBy } from '../../project/properties';
 import { namedItems, SECTIONS } from '../../project/properties-file';
 import { parseYaml } from '../../project/yaml/parse';

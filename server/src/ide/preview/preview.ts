@@ -11,12 +11,14 @@ import type { Node } from '../../project/handles';
 import { nodesInFile } from '../../project/nodes';
 import { scriptAt } from '../../project/scripts';
 import type { Baseline, Workspace } from '../../project/workspace';
+import { formatCompiled } from '../format/document';
 import type { Preview, PreviewMark, PreviewOptions } from '../views';
 import { alignedOffset } from './alignment';
-import { formattedSql } from './formatted';
 import { notesOn, type Note } from './notes';
 
-const message = (text: string): Preview => ({ text: `${text.replace(/^/gm, '-- ')}\n`, marks: [], runs: [] });
+const commented = (text: string): string => `${text.replace(/^/gm, '-- ')}\n`;
+
+const message = (text: string): Preview => ({ text: commented(text), marks: [], runs: [] });
 
 const withPlainLineBreaks = (text: string): string => text.replace(/\r\n?/g, '\n');
 
@@ -47,24 +49,25 @@ interface Shown {
   readonly body: string;
 }
 
-function shown(source: Compiled, dialect: Dialect, node: Node | undefined, formatted = false): Shown {
+function compiledIn(workspace: Workspace, path: string, run: Run): (Compiled & { dialect: Dialect }) | undefined {
+  const [node, script] = [nodeIn(workspace, path), scriptAt(workspace, path)];
+  if (node && hasSql(node)) return { ...compiled(node, run), dialect: dialectOfProject(node.project) };
+  return script && sqlOfScript(script);
+}
+
+function shownFor(workspace: Workspace, path: string, { run = 'first', formatted }: PreviewOptions): Shown | undefined {
+  const source = compiledIn(workspace, path, run);
+  if (!source) return undefined;
   let header = '';
-  const notes = notesOn(source, node).map((note) => {
+  const notes = notesOn(source, nodeIn(workspace, path)).map((note) => {
     const start = header.length;
     header += `${note.line}\n`;
     return { ...note, start };
   });
   const sql = withPlainLineBreaks(source.sql);
-  const body = formatted ? formattedSql(sql, dialect) : sql;
-  if (body === undefined) header += '-- This SQL could not be formatted.\n';
-  return { source, notes, header, body: body ?? sql };
-}
-
-function shownFor(workspace: Workspace, path: string, { run = 'first', formatted }: PreviewOptions): Shown | undefined {
-  const [node, script] = [nodeIn(workspace, path), scriptAt(workspace, path)];
-  if (node && hasSql(node)) return shown(compiled(node, run), dialectOfProject(node.project), node, formatted);
-  const sql = script && sqlOfScript(script);
-  return sql && shown(sql, sql.dialect, undefined, formatted);
+  const body = formatted ? formatCompiled(workspace, path, sql, source.dialect) : { text: sql };
+  if ('text' in body) return { source, notes, header, body: body.text };
+  return { source, notes, header: header + commented(`This SQL is not formatted. ${body.refusal}`), body: sql };
 }
 
 /** Of the working copy or, where `commit` is given, of the file as it was then. */

@@ -1,14 +1,14 @@
 // What the scripts that load a table put into each of its columns.
-import type { ColumnName } from '../../analysis/columns/column';
-import { lineageIn, type Link } from '../../analysis/columns/lineage';
-import { namesOfScript } from '../../analysis/columns/names';
-import { columnsWrittenBy } from '../../analysis/columns/writes';
-import { stepsOf } from '../../analysis/scripts/steps';
-import { tableGraphOf, type ScriptTable } from '../../analysis/scripts/table-graph';
-import { liveKeyOf } from '../../analysis/scripts/work-tables';
+import type { ColumnName } from '../columns/column';
+import { lineageIn, type Link } from '../columns/lineage';
+import { namesOfScript } from '../columns/names';
+import { columnsWrittenBy } from '../columns/writes';
+import { stepsOf } from '../scripts/steps';
+import { tableGraphOf, type ScriptTable } from '../scripts/table-graph';
+import { liveKeyOf } from '../scripts/work-tables';
 import { grouped } from '../../base/grouped';
 import { query } from '../../base/query';
-import type { Vertex } from './graph';
+import type { Vertex } from './vertex';
 
 export interface WrittenColumn extends ColumnName {
   /** What a statement keeps of the table's own rows is left out. */

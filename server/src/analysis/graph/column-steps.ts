@@ -1,0 +1,87 @@
+// One step of a column's way through models and scripts, in either direction.
+import { nameKey } from '../../sql/names';
+import type { ColumnName } from '../columns/column';
+import type { Derivation } from '../columns/lineage';
+import { readersOf } from '../columns/readers';
+import { columnNamed, shapeOf } from '../columns/shape';
+import { lineageOf } from '../columns/trail';
+import { isTable } from '../scripts/table-graph';
+import { dialectOfProject } from '../sql-of';
+import { tableId } from '../tables';
+import { neighboursOf, type Vertex } from './vertex';
+import { writtenColumnsOf } from './written-columns';
+
+/** A relation that the SQL names in full may be no vertex of the graph. */
+export interface Place extends ColumnName {
+  readonly owner: Vertex | { readonly id: string; readonly name: string };
+}
+
+export interface Step extends Place {
+  readonly how: Derivation;
+  readonly certain: boolean;
+}
+
+export const vertexOf = ({ owner }: Place): Vertex | undefined =>
+  'kind' in owner || 'writers' in owner ? owner : undefined;
+
+/** Scripts and models may fold a name's case differently, so the id ignores it. */
+export const idOf = ({ owner, name }: Place): string => `${owner.id}.${name.toLowerCase()}`;
+
+export const columnsOf = (vertex: Vertex): readonly ColumnName[] =>
+  isTable(vertex) ? writtenColumnsOf(vertex) : shapeOf(vertex).columns;
+
+/** Where not all of its columns are known, it may have this one too. */
+export function placeIn(owner: Vertex, name: string): Place {
+  const key = isTable(owner) ? name : nameKey({ name, quoted: false }, dialectOfProject(owner.project));
+  return { name, key, ...columnNamed(columnsOf(owner), name), owner };
+}
+
+export function origins(place: Place): { steps: Step[]; gaps: readonly string[] } {
+  const vertex = vertexOf(place);
+  if (!vertex) return { steps: [], gaps: [] };
+  if (isTable(vertex)) {
+    const written = columnNamed(writtenColumnsOf(vertex), place.name);
+    const unseen = vertex.parents.size > 0 ? [`No statement names ${place.name} as a column that it writes.`] : [];
+    const steps = (written?.links ?? []).map(({ from, table, name, key, how, certain }) => ({
+      ...(from ? placeIn(from, name) : { owner: { id: tableId(table), name: table.name }, name, key }),
+      how,
+      certain,
+    }));
+    return { steps, gaps: written?.gaps ?? unseen };
+  }
+  if (vertex.kind === 'source') {
+    return {
+      steps: neighboursOf(vertex, 'parents').map((table) => ({
+        ...placeIn(table, place.name),
+        how: 'copy',
+        certain: true,
+      })),
+      gaps: [],
+    };
+  }
+  const { links, gaps } = lineageOf(vertex, place.key);
+  return {
+    steps: links.map(({ table, ...link }) => ({
+      ...link,
+      owner: table.node ?? { id: tableId(table), name: table.name },
+    })),
+    gaps,
+  };
+}
+
+export function uses(place: Place): Step[] {
+  const vertex = vertexOf(place);
+  return (vertex ? neighboursOf(vertex, 'children') : []).flatMap((child): Step[] => {
+    if (vertex && !isTable(vertex) && !isTable(child)) {
+      return readersOf(vertex, place.key, [child]).flatMap(({ columns }) =>
+        columns.map((column) => ({ ...column, owner: child, certain: true })),
+      );
+    }
+    const candidates = isTable(child) ? writtenColumnsOf(child).map(({ name }) => name) : [place.name];
+    return candidates.flatMap((name) => {
+      const column = placeIn(child, name);
+      const step = origins(column).steps.find((each) => idOf(each) === idOf(place));
+      return step ? [{ ...step, ...column }] : [];
+    });
+  });
+}

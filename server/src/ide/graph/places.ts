@@ -1,0 +1,64 @@
+// Where the graph's vertices lie in files.
+import { vertexOfUse } from '../../analysis/columns/script-lineage';
+import type { Vertex } from '../../analysis/graph/vertex';
+import { patternsOfScript } from '../../analysis/patterns/of-script';
+import { stepsOf } from '../../analysis/scripts/steps';
+import { isTable, type ScriptTable } from '../../analysis/scripts/table-graph';
+import { sqlOfScript } from '../../analysis/sql-of';
+import { touches, type Location } from '../../base/source-file';
+import type { Script } from '../../project/handles';
+import { definitionOf, nodesInFile } from '../../project/nodes';
+import { scriptAt } from '../../project/scripts';
+import type { Workspace } from '../../project/workspace';
+import { isData, refreshLabelOf } from '../node-facts';
+
+/** The statements of a script that change a table. */
+export function writesOf(script: Script, table: ScriptTable): Location[] {
+  const sql = sqlOfScript(script);
+  return stepsOf(sql)
+    .filter(({ target }) => target && vertexOfUse(script, target) === table)
+    .map(({ statement }) => sql.map.originOf(statement).site);
+}
+
+export function firstReadOf(script: Script, table: ScriptTable): Location | undefined {
+  const sql = sqlOfScript(script);
+  const use = stepsOf(sql)
+    .flatMap(({ reads }) => reads)
+    .find((each) => vertexOfUse(script, each) === table);
+  return use && sql.map.originOf(use.name).site;
+}
+
+/** The titles of the patterns by which a script loads a table. */
+export function patternsAt(script: Script, writes: readonly Location[]): string[] {
+  const patterns = patternsOfScript(script).filter(({ location }) =>
+    writes.some((write) => touches(write, location.start)),
+  );
+  return [...new Set(patterns.map(({ pattern }) => pattern.title))];
+}
+
+/** What a file defines or loads, and apart from that what it only reads. */
+export function verticesIn(workspace: Workspace, path: string): { own: Vertex[]; read: Vertex[] } {
+  const script = scriptAt(workspace, path);
+  if (!script)
+    return { own: nodesInFile(workspace, path).filter((node) => node.language !== 'yaml' || isData(node)), read: [] };
+  const steps = stepsOf(sqlOfScript(script));
+  const [own, read] = [steps.flatMap(({ target }) => target ?? []), steps.flatMap(({ reads }) => reads)].map((uses) => [
+    ...new Set(uses.flatMap((use) => vertexOfUse(script, use) ?? [])),
+  ]);
+  return { own: own ?? [], read: read ?? [] };
+}
+
+/** The text that is a vertex's own: its definition, or the statements that load it. */
+export const extentsOf = (vertex: Vertex): Location[] =>
+  isTable(vertex) ? [...vertex.writers].flatMap((script) => writesOf(script, vertex)) : [definitionOf(vertex)];
+
+/** Where a click on it leads. */
+export const homeOf = (vertex: Vertex): Location | undefined =>
+  extentsOf(vertex)[0] ??
+  (isTable(vertex) ? [...vertex.readers].flatMap((script) => firstReadOf(script, vertex) ?? [])[0] : undefined);
+
+export function labelOf(vertex: Vertex): string {
+  if (!isTable(vertex)) return refreshLabelOf(vertex);
+  const titles = new Set([...vertex.writers].flatMap((script) => patternsAt(script, writesOf(script, vertex))));
+  return [...titles].join(', ') || (vertex.writers.size > 0 ? 'loaded by a script' : 'table');
+}
