@@ -46,6 +46,10 @@ it.each([
   expect(rendered(jinja, options, files)).toBeInstanceOf(Unknown);
 });
 
+it('gives the chosen target by name when there is no profile', () => {
+  expect(rendered("{{ target.get('name') }}", { settings: { target: 'ci' } }, { 'profiles.yml': null })).toBe('ci');
+});
+
 it('renders a profile', () => {
   const profiles = `shop:
   target: "{{ env_var('T', 'dev') }}"

@@ -11,8 +11,6 @@ import { genericTestOf, testNodesAt } from './test-nodes';
 import { fileAt, type Workspace } from './workspace';
 import { yamlEntriesAt, yamlNodesAt } from './yaml-nodes';
 
-export { nodesNamed, sourcesNamed } from './names';
-
 /** For callers that need no tests, since naming every test is costly. */
 export const nodesBesideTestsOf = query(
   (project: Project): readonly Node[] => [

@@ -1,8 +1,8 @@
 import { Unknown } from '../base/unknown';
 import { adapterNamed } from '../dialects/adapters/adapters';
 import { Dict } from '../jinja/values/collections';
-import { defineObject } from '../jinja/values/native';
 import type { Value } from '../jinja/values/value';
+import { namespace } from './context/namespace';
 import type { Project } from './handles';
 import { profileOf } from './profile';
 import { valueOfYaml } from './yaml/values';
@@ -18,7 +18,7 @@ export function targetValueOf(project: Project): Value {
   if (name !== undefined) known.set('profile_name', name);
   if (type !== undefined) known.set('type', type);
   if (origin.kind !== 'profile') {
-    return defineObject('dict', (key) => known.get(key) ?? new Unknown('environment', `target.${key}`, origin.reason));
+    return namespace((key) => known.get(key) ?? new Unknown('environment', `target.${key}`, origin.reason));
   }
   if (!known.has('threads')) known.set('threads', 1);
   return new Dict(known);
