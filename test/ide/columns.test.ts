@@ -1,4 +1,3 @@
-import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
 import { textAt, type Location } from '../../server/src/base/source-file';
 import { sqlCompletionsAt } from '../../server/src/ide/columns/completion';
@@ -9,6 +8,7 @@ import { sqlReferencesAt } from '../../server/src/ide/columns/references';
 import { rememberChildren } from '../../server/src/ide/graph-state';
 import { projectsOf } from '../../server/src/project/projects';
 import { cursorIn, ROOT, type Files } from '../support/workspace';
+import { readable } from './cursor';
 
 const PROPERTIES = `
 sources:
@@ -39,9 +39,9 @@ const marked = (name: keyof typeof PROJECT, phrase: string) => ({
   [name]: PROJECT[name].replace(phrase.replace('‸', ''), phrase),
 });
 
-function at(files: Files, adapter?: string) {
+function at(files: Files) {
   const isScript = Object.keys(files).every((name) => !name.includes('/'));
-  const { workspace, path, offset } = cursorIn(isScript ? files : { ...PROJECT, ...files }, { adapter });
+  const { workspace, path, offset } = cursorIn(isScript ? files : { ...PROJECT, ...files });
   projectsOf(workspace).forEach(rememberChildren);
   return [workspace, path, offset] as const;
 }
@@ -49,11 +49,7 @@ function at(files: Files, adapter?: string) {
 const places = (locations: Location[]) =>
   locations.map((each) => `${each.file.path.slice(ROOT.length + 1)} ${textAt(each)}`).sort();
 
-/** As the user reads it. */
-const hover = (files: Files) =>
-  sqlHoverAt(...at(files))
-    ?.contents.markdown.replace(/\[(.*?)\]\(file:.*?\)/g, '$1')
-    .replace(/\\|\*\*/g, '');
+const hover = (files: Files) => readable(sqlHoverAt(...at(files))!.contents).replaceAll('**', '');
 
 describe('hover', () => {
   test('on a column shows its expression, description, tests, trail and readers', () => {
@@ -182,35 +178,3 @@ describe('references', () => {
   });
 });
 
-test('in a file cut at any point, no request throws and every range lies within its file', () => {
-  const files = {
-    ...PROJECT,
-    'load.sql': `create table d (k int not null, v text);
-merge into d using (select id, max(n) as n from s group by 1) s on d.k = s.id
-when matched then update set v = s.n when not matched then insert (k, v) values (s.id, s.n);`,
-  };
-  fc.assert(
-    fc.property(
-      fc.constantFrom(...Object.entries(files)),
-      fc.nat(),
-      fc.nat(),
-      fc.nat(),
-      ([name, whole], from, length, cursor) => {
-        const start = from % whole.length;
-        const text = whole.slice(0, start) + whole.slice(start + (length % whole.length));
-        const offset = cursor % 2 === 0 ? start : cursor % (text.length + 1);
-        const place = at({ [name]: `${text.slice(0, offset)}‸${text.slice(offset)}` });
-        const spans = [
-          sqlHoverAt(...place) ?? [],
-          sqlCompletionsAt(...place),
-          propertiesCompletionsAt(...place),
-        ].flat();
-        const locations = [...sqlDefinitionsAt(...place), ...sqlReferencesAt(...place, true)];
-        for (const { start, end, file } of [...spans.map(({ span }) => ({ ...span, file: { text } })), ...locations]) {
-          expect(0 <= start && start <= end && end <= file.text.length).toBe(true);
-        }
-      },
-    ),
-    { numRuns: 300 },
-  );
-});

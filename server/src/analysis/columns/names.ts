@@ -9,7 +9,8 @@ import { sqlOf, sqlOfScript, type Sql } from '../sql-of';
 import { tableFactsOf } from '../scripts/table-facts';
 import { tableNamed, type Table } from '../tables';
 import { unknownColumns, type Binding, type Column, type ColumnName, type Columns, type Gap } from './column';
-import { scopesOf, type Scopes } from './scopes';
+import { scopesOf } from './scope-builder';
+import type { Scopes } from './scopes';
 import { shapeOf, type Shape } from './shape';
 
 const CIRCULAR = unknownColumns('The query reads itself.');
