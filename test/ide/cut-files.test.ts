@@ -13,7 +13,7 @@ import { previewOf } from '../../server/src/ide/preview/preview';
 import { refactoringsAt } from '../../server/src/ide/refactorings';
 import { renameTargetAt } from '../../server/src/ide/rename';
 import { signatureHelpAt } from '../../server/src/ide/signature-help';
-import { checkFile } from '../../server/src/lint/check';
+import { checkFile } from '../../server/src/lint/findings';
 import { projectsOf } from '../../server/src/project/projects';
 import { change, pathOf, workspaceOf } from '../support/workspace';
 
@@ -33,7 +33,12 @@ function strayRanges(answer, text: string): unknown[] {
 test('in an example that is cut at any point, no request throws and every range lies within its file', () => {
   const workspace = workspaceOf(Object.fromEntries(EXAMPLES));
   const anywhere = fc.noBias(fc.nat());
-  const cuts = fc.record({ example: fc.constantFrom(...EXAMPLES), from: anywhere, length: fc.option(anywhere, { freq: 2 }), cursor: anywhere });
+  const cuts = fc.record({
+    example: fc.constantFrom(...EXAMPLES),
+    from: anywhere,
+    length: fc.option(anywhere, { freq: 2 }),
+    cursor: anywhere,
+  });
   fc.assert(
     fc.property(cuts, ({ example: [name, whole], from, length, cursor }) => {
       const start = from % whole.length;
@@ -49,7 +54,11 @@ test('in an example that is cut at any point, no request throws and every range 
           ),
           referencesAt(workspace, path, offset, true),
         ]);
-        const aboutFile = [outlineOf(workspace, path), lensesIn(workspace, path), findings.map(({ location }) => location)];
+        const aboutFile = [
+          outlineOf(workspace, path),
+          lensesIn(workspace, path),
+          findings.map(({ location }) => location),
+        ];
         expect(faults).toEqual([]);
         expect(strayRanges([atCursors, aboutFile], text)).toEqual([]);
         expect(foldsIn(workspace, path).filter(({ endLine }) => endLine >= text.split('\n').length)).toEqual([]);
