@@ -63,7 +63,7 @@ export async function survey(oracle: string) {
     const stem = resolve(join(options.out, name.replaceAll(/[\\/]/g, '+')));
     if (!existsSync(`${stem}.json`)) {
       const args = [oracle, project.root, profilesDir, `${stem}.json`, options.sample];
-      spawnSync(options.python, args, {
+      spawnSync(existsSync(options.python) ? resolve(options.python) : options.python, args, {
         cwd: project.root,
         env: { ...process.env, DO_NOT_TRACK: '1' },
         stdio: ['ignore', 2, 2],

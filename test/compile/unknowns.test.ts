@@ -75,6 +75,17 @@ describe('what the files do not give is an unknown, and no error', () => {
     expect(parents).toEqual(['a']);
   });
 
+  test('an undefined macro is an error, unless the adapter may ship it', () => {
+    const errorsOf = (macro: string, adapter?: string) =>
+      compile(`{{ ${macro}() }}`, adapter ? {} : { 'profiles.yml': null }, { adapter }).errors.length;
+    expect([
+      errorsOf('on_cluster_clause', 'clickhouse'),
+      errorsOf('on_cluster_clause'),
+      errorsOf('anything', 'teradata'),
+    ]).toEqual([0, 0, 0]);
+    expect([errorsOf('on_cluster_clause', 'postgres'), errorsOf('anything')]).toEqual([1, 1]);
+  });
+
   test('a name that a script does not define', () => {
     const workspace = workspaceOf({
       'load.sql.j2': '{% for n in range(2) %}select {{ n }}, {{ params.day }};{% endfor %}',

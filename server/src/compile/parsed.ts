@@ -25,7 +25,7 @@ interface Setting {
 }
 
 /** What dbt learns by running a node's template and hooks with `execute` false. */
-export interface Parsed {
+interface Parsed {
   readonly references: readonly Reference[];
   readonly calls: readonly PackageCall[];
   /** False where an error or an unknown may have hidden a reference or a `config` call. */

@@ -16,7 +16,7 @@ import { parsed } from './parsed';
 import { RunPass, type MappedSql, type Run } from './run-pass';
 
 /** A relation that a template was given, and the text that it prints as. */
-export interface RelationUse {
+interface RelationUse {
   readonly node: Node;
   readonly text: string;
 }

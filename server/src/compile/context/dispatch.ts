@@ -21,7 +21,7 @@ import { ofAdapter, unsupported } from './unknowns';
 /** A macro of the package `dbt`. One that dbt has and we lack is an unknown. */
 export function dbtMacro(project: Project, name: string): Value | undefined {
   const macro = STATEMENT_MACROS.get(name) ?? builtinMacro(project, name);
-  return macro ?? (isDbtMacro(name) && !name.includes('__') ? unsupportedMacro(project, name) : undefined);
+  return macro ?? (isDbtMacro(name) ? unsupportedMacro(project, name) : undefined);
 }
 
 const unsupportedMacro = (project: Project, name: string): Unknown =>

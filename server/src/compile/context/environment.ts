@@ -1,11 +1,14 @@
 import { queryBy } from '../../base/query';
 import type { Location } from '../../base/source-file';
 import { Unknown } from '../../base/unknown';
+import { ADAPTERS } from '../../dialects/adapters/adapters';
 import type { Call, Value } from '../../jinja/values/value';
 import { baseGlobal, TEXT_FILTERS } from '../../project/context/base-context';
 import type { Package } from '../../project/handles';
 import { missingPackagesOf } from '../../project/packages';
 import { unreadablePathsOf } from '../../project/problems';
+import { profileOf } from '../../project/profile';
+import { isAdapterMacro } from '../builtins/adapter-macro-names';
 import { adapterOf, macroInPackage, packageNamed } from '../macro-lookup';
 import type { Context, PackageCall, Reference, Runtime } from './context';
 import { dbtMacro } from './dispatch';
@@ -72,7 +75,8 @@ export abstract class DbtEnvironment implements Context {
       return new Unknown('unsupported', name, `${name} may be defined in a file that cannot be read.`);
     }
     const adapter = adapterOf(project);
-    if (adapter && !name.startsWith(`${adapter.name}_`)) return undefined;
+    const isForeign = !adapter && profileOf(project).type !== undefined;
+    if (!isForeign && !(adapter ? [adapter] : ADAPTERS).some((each) => isAdapterMacro(each, name))) return undefined;
     return new Unknown('unsupported', name, `${name} is no macro of the project, but may be one of the adapter's.`);
   }
 }

@@ -15,7 +15,7 @@ import type { RelationValue } from './relation-value';
 import { unsupported } from './unknowns';
 
 /** What a pass knows of a node so far. */
-export interface NodeView {
+interface NodeView {
   readonly node: Node;
   /** `model` leaves out the keys whose value is None, and `graph` keeps them. */
   readonly omitsNone: boolean;
@@ -63,6 +63,9 @@ function pathInFolder(node: Node): string {
     .join('/');
 }
 
+const sourcesFirst = (nodes: readonly Node[]): Node[] =>
+  nodes.toSorted((a, b) => Number(b.kind === 'source') - Number(a.kind === 'source'));
+
 const onlyFor = (isSource: boolean, read: (view: NodeView) => Value) => (view: NodeView) =>
   (view.node.kind === 'source') === isSource ? read(view) : undefined;
 
@@ -105,7 +108,7 @@ const FIELDS = new Map<string, (view: NodeView) => Value | undefined>([
   [
     'depends_on',
     onlyFor(false, (view) =>
-      fromData({ nodes: view.parents().map(({ id }) => id), macros: unsupported('depends_on.macros') }),
+      fromData({ nodes: sourcesFirst(view.parents()).map(({ id }) => id), macros: unsupported('depends_on.macros') }),
     ),
   ],
   ['version', ({ node }) => version(node.version)],

@@ -19,7 +19,7 @@ import { unsupported } from './unknowns';
 export const PARTS = ['database', 'schema', 'identifier'] as const;
 export type Part = (typeof PARTS)[number];
 
-export interface RelationFields {
+interface RelationFields {
   readonly adapter: Adapter | undefined;
   readonly path: Readonly<Record<Part, Value>>;
   readonly quoting: PartPolicy;
