@@ -1,13 +1,12 @@
-import { once } from '../base/query';
 import { encloses, type Location } from '../base/source-file';
 import { callChain, SourceMap } from '../base/source-map';
 import type { Unknown } from '../base/unknown';
 import { LimitError, TemplateError, withBudget } from './errors';
-import { callValue, makeCall, RETURNING, siteAt } from './evaluate/call';
-import { inMacroCall } from './evaluate/macro';
-import { boundNames, locateIn, Scope } from './evaluate/scope';
+import { callAt, callValue, RETURNING } from './evaluate/call';
+import { Frame, locateIn } from './evaluate/frame';
+import { textOfCall } from './evaluate/macro';
 import { Render, type Assumption, type Environment, type RenderError } from './evaluate/state';
-import { compileBody } from './evaluate/statements';
+import { execute } from './evaluate/statements';
 import type { BlockStatement, Statement, Template } from './syntax/tree';
 import { str } from './values/print';
 import { unknownOfPiece, type Str } from './values/text';
@@ -54,34 +53,29 @@ function run(environment: Environment, source: Location, work: (state: Render) =
     map: new SourceMap(source, output.pieces, output.sites ?? []),
     value: hasResult ? result : text,
     unknowns: text.unknown ? [...new Set(output.pieces.flatMap((piece) => unknownOfPiece(piece) ?? []))] : [],
-    assumptions,
+    assumptions: [...assumptions.values()],
     errors: error ? [{ message: error.message, location: error.location ?? source, calls: callChain(error.call) }] : [],
   };
 }
 
 function stripped({ source: { value } }: Template, body: readonly Statement[]): Statement[] {
-  return body.flatMap((node, index) => {
-    if (node.kind !== 'text') return node;
-    const isFirst = index === 0 && skipSpaceBack(value, 0, node.start) === 0;
-    const start = isFirst ? skipSpace(value, node.start, node.end) : node.start;
-    const end = skipSpace(value, node.end) === value.length ? skipSpaceBack(value, start, node.end) : node.end;
-    return start < end ? { ...node, start, end } : [];
-  });
+  const [start, end] = [skipSpace(value, 0), skipSpaceBack(value, 0, value.length)];
+  return body
+    .filter((node) => node.end > start && node.start < end)
+    .map((node) =>
+      node.kind === 'text' && (node.start < start || node.end > end)
+        ? { kind: 'text', start: Math.max(node.start, start), end: Math.min(node.end, end) }
+        : node,
+    );
 }
-
-const compilerFor = once((template: Template) => ({
-  compile: once((body: readonly Statement[]) => compileBody(body, new Scope(template, boundNames(body)))),
-  strip: once((body: readonly Statement[]) => stripped(template, body)),
-}));
 
 /** Never throws for anything that a template does. */
 export function render(template: Template, environment: Environment, { block, strip }: RenderOptions = {}): Rendered {
-  const compiler = compilerFor(template);
   const whole = (block ?? template).body;
-  const body = strip ? compiler.strip(whole) : whole;
+  const body = strip ? stripped(template, whole) : whole;
   const source = locateIn(template, block?.bodySpan ?? { start: 0, end: template.source.value.length });
   const rendered = run(environment, source, (state) => {
-    const exit = compiler.compile(body)({ render: state, slots: [], parent: undefined });
+    const exit = execute(body, new Frame(state, template));
     return exit === 'return' || (body.length === 1 && body[0]?.kind === 'output');
   });
   const errors = template.errors
@@ -97,12 +91,7 @@ export function render(template: Template, environment: Environment, { block, st
 export function renderWithin(template: Template, call: Call, name = 'render'): Str {
   const [problem] = template.errors;
   if (problem) throw new TemplateError(problem.message, locateIn(template, problem));
-  const { render: state } = call;
-  return inMacroCall(name, call, () => {
-    const exit = compilerFor(template).compile(template.body)({ render: state, slots: [], parent: undefined });
-    if (exit === 'return') throw RETURNING;
-    return state.output.toText();
-  });
+  return textOfCall(name, call, () => execute(template.body, new Frame(call.render, template)));
 }
 
 /** Calls a macro from outside any render. `location` stands for the place of the call. */
@@ -114,7 +103,7 @@ export function renderCall(
   location: Location,
 ): Rendered {
   return run(environment, location, (state) => {
-    const value = callValue(callee, makeCall(state, siteAt(location), args, keywords));
+    const value = callValue(callee, callAt(location, state, args, keywords));
     state.result = value;
     state.output.print(str(value), location, undefined);
     return true;

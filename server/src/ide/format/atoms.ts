@@ -82,10 +82,15 @@ class AtomReader {
   private readToken({ kind, word, start, end }: Token, previous: Token | undefined): void {
     const { sql } = this;
     const startsStatement = !previous || previous.word === ';' || previous.word === END_OF_BATCH;
-    if (startsStatement && LINE_STATEMENTS.has(word)) return this.add('line', start, lineEnd(sql, start));
+    if (startsStatement && LINE_STATEMENTS.has(word)) {
+      this.add('line', start, lineEnd(sql, start));
+      return;
+    }
     const runsBatch = word === '/' && startsLine(sql, start) && skipSpace(sql, end) >= lineEnd(sql, end);
-    if (kind === 'directive' || word === END_OF_BATCH || runsBatch || start < this.at)
-      return this.add('line', start, end);
+    if (kind === 'directive' || word === END_OF_BATCH || runsBatch || start < this.at) {
+      this.add('line', start, end);
+      return;
+    }
     const last = this.atoms.at(-1);
     const prints = kind !== 'string' && this.islandAfter(start, end)?.prints;
     const isPath =

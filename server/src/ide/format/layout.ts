@@ -95,7 +95,7 @@ export function layOut(
   atoms.forEach((atom, index) => {
     const [before, proposal] = [atoms[index - 1], proposals[index]];
     const written = text.slice(before?.end, atom.start);
-    let gap: Gap = before ? gapBetween(sideOf(before), sideOf(atom), written, proposal?.gap ?? '') : 0;
+    let gap = before ? gapBetween(sideOf(before), sideOf(atom), written, proposal?.gap ?? '') : 0;
     if (afterLeadingComma && atom.kind !== 'aside') gap = ' ';
     afterLeadingComma =
       sideOf(atom).symbol === ',' && holdsItsLine(before) && (typeof gap === 'number' || before?.role === 'opens');

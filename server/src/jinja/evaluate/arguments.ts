@@ -1,12 +1,46 @@
+import type { Location } from '../../base/source-file';
+import type { MacroCall } from '../../base/source-map';
 import { fail } from '../errors';
-import type { Arguments, Expression } from '../syntax/tree';
+import type { Expression, Template } from '../syntax/tree';
 import { Dict } from '../values/collections';
 import { expectString } from '../values/convert';
 import { itemsOf, requireKnown, typeName } from '../values/inspect';
+import { NO_KEYWORDS } from '../values/native';
 import type { Call, Value } from '../values/value';
-import { makeCall, type CallSite } from './call';
-import { compileExpression } from './expressions';
-import type { Evaluate, Scope } from './scope';
+import { evaluate } from './expressions';
+import { locateIn, type Frame } from './frame';
+import type { Render } from './state';
+
+type Calling = Extract<Expression, { kind: 'call' | 'filter' | 'test' }>;
+
+class WrittenCall implements Call {
+  readonly location: Location;
+  readonly parent: MacroCall | undefined;
+  readonly render: Render;
+  private readonly template: Template;
+
+  constructor(
+    private readonly node: Calling,
+    frame: Frame,
+    readonly args: readonly Value[],
+    readonly keywords: ReadonlyMap<string, Value>,
+  ) {
+    this.location = frame.locate(node);
+    this.parent = frame.render.call;
+    this.render = frame.render;
+    this.template = frame.template;
+  }
+
+  // A property, so that it survives when a callee spreads the call into one with other arguments.
+  readonly locationOf = (argument: number | string): Location => {
+    const items = this.node.args?.items ?? [];
+    const item =
+      typeof argument === 'number'
+        ? items.filter(({ keyword, spread }) => !keyword && !spread)[argument]
+        : items.find(({ keyword }) => keyword?.name === argument);
+    return locateIn(this.template, (item ?? items.find(({ spread }) => spread))?.value ?? this.node);
+  };
+}
 
 function addKeyword(keywords: Map<string, Value>, name: string, value: Value): void {
   if (keywords.has(name)) fail(`got multiple values for keyword argument '${name}'`);
@@ -19,34 +53,15 @@ function spreadKeywords(keywords: Map<string, Value>, mapping: Value): void {
   for (const [key, value] of mapping.entries()) addKeyword(keywords, expectString(key, 'a keyword'), value);
 }
 
-/** `node` is the whole call, filter or test. */
-export function compileArguments(node: Expression, args: Arguments | undefined, scope: Scope): Evaluate<Call> {
-  const items = args?.items ?? [];
-  const site: CallSite = {
-    location: scope.locate(node),
-    locationOf(argument) {
-      const item =
-        typeof argument === 'number'
-          ? items.filter(({ keyword, spread }) => !keyword && !spread)[argument]
-          : items.find(({ keyword }) => keyword?.name === argument);
-      return scope.locate((item ?? items.find(({ spread }) => spread))?.value ?? node);
-    },
-  };
-  const compiled = items.map(({ keyword, spread, value }) => ({
-    name: keyword?.name,
-    spread,
-    evaluate: compileExpression(value, scope),
-  }));
-  return (frame) => {
-    let positional: Value[] = [];
-    let keywords: Map<string, Value> | undefined;
-    for (const { name, spread, evaluate } of compiled) {
-      const value = evaluate(frame);
-      if (name !== undefined) addKeyword((keywords ??= new Map<string, Value>()), name, value);
-      else if (spread === '**') spreadKeywords((keywords ??= new Map<string, Value>()), value);
-      else if (spread === '*') positional = [...positional, ...itemsOf(value)];
-      else positional.push(value);
-    }
-    return makeCall(frame.render, site, positional, keywords);
-  };
+export function evaluateArguments(node: Calling, frame: Frame): Call {
+  let args: Value[] = [];
+  let keywords: Map<string, Value> | undefined;
+  for (const { keyword, spread, value: expression } of node.args?.items ?? []) {
+    const value = evaluate(expression, frame);
+    if (keyword) addKeyword((keywords ??= new Map<string, Value>()), keyword.name, value);
+    else if (spread === '**') spreadKeywords((keywords ??= new Map<string, Value>()), value);
+    else if (spread === '*') args = [...args, ...itemsOf(value)];
+    else args.push(value);
+  }
+  return new WrittenCall(node, frame, args, keywords ?? NO_KEYWORDS);
 }

@@ -1,5 +1,4 @@
 import type { Location } from '../../base/source-file';
-import type { MacroCall } from '../../base/source-map';
 import { Unknown } from '../../base/unknown';
 import { fail, spend } from '../errors';
 import { typeName } from '../values/inspect';
@@ -8,13 +7,9 @@ import { defineFunction, NO_KEYWORDS } from '../values/native';
 import { Marked, NativeObject, Undefined, type Call, type Value } from '../values/value';
 import type { Render } from './state';
 
-/** The place in a template that a call is made from. */
-export type CallSite = Pick<Call, 'location' | 'locationOf'>;
-
-export const siteAt = (location: Location): CallSite => ({ location, locationOf: () => location });
-
-export function makeCall(render: Render, site: CallSite, args: readonly Value[], keywords = NO_KEYWORDS): Call {
-  return { args, keywords, location: site.location, locationOf: site.locationOf, parent: render.call, render };
+/** A call that no template wrote out, so that its arguments have no places of their own. */
+export function callAt(location: Location, render: Render, args: readonly Value[], keywords = NO_KEYWORDS): Call {
+  return { args, keywords, location, locationOf: () => location, parent: render.call, render };
 }
 
 export function callValue(callee: Value, call: Call): Value {
@@ -33,7 +28,7 @@ export function invoke(
   keywords: ReadonlyMap<string, Value> | undefined,
   from: Call,
 ): Value {
-  return callValue(callee, makeCall(from.render, siteAt(from.location), args, keywords));
+  return callValue(callee, callAt(from.location, from.render, args, keywords));
 }
 
 /** Unwinds to the macro that is running. The value travels in `Render.result`, so one object serves every return. */

@@ -1,22 +1,26 @@
 import { once } from '../../base/query';
 import { encloses } from '../../base/source-file';
-import { checkLimit, fail, TemplateError } from '../errors';
+import { checkLimit, fail, spend, TemplateError } from '../errors';
 import type { BlockStatement, Statement, Template } from '../syntax/tree';
+import { walk } from '../syntax/walk';
 import { Dict } from '../values/collections';
-import { markText } from '../values/text';
+import { markText, type Text } from '../values/text';
 import { NativeObject, Tuple, Undefined, type Call, type Value } from '../values/value';
 import { RETURNING } from './call';
-import { compileExpression } from './expressions';
-import { Scope, type Frame } from './scope';
-import { Output } from './state';
-import { compileBody } from './statements';
+import { evaluate } from './expressions';
+import { Frame, locateIn } from './frame';
+import { Output } from './output';
+import { execute, type Exit } from './statements';
 
 type Definition = Extract<Statement, { kind: 'macro' | 'call-block' }> | BlockStatement;
 
+const STEPS_PER_CALL = 8;
+
 /** Runs `work` one call deeper, with an output of its own. */
-export function inMacroCall<Result>(name: string, { render, location, parent }: Call, work: () => Result): Result {
+function inMacroCall<Result>(name: string, { render, location, parent }: Call, work: () => Result): Result {
   const { output, call, depth } = render;
   checkLimit('callDepth', depth + 1);
+  spend(STEPS_PER_CALL);
   render.depth++;
   render.call = { name, location, parent };
   render.output = new Output();
@@ -29,85 +33,89 @@ export function inMacroCall<Result>(name: string, { render, location, parent }: 
   }
 }
 
-const SPECIAL_NAMES = ['caller', 'varargs', 'kwargs'];
-const NO_CALLER = new Undefined('No caller defined');
-
-export function compileDefinition(node: Definition, outer: Scope) {
-  const names = node.parameters.map(({ name }) => name.name);
-  const scope = outer.inner([...names, ...SPECIAL_NAMES], node.body);
-  const body = compileBody(node.body, scope);
-  const parameters = node.parameters.map(({ name: { name }, fallback }) => ({
-    name,
-    slot: scope.slotOf(name),
-    missing: new Undefined(`parameter '${name}' was not provided`),
-    fallback: fallback && compileExpression(fallback, scope),
-  }));
-  // A macro takes a caller or extra arguments only if its body reads them.
-  const [caller, varargs, kwargs] = SPECIAL_NAMES.map((name) =>
-    scope.read.has(name) && !names.includes(name) ? scope.slotOf(name) : undefined,
-  );
-  return { scope, body, parameters, caller, varargs, kwargs };
-}
-
-type Compiled = ReturnType<typeof compileDefinition>;
-
-function bindArguments(name: string, { parameters, caller, varargs, kwargs }: Compiled, call: Call) {
-  const { args, keywords } = call;
-  const slots: Frame['slots'] = [];
-  parameters.forEach((parameter, index) => {
-    slots[parameter.slot] = index < args.length ? args[index] : keywords.get(parameter.name);
+/** What `work` prints one call deeper. A `return` in it passes on, to the macro around it. */
+export function textOfCall(name: string, call: Call, work: () => Exit): Text {
+  return inMacroCall(name, call, () => {
+    if (work() === 'return') throw RETURNING;
+    return call.render.output.toText();
   });
-  if (caller !== undefined) slots[caller] = keywords.get('caller') ?? NO_CALLER;
-  const extra = kwargs === undefined ? undefined : (slots[kwargs] = new Dict());
-  for (const [key, value] of keywords) {
-    if (key === 'caller' && caller !== undefined) continue;
-    if (parameters.findIndex((parameter) => parameter.name === key) >= args.length) continue;
-    if (!extra) fail(`macro '${name}' takes no keyword argument '${key}'`);
-    extra.set(key, value);
-  }
-  if (varargs !== undefined) slots[varargs] = new Tuple(args.slice(parameters.length));
-  else if (args.length > parameters.length)
-    fail(`macro '${name}' takes not more than ${parameters.length} argument(s)`);
-  return slots;
 }
+
+/** A macro takes a caller or extra arguments only if its body reads them. */
+const extrasOf = once(({ body, parameters }: Definition) => {
+  const names = new Set<string>();
+  walk(body, (node) => node.kind !== 'name' || names.add(node.name));
+  for (const { name } of parameters) names.delete(name.name);
+  return { caller: names.has('caller'), varargs: names.has('varargs'), kwargs: names.has('kwargs') };
+});
+
+const NO_CALLER = new Undefined('No caller defined');
 
 export class Macro extends NativeObject {
   readonly typeName = 'Macro';
   readonly name: string;
+  private readonly problem: Template['errors'][number] | undefined;
 
   /** A macro that a running template defines has that template's frame as `closure`, and lets `return` pass. */
   constructor(
+    private readonly template: Template,
     readonly node: Definition,
-    private readonly compiled: () => Compiled,
     private readonly closure?: Frame,
   ) {
     super();
     this.name = node.kind === 'call-block' ? 'caller' : node.name.name;
+    this.problem = closure ? undefined : template.errors.find((error) => encloses(node, error));
   }
 
   override call(call: Call): Value {
-    const compiled = this.compiled();
-    const { render } = call;
-    const frame = { render, slots: bindArguments(this.name, compiled, call), parent: this.closure };
-    return inMacroCall(this.name, call, () => {
-      if (!this.closure) return this.runToReturn(compiled, frame);
-      if (run(compiled, frame) === 'return') throw RETURNING;
-      return render.output.toText();
-    });
+    if (this.problem) throw new TemplateError(this.problem.message, locateIn(this.template, this.problem));
+    const frame = new Frame(call.render, this.template, this.closure);
+    this.bindExtras(call, frame);
+    if (this.closure) return textOfCall(this.name, call, () => this.run(call, frame));
+    return inMacroCall(this.name, call, () => this.runToReturn(call, frame));
   }
 
-  private runToReturn(compiled: Compiled, frame: Frame): Value {
+  private bindExtras({ args, keywords }: Call, frame: Frame): void {
+    const { parameters } = this.node;
+    const takes = extrasOf(this.node);
+    const kwargs = takes.kwargs ? new Dict() : undefined;
+    for (const [key, value] of keywords) {
+      if (key === 'caller' && takes.caller) continue;
+      if (parameters.findIndex(({ name }) => name.name === key) >= args.length) continue;
+      if (!kwargs) fail(`macro '${this.name}' takes no keyword argument '${key}'`);
+      kwargs.set(key, value);
+    }
+    if (kwargs) frame.set('kwargs', kwargs);
+    if (takes.caller) frame.set('caller', keywords.get('caller') ?? NO_CALLER);
+    if (takes.varargs) frame.set('varargs', new Tuple(args.slice(parameters.length)));
+    else if (args.length > parameters.length)
+      fail(`macro '${this.name}' takes not more than ${parameters.length} argument(s)`);
+  }
+
+  private run({ args, keywords }: Call, frame: Frame): Exit {
+    const { parameters, body } = this.node;
+    spend(parameters.length);
+    // Every parameter is bound before any default runs, so a default never finds a global of a parameter's name.
+    const leftOut = parameters.filter(({ name: { name } }, index) => {
+      const given = index < args.length ? args[index] : keywords.get(name);
+      frame.set(name, given === undefined ? new Undefined(`parameter '${name}' was not provided`) : given);
+      return given === undefined;
+    });
+    for (const { name, fallback } of leftOut) if (fallback) frame.set(name.name, evaluate(fallback, frame));
+    return execute(body, frame);
+  }
+
+  private runToReturn(call: Call, frame: Frame): Value {
     const { render } = frame;
-    const outerDoubt = render.macroDoubt;
+    const outerDoubt = render.swapMacroDoubt(undefined);
     let returned = true;
     let doubt;
-    render.macroDoubt = undefined;
     try {
-      returned = run(compiled, frame) === 'return';
+      returned = this.run(call, frame) === 'return';
     } catch (error) {
       if (error !== RETURNING) throw error;
     } finally {
-      [doubt, render.macroDoubt] = [render.macroDoubt as typeof outerDoubt, outerDoubt];
+      doubt = render.swapMacroDoubt(outerDoubt);
     }
     if (returned) return doubt ?? render.result;
     const text = render.output.toText();
@@ -126,31 +134,7 @@ export class Macro extends NativeObject {
   }
 }
 
-function run({ parameters, body }: Compiled, frame: Frame) {
-  const { slots } = frame;
-  for (const { slot, fallback, missing } of parameters) {
-    if (slots[slot] !== undefined) continue;
-    // A default that names its own parameter finds it undefined, and not the global of that name.
-    slots[slot] = missing;
-    if (fallback) slots[slot] = fallback(frame);
-  }
-  return body(frame);
-}
+const macrosIn = once((template: Template) => once((node: Definition) => new Macro(template, node)));
 
-const macrosIn = once((template: Template) =>
-  once((node: Definition): Macro => {
-    const compile = once((scope: Scope) => {
-      const problem = template.errors.find((error) => encloses(node, error));
-      if (!problem) return compileDefinition(node, scope);
-      throw new TemplateError(problem.message, scope.locate(problem));
-    });
-    const scope = new Scope(template, []);
-    return new Macro(node, () => compile(scope));
-  }),
-);
-
-/**
- * A macro or custom block as a value that any render may call. It sees the globals of that render, and nothing
- * else of its own file. Its body is compiled on the first call.
- */
+/** A macro or custom block that any render may call. It sees that render's globals, and nothing of its own file. */
 export const macroOf = (template: Template, node: Definition): Macro => macrosIn(template)(node);

@@ -1,17 +1,17 @@
 import type { Location } from '../../base/source-file';
-import { callChain, NO_MARKS, type MacroCall, type Mark, type Piece } from '../../base/source-map';
+import { callChain, type MacroCall } from '../../base/source-map';
 import { Unknown } from '../../base/unknown';
-import { checkLimit, spend, TemplateError, Undecidable } from '../errors';
+import { spend, TemplateError, Undecidable } from '../errors';
 import { Dict } from '../values/collections';
-import { mergeMarks, textOfPieces, type Str, type Text } from '../values/text';
 import type { NativeObject, Value } from '../values/value';
+import { Output } from './output';
 
 /** What the caller of a render supplies. */
 export interface Environment {
   /** Asked on each use of a name that the template does not bind. */
   global(name: string): Value | undefined;
-  /** Asked when a name that nothing defines is called, or has an attribute taken. */
-  missing?(name: string, use: 'attribute' | 'call'): Value | undefined;
+  /** Asked when a name that nothing defines is called, has an attribute taken, or is used as a filter or test. */
+  missing?(name: string, use: 'attribute' | 'call' | 'filter'): Value | undefined;
   /** Each is called with its input as the first argument. */
   readonly filters?: ReadonlyMap<string, NativeObject>;
   /** The custom block tags that a template may hold. They print nothing. */
@@ -38,55 +38,12 @@ export interface RenderError {
   readonly calls: readonly MacroCall[];
 }
 
-/** Where printed text gathers: the render's own output, or that of a macro or set block. */
-export class Output {
-  readonly pieces: Piece[] = [];
-  private length = 0;
-
-  /** Only the render's own output keeps `sites`. */
-  constructor(readonly sites?: Location[]) {}
-
-  add(piece: Piece, site: Location): void {
-    if (!piece.text) return;
-    checkLimit('textLength', (this.length += piece.text.length));
-    checkLimit('collectionSize', this.pieces.push(piece));
-    this.sites?.push(site);
-  }
-
-  /** Text that was written nowhere maps to `site`. */
-  print(text: Str, site: Location, call: MacroCall | undefined): void {
-    if (typeof text === 'string')
-      return this.add({ text, location: site, verbatim: false, call, marks: NO_MARKS }, site);
-    spend(text.pieces.length >> 2);
-    for (const piece of text.pieces) {
-      this.add(
-        piece.location ? piece : { text: piece.text, location: site, verbatim: false, call, marks: piece.marks },
-        site,
-      );
-    }
-  }
-
-  markFrom(start: number, marks: readonly Mark[]): void {
-    for (const piece of this.pieces.splice(start))
-      this.pieces.push({ ...piece, marks: mergeMarks(piece.marks, marks) });
-  }
-
-  discardFrom(start: number): void {
-    for (const piece of this.pieces.splice(start)) this.length -= piece.text.length;
-    this.sites?.splice(start);
-  }
-
-  toText(): Text {
-    return textOfPieces(this.pieces);
-  }
-}
-
 interface Trial {
   readonly unknown: Unknown;
   /** The depth of macro calls at which it began. */
   readonly depth: number;
   /** The collections that the code has changed. */
-  readonly mutated: Value[];
+  readonly mutated: Set<Value>;
 }
 
 /** How deep inside other collections a doubted one is looked for. Deeper, it is noticed when it is taken out. */
@@ -100,7 +57,8 @@ export class Render {
   depth = 0;
   /** The value of the last `{{ }}` outside any macro, or of the last `return`. */
   result: Value = null;
-  readonly assumptions: Assumption[] = [];
+  /** The first at each place. */
+  readonly assumptions = new Map<string, Assumption>();
   /** Later errors may only follow from the first, so it alone is kept. */
   error: TemplateError | undefined;
   /** Set while code runs on an assumption. */
@@ -117,8 +75,20 @@ export class Render {
     return this.trial?.unknown ?? this.loopDoubt ?? this.macroDoubt;
   }
 
+  swapLoopDoubt(doubt: Unknown | undefined): Unknown | undefined {
+    const earlier = this.loopDoubt;
+    this.loopDoubt = doubt;
+    return earlier;
+  }
+
+  swapMacroDoubt(doubt: Unknown | undefined): Unknown | undefined {
+    const earlier = this.macroDoubt;
+    this.macroDoubt = doubt;
+    return earlier;
+  }
+
   noteMutation(collection: Value): void {
-    this.trial?.mutated.push(collection);
+    this.trial?.mutated.add(collection);
   }
 
   /** From now on the collection reads as unknown, under whatever name. */
@@ -131,7 +101,7 @@ export class Render {
   }
 
   /** Puts its unknown in the place of each doubted collection that these values hold. */
-  spreadDoubts(values: readonly (Value | undefined)[], levels = LEVELS_SEARCHED): void {
+  spreadDoubts(values: readonly Value[], levels = LEVELS_SEARCHED): void {
     if (levels === 0) return;
     spend(values.length);
     for (const holder of values) {
@@ -151,8 +121,9 @@ export class Render {
   }
 
   assume(unknown: Unknown, location: Location, assumed: string): void {
-    if (this.assumptions.some((earlier) => earlier.location === location)) return;
-    this.assumptions.push({ unknown, location, calls: callChain(this.call), assumed });
+    const place = `${location.start} ${location.file.path}`;
+    if (!this.assumptions.has(place))
+      this.assumptions.set(place, { unknown, location, calls: callChain(this.call), assumed });
   }
 
   /** Gives the result of an operation that threw: an unknown, or else the error again, now with its place. */

@@ -3,7 +3,7 @@ import { absent, ownAttribute } from '../evaluate/access';
 import { invoke } from '../evaluate/call';
 import type { Render } from '../evaluate/state';
 import { expectString } from '../values/convert';
-import { isTrue } from '../values/inspect';
+import { isTrue, requireKnown } from '../values/inspect';
 import { defineRoutines, runRoutine, type Routines } from '../values/native';
 import { Undefined, unmarked, type Call, type Value } from '../values/value';
 import { NUMBER_FILTERS } from './number-filters';
@@ -45,8 +45,14 @@ const builtinFilter = (name: string) =>
 export const hasFilter = (name: string, { environment }: Render): boolean =>
   Boolean(environment.filters?.has(name)) || builtinFilter(name) !== undefined;
 
+/** A template for some other renderer may use that renderer's own filters and tests. */
+export function missing(kind: 'filter' | 'test', name: string, { render }: Call): never {
+  requireKnown(render.environment.missing?.(name, 'filter') ?? null);
+  return fail(`No ${kind} named '${name}'.`);
+}
+
 export function applyFilter(name: string, value: Value, call: Call): Value {
   const custom = call.render.environment.filters?.get(name);
   if (custom) return invoke(custom, [value, ...call.args], call.keywords, call);
-  return runRoutine(builtinFilter(name) ?? fail(`No filter named '${name}'.`), value, call);
+  return runRoutine(builtinFilter(name) ?? missing('filter', name, call), value, call);
 }

@@ -1,5 +1,5 @@
 import { Unknown } from '../../base/unknown';
-import { fail, Undecidable } from '../errors';
+import { Undecidable } from '../errors';
 import { attributeOf } from '../evaluate/access';
 import { invoke } from '../evaluate/call';
 import type { ComparisonOperator } from '../syntax/tree';
@@ -13,7 +13,7 @@ import { isInt, isNumeric } from '../values/numbers';
 import { str } from '../values/print';
 import { isStr } from '../values/text';
 import { Float, NativeObject, Tuple, Undefined, unmarked, type Call, type Value } from '../values/value';
-import { hasFilter } from './filters';
+import { hasFilter, missing } from './filters';
 
 type Test = readonly [parameters: string, body: (value: Value, args: Bound, call: Call) => Value];
 
@@ -36,7 +36,7 @@ function isSame(value: Value, [other = null]: Bound): Value {
 
 const isSequence = (value: Value): boolean =>
   value instanceof NativeObject
-    ? Boolean(value.item && value.items)
+    ? value.item !== undefined && value.items !== undefined
     : isStr(value) || Array.isArray(value) || [Tuple, Dict, Undefined].some((type) => value instanceof type);
 
 const TESTS = defineRoutines<Value>({
@@ -77,7 +77,7 @@ const TESTS = defineRoutines<Value>({
 });
 
 export function applyTest(name: string, value: Value, call: Call): boolean {
-  const test = TESTS.get(name) ?? fail(`No test named '${name}'.`);
+  const test = TESTS.get(name) ?? missing('test', name, call);
   if (value instanceof Unknown) throw new Undecidable(value);
   return isTrue(runRoutine(test, unmarked(value), call));
 }

@@ -18,7 +18,7 @@ const ISO_TIME = /^(\d\d)(?::?(\d\d)(?::?(\d\d)(?:[.,](\d+))?)?)?(Z|[+-]\d\d(?::
 
 function fromIsoFormat(kind: MomentKind, text: string): Moment {
   const invalid = () => fail(`Invalid isoformat string: '${text}'`);
-  const [, year, month, day, clock] =
+  const [, year, month, day, clock]: readonly (string | undefined)[] =
     kind === 'time' ? ['', '1900', '1', '1', text] : (ISO_DATE.exec(text) ?? invalid());
   if (kind === 'date' && clock) invalid();
   const [, hour, minute = 0, second = 0, fraction = '', offset] = ISO_TIME.exec(clock ?? '00') ?? invalid();

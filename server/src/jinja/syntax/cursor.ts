@@ -84,7 +84,8 @@ export class Cursor {
   }
 
   /** Call for each level of the tree, and restore `depth` afterwards. */
-  descend(): void {
+  descend(): number {
     if (++this.depth > LIMITS.nesting) throw new TooDeep(this.token);
+    return this.depth;
   }
 }

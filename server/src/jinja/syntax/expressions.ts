@@ -200,7 +200,8 @@ export function parseSeparated<Item>(cursor: Cursor, closer: string, parseItem: 
   }
   const closed = cursor.expect(closer);
   if (!closed) cursor.end = cursor.token.start;
-  return { items, closed };
+  // A copy has no spare room, and trees are kept for every file.
+  return { items: items.slice(), closed };
 }
 
 export function parseArgument(cursor: Cursor): Argument {

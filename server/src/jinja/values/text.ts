@@ -20,6 +20,8 @@ export class Text {
 
   /** Where a part of the string was written. */
   locate({ start, end }: Span): Location | undefined {
+    const whole = this.pieces.length === 1 && this.pieces[0]?.verbatim && this.pieces[0].location;
+    if (whole) return { file: whole.file, start: whole.start + start, end: whole.start + end };
     const pieces = slicePieces(this.pieces, start, end);
     const [first, last] = [pieces.find((piece) => piece.location)?.location, pieces.at(-1)?.location];
     const unbroken = first && last?.file === first.file && last.end > first.end && pieces.every((p) => p.verbatim);
@@ -108,7 +110,8 @@ export function join(parts: readonly Str[], separator: Str): Str {
   return concat(all);
 }
 
-function slicePieces(pieces: readonly Piece[], start: number, end: number): Piece[] {
+export function slicePieces(pieces: readonly Piece[], start: number, end: number): Piece[] {
+  if (pieces.length === 1 && pieces[0]) return [slicePiece(pieces[0], start, end)];
   const kept: Piece[] = [];
   let offset = 0;
   for (const piece of pieces) {
