@@ -35,14 +35,14 @@ export interface Lineage {
 export const linkId = (link: Pick<Link, 'table' | 'key'>): string => `${tableId(link.table)}\n${link.key}`;
 
 /** Each table's column once, and each gap once. */
-export function mergedLineage(links: Iterable<Link>, gaps: Iterable<string>): Lineage {
+export function mergedLineage(lineages: readonly Lineage[]): Lineage {
   const byId = new Map<string, Link>();
-  for (const link of links) {
+  for (const link of lineages.flatMap(({ links }) => links)) {
     const other = byId.get(linkId(link));
     const merged = other && { ...other, how: stronger(other.how, link.how), certain: other.certain || link.certain };
     byId.set(linkId(link), merged ?? link);
   }
-  return { links: [...byId.values()], gaps: [...new Set(gaps)] };
+  return { links: [...byId.values()], gaps: [...new Set(lineages.flatMap(({ gaps }) => gaps))] };
 }
 
 type Route = Pick<Link, 'how' | 'certain'>;
@@ -66,7 +66,7 @@ class Tracer {
 
   finish(): Lineage {
     for (const [column, route] of this.waiting) this.follow(column, route);
-    return mergedLineage(this.links, this.gaps);
+    return mergedLineage([{ links: this.links, gaps: this.gaps }]);
   }
 
   reach(column: Column, route: Route): void {

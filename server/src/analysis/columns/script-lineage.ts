@@ -7,9 +7,9 @@ import { isTable, tableGraphOf, type ScriptTable } from '../scripts/table-graph'
 import { liveKeyOf } from '../scripts/work-tables';
 import { sqlOfScript, type Sql } from '../sql-of';
 import { tableNamed, type Table } from '../tables';
-import type { ColumnName } from './column';
+import type { ColumnName, Columns } from './column';
 import { lineageIn, mergedLineage, type Lineage } from './lineage';
-import { namesOfScript } from './names';
+import { namesOfScript, type Names } from './names';
 import { columnOfNode } from './shape';
 import { writtenBy } from './writes';
 
@@ -22,14 +22,14 @@ export const vertexOfUse = (script: Script, use: TableUse): ScriptTable | Node |
   tableGraphOf(script.workspace).find(script, liveKeyOf(sqlOfScript(script), use));
 
 /** What a table that a script names is in the graph. A work table is the one that it is swapped with. */
-export function vertexOf({ script, name }: Table): ScriptTable | Node | undefined {
+export function vertexOfTable({ script, name }: Table): ScriptTable | Node | undefined {
   const use = script && usesByName(sqlOfScript(script)).get(name);
   return use && vertexOfUse(script, use);
 }
 
 /** What scripts put into a column of a table, or of a source. A script's name for a model leads to that model. */
 export function loadedLineage(table: Table, column: ColumnName): Lineage {
-  const vertex = table.node ?? vertexOf(table);
+  const vertex = table.node ?? vertexOfTable(table);
   if (!vertex) return { links: [], gaps: [] };
   if (!isTable(vertex) && vertex !== table.node) {
     const name = columnOfNode(vertex, column.name) ?? column;
@@ -39,25 +39,35 @@ export function loadedLineage(table: Table, column: ColumnName): Lineage {
     };
   }
   const tables = isTable(vertex) ? [vertex] : (tableGraphOf(vertex.workspace).tablesBefore.get(vertex) ?? []);
-  const loads = tables.flatMap((each) => [...each.writers].flatMap((script) => loadsIn(script, each, column)));
-  return mergedLineage(
-    loads.flatMap(({ links }) => links),
-    loads.flatMap(({ gaps }) => gaps),
-  );
+  return mergedLineage(tables.map((each) => writtenInto(each, column.name)));
 }
 
-function loadsIn(script: Script, table: ScriptTable, { name }: ColumnName): Lineage[] {
-  const names = namesOfScript(script);
-  return stepsOf(names.sql)
-    .filter((step) => hasTarget(step) && vertexOfUse(script, step.target) === table)
-    .flatMap(({ statement, reads }) => {
-      const written = writtenBy(names, statement);
-      // Scripts for one table may be in dialects that fold names differently.
-      const columns = written.list.filter((column) => column.name.toLowerCase() === name.toLowerCase());
-      const supposed =
-        columns.length === 0 &&
-        reads.length > 0 &&
-        names.find(written, { name, key: names.keyOf({ name, quoted: false }) });
-      return (supposed ? [supposed] : columns).map((column) => lineageIn(names, column));
-    });
+/** What each statement that changes the table gives its columns. */
+const writesTo = (table: ScriptTable): { names: Names; columns: Columns }[] =>
+  [...table.writers].flatMap((script) => {
+    const names = namesOfScript(script);
+    return stepsOf(names.sql)
+      .filter((step) => hasTarget(step) && vertexOfUse(script, step.target) === table)
+      .map(({ statement }) => ({ names, columns: writtenBy(names, statement) }));
+  });
+
+/** Scripts for one table may be in dialects that fold names differently, so case is ignored here. */
+export function writtenColumnsOf(table: ScriptTable): ColumnName[] {
+  const named = writesTo(table).flatMap(({ columns }) => columns.list.filter(({ name }) => name !== ''));
+  return [...new Map(named.map(({ name, key }) => [name.toLowerCase(), { name, key }])).values()];
+}
+
+/** What a statement keeps of the column's own values is left out. */
+export function writtenInto(table: ScriptTable, name: string): Lineage {
+  const isNamed = (column: ColumnName): boolean => column.name.toLowerCase() === name.toLowerCase();
+  const lineages = writesTo(table).flatMap(({ names, columns }) => {
+    const listed = columns.list.filter(isNamed);
+    const supposed = listed.length === 0 && names.find(columns, { name, key: names.keyOf({ name, quoted: false }) });
+    return (supposed ? [supposed] : listed).map((column) => lineageIn(names, column));
+  });
+  if (lineages.length === 0 && table.parents.size > 0) {
+    return { links: [], gaps: [`No statement names ${name} as a column that it writes.`] };
+  }
+  const { links, gaps } = mergedLineage(lineages);
+  return { links: links.filter((link) => !isNamed(link) || vertexOfTable(link.table) !== table), gaps };
 }

@@ -32,10 +32,8 @@ export const lineageOf = queryBy(
         gaps: [isOnCycle(node) ? `${node.name} depends on itself.` : `${node.name} has no column ${key}.`],
       };
     }
-    return mergedLineage(
-      runs.flatMap(({ links }) => links.filter(({ table }) => !table.isThis)),
-      runs.flatMap(({ gaps }) => gaps),
-    );
+    const { links, gaps } = mergedLineage(runs);
+    return { links: links.filter(({ table }) => !table.isThis), gaps };
   },
   (a, b) =>
     describe(a) === describe(b) && a.links.every((link, index) => link.table.node === b.links[index]?.table.node),
@@ -72,7 +70,7 @@ export function trailFrom(start: Lineage): Trail {
     }
   }
   const gaps = [start, ...steps.values()].flatMap((step) => step.gaps);
-  return { ...mergedLineage(ends, gaps), steps: [...steps.values()] };
+  return { ...mergedLineage([{ links: ends, gaps }]), steps: [...steps.values()] };
 }
 
 export const trailOf = (node: Node, key: string): Trail => trailFrom(lineageOf(node, key));

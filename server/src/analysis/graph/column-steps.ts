@@ -3,13 +3,13 @@ import { nameKey } from '../../sql/names';
 import type { ColumnName } from '../columns/column';
 import type { Derivation } from '../columns/lineage';
 import { readersOf } from '../columns/readers';
+import { vertexOfTable, writtenColumnsOf, writtenInto } from '../columns/script-lineage';
 import { columnNamed, shapeOf } from '../columns/shape';
 import { lineageOf } from '../columns/trail';
 import { isTable } from '../scripts/table-graph';
 import { dialectOfProject } from '../sql-of';
 import { tableId } from '../tables';
 import { neighboursOf, type Vertex } from './vertex';
-import { writtenColumnsOf } from './written-columns';
 
 /** A relation that the SQL names in full may be no vertex of the graph. */
 export interface Place extends ColumnName {
@@ -40,14 +40,12 @@ export function origins(place: Place): { steps: Step[]; gaps: readonly string[] 
   const vertex = vertexOf(place);
   if (!vertex) return { steps: [], gaps: [] };
   if (isTable(vertex)) {
-    const written = columnNamed(writtenColumnsOf(vertex), place.name);
-    const unseen = vertex.parents.size > 0 ? [`No statement names ${place.name} as a column that it writes.`] : [];
-    const steps = (written?.links ?? []).map(({ from, table, name, key, how, certain }) => ({
-      ...(from ? placeIn(from, name) : { owner: { id: tableId(table), name: table.name }, name, key }),
-      how,
-      certain,
-    }));
-    return { steps, gaps: written?.gaps ?? unseen };
+    const { links, gaps } = writtenInto(vertex, place.name);
+    const steps = links.map(({ table, name, key, how, certain }) => {
+      const from = vertexOfTable(table);
+      return { ...(from ? placeIn(from, name) : { owner: { id: tableId(table), name: table.name }, name, key }), how, certain };
+    });
+    return { steps, gaps };
   }
   if (vertex.kind === 'source') {
     return {
