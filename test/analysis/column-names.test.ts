@@ -151,6 +151,8 @@ test.each([
   ['insert into d (k, v) select id, n + 1 from s', 'k: s.id, v: ~s.n'],
   ['create table d (k int, v int); insert into d select id, n from s', 'k: s.id, v: s.n'],
   ['declare cutoff int; update d set v = n + cutoff', 'v: ~d.n …'],
+  ['select id as k into d from s', 'k: s.id'],
+  ['merge into d using (select id as k from s) s on d.k = s.k when not matched then insert *', 'k: s.id'],
   ['update d set v = s.n from s where s.id = d.k', 'v: s.n'],
   ['insert into d (k) select id from s on conflict (k) do update set v = excluded.k', 'k: s.id, v: d.k'],
   [

@@ -5,7 +5,7 @@ import type { Sql } from '../sql-of';
 
 /** Whether a branch or loop that was taken on an unknown could have given the query other columns. */
 export const assumesColumns = once((sql: Sql): boolean =>
-  sql.assumptions.some(({ location }) => !onlyFilters(sql, location)),
+  sql.assumptions.some(({ location, calls }) => !onlyFilters(sql, calls[0] ?? location)),
 );
 
 /** It lies after a FROM clause, and a join that it might add has no star to reach. */

@@ -2,7 +2,7 @@
 import type { Assignment, Insert, Statement } from '../../sql/statement-tree';
 import type { Expression, Identifier } from '../../sql/tree';
 import { columnAt, unresolved, type Column, type ColumnName, type Columns } from './column';
-import { columnsOfTable, renamed } from './inputs';
+import { columnsOfInput, columnsOfTable, renamed } from './inputs';
 import type { Names } from './names';
 import { resultOf } from './results';
 import { createdFromQuery } from './script-tables';
@@ -30,11 +30,14 @@ function partsWrittenBy(names: Names, statement: Statement): readonly (Column | 
       return [createdFromQuery(names, statement) ?? []].flat();
     case 'update':
       return statement.assignments.flatMap(assigned);
-    case 'merge':
-      return statement.clauses.flatMap(({ assignments, columns, values }) => [
-        ...assignments.flatMap(assigned),
-        ...columns.flatMap((column, index) => cell(column, values[index])),
-      ]);
+    case 'merge': {
+      const source = names.scopes.all.get(statement)?.inputs[1];
+      return statement.clauses.flatMap(({ action, assignments, columns, values }): (Column | Columns)[] => {
+        const takesWholeRow = action === 'insert' && columns.length + values.length === 0;
+        if (source && takesWholeRow) return [columnsOfInput(names, source)];
+        return [...assignments.flatMap(assigned), ...columns.flatMap((column, index) => cell(column, values[index]))];
+      });
+    }
     case 'insert':
       return [inserted(names, statement), ...(statement.conflict?.assignments.flatMap(assigned) ?? [])];
     default:
