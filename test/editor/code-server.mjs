@@ -55,6 +55,7 @@ export async function startCodeServer(sandbox, { vsix, restricted = false, env =
   });
   const kill = () => process.kill(-server.pid, 'SIGKILL');
   process.once('exit', kill);
+  for (const signal of ['SIGINT', 'SIGTERM']) process.once(signal, () => process.exit(1));
   const address = await addressOf(server);
   server.stdout.resume();
   const browser = await launchBrowser();

@@ -7,7 +7,7 @@ export class Workbench {
   static async start(file, { restricted, env, ...contents } = {}) {
     const sandbox = createSandbox(contents);
     const server = await startCodeServer(sandbox, { vsix: 'refresh-lens.vsix', restricted, env });
-    server.page.setDefaultTimeout(90_000);
+    server.page.setDefaultTimeout(45_000);
     await server.open({ openFile: join(sandbox.folder, file) });
     return new Workbench(sandbox, server);
   }
@@ -34,6 +34,7 @@ export class Workbench {
   }
 
   async openFile(name) {
+    await this.run('View: Focus First Editor Group');
     await this.page.keyboard.press('F1');
     await this.pick(name);
     await this.activeTab(name).waitFor();
@@ -50,6 +51,11 @@ export class Workbench {
   }
 
   card = (name) => this.graph.locator('.card', { hasText: name });
+
+  /** For Mocha's `afterEach`. */
+  async photographIfFailed({ state, title }) {
+    if (state === 'failed') await this.page.screenshot({ path: `out/failed/${title.replace(/\W+/g, '-')}.png` });
+  }
 
   async stop() {
     await this.server.stop();

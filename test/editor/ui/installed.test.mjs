@@ -1,5 +1,5 @@
 import assert from 'node:assert/strict';
-import { after, before, describe, it } from 'mocha';
+import { after, afterEach, before, describe, it } from 'mocha';
 import { Workbench } from '../workbench.mjs';
 
 const MARKUP = '<img src=x onerror=alert(1)>';
@@ -19,6 +19,9 @@ const files = {
 describe('the installed extension', () => {
   let vscode;
   before(async () => (vscode = await Workbench.start('warehouse/models/marts/fct_orders.sql', { files })));
+  afterEach(function () {
+    return vscode.photographIfFailed(this.currentTest);
+  });
   after(() => vscode.stop());
 
   it('starts with its status, and with no pop-up', async () => {

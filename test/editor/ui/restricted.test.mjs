@@ -1,4 +1,4 @@
-import { after, before, describe, it } from 'mocha';
+import { after, afterEach, before, describe, it } from 'mocha';
 import { Workbench } from '../workbench.mjs';
 
 describe('in Restricted Mode', () => {
@@ -7,6 +7,9 @@ describe('in Restricted Mode', () => {
   const line = (hasText) => vscode.page.locator('.view-line', { hasText });
   before(async () => {
     vscode = await Workbench.start('warehouse/models/region.sql', { files, restricted: true, env: { REGION: 'emea' } });
+  });
+  afterEach(function () {
+    return vscode.photographIfFailed(this.currentTest);
   });
   after(() => vscode.stop());
 
