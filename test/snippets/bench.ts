@@ -7,7 +7,7 @@ export const SOURCE = 'staging.source_table';
 export const TARGET = 'analytics.target_table';
 export const COLUMNS = 'id int, status varchar(20) null, name varchar(20) null, updated_at timestamp';
 
-export async function benchOn(engine: Engine) {
+export async function benchOn(engine: Engine, dialect: string) {
   const database: Database = await engine.fresh();
   const isClickHouse = engine.dialect === 'clickhouse';
   const schema = isClickHouse ? 'database' : 'schema';
@@ -23,7 +23,7 @@ export async function benchOn(engine: Engine) {
       await database.run(`truncate table ${table}`);
       await add(table, rows);
     },
-    snippet: (name: string, typed?: Typed) => database.run(accept(snippetsFor(engine.dialect).get(name)!, typed)),
+    snippet: (name: string, typed?: Typed) => database.run(accept(snippetsFor(dialect).get(name)!, typed)),
     read: async (query: string) =>
       rowsOf(await database.rows(query.replace('TARGET', TARGET) + (isClickHouse ? ' settings final = 1' : ''))),
   };

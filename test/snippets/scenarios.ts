@@ -34,9 +34,11 @@ const extracts =
 
 const INTO_A_TABLE = { target: COLUMNS };
 
+const ARRIVAL = { loaded_at: 'updated_at' };
+
 const staged = (stage: string, typed: Typed = {}, stageTyped: Typed = {}): Loads => ({
   typed: { staging: 'analytics', source_table: 'stage', ...typed },
-  before: (bench) => bench.snippet(stage, { target_table: 'stage', ...stageTyped }),
+  before: (bench) => bench.snippet(stage, { ...ARRIVAL, target_table: 'stage', ...stageTyped }),
 });
 
 const DAILY = 'id int, status varchar(20) null, name varchar(20) null, event_date date';
@@ -185,7 +187,7 @@ export const SCENARIOS: Record<string, Scenario> = {
     await bench.create(SOURCE);
     // Joined without a delimiter, or with NULLs skipped, each pair would have one hashdiff.
     await bench.add(SOURCE, ['1 ab c d1', '2 a bc d1', '3 a - d1', '4 - a d1', '5 - - d1', '5 - - d2']);
-    await bench.snippet(name);
+    await bench.snippet(name, ARRIVAL);
     expect(await bench.read('select count(distinct entity_hk), count(distinct hashdiff) from TARGET')).toEqual(['5 5']);
     expect(await bench.read('select lower(entity_hk), load_date, record_source from TARGET where id = 1')).toEqual([
       'c4ca4238a0b923820dcc509a6f75849b d1 crm',
@@ -194,7 +196,7 @@ export const SCENARIOS: Record<string, Scenario> = {
   async 'link-stage'(bench, name) {
     await bench.create(SOURCE, 'id int, parent_id int null, updated_at timestamp');
     await bench.add(SOURCE, ['1 11 d1', '11 1 d1', '11 1 d2', '1 - d1']);
-    await bench.snippet(name);
+    await bench.snippet(name, ARRIVAL);
     expect(await bench.read('select count(distinct link_hk), count(parent_hk) from TARGET')).toEqual(['3 3']);
   },
   hub: extracts([rows.HUB], staged('stage')),
@@ -208,7 +210,7 @@ export const SCENARIOS: Record<string, Scenario> = {
   async 'multi-source-hub'(bench, name) {
     await bench.create('staging.erp');
     await bench.add('staging.erp', ['1 new Ann d2', '9 new Ivy d2', '9 new Ivy d1']);
-    await bench.snippet('stage', { source_table: 'erp', target_table: 'other_stage', crm: 'erp' });
+    await bench.snippet('stage', { ...ARRIVAL, source_table: 'erp', target_table: 'other_stage', crm: 'erp' });
     const [second, third] = [rows.HUB.second, rows.HUB.third].map((hub) => [
       ...hub.map((row) => `${row} crm`),
       '9 d1 erp',

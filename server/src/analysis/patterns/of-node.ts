@@ -1,5 +1,83 @@
+import { query } from '../../base/query';
+import { compiledAlone } from '../../compile/compiled';
+import { configOf } from '../../compile/config';
+import { parentsOf } from '../../compile/graph';
+import { refreshOf, type Effect } from '../../compile/plan/refresh';
 import type { Node } from '../../project/handles';
-import type { Pattern } from './pattern';
+import { appendPattern } from './appends';
+import { changePattern, replacementPattern } from './changes';
+import type { Load } from './load';
+import { loadOfModel } from './model-load';
+import { PATTERNS, type Pattern, type PatternId } from './pattern';
+import { isStage, packagePattern, RECORD_SOURCE, vaultPattern } from './vault';
+
+const BY_KEY: Partial<Record<Effect, PatternId>> = {
+  merge: 'merge',
+  'merge-whole-rows': 'merge',
+  'delete+insert': 'delete-insert',
+  'copy-and-swap': 'upsert',
+};
+
+const BY_PORTION: Partial<Record<Effect, PatternId>> = {
+  'replace-partitions': 'partition-overwrite',
+  'replace-table': 'overwrite',
+  'replace-period': 'microbatch',
+};
+
+/** Undefined where the SQL that we see may not be what runs. */
+function certainLoad(node: Node, run: 'first' | 'incremental', keyed = false): Load | undefined {
+  if (node.language !== 'sql') return undefined;
+  const { errors, assumptions } = compiledAlone(node, run);
+  return errors.length + assumptions.length === 0 ? loadOfModel(node, run, keyed) : undefined;
+}
+
+function incrementalPattern(node: Node): PatternId | undefined {
+  const { effect, strategy } = refreshOf(node);
+  if (strategy?.name === 'microbatch' && effect !== 'fails') return 'microbatch';
+  const keyed = BY_KEY[effect];
+  if (!keyed && effect !== 'append') return BY_PORTION[effect];
+  const load = certainLoad(node, 'incremental', keyed !== undefined);
+  if (!load) return keyed;
+  if (keyed) return vaultPattern(load) ?? changePattern(load) ?? keyed;
+  // A hook may clear the way for what is appended.
+  if (load.hasInOrder(['empty'], ['insert'])) return 'truncate-reload';
+  return replacementPattern(load) ?? vaultPattern(load) ?? appendPattern(load);
+}
+
+/** The cheap signs come first, since most tables and views show neither pattern and need not be parsed. */
+function rebuiltPattern(node: Node, materialization: string | undefined): PatternId | undefined {
+  const [parent, ...others] = parentsOf(node);
+  const readsVersions = parent !== undefined && others.length === 0 && refreshOf(parent).effect === 'append';
+  if (readsVersions && (materialization === 'view' || materialization === 'materialized_view')) {
+    const keepsLatest = certainLoad(node, 'first')
+      ?.that('insert')
+      .some(({ rows }) => rows.keepsLatest);
+    if (keepsLatest) return materialization === 'view' ? 'versions-view' : 'versions-materialized';
+  }
+  if (node.language !== 'sql' || !RECORD_SOURCE.test(compiledAlone(node, 'first').sql)) return undefined;
+  const load = certainLoad(node, 'first');
+  return load?.that('insert').some((write) => isStage(load, write)) ? 'stage' : undefined;
+}
+
+function modelPattern(node: Node): PatternId | undefined {
+  const file = node.language === 'sql' ? node.workspace.files.get(node.path) : undefined;
+  const fromPackage = file && packagePattern(file);
+  if (fromPackage) return fromPackage;
+  const { materialization, custom } = refreshOf(node);
+  if (materialization === 'incremental') return incrementalPattern(node) ?? 'incremental';
+  const plain = (['table', 'view', 'ephemeral'] as const).find((name) => name === materialization);
+  return rebuiltPattern(node, materialization) ?? (custom ? undefined : plain);
+}
+
+function idOf(node: Node): PatternId | undefined {
+  if (node.kind === 'model') return modelPattern(node);
+  if (node.kind === 'source' || node.kind === 'seed') return node.kind;
+  const strategy = node.kind === 'snapshot' ? configOf(node).get('strategy') : undefined;
+  return strategy === 'timestamp' || strategy === 'check' ? `snapshot-${strategy}` : undefined;
+}
 
 /** The most specific pattern that a node's config and SQL show. Undefined where they show none. */
-export const patternOfNode: (node: Node) => Pattern | undefined = () => undefined;
+export const patternOfNode = query((node: Node): Pattern | undefined => {
+  const id = idOf(node);
+  return id && PATTERNS[id];
+});

@@ -20,6 +20,7 @@ const TITLES = {
   full: {
     'truncate-reload': 'Truncate and reload',
     'drop-recreate': 'Drop and recreate',
+    overwrite: 'Overwrite the table',
     swap: 'Build aside and swap',
   },
   append: {

@@ -39,7 +39,7 @@ export const bigquery: Idioms = {
   daysAgo: (days) => `TIMESTAMP_SUB(CURRENT_TIMESTAMP, INTERVAL ${days} DAY)`,
   asText: asString,
   shortText: 'string',
-  md5: (text) => `TO_HEX(MD5(${text}))`,
+  hash: (text) => `TO_HEX(MD5(${text}))`,
   materializeView: (view, query) =>
     [
       `CREATE MATERIALIZED VIEW IF NOT EXISTS ${view}`,
@@ -66,7 +66,7 @@ export const clickhouse: Idioms = {
   daysAgo: (days) => `now() - INTERVAL ${days} DAY`,
   differs: (a, b) => `ifNull(${a} <> ${b}, isNull(${a}) <> isNull(${b}))`,
   asText: (value) => `toString(${value})`,
-  md5: (text) => `hex(MD5(${text}))`,
+  hash: (text) => `hex(MD5(${text}))`,
   antiJoin: 'LEFT ANTI JOIN',
   final: ' FINAL',
   keepsQualifiers: true,
@@ -91,7 +91,7 @@ export const netezza: Idioms = {
   daysAgo: (days) => `CURRENT_TIMESTAMP - INTERVAL '${days} days'`,
   differs: differsByDecode,
   asText: (value) => `CAST(${value} AS NVARCHAR(4000))`,
-  md5: (text) => `RAWTOHEX(HASH(${text}, 0))`,
+  hash: (text) => `RAWTOHEX(HASH(${text}, 0))`,
   dropIfExists: (table) => `DROP TABLE ${table} IF EXISTS;`,
 };
 

@@ -66,7 +66,7 @@ export interface Idioms {
   /** Text is joined by `CONCAT_WS`, as `||` means something else or is missing. */
   readonly concatWs?: boolean;
   /** As hexadecimal text. */
-  readonly md5: (text: string) => string;
+  readonly hash: (text: string) => string;
 
   /** The join that keeps only unmatched rows, where `LEFT JOIN … IS NULL` does not. */
   readonly antiJoin?: string;
@@ -130,7 +130,7 @@ export const STANDARD: Idioms = {
   differs: (a, b) => `${a} IS DISTINCT FROM ${b}`,
   asText: (value) => `CAST(${value} AS VARCHAR)`,
   shortText: 'varchar(20)',
-  md5: (text) => `MD5(${text})`,
+  hash: (text) => `MD5(${text})`,
   merge: 'and',
   update: 'from',
   truncate: (table) => `TRUNCATE TABLE ${table};`,

@@ -60,7 +60,7 @@ export const trino: Idioms = {
   ...STANDARD,
   assumes: 'a connector that changes rows, such as Iceberg',
   now: 'CAST(CURRENT_TIMESTAMP AS TIMESTAMP(6))',
-  md5: (text) => `TO_HEX(MD5(TO_UTF8(${text})))`,
+  hash: (text) => `TO_HEX(MD5(TO_UTF8(${text})))`,
   update: 'merge',
   materializeView: createAndRefresh,
   dbtMaterializedView: true,

@@ -51,6 +51,8 @@ export const mysql: Idioms = {
   differs: differsByNullSafeEquals,
   asText: (value) => `CAST(${value} AS CHAR)`,
   concatWs: true,
+  // MD5 is no longer built in from version 9.6.
+  hash: (text) => `SHA2(${text}, 256)`,
   merge: undefined,
   update: 'join',
   upsert: 'on-duplicate-key',
@@ -70,7 +72,7 @@ export const oracle: Idioms = {
   daysAgo: (days) => `CURRENT_TIMESTAMP - NUMTODSINTERVAL(${days}, 'DAY')`,
   differs: differsByDecode,
   asText: (value) => `TO_CHAR(${value})`,
-  md5: (text) => `RAWTOHEX(STANDARD_HASH(${text}, 'MD5'))`,
+  hash: (text) => `RAWTOHEX(STANDARD_HASH(${text}, 'MD5'))`,
   merge: 'where',
   update: 'merge',
   trigger: 'event-predicates',
@@ -104,7 +106,7 @@ export const sqlserver: Idioms = {
   // The default style drops the seconds of a datetime.
   asText: (value) => `CONVERT(NVARCHAR(MAX), ${value}, 126)`,
   concatWs: true,
-  md5: (text) => `CONVERT(CHAR(32), HASHBYTES('MD5', ${text}), 2)`,
+  hash: (text) => `CONVERT(CHAR(32), HASHBYTES('MD5', ${text}), 2)`,
   update: 'from-join',
   trigger: 'transition-tables',
   abortOnError: 'SET XACT_ABORT ON;',

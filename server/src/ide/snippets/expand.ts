@@ -9,7 +9,7 @@ import {
 } from '../../dialects/idioms/statements';
 import type { Snippet } from './catalog';
 import type { Place } from './place';
-import { keyAmong, timeAmong } from './roles';
+import { isPlain, keyAmong, timeAmong } from './roles';
 import type { KnownSource } from './sources';
 import { field } from './tab-stops';
 import { render } from './templates';
@@ -19,12 +19,16 @@ function columnsFor(snippet: Snippet, known: KnownSource | undefined) {
   const names = known?.columns ?? [];
   const example = snippet.time ?? 'updated_at';
   const time = timeAmong(names, example) ?? example;
-  const key = known?.key ?? keyAmong(names.filter((name) => name !== time)) ?? 'id';
+  const key =
+    known?.key ??
+    keyAmong(names.filter((name) => name !== time)) ??
+    names.find((name) => name !== time && isPlain(name)) ??
+    'id';
   // A snippet that brings its own examples is about columns that the source's others are not.
   const rest = snippet.columns ? [] : names.filter((name) => name !== key && name !== time);
   const examples = snippet.columns ?? ['status', 'name'];
   const columns = rest.length > 0 ? rest : examples.map(field);
-  const tracked = field(rest.find((name) => /^\w+$/.test(name)) ?? examples[0] ?? '');
+  const tracked = field(rest.find(isPlain) ?? examples[0] ?? '');
   return { key: field(key), time: field(time), columns, tracked, all: [field(key), ...columns, field(time)] };
 }
 

@@ -1,6 +1,7 @@
 // The text of snippets/. A file's name is its snippet's, and this is the order in which they are offered.
 import truncateReload from '../../../../snippets/full/truncate-reload.njk?raw';
 import dropRecreate from '../../../../snippets/full/drop-recreate.njk?raw';
+import overwrite from '../../../../snippets/full/overwrite.njk?raw';
 import swap from '../../../../snippets/full/swap.njk?raw';
 import watermark from '../../../../snippets/append/watermark.njk?raw';
 import antiJoin from '../../../../snippets/append/anti-join.njk?raw';
@@ -56,6 +57,7 @@ import properties from '../../../../snippets/dbt/properties.njk?raw';
 export const SNIPPET_FILES: Readonly<Record<string, string>> = {
   'truncate-reload': truncateReload,
   'drop-recreate': dropRecreate,
+  overwrite,
   swap,
   watermark,
   'anti-join': antiJoin,

@@ -1,3 +1,75 @@
+// The code action that turns a table model into an incremental one.
+import { factsOfColumn } from '../../analysis/columns/facts';
+import { namesOf } from '../../analysis/columns/names';
+import { columnNamed, shapeOf } from '../../analysis/columns/shape';
+import type { TextEdit } from '../../base/edit';
+import { touches, type SourceFile } from '../../base/source-file';
+import { refreshOf } from '../../compile/plan/refresh';
+import { idiomsOf } from '../../dialects/idioms/of-dialect';
+import { parseTemplate } from '../../jinja/syntax/parse';
+import type { Arguments } from '../../jinja/syntax/tree';
+import { nodesInFile } from '../../project/nodes';
 import type { Action, CursorFeature } from '../results';
+import { filterEdits } from './incremental-filter';
+import { strategiesOf } from './place';
+import { keyAmong, timeAmong } from './roles';
+import { uniqueColumnOf, writtenColumns } from './sources';
 
-export const makeIncrementalActions: CursorFeature<Action[]> = () => [];
+const configArgumentsIn = (file: SourceFile): Arguments[] =>
+  parseTemplate(file).body.flatMap((statement) => {
+    const call = statement.kind === 'output' ? statement.value : undefined;
+    return call?.kind === 'call' && call.callee.kind === 'name' && call.callee.name === 'config' ? call.args : [];
+  });
+
+function configEdit(file: SourceFile, settings: readonly string[]): TextEdit {
+  const calls = configArgumentsIn(file);
+  const [first] = calls.flatMap(({ items }) => items);
+  if (!first) return { start: 0, end: 0, text: `{{ config(\n    ${settings.join(',\n    ')}\n) }}\n\n` };
+  const stated = calls.flatMap(({ items }) => items).findLast(({ keyword }) => keyword?.name === 'materialized');
+  const { start } = stated ?? first;
+  const lead = file.text.slice(file.text.lastIndexOf('\n', start) + 1, start);
+  const separator = lead.trim() === '' ? `,\n${lead}` : ', ';
+  const text = settings.join(separator);
+  return stated ? { start, end: stated.end, text } : { start, end: start, text: text + separator };
+}
+
+/** On the model's `config` call, or on its first line. The title names the columns, as they are ours to propose. */
+export const makeIncrementalActions: CursorFeature<Action[]> = (workspace, path, offset) => {
+  const file = workspace.files.get(path);
+  const [node] = nodesInFile(workspace, path);
+  if (!file || node?.kind !== 'model' || node.language !== 'sql') return [];
+  const isAtHead =
+    !file.text.slice(0, offset).includes('\n') || configArgumentsIn(file).some((call) => touches(call, offset));
+  const { effect, keys: configuredKeys = [] } = refreshOf(node);
+  const { updates, keyed } = strategiesOf(node.project);
+  if (!isAtHead || effect !== 'rebuild' || !updates) return [];
+
+  const { dialect, errors, assumptions } = namesOf(node, 'first').sql;
+  const { columns } = shapeOf(node);
+  const written = writtenColumns(columns, dialect);
+  const time = timeAmong(written);
+  const declaredKey = configuredKeys.join(', ') || uniqueColumnOf(node);
+  const key = declaredKey ?? keyAmong(written);
+  const timeColumn = time === undefined ? undefined : columnNamed(columns, time);
+  if (!key || !time || !timeColumn || errors.length + assumptions.length > 0) return [];
+  const edits = filterEdits(node, file, time, factsOfColumn(node, timeColumn.key).type === 'date');
+  if (!edits) return [];
+
+  const isStated = (name: string) =>
+    configArgumentsIn(file).some(({ items }) => items.some(({ keyword }) => keyword?.name === name));
+  const optional = [
+    keyed === undefined ? undefined : ['incremental_strategy', `'${keyed}'`],
+    configuredKeys.length > 0 ? undefined : ['unique_key', JSON.stringify(key).replace(/^"(\w+)"$/, "'$1'")],
+    idiomsOf(dialect).dbtChangeableTable,
+  ].flatMap((setting) => (setting && !isStated(setting[0]) ? setting.join('=') : []));
+  const newline = file.text.includes('\r\n') ? '\r\n' : '\n';
+  const all = [configEdit(file, ["materialized='incremental'", ...optional]), ...edits];
+  return [
+    {
+      title: `Make incremental: load by ${time}, with ${key} as the key${declaredKey ? '' : ' (it must be unique)'}`,
+      changes: [
+        { kind: 'edit', path, edits: all.map((edit) => ({ ...edit, text: edit.text.replaceAll('\n', newline) })) },
+      ],
+    },
+  ];
+};

@@ -38,9 +38,8 @@ const KEYED_LOADS: readonly (Load | undefined)[] = ['merge', 'delete+insert', 'c
 
 export function strategiesOf(project: Project): Strategies {
   const adapter = adapterNamed(profileOf(project).type);
-  const facts = adapter && incrementalFactsOf(adapter);
-  if (!facts) return { strategies: {}, updates: adapter === undefined, keyed: undefined, append: undefined };
-  const { strategies, defaultStrategy } = facts;
+  if (!adapter) return { strategies: {}, updates: true, keyed: undefined, append: undefined };
+  const { strategies, defaultStrategy } = incrementalFactsOf(adapter);
   const keyed = [defaultStrategy, 'merge'].find((name) => KEYED_LOADS.includes(strategies.get(name)?.load));
   const append = strategies.has('append') ? 'append' : undefined;
   return { strategies: Object.fromEntries(strategies), updates: keyed !== undefined, keyed, append };

@@ -12,6 +12,7 @@ import { nodesInFile, nodesOf } from '../../project/nodes';
 import { projectAt } from '../../project/projects';
 import { scriptAt } from '../../project/scripts';
 import type { Workspace } from '../../project/workspace';
+import { wordSet } from '../../sql/grammar/keywords';
 import { nameKey } from '../../sql/names';
 import type { Create } from '../../sql/statement-tree';
 
@@ -37,13 +38,21 @@ const HARMLESS = /^[\p{L}\p{N}_ $.-]+$/u;
 
 const isHarmless = (name: string): boolean => HARMLESS.test(name) && !name.includes('--');
 
-function writtenColumns(columns: readonly ColumnName[], dialect: Dialect): string[] {
+/** The words that most engines reserve, and that people name columns by all the same. */
+const RESERVED = wordSet(`
+  all case check column constraint default desc distinct end from group having in index is join limit on order primary
+  references select table to union unique user values when where window`);
+
+const isBareName = (name: string): boolean =>
+  /^[\p{L}_][\p{L}\p{N}_]*$/u.test(name) && !RESERVED.has(name.toLowerCase());
+
+export function writtenColumns(columns: readonly ColumnName[], dialect: Dialect): string[] {
   if (!columns.every(({ name }) => isHarmless(name))) return [];
   const quote = dialect.syntax.nameQuotes.charAt(0);
   return columns.map(({ name, key }) =>
-    /^[\p{L}_][\p{L}\p{N}_]*$/u.test(name) && nameKey({ name, quoted: false }, dialect) === key
+    isBareName(name) && nameKey({ name, quoted: false }, dialect) === key
       ? name
-      : quote + name + quote,
+      : quote + (dialect.syntax.nameCase === 'ignored' ? name : key) + quote,
   );
 }
 

@@ -1,0 +1,120 @@
+// docs/patterns.md is generated from snippets/. `npm run docs` rewrites it.
+import { expect, test } from 'vitest';
+import { FAMILIES } from '../../server/src/analysis/patterns/pattern';
+import { ADAPTERS } from '../../server/src/dialects/adapters/adapters';
+import { dialects } from '../../server/src/dialects/engines';
+import { idiomsOf } from '../../server/src/dialects/idioms/of-dialect';
+import { allSnippets } from '../../server/src/ide/snippets/catalog';
+import { snippetsFor } from '../snippets/typing';
+import { RUN, UNREAD } from '../snippets/unread';
+
+const table = (head: string[], rows: string[][]) =>
+  [head, head.map(() => '---'), ...rows].map((cells) => `| ${cells.join(' | ')} |`).join('\n');
+
+const names = (snippets) => snippets.map(({ name }) => `\`${name}\``).join(', ');
+
+const byHand = allSnippets().filter((snippet) => !snippet.package);
+const engines = Object.values(dialects).filter(({ name }) => name !== 'generic');
+
+/** `all`, or the shorter of the two ways to list some. */
+function someOf(all: string[], has: (name: string) => boolean) {
+  const [present, absent] = [true, false].map((wanted) =>
+    all.filter((name) => has(name) === wanted).map((name) => dialects[name].title),
+  );
+  if (present.length === 0 || absent.length === 0) return present.length === 0 ? 'no' : 'all';
+  return present.length <= absent.length ? present.join(', ') : `all but ${absent.join(', ')}`;
+}
+
+function whereOf({ name }) {
+  const inDbt = (adapter) => ['model', 'snapshot', 'yaml'].some((file) => snippetsFor(adapter, file).has(name));
+  return [
+    someOf(
+      engines.map((dialect) => dialect.name),
+      (dialect) => snippetsFor(dialect).has(name),
+    ),
+    someOf(
+      ADAPTERS.map((adapter) => adapter.name),
+      inDbt,
+    ),
+  ];
+}
+
+function sectionOf([family, job]: string[]) {
+  const snippets = byHand.filter(({ pattern }) => pattern.family === family);
+  const compared = snippets.filter(({ history }) => history);
+  return [
+    `### ${job}`,
+    table(
+      ['Pattern', 'Choose it when', 'What it costs', 'Scripts', 'dbt'],
+      snippets.map((each) => [`**${each.title}** \`${each.prefix}\``, each.when, each.cost, ...whereOf(each)]),
+    ),
+    table(
+      ['Pattern', 'History kept', 'Deletes in the source', 'Rerun', 'Readers see meanwhile'],
+      compared.map(({ title, history, deletes, rerun, readers }) => [title, history, deletes, rerun, readers]),
+    ),
+  ].join('\n\n');
+}
+
+function checksOf(dialect) {
+  const count = snippetsFor(dialect.name).size;
+  const unread = (UNREAD[dialect.name] ?? []).map((name) => ({ name }));
+  const checked = RUN.includes(dialect.name) ? `${count} run` : `${count - unread.length} parsed`;
+  return [dialect.title, checked, names(unread), idiomsOf(dialect).assumes ?? ''];
+}
+
+const packageOf = (suffix: string) =>
+  someOf(
+    ADAPTERS.map(({ name }) => name),
+    (adapter) => snippetsFor(adapter, 'model').has(`hub-${suffix}`),
+  );
+
+test('the page on patterns', async () => {
+  const page = `<!-- Generated from snippets/ by test/docs/patterns.test.ts. \`npm run docs\` rewrites it. -->
+
+# Refresh patterns
+
+Each pattern has a snippet, written for the file's dialect or the project's adapter. The same patterns are named in hovers, code lenses, the graph and the plan.
+
+## Insert one
+
+| To | Do |
+| --- | --- |
+| Insert a pattern that you know | Type its prefix, such as \`refresh-scd2\`, at the start of a line. Where a statement starts, \`scd2\` is enough. |
+| Search by the job to be done | Run *Insert Refresh Pattern*. Where the engine cannot do a pattern, the list offers the nearest one that it can. |
+| Have the columns filled in | Add a colon and the source: \`refresh-merge:stg_orders\`. Without one, the source is the last table that the script creates above the cursor, or a model's only parent. |
+| Make a table model incremental | Choose *Make incremental* on its \`config\` call or first line. It needs a key, and a column such as \`updated_at\`. |
+
+Tab stops are linked, so a table or a key is typed once. The key and the time column that are filled in come from a \`unique\` test, a primary key or the columns' names: check them.
+
+A snippet that loads by key expects one source row for each key, and no NULL key. One that needs a table of a particular shape creates it from the source's column types.
+
+## Choose one
+
+${Object.entries(FAMILIES).map(sectionOf).join('\n\n')}
+
+Each Data Vault snippet also has a form for two packages. Add \`-automatedv\` (${packageOf('automatedv')}) or \`-datavault4dbt\` (${packageOf('datavault4dbt')}) to its prefix.
+
+## How a pattern is recognised
+
+By the structure of the compiled SQL and by the strategy that dbt will use. The most specific pattern is named: a merge that keeps a column's previous value is type 3. A script that shows none gets no name, and a model keeps that of its strategy or materialization.
+
+A hub, link or satellite is named when a package macro fills it, or when its hashes can be traced: through models, or within one script. A stage, hub or link written by hand must also have a record source column.
+
+## What was checked
+
+\`npm test\` loads the snippets marked *run* with new, changed, deleted and late rows and NULLs, repeats each load that is safe to rerun, and compares the rows. It uses PGlite, DuckDB and chdb. \`npm run test:dbt\` has sqlglot read those marked *parsed*, with Postgres's grammar for Netezza and Vertica and Hive's for Impala. Parsing shows that the syntax is plausible, and not that the engine accepts it.
+
+${table(['Scripts for', 'Checked', 'Neither run nor parsed', 'Written for'], engines.map(checksOf))}
+
+| dbt forms | Checked |
+| --- | --- |
+| Postgres, DuckDB | Run under dbt-core through the same loads, by \`npm run test:dbt\`. |
+| Other adapters | Both runs of each model are compiled by Refresh Lens and parsed by sqlglot. They were not run. |
+| AutomateDV 0.11.5, datavault4dbt 2.0.0 | Run once under dbt-core 1.11 on Postgres 15. The test suite does not repeat that, as it installs no packages. |
+
+The MySQL scripts were also run once on MySQL 9.6, which the suite does not repeat.
+
+To add a snippet, see [snippets/README.md](../snippets/README.md).
+`;
+  await expect(page).toMatchFileSnapshot('../../docs/patterns.md');
+});

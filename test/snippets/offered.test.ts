@@ -1,0 +1,146 @@
+import { readdirSync } from 'node:fs';
+import fc from 'fast-check';
+import { describe, expect, test } from 'vitest';
+import { PATTERNS } from '../../server/src/analysis/patterns/pattern';
+import { allSnippets, snippetNamed } from '../../server/src/ide/snippets/catalog';
+import { snippetChoices } from '../../server/src/ide/snippets/choices';
+import { SNIPPET_FILES } from '../../server/src/ide/snippets/files';
+import { field, withTabStops } from '../../server/src/ide/snippets/tab-stops';
+import { cursorIn } from '../support/workspace';
+import { accept, completionsIn, snippetsFor } from './typing';
+
+const on = (dialect: string) => ({ settings: { dialect } });
+const labelsIn = (files, options?) => completionsIn(files, options).map(({ label }) => label);
+const textOf = (label: string, files, options?) =>
+  accept(completionsIn(files, options).find((each) => each.label === label)!.insert!);
+
+test('every file of snippets/ is listed, every pattern has one, and each alternative exists', () => {
+  const files = readdirSync('snippets', { recursive: true }).flatMap(
+    (path) => /^(?!shared|actions)\w+[/\\](.+)\.njk$/.exec(path)?.[1] ?? [],
+  );
+  expect(Object.keys(SNIPPET_FILES).sort()).toEqual(files.sort());
+  expect(Object.keys(PATTERNS).filter((id) => !snippetNamed(id))).toEqual([]);
+  expect(allSnippets().flatMap(({ instead = [] }) => instead.filter((name) => !snippetNamed(name)))).toEqual([]);
+});
+
+describe('completion', () => {
+  test('offers the form for the dialect, and nothing that the engine cannot do', () => {
+    expect(textOf('refresh-swap', { 'a.sql': 'refresh-sw‸' }, on('clickhouse'))).toContain('EXCHANGE TABLES');
+    expect(textOf('refresh-swap', { 'a.sql': 'refresh-sw‸' }, on('snowflake'))).toContain('SWAP WITH');
+    expect(labelsIn({ 'a.sql': 'refresh-m‸' }, on('clickhouse'))).not.toContain('refresh-merge');
+  });
+
+  test('replaces all that was typed', () => {
+    expect(completionsIn({ 'a.sql': 'select 1;\r\n  Refresh-me‸' })[0].span).toEqual({ start: 13, end: 23 });
+  });
+
+  test('takes a bare name only where a statement starts', () => {
+    expect(labelsIn({ 'a.sql': 'select 1; -- one\r\n\r\n-- next\r\nscd2‸' })).toEqual(['refresh-scd2']);
+    expect(labelsIn({ 'a.sql': 'select a,\n  scd2‸' })).toEqual([]);
+    expect(labelsIn({ 'a.sql': 'select refresh‸' })).toEqual([]);
+  });
+
+  test('follows the kind of dbt file', () => {
+    expect(labelsIn({ 'snapshots/a.sql': '‸' })).toEqual(['refresh-snapshot-timestamp', 'refresh-snapshot-check']);
+    expect(labelsIn({ 'macros/a.sql': 'refresh-‸' })).toEqual([]);
+    expect(labelsIn({ 'models/a.py': 'refresh-‸' })).toEqual([]);
+  });
+
+  test('does not repeat a key that the YAML file has', () => {
+    expect(textOf('refresh-source', { 'models/a.yml': 'version: 2\nrefresh-‸' })).toMatch(/^sources:\n {2}- name/);
+    expect(textOf('refresh-source', { 'models/a.yml': 'sources:\n  refresh-‸' })).toMatch(
+      /^- name: staging\n {2}tables:/,
+    );
+  });
+});
+
+describe('tab stops', () => {
+  test('a table and a key are each typed once', () => {
+    const text = accept(snippetsFor('postgres').get('scd2')!, { target_table: 'dim_user', id: 'user_key' });
+    expect(text).not.toMatch(/target_table|\bid\b/);
+    expect(text).toContain('ON t.user_key = s.user_key');
+  });
+
+  test('dollar signs and braces stay as they are', () => {
+    expect(accept(snippetsFor('postgres').get('change-trigger')!)).toContain('AS $$\nBEGIN');
+    expect(accept(snippetsFor('postgres', 'model').get('watermark')!)).toContain("FROM {{ ref('source_table') }} s");
+    const text = fc.string({ unit: fc.constantFrom(...'${}\\1:a ') });
+    fc.assert(
+      fc.property(text, text, (around, example) => {
+        expect(accept(withTabStops(around + field(example) + around))).toBe(around + example + around);
+      }),
+    );
+  });
+});
+
+describe('known columns', () => {
+  const USERS = {
+    'models/users.sql':
+      'select 1 as team_id, 2 as user_id, 3 as "Full Name", 4 as "order", 5 as plan, 6 as modified_at',
+    'models/users.yml': 'models: [{name: users, columns: [{name: user_id, data_tests: [unique]}]}]',
+  };
+
+  test('come from the table that a script creates before the cursor', () => {
+    const script =
+      'create table raw.users (email text, code int primary key, plan text, synced_at timestamp);\nrefresh-‸';
+    expect(textOf('refresh-merge', { 'a.sql': script }, on('postgres')))
+      .toContain(`USING raw.users s ON (t.code = s.code)
+WHEN MATCHED AND s.synced_at >= t.synced_at THEN
+  UPDATE SET email = s.email,
+    plan = s.plan,
+    synced_at = s.synced_at`);
+    expect(textOf('refresh-scd2', { 'a.sql': script }, on('postgres'))).toContain(
+      '(t.email IS DISTINCT FROM s.email\n    OR t.plan IS DISTINCT FROM s.plan)',
+    );
+  });
+
+  test('come from the model that is named after a colon, quoted where they must be', () => {
+    const text = textOf('refresh-stage:users', { ...USERS, 'models/a.sql': 'refresh-stage:us‸' });
+    expect([...text.matchAll(/CAST\(s\.(.*?) AS/g)].map(([, name]) => name)).toEqual([
+      'user_id',
+      'team_id',
+      '"Full Name"',
+      '"order"',
+      'plan',
+    ]);
+    expect(text).toContain("s.modified_at AS load_date,\n  'crm' AS record_source\nFROM {{ ref('users') }} s");
+  });
+
+  test('come from a dbt source', () => {
+    const sources = 'sources: [{name: app, tables: [{name: users, columns: [{name: id}, {name: plan}]}]}]';
+    expect(textOf('refresh-view:app.users', { 'models/s.yml': sources, 'models/a.sql': 'view:app.‸' })).toContain(
+      "SELECT s.id, s.plan, s.updated_at\nFROM {{ source('app', 'users') }} s",
+    );
+  });
+
+  test('are left out when a name could be taken for a template', () => {
+    const files = { 'seeds/odd.csv': 'id,{{ boom }}\n1,2\n', 'models/a.sql': 'refresh-view:odd‸' };
+    expect(textOf('refresh-view:odd', files)).toContain(
+      "SELECT s.id, s.status, s.name, s.updated_at\nFROM {{ ref('odd') }}",
+    );
+  });
+});
+
+describe('the list', () => {
+  function choicesIn(files, options?, source?: string) {
+    const { workspace, path, offset } = cursorIn(files, options);
+    return snippetChoices(workspace, path, offset, source);
+  }
+
+  test('keeps each job together', () => {
+    const groups = choicesIn({ 'models/a.sql': '‸' }).map(({ group }) => group);
+    expect(groups.filter((group, index) => group !== groups[index - 1])).toEqual([...new Set(groups)]);
+  });
+
+  test('offers the nearest pattern in place of one that the engine cannot do', () => {
+    const merge = choicesIn({ 'a.sql': '‸' }, on('mysql')).find(({ title }) => title === 'Merge')!;
+    expect(merge.description).toBe('Not on MySQL. Inserts instead: Upsert');
+    expect(merge.detail).toMatch(/^Rows change, and the table itself enforces the key\. Cost: /);
+    expect(merge.insert).toContain('ON DUPLICATE KEY UPDATE');
+  });
+
+  test('fills in the source that was picked', () => {
+    const choices = choicesIn({ 'models/a.sql': '‸', 'seeds/plans.csv': 'id,price\n1,2\n' }, {}, 'plans');
+    expect(accept(choices.find(({ title }) => title === 'Table')!.insert)).toContain('SELECT s.id, s.price,');
+  });
+});
