@@ -1,0 +1,35 @@
+// A file that differs from the baseline. Nothing here reads the baseline's projects.
+import { query, queryBy } from '../../base/query';
+import type { SourceFile } from '../../base/source-file';
+import type { Workspace } from '../../project/workspace';
+
+/** A handle: it stays the same object while the file differs from the baseline, whatever is typed in it. */
+export interface Edit {
+  readonly workspace: Workspace;
+  readonly path: string;
+  readonly baseline: Workspace;
+  /** The file's path in the baseline. */
+  readonly formerPath: string;
+}
+
+const changedPathsOf = query((workspace: Workspace): ReadonlySet<string> => {
+  const baseline = workspace.baseline.get();
+  return new Set(baseline.kind === 'none' ? [] : baseline.changedPaths());
+});
+
+/** Undefined for a file that is as it was, and for one that is gone. A new or moved file is an edit. */
+export const editAt = queryBy(
+  (workspace: Workspace, path: string): Edit | undefined => {
+    const baseline = workspace.baseline.get();
+    if (baseline.kind === 'none' || !changedPathsOf(workspace).has(path) || !workspace.files.get(path))
+      return undefined;
+    return { workspace, path, baseline: baseline.workspace, formerPath: baseline.renames.get(path) ?? path };
+  },
+  (a, b) => a?.baseline === b?.baseline && a?.formerPath === b?.formerPath,
+);
+
+export const editsOf = (workspace: Workspace): Edit[] =>
+  [...changedPathsOf(workspace)].flatMap((path) => editAt(workspace, path) ?? []);
+
+/** Undefined for a new file. */
+export const formerFileOf = ({ baseline, formerPath }: Edit): SourceFile | undefined => baseline.files.get(formerPath);
