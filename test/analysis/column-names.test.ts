@@ -70,6 +70,7 @@ describe('output columns and their lineage', () => {
     ['snowflake', 'select id as x, x as old from #a', 'x: a.id, old: a.x'],
     ['clickhouse', 'select id as x, x as same from #a', 'x: a.id, same: a.id'],
     ['clickhouse', 'with 2 as k select x * k as n, e from #a array join arr as e', 'n: ~a.x, e: ~a.arr'],
+    ['trino', 'select j.y from #a j cross join #b j', 'y: b.y'],
     ['trino', 'select transform(arr, x -> x + id) as n from #a', 'n: ~a.arr ~a.id'],
     ['trino', 'select p, q from #a cross join unnest(arr, x) as u (p, q)', 'p: ~a.arr, q: ~a.x'],
     ['bigquery', 'select a.x.city, e.sku from #a a, a.arr e', 'city: ~a.x, sku: ~a.arr'],
@@ -132,6 +133,14 @@ describe('a reference', () => {
     ['clickhouse', 'select 1 from (select id as k from #a) q where K = 1', 'missing'],
   ])('%s: %s', (adapter, sql, expected) => expect(lastReference(sql, adapter)).toBe(expected));
 });
+
+test.each([
+  ["{{ ref('a').replace_path(database='other') }}", 'a.id'],
+  ["{{ ref('a').include(database=false) }}", 'a.id'],
+  ["other.main.a where exists (select from {{ ref('a') }})", 'other.main.a.id'],
+])('the table in `from %s` gives %s', (from, expected) =>
+  expect(output(`select id from ${from}`)).toBe(`id: ${expected}`),
+);
 
 test('a trail runs through models and ephemeral parents to the sources', () => {
   const workspace = workspaceOf({

@@ -5,6 +5,7 @@ import { formText } from '../../server/src/analysis/columns/form-text';
 import { readersOf } from '../../server/src/analysis/columns/readers';
 import { shapeOf } from '../../server/src/analysis/columns/shape';
 import { trailOf } from '../../server/src/analysis/columns/trail';
+import { coarseType } from '../../server/src/analysis/columns/types';
 import { namesOf } from '../../server/src/analysis/columns/names';
 import { compiled } from '../../server/src/compile/compiled';
 import { childrenOf } from '../../server/src/compile/graph';
@@ -57,6 +58,15 @@ describe('type and nullability', () => {
     expect(`${type} ${nullability}`).toBe(expected);
   });
 });
+
+test.each([
+  ['[nvarchar]', 'text'],
+  ['int[]', 'array'],
+  ['LowCardinality(Nullable(String))', 'text'],
+  ['NUMBER(38, 0)', 'integer'],
+  ['timestamp(3) with time zone', 'timestamp'],
+  ['interval', undefined],
+])('the type %s is %s', (written, expected) => expect(coarseType(written)).toBe(expected));
 
 describe('the form of an expression', () => {
   const keyOf = (sql: string) => formOfColumn(model(sql), 'v').key;

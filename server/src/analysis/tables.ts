@@ -18,16 +18,26 @@ export interface Table {
 
 const withoutDatabase = (name: string): string => name.split('.').slice(-2).join('.');
 
-/** A project may override `ref` to print a relation without its database, so both forms are listed. */
-const nodesByName = once((sql: Sql) => {
-  const named = sql.relations.map(({ node, text }) => [text.replace(/["`[\]]/g, '').toLowerCase(), node] as const);
-  return new Map([...named.map(([name, node]) => [withoutDatabase(name), node] as const), ...named]);
-});
+const plain = (text: string): string => text.replace(/["`[\]]/g, '').toLowerCase();
+
+const nodesByName = once((sql: Sql) => new Map(sql.relations.map(({ node, text }) => [plain(text), node])));
+
+/** By schema and table. A project may override `ref` or `source` to print a relation in another database, or in none. */
+const usesInAnyDatabase = once(
+  (sql: Sql) => new Map(sql.relations.map((use) => [withoutDatabase(plain(use.text)), use])),
+);
+
+function nodeNamed(sql: Sql, name: string): Node | undefined {
+  const exact = nodesByName(sql).get(name);
+  const use = exact ? undefined : usesInAnyDatabase(sql).get(withoutDatabase(name));
+  // Where the relation is also printed in full, a namesake in another database is another table.
+  return use && (name === withoutDatabase(name) || !sql.sql.includes(use.text)) ? use.node : exact;
+}
 
 /** The name must not be a CTE's: `scopesOf` tells the two apart. */
 export function tableNamed(sql: Sql, { parts }: TableName): Table {
   const name = dottedName(parts).toLowerCase();
-  const node = nodesByName(sql).get(name);
+  const node = nodeNamed(sql, name);
   return { name, node, isThis: node !== undefined && node === sql.node, script: sql.script };
 }
 

@@ -13,6 +13,8 @@ export interface Scoping {
   readonly usingColumnsLead?: boolean;
   /** A CTE can read itself with no RECURSIVE. */
   readonly implicitRecursion?: boolean;
+  /** A CTE can read a later one with no RECURSIVE. */
+  readonly ctesSeeLaterOnes?: boolean;
   /** The fields of an unnested struct are columns. */
   readonly unnestSpreadsStructs?: boolean;
   /** A call with no alias is named after its function, and a cast after its operand. */
@@ -44,7 +46,7 @@ const SCOPING: Readonly<Record<DialectName, Scoping>> = {
   spark,
   trino,
   athena: trino,
-  clickhouse: { aliases: 'first' },
+  clickhouse: { aliases: 'first', ctesSeeLaterOnes: true },
   duckdb: { aliases: 'lateral', functionsNameColumns: true },
   sqlserver: { aliases: 'ordering', implicitRecursion: true, unpivotValuesLead: true },
   oracle: { aliases: 'grouping', usingColumnsLead: true, implicitRecursion: true, pivotKeepsQuotes: true },

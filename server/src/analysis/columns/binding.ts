@@ -9,7 +9,7 @@ import { columnsOfInput } from './inputs';
 import { joinedColumns, mayJoinMore } from './joins';
 import type { Names } from './names';
 import { resultOf } from './results';
-import { cteIn, type Input, type Scope, type View } from './scopes';
+import { cteIn, type Input, type View } from './scopes';
 import { oneOf } from './side-by-side';
 
 type ClauseView = Extract<View, { kind: 'clause' }>;
@@ -30,40 +30,39 @@ export function bindingOf(names: Names, reference: ColumnReference, view?: View)
   return binding;
 }
 
-/** The entry of FROM that a qualifier such as `o` or `raw.orders` names. */
-export function inputNamed(names: Names, scope: Scope, qualifier: readonly Identifier[]): Input | undefined {
+/** The entries of FROM that a qualifier such as `o` or `raw.orders` may name, the innermost first. */
+export function inputsNamed(names: Names, from: View | undefined, qualifier: readonly Identifier[]): Input[] {
   const keys = qualifier.map((part) => names.keyOf(part)).reverse();
-  return scope.inputs.find(({ name, reads, source }) => {
+  const isNamed = ({ name, reads, source }: Input): boolean => {
     if (!name || names.keyOf(name) !== keys[0]) return false;
     if (keys.length === 1) return true;
     const written = reads.kind === 'table' && !source.alias ? reads.table.parts.toReversed() : [];
     return (
       written.length > 0 && written.every((part, index) => (keys[index] ?? names.keyOf(part)) === names.keyOf(part))
     );
-  });
-}
-
-/** The same, in the innermost clause that has one. */
-export function inputInView(names: Names, from: View | undefined, qualifier: readonly Identifier[]): Input | undefined {
-  for (let view = from; view; view = view.outer) {
-    const input = view.kind === 'clause' && inputNamed(names, view.scope, qualifier);
-    if (input) return input;
-  }
-  return undefined;
+  };
+  const inputs = [];
+  for (let view = from; view; view = view.outer)
+    if (view.kind === 'clause') inputs.push(...view.scope.inputs.filter(isNamed));
+  return inputs;
 }
 
 function qualified(names: Names, { parts }: ColumnReference, from: View | undefined): Binding | undefined {
   for (const [part, identifier] of parts.entries()) {
-    const input = part > 0 && inputInView(names, from, parts.slice(0, part));
-    if (!input) continue;
+    const inputs = part > 0 ? inputsNamed(names, from, parts.slice(0, part)) : [];
+    const [nearest] = inputs;
+    if (!nearest?.name) continue;
     const name = names.nameOf(identifier);
-    const columns = columnsOfInput(names, input);
-    const column = isKnown(name) ? names.find(columns, name) : unknownName(name);
-    if (column) return { column, input, part };
+    if (!isKnown(name)) return { column: unknownName(name), input: nearest, part };
+    // Some engines let two tables share an alias.
+    for (const input of inputs) {
+      const column = names.find(columnsOfInput(names, input), name);
+      if (column) return { column, input, part };
+    }
     // A struct column may have the name of its table.
-    const struct = input.name && names.listed(columns, names.keyOf(input.name));
-    if (struct) return { column: struct, input, part: part - 1 };
-    return { column: absent(names, name, `${input.name?.name ?? ''} has no column`), input, part };
+    const struct = names.listed(columnsOfInput(names, nearest), names.keyOf(nearest.name));
+    if (struct) return { column: struct, input: nearest, part: part - 1 };
+    return { column: absent(names, name, `${nearest.name.name} has no column`), input: nearest, part };
   }
   return undefined;
 }
@@ -87,7 +86,7 @@ function unqualified(names: Names, reference: ColumnReference, from: View | unde
   }
   if (names.scopes.variables.has(name.key))
     return { column: { kind: 'generated', ...name, by: 'variable', from: [] }, part: 0 };
-  const input = reference.parts.length === 1 ? inputInView(names, from, reference.parts) : undefined;
+  const [input] = reference.parts.length === 1 ? inputsNamed(names, from, reference.parts) : [];
   if (!supposed) {
     return {
       column: input ? wholeRow(names, input, name) : absent(names, name, 'No table in view has a column'),

@@ -52,7 +52,7 @@ export function expressionFacts(
     case 'literal':
       return literalFacts(expression);
     case 'keyword':
-      return { nullability: 'never' };
+      return { nullability: expression.word === 'default' ? 'unknown' : 'never' };
     case 'interval':
       return nullWhereAnyIs([of(expression.value)]);
     case 'cast': {

@@ -78,9 +78,9 @@ export class Inference {
   expression(expression: Expression, scope: Scope | undefined): Facts {
     if (expression.kind === 'column') return this.reference(expression);
     if (expression.kind !== 'query') return expressionFacts(expression, scope, this);
-    const [only] = resultOf(this.names, expression).list;
+    const [only, other] = resultOf(this.names, expression).list;
     // A subquery that finds no row gives NULL.
-    return only ? { ...withoutProof(this.column(only)), nullability: 'unknown' } : NOTHING_KNOWN;
+    return only && !other ? { ...withoutProof(this.column(only)), nullability: 'unknown' } : NOTHING_KNOWN;
   }
 
   private infer(column: Column): Facts {

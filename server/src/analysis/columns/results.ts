@@ -2,7 +2,7 @@
 import { holdsPlaceholder } from '../../base/unknown';
 import { scopingOf } from '../../dialects/scoping';
 import type { Expression, QueryBody, Select, SelectItem, SetOperation, Star, Values } from '../../sql/tree';
-import { bindingOf, inputNamed } from './binding';
+import { bindingOf, inputsNamed } from './binding';
 import { columnAt, NAMELESS, unknownColumns, unresolved, type Column, type ColumnName, type Columns } from './column';
 import { columnsOfInput } from './inputs';
 import { joinedColumns, throughStar } from './joins';
@@ -107,11 +107,12 @@ export function starResult(names: Names, star: Star, scope: Scope): Columns {
 function starred(names: Names, star: Star, scope: Scope): Columns {
   const { qualifier } = star;
   if (qualifier.length === 0) return throughStar(names, joinedColumns(names, scope), scope);
-  const input = inputNamed(names, scope, qualifier);
+  const view = names.scopes.views.get(star);
+  const [input] = inputsNamed(names, view, qualifier);
   if (input) return throughStar(names, columnsOfInput(names, input), scope, input);
 
   const reference = { kind: 'column', parts: qualifier, start: star.start, end: star.end } as const;
-  const columns = [bindingOf(names, reference, names.scopes.views.get(star)).column];
+  const columns = [bindingOf(names, reference, view).column];
   const suppose = (name: ColumnName): Column => ({ kind: 'generated', ...name, by: 'element', from: [], columns });
   return { list: [], gap: { reason: 'The fields of a struct are not known.', after: 0, suppose } };
 }

@@ -92,12 +92,12 @@ class ScopeBuilder {
         this.select(node, view);
         return;
       case 'insert':
-        this.insert(node, this.with(node.ctes, true, view));
+        this.insert(node, this.with(node.ctes, false, view));
         return;
       case 'update':
       case 'delete':
       case 'merge':
-        this.change(node, this.with(node.ctes, true, view));
+        this.change(node, this.with(node.ctes, false, view));
         return;
       case 'star':
         this.views.set(node, view);
@@ -118,10 +118,12 @@ class ScopeBuilder {
     return scope;
   }
 
-  private with(list: readonly Cte[], recursive: boolean, outer: View | undefined): View | undefined {
+  private with(list: readonly Cte[], saysRecursive: boolean, outer: View | undefined): View | undefined {
     if (list.length === 0) return outer;
     const positions = new Map(list.map((cte, index) => [nameKey(cte.name, this.dialect), index]));
-    const ctes = { list, positions };
+    const { implicitRecursion, ctesSeeLaterOnes } = scopingOf(this.dialect);
+    const recursive = saysRecursive || implicitRecursion;
+    const ctes = { list, positions, seeLater: saysRecursive || ctesSeeLaterOnes === true };
     list.forEach((cte, count) => {
       const view: View = { kind: 'with', ctes, count, outer };
       if (cte.body.kind === 'query' && recursive) this.query(cte.body, view, { ...view, within: cte });
@@ -130,10 +132,9 @@ class ScopeBuilder {
     return { kind: 'with', ctes, count: list.length, outer };
   }
 
-  /** Only the arms after the first see `recursion`, so no CTE's columns depend on themselves. */
+  /** Only the arms after the first see `recursion`. */
   private query(query: Query, outer: View | undefined, recursion?: View): void {
-    const recursive = query.recursive || scopingOf(this.dialect).implicitRecursion === true;
-    const view = this.with(query.ctes, recursive, outer);
+    const view = this.with(query.ctes, query.recursive, outer);
     const { body } = query;
     if (recursion && body.kind === 'set-operation') {
       const later = view === outer || !view ? recursion : { ...view, outer: recursion };
@@ -270,4 +271,3 @@ class ScopeBuilder {
     return undefined;
   }
 }
-

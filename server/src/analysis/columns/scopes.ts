@@ -1,6 +1,19 @@
 // Which tables each part of a statement can see.
 import type { Delete, Insert, Merge, Update } from '../../sql/statement-tree';
-import type { ColumnReference, Cte, Expression, Identifier, Lambda, Pivot, Query, QueryBody, Select, Source, Star, TableName } from '../../sql/tree';
+import type {
+  ColumnReference,
+  Cte,
+  Expression,
+  Identifier,
+  Lambda,
+  Pivot,
+  Query,
+  QueryBody,
+  Select,
+  Source,
+  Star,
+  TableName,
+} from '../../sql/tree';
 import type { SqlNode } from '../../sql/walk';
 
 export interface Scope {
@@ -43,6 +56,8 @@ export type View = { readonly outer: View | undefined } & (
 export interface CteList {
   readonly list: readonly Cte[];
   readonly positions: ReadonlyMap<string, number>;
+  /** Each can also read those after it. */
+  readonly seeLater: boolean;
 }
 
 export interface Scopes {
@@ -60,7 +75,9 @@ export function cteIn(view: View, key: string): Cte | undefined {
   const position = view.ctes.positions.get(key);
   if (position === undefined) return undefined;
   const cte = view.ctes.list[position];
-  return position < view.count || cte === view.within ? cte : undefined;
+  return (view.ctes.seeLater ? position !== view.count : position < view.count) || cte === view.within
+    ? cte
+    : undefined;
 }
 
 /** The body without the brackets and the WITH clauses around it. */

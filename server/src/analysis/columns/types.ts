@@ -40,10 +40,11 @@ const TYPES = byWord<CoarseType>({
   struct: 'struct row record tuple map',
 });
 
-/** In lower case, without ClickHouse's wrappers, and with no space around brackets and commas. */
+/** In lower case, without quotes or ClickHouse's wrappers, and with no space around brackets and commas. */
 function bareType(written: string): string {
   const text = written
     .toLowerCase()
+    .replace(/^["[](\w+)["\]]/, '$1')
     .replace(/\s*([(),<>[\]])\s*/g, '$1')
     .replace(/\s+/g, ' ')
     .trim();

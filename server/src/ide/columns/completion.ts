@@ -1,5 +1,5 @@
 // Completes columns, CTEs and tables in SQL.
-import { inputInView } from '../../analysis/columns/binding';
+import { inputsNamed } from '../../analysis/columns/binding';
 import type { ColumnName } from '../../analysis/columns/column';
 import { columnsOfInput, columnsOfTable } from '../../analysis/columns/inputs';
 import { Names } from '../../analysis/columns/names';
@@ -76,7 +76,7 @@ function inExpression(names: Names, reference: ColumnReference, at: number): Can
   const columnsOf = (input: Input): Candidate[] =>
     columnsOfInput(names, input).list.map((column) => columnCandidate(column, dialect, input.name?.name));
   if (qualifier.length > 0) {
-    const input = inputInView(names, clauses[0], qualifier);
+    const [input] = inputsNamed(names, clauses[0], qualifier);
     return input ? columnsOf(input) : [];
   }
   const [own] = clauses;
