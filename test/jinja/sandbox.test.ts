@@ -64,6 +64,7 @@ test.each([
   ['{% set l = [1] %}{% for a in l %}{% do l.append(a) %}{% endfor %}', 'collection of more'],
   ['{% set l = [] %}{% do l.append(l) %}{{ l }}', 'nest too deep'],
   ['{{ itertools.permutations(range(99)) | list }}', 'steps'],
+  ["{% set s = 'x' * 999999 %}{% for i in range(99999) %}{% do {s ~ i: 1} %}{% endfor %}", 'steps'],
   [doubling("'x'", 'ns.v ~ ns.v'), 'text of more'],
   [doubling('2', 'ns.v * ns.v'), 'integer of more'],
   [`${doubling('1', '[ns.v, ns.v]')}{{ ns.v }}`, /text of more|steps/],

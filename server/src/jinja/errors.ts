@@ -50,6 +50,9 @@ export function spend(steps: number): void {
   if (openBudgets > 0 && (stepsTaken += steps) > LIMITS.steps) checkLimit('steps', stepsTaken);
 }
 
+/** Charges for reading or copying a string. */
+export const spendOnText = (length: number): void => spend(length >> 4);
+
 /** Gives `work` a budget of its own, so that its result does not depend on which render asked for it. */
 export function withBudget<Result>(work: () => Result): Result {
   const outer = stepsTaken;

@@ -47,7 +47,11 @@ class AtomReader {
     let previous: Token | undefined;
     for (const token of tokenize(this.sql, syntax)) {
       this.readGap(token.start);
-      if (token.end > this.at) this.readToken(token, previous);
+      if (token.end > this.at) {
+        const endOfLine = this.endOfLineAtom(token, previous);
+        if (endOfLine === undefined) this.readToken(token, previous);
+        else this.add('line', token.start, endOfLine);
+      }
       previous = token;
     }
     this.readGap(text.length);
@@ -79,18 +83,16 @@ class AtomReader {
     }
   }
 
-  private readToken({ kind, word, start, end }: Token, previous: Token | undefined): void {
+  /** Where the text ends that a token starts, if that text is read by its lines. */
+  private endOfLineAtom({ kind, word, start, end }: Token, previous: Token | undefined): number | undefined {
     const { sql } = this;
     const startsStatement = !previous || previous.word === ';' || previous.word === END_OF_BATCH;
-    if (startsStatement && LINE_STATEMENTS.has(word)) {
-      this.add('line', start, lineEnd(sql, start));
-      return;
-    }
+    if (startsStatement && LINE_STATEMENTS.has(word)) return lineEnd(sql, start);
     const runsBatch = word === '/' && startsLine(sql, start) && skipSpace(sql, end) >= lineEnd(sql, end);
-    if (kind === 'directive' || word === END_OF_BATCH || runsBatch || start < this.at) {
-      this.add('line', start, end);
-      return;
-    }
+    return kind === 'directive' || word === END_OF_BATCH || runsBatch || start < this.at ? end : undefined;
+  }
+
+  private readToken({ kind, word, start, end }: Token, previous: Token | undefined): void {
     const last = this.atoms.at(-1);
     const prints = kind !== 'string' && this.islandAfter(start, end)?.prints;
     const isPath =

@@ -20,7 +20,7 @@ import { changesCase, optionsFor, Refusal, type EditorIndent } from './options';
 export type Formatted = { readonly text: string } | { readonly refusal: string };
 
 /** In UTF-16 units. sql-formatter takes seconds at this size. */
-const LONGEST_TEXT = 500_000;
+const LONGEST_TEXT = 300_000;
 
 const WOULD_CHANGE = 'Formatting would change what it compiles to.';
 

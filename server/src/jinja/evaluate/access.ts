@@ -92,7 +92,6 @@ export function sliceOf(object: Value, boundValues: readonly Value[], render: Re
   if (object instanceof NativeObject && object.item && object.items) return sliceItems(object.items(), bounds);
   if (!isStr(object)) return fail(`'${typeName(object)}' object cannot be sliced`);
   const { start, stop, step } = sliceRange(bare(object).length, bounds);
-  spend(bare(object).length >> 6);
   return step === 1 && !hasAstral(bare(object))
     ? sliceText(object, start, stop)
     : concat(sliceItems(charactersOf(object), bounds));

@@ -158,8 +158,8 @@ export const STRING_METHODS = defineRoutines<Str>({
     isspace: matching(new RegExp(`^[${SPACE}]+$`)),
     isprintable: matching(/^(?: |[^\p{C}\p{Z}])*$/u),
     isidentifier: matching(/^[\p{XID_Start}_]\p{XID_Continue}*$/u),
-    islower: matching(/^(?=.*\p{Lowercase})[^\p{Uppercase}\p{Lt}]*$/su),
-    isupper: matching(/^(?=.*\p{Uppercase})[^\p{Lowercase}\p{Lt}]*$/su),
+    islower: matching(/^(?=.*?\p{Lowercase})[^\p{Uppercase}\p{Lt}]*$/su),
+    isupper: matching(/^(?=.*?\p{Uppercase})[^\p{Lowercase}\p{Lt}]*$/su),
     istitle: ['', (text) => /\p{Cased}/u.test(bare(text)) && title(bare(text)) === bare(text)],
   },
 });

@@ -1,6 +1,6 @@
 // Python's operations on strings, done so that each part of the result keeps its origin.
 import type { Span } from '../../base/source-file';
-import { checkLimit, fail } from '../errors';
+import { checkLimit, fail, spend } from '../errors';
 import { expectString } from '../values/convert';
 import { charactersOf, requireKnown } from '../values/inspect';
 import { bare, concat, join, mapText, sliceAll, sliceText, unknownOfPiece, type Str } from '../values/text';
@@ -21,6 +21,7 @@ export function strip(text: Str, characters: Value | undefined, sides: 'left' | 
   }
   requireKnown(characters);
   const unwanted = new Set(expectString(characters));
+  spend(value.length);
   const all = Array.from(value);
   const isKept = (character: string) => !unwanted.has(character);
   if (!all.some(isKept)) return '';
@@ -57,7 +58,10 @@ function spansOfWords(text: string, most: number): Span[] {
   return spans;
 }
 
-const backwards = (text: string): string => text.split('').reverse().join('');
+function backwards(text: string): string {
+  spend(text.length);
+  return text.split('').reverse().join('');
+}
 
 /** A negative `most` is no limit. With no separator, runs of white space separate. */
 export function split(text: Str, separator: string | undefined, most: number, from: 'left' | 'right'): Str[] {

@@ -1,4 +1,4 @@
-import { fail } from '../errors';
+import { fail, spend } from '../errors';
 import { arithmetic } from '../values/arithmetic';
 import { Dict } from '../values/collections';
 import { expectInt, expectStr, expectString, optionalInt } from '../values/convert';
@@ -33,6 +33,7 @@ function truncate(value: Value, [length = 255, killWords, end = '...', leeway]: 
   return concat([isTrue(killWords) ? kept : (split(kept, ' ', 1, 'right')[0] ?? ''), expectStr(end)]);
 }
 
+const STEPS_PER_LINE = 32;
 const CHUNK = /[\t-\r ]+|[^\t-\r ]+/g;
 const AFTER_HYPHEN = /(?<=\p{L}{2}-|\p{L}-\p{L}-)(?=\p{L}-?\p{L})/u;
 
@@ -42,6 +43,7 @@ function wrapLine(line: string, width: number, breakWords: boolean, atHyphens: b
     .reverse();
   const lines: string[] = [];
   while (chunks.length > 0) {
+    spend(STEPS_PER_LINE);
     if (lines.length > 0 && !chunks.at(-1)?.trim()) chunks.pop();
     const taken: string[] = [];
     let [room, chunk] = [width, chunks.pop()];

@@ -1,5 +1,5 @@
 // Wall-clock time as microseconds since 1970, its fields, and the C library's strftime and strptime in English.
-import { fail, unsupported } from '../errors';
+import { fail, spend, unsupported } from '../errors';
 import { DAY, digits, floorDivide, floorModulo, HOUR, MILLISECOND, MINUTE, SECOND } from './timedelta';
 
 export const DATE_FIELDS = ['year', 'month', 'day'] as const;
@@ -83,7 +83,10 @@ const SHORTHANDS = new Map(
 const unsupportedDirective = (directive: string): never =>
   unsupported('date format', `The date format directive ${directive} is not evaluated.`);
 
+const STEPS_TO_FORMAT = 100;
+
 export function strftime(format: string, wall: bigint, offset: bigint | undefined, zoneName: () => string): string {
+  spend(STEPS_TO_FORMAT + format.length);
   const { year, month, day, hour, minute, second, microsecond } = fieldsOf(wall);
   const [weekday, yearDay, [isoYear, isoWeek]] = [weekdayOf(wall), dayOfYear(wall), isoCalendarOf(wall)];
   const weekFrom = (daysIntoWeek: number) => digits(Math.floor((yearDay + 6 - daysIntoWeek) / 7));

@@ -83,6 +83,8 @@ function programFor(source: string, givenFlags: number, text: string): RE2JS {
   return program;
 }
 
+const MOST_REREAD = 20_000_000;
+
 export interface Matches {
   readonly groupNumbers: ReadonlyMap<string, number>;
   readonly found: readonly Spans[];
@@ -100,8 +102,13 @@ export function findMatches(
   spend((text.length * program.programSize()) >> 3);
   const matcher = program.matcher(text);
   const found: Spans[] = [];
+  // With a pattern such as `a*b|a`, each search reads to the end of the text before it settles on a short match.
+  const mayReadAhead = /[|(]/.test(source) && /[*+{]/.test(source);
+  let rereadInAll = 0;
   while (found.length < most && matcher[how]()) {
-    spend(10 * (program.groupCount() + 1));
+    const reread = mayReadAhead ? text.length - matcher.end(0) : 0;
+    if ((rereadInAll += reread) > MOST_REREAD) beyondRe2('so many matches in so long a text');
+    spend(10 * (program.groupCount() + 1) + (reread >> 2));
     found.push(
       Array.from({ length: program.groupCount() + 1 }, (_, group) => [matcher.start(group), matcher.end(group)]),
     );

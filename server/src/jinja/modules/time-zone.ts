@@ -1,4 +1,4 @@
-import { fail, unsupported } from '../errors';
+import { fail, spend, unsupported } from '../errors';
 import { NativeObject } from '../values/value';
 import { offsetText, parseOffset } from './calendar';
 import { DAY, MILLISECOND } from './timedelta';
@@ -31,9 +31,12 @@ export class FixedOffset extends TimeZone {
   }
 }
 
+const STEPS_TO_LOAD_ZONE = 1000;
+
 /** The offsets of a zone of the IANA database, from the copy that Node ships. */
 export function offsetsOf(name: string): (utc: bigint) => bigint {
   if (name === 'UTC') return () => 0n;
+  spend(STEPS_TO_LOAD_ZONE);
   try {
     const format = new Intl.DateTimeFormat('en', { timeZone: name, timeZoneName: 'longOffset' });
     return (utc) => parseOffset(format.format(Number(utc / MILLISECOND)).split('GMT')[1] ?? '');

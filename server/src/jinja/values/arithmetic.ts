@@ -1,5 +1,5 @@
 import { Unknown } from '../../base/unknown';
-import { checkLimit, fail, spend } from '../errors';
+import { checkLimit, fail, spend, spendOnText } from '../errors';
 import type { ArithmeticOperator } from '../syntax/tree';
 import { PySet } from './collections';
 import { itemsOf, requireKnown, typeName } from './inspect';
@@ -12,7 +12,7 @@ import { Marked, NativeObject, Tuple, unmarked, type Value } from './value';
 
 export function sizedList(items: Value[]): Value[] {
   checkLimit('collectionSize', items.length);
-  spend(items.length >> 4);
+  spend(items.length >> 1);
   return items;
 }
 
@@ -27,7 +27,7 @@ function repeat(sequence: Value, times: Value): Value | undefined {
   if (isStr(sequence)) {
     const text = bare(sequence);
     checkLimit('textLength', text.length * count);
-    spend((text.length * count) >> 4);
+    spendOnText(text.length * count);
     return markText(text && text.repeat(count), ownMarks(sequence));
   }
   if (!Array.isArray(sequence) && !(sequence instanceof Tuple)) return undefined;

@@ -1,5 +1,5 @@
 import { Unknown } from '../../base/unknown';
-import { checkLimit, fail, spend, Undecidable } from '../errors';
+import { checkLimit, fail, spend, spendOnText, Undecidable } from '../errors';
 import { Text } from './text';
 import { Float, Marked, NativeObject, Tuple, Undefined, type Value } from './value';
 
@@ -9,7 +9,10 @@ let objectsNumbered = 0;
 const objectNumbers = new WeakMap<NativeObject, number>();
 
 /** Keys that stand for other values start with a NUL, so a string that does gets a second one. */
-const stringKey = (text: string): string => (text.startsWith('\0') ? `\0${text}` : text);
+function stringKey(text: string): string {
+  spendOnText(text.length);
+  return text.startsWith('\0') ? `\0${text}` : text;
+}
 
 function spelled(key: Key): string {
   if (!(key instanceof NativeObject)) return typeof key === 'string' ? `${key.length}'${key}` : String(key);

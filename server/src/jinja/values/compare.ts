@@ -1,4 +1,4 @@
-import { fail, spend, Undecidable } from '../errors';
+import { fail, spend, spendOnText, Undecidable } from '../errors';
 import type { ComparisonOperator } from '../syntax/tree';
 import { Dict, PySet } from './collections';
 import { hasAstral, isIterable, itemsOf, lookUp, requireKnown, typeName, unknownOf } from './inspect';
@@ -18,7 +18,10 @@ export function equals(left: Value, right: Value): boolean {
   const unknown = unknownOf(left) ?? unknownOf(right);
   if (unknown) throw new Undecidable(unknown);
   if (left === right) return true;
-  if (isStr(left)) return isStr(right) && bare(left) === bare(right);
+  if (isStr(left) && isStr(right)) {
+    spendOnText(Math.min(bare(left).length, bare(right).length));
+    return bare(left) === bare(right);
+  }
   const [a, b] = [unmarked(left), unmarked(right)];
   // A number and a bigint of one size are neither less nor greater.
   if (isNumeric(a)) return isNumeric(b) && magnitudeOf(a) <= magnitudeOf(b) && magnitudeOf(a) >= magnitudeOf(b);
@@ -53,7 +56,6 @@ export function compare(left: Value, right: Value, operator = '<'): number {
   if (isNumeric(a) && isNumeric(b)) return sign(magnitudeOf(a), magnitudeOf(b));
   if (isStr(a) && isStr(b)) {
     const [x, y] = [bare(a), bare(b)];
-    spend((x.length + y.length) >> 6);
     return hasAstral(x) || hasAstral(y) ? sign(inCodePointOrder(x), inCodePointOrder(y)) : sign(x, y);
   }
   if (a instanceof PySet && b instanceof PySet) {
@@ -79,7 +81,7 @@ export function contains(container: Value, item: Value): boolean {
   if (isStr(container)) {
     requireKnown(item);
     if (!isStr(item)) return fail(`'in <string>' requires string as left operand, not ${typeName(item)}`);
-    spend(bare(container).length >> 6);
+    spendOnText(bare(container).length);
     return bare(container).includes(bare(item));
   }
   const object = unmarked(container);

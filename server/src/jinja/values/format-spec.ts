@@ -93,7 +93,10 @@ function group(digits: string, separator: string, every: number): string {
 export function formatNumber(value: Numeric, spec: FormatSpec): Str {
   const { type, grouping, width } = spec;
   checkLimit('textLength', Math.max(width, spec.precision ?? 0));
-  if (type === 'c' && isInt(value)) return aligned(String.fromCodePoint(Number(value)), spec, spec.align ?? '>');
+  if (type === 'c' && isInt(value)) {
+    if (Number(value) < 0 || Number(value) > 0x10ffff) fail('%c arg not in range(0x110000)');
+    return aligned(String.fromCodePoint(Number(value)), spec, spec.align ?? '>');
+  }
   const radix = isInt(value) ? RADIXES.get(type) : undefined;
   if (!radix && !'eEfFgGn%'.includes(type))
     fail(`Unknown format code '${type}' for object of type '${typeName(value)}'`);

@@ -1,5 +1,5 @@
 import { Unknown } from '../../base/unknown';
-import { checkLimit, fail, spend, Undecidable } from '../errors';
+import { checkLimit, fail, spend, spendOnText, Undecidable } from '../errors';
 import { Dict, PySet } from './collections';
 import { bare, isStr, sliceAll, Text, unknownOfPiece, type Str } from './text';
 import { Float, Marked, NativeObject, Tuple, Undefined, unmarked, type Value } from './value';
@@ -89,7 +89,10 @@ export function isTrue(value: Value | undefined): boolean {
   return result;
 }
 
-export const hasAstral = (text: string): boolean => /[\ud800-\udbff]/.test(text);
+export function hasAstral(text: string): boolean {
+  spendOnText(text.length);
+  return /[\ud800-\udbff]/.test(text);
+}
 
 /** Python counts code points. */
 export const lengthOfString = (text: string): number => (hasAstral(text) ? charactersOf(text).length : text.length);

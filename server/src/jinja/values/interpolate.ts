@@ -9,7 +9,7 @@ import { escapeCharacter, markedRepr, repr, str } from './print';
 import { bare, concat, isStr, mapText, markText, sliceText, type Str } from './text';
 import { Float, Tuple, Undefined, unmarked, type Value } from './value';
 
-const CONVERSION = /%(?:\(([^)]*)\))?([-+ #0]*)(\*|\d*)(?:\.(\*|\d*))?[hlL]?(.?)/gs;
+const CONVERSION = /%(?:\(([^()]*)\))?([-+ #0]*)(\*|\d*)(?:\.(\*|\d*))?[hlL]?(.?)/gs;
 
 /** `s`, `r` or `a`, as both `%` and `format()` have them. */
 export function convert(value: Value, letter: string): Str {

@@ -1,6 +1,6 @@
 import { NO_MARKS } from '../../base/source-map';
 import { Unknown } from '../../base/unknown';
-import { fail, spend, Undecidable } from '../errors';
+import { fail, spendOnText, Undecidable } from '../errors';
 import { unknownOf } from './inspect';
 import { ownMarks, withMarks } from './marks';
 import { bare, isStr, mergeMarks } from './text';
@@ -66,7 +66,7 @@ function compute<Self extends Value>(routine: Routine<Self>, self: Self, call: C
 
 export function runRoutine<Self extends Value>(routine: Routine<Self>, self: Self, call: Call): Value {
   const { flow } = routine;
-  if (isStr(self)) spend(bare(self).length >> 4);
+  if (isStr(self)) spendOnText(bare(self).length);
   if (flow === 'computes') return compute(routine, self, call);
   if (flow !== 'raw' && self instanceof Unknown) return self;
   if (flow === 'mutates') call.render.noteMutation(self);

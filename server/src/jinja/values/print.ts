@@ -1,5 +1,5 @@
 import { Unknown } from '../../base/unknown';
-import { checkLimit, spend } from '../errors';
+import { checkLimit, spend, spendOnText } from '../errors';
 import { Dict, PySet } from './collections';
 import { itemsOf } from './inspect';
 import { marksOf } from './marks';
@@ -18,7 +18,7 @@ export function escapeCharacter(character: string): string {
 
 function quote(text: string): string {
   const mark = text.includes("'") && !text.includes('"') ? '"' : "'";
-  spend(text.length >> 4);
+  spendOnText(text.length);
   const inside = text.replace(NEEDS_ESCAPE, (character) => {
     if (character === '"' || character === "'") return character === mark ? `\\${mark}` : character;
     return SHORT_ESCAPES.get(character) ?? escapeCharacter(character);
