@@ -1,7 +1,7 @@
 import * as vscode from 'vscode';
+import { registerExample } from './example';
 import { registerInsertPattern } from './insert-pattern';
 import { registerLineagePanel } from './lineage-panel';
-import { registerOpenExample } from './open-example';
 import { registerPreviewCommands } from './preview/commands';
 import { PreviewDocuments } from './preview/documents';
 import { registerRulePages } from './rule-pages';
@@ -19,7 +19,7 @@ export async function activate(context: vscode.ExtensionContext): Promise<Server
     registerLineagePanel(context, server),
     registerInsertPattern(server),
     registerRulePages(context),
-    registerOpenExample(context),
+    registerExample(context),
     vscode.commands.registerCommand('refreshLens.restartServer', () => server?.restart()),
   );
   void vscode.commands.executeCommand('setContext', 'refreshLens.active', true);

@@ -6,19 +6,21 @@ type Setting = 'target' | 'vars' | 'dialect' | 'base';
 
 const configuration = (): vscode.WorkspaceConfiguration => vscode.workspace.getConfiguration('refreshLens');
 
+export const settingOf = (setting: Setting): string => configuration().get(setting, '');
+
 /** An empty value removes the setting. A window with no folder has only the user's settings to write to. */
 const save = (setting: Setting, value: string): Thenable<void> =>
   configuration().update(setting, value || undefined, !vscode.workspace.workspaceFolders);
 
 async function pick(setting: Setting, title: string, choices: { label: string; value: string }[]): Promise<void> {
-  const current = configuration().get(setting, '');
+  const current = settingOf(setting);
   const items = choices.map((choice) => ({ ...choice, description: choice.value === current ? 'current' : '' }));
   const picked = await vscode.window.showQuickPick(items, { title });
   if (picked) await save(setting, picked.value);
 }
 
 async function ask(setting: Setting, options: vscode.InputBoxOptions): Promise<void> {
-  const typed = await vscode.window.showInputBox({ ...options, value: configuration().get(setting, '') });
+  const typed = await vscode.window.showInputBox({ ...options, value: settingOf(setting) });
   if (typed !== undefined) await save(setting, typed.trim());
 }
 

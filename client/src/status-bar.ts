@@ -3,7 +3,7 @@ import type { Status, StatusFact } from '../../server/src/lsp/protocol';
 import { plainLabel } from './plain-label';
 import { sourceUri } from './preview/address';
 import type { Server } from './server';
-import { overrideVars, selectBaseline, selectDialect, selectTarget } from './settings';
+import { overrideVars, selectBaseline, selectDialect, selectTarget, settingOf } from './settings';
 import { askForSource, registerSourceCommand } from './source-command';
 
 const FACTS: Record<StatusFact['kind'], { title: string; icon: string; change?: (status: Status) => Promise<void> }> = {
@@ -16,7 +16,7 @@ const FACTS: Record<StatusFact['kind'], { title: string; icon: string; change?: 
 
 function draw(item: vscode.StatusBarItem, { facts }: Status): void {
   const values = facts.filter(({ kind }) => kind !== 'packages').map(({ value }) => plainLabel(value));
-  item.text = `$(${facts.some(({ missing }) => missing) ? 'info' : 'sync'}) ${values.join(' · ')}`;
+  item.text = `$(${facts.some(({ missing }) => missing) ? 'info' : 'database'}) ${values.join(' · ')}`;
   item.tooltip = facts
     .map(({ kind, value, explanation }) => `${FACTS[kind].title}: ${value}. ${explanation}`)
     .join('\n');
@@ -31,7 +31,10 @@ async function explain(status: Status): Promise<void> {
     change: FACTS[kind].change,
   }));
   const picked = await vscode.window.showQuickPick(
-    [...items, { label: '$(symbol-variable) Override vars…', change: overrideVars }],
+    [
+      ...items,
+      { label: '$(symbol-variable) Override vars…', description: plainLabel(settingOf('vars')), change: overrideVars },
+    ],
     { title: 'Refresh Lens', placeHolder: 'Select what to change' },
   );
   await picked?.change?.(status);

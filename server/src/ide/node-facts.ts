@@ -4,6 +4,7 @@ import { patternOfNode } from '../analysis/patterns/of-node';
 import { isTable } from '../analysis/scripts/table-graph';
 import { locate, type Location } from '../base/source-file';
 import { materializationOf } from '../compile/config';
+import { refreshOf } from '../compile/plan/refresh';
 import type { Node } from '../project/handles';
 import { declarationOf } from '../project/declaration';
 import { definitionOf, nodesInFile, snapshotBlockOf } from '../project/nodes';
@@ -23,7 +24,8 @@ export function refreshLabelOf(node: Node): string {
   if (node.kind !== 'model' && node.kind !== 'snapshot') return node.kind;
   const materialization = materializationOf(node) ?? 'unknown materialization';
   const pattern = patternOfNode(node);
-  return pattern && pattern.family !== 'dbt' ? `${materialization}: ${pattern.title}` : materialization;
+  const how = pattern && pattern.family !== 'dbt' ? pattern.title : refreshOf(node).strategy?.name;
+  return how === undefined ? materialization : `${materialization}: ${how}`;
 }
 
 /** Where Go to Definition lands: the node's name in its block or YAML entry, or else the top of its file. */
