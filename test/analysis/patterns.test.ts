@@ -38,6 +38,12 @@ describe('in a script', () => {
        insert into dim select id, name, current_date, null, true from changed`,
     ],
     [
+      'dim scd2',
+      `update d set d.[Valid To] = s.[Valid From] from dim d join s on s.id = d.id where d.[Valid To] = @EndOfTime;
+       insert dim (id, name, [Valid From], [Valid To]) select id, name, [Valid From], [Valid To] from s`,
+      'sqlserver',
+    ],
+    [
       'dim scd3',
       `merge into dim d using s on d.id = s.id when matched then update set old_city = d.city, city = s.city
        when not matched then insert (id, city) values (s.id, s.city)`,
@@ -80,6 +86,11 @@ describe('in a script', () => {
       'update t set shipped_at = s.at from s where t.id = s.id and t.shipped_at is null; insert into t select * from o',
     ],
     ['a choice of two loads', 'do $$ begin if x then truncate t; else insert into t select * from s; end if; end $$'],
+    [
+      'a view that transforms, and de-duplicates on the way',
+      `insert into t select * from s;
+       create view v as select lower(a) as a from t qualify row_number() over (partition by id order by at desc) = 1`,
+    ],
     ['half a statement', 'merge into t using'],
   ])('names nothing in %s', (_, sql) => {
     expect(inScript(sql)).toBe('');

@@ -106,6 +106,24 @@ WHEN MATCHED AND s.synced_at >= t.synced_at THEN
     expect(text).toContain("s.modified_at AS load_date,\n  'crm' AS record_source\nFROM {{ ref('users') }} s");
   });
 
+  test('give way to the columns that the snippet makes', () => {
+    const script = 'create table log (id int, plan text, operation text, is_deleted boolean, change_id int);\n‸';
+    expect(textOf('refresh-change-log', { 'a.sql': script })).toContain(
+      'target_table (id, plan, is_deleted, change_id)',
+    );
+    expect(textOf('refresh-soft-delete', { 'a.sql': script })).toContain(
+      'INSERT (id, plan, operation, change_id, updated_at, is_deleted)',
+    );
+  });
+
+  test('leave hashes and load metadata out of a payload', () => {
+    const stage =
+      'select 1 as id, 2 as plan, 3 as updated_at, 4 as user_hk, 5 as hashdiff, 6 as load_date, 7 as record_source';
+    expect(textOf('refresh-satellite:stage', { 'models/stage.sql': stage, 'models/a.sql': 'satellite:‸' })).toContain(
+      'SELECT s.user_hk, s.hashdiff, s.plan, s.load_date, s.record_source\n',
+    );
+  });
+
   test('come from a dbt source', () => {
     const sources = 'sources: [{name: app, tables: [{name: users, columns: [{name: id}, {name: plan}]}]}]';
     expect(textOf('refresh-view:app.users', { 'models/s.yml': sources, 'models/a.sql': 'view:app.‸' })).toContain(

@@ -1,5 +1,5 @@
 // The patterns that only ever add rows.
-import { formOfCell, isConstant, readsNoColumn } from './cells';
+import { formOfCell, isConstant, readsNoColumn, showsLatestRows } from './cells';
 import { isReplacing } from './changes';
 import type { Load } from './load';
 import type { PatternId } from './pattern';
@@ -16,9 +16,9 @@ function viewPattern(load: Load, write: Write): PatternId | undefined {
   const { object, modifiers } = write.statement;
   const isMaterialized = object === 'materialized view' || modifiers.includes('dynamic');
   if (isMaterialized)
-    return write.rows.keepsLatest || isReplacing(load.loadOf(write.other)) ? 'versions-materialized' : undefined;
+    return showsLatestRows(write) || isReplacing(load.loadOf(write.other)) ? 'versions-materialized' : undefined;
   if (object !== 'view') return undefined;
-  if (write.rows.tables.size === 1) return write.rows.keepsLatest ? 'versions-view' : undefined;
+  if (write.rows.tables.size === 1) return showsLatestRows(write) ? 'versions-view' : undefined;
   // Each load stamps its rows with one value, and the view shows those whose stamp another table lists.
   const stamps = load.that('insert').flatMap((insert) => insert.cells.filter((cell) => readsNoColumn(insert, cell)));
   const shownBy = write.rows.compared(load.id, '=');

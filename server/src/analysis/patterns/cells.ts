@@ -27,3 +27,10 @@ export function outcomesOf(names: Names, expression: Expression): Form[] {
   const results = [...expression.branches.map(({ result }) => result), expression.otherwise];
   return results.flatMap((result) => (result ? outcomesOf(names, result) : []));
 }
+
+/** It gives the last row of each key as it is stored, and so is no step of a transformation that also de-duplicates. */
+export const showsLatestRows = (write: Write): boolean =>
+  write.rows.keepsLatest &&
+  write.cells
+    .map((cell) => formOfCell(write, cell))
+    .every(({ kind, name }) => kind === 'column' || name === 'row_number');

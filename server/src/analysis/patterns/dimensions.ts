@@ -1,7 +1,7 @@
 // The slowly changing dimensions. Each adds new keys, and differs in what it does to a row that has changed.
 import { grouped } from '../../base/grouped';
 import { formOf } from '../columns/form';
-import { formOfCell, isConstant, outcomesOf, storedKey } from './cells';
+import { formOfCell, outcomesOf, storedKey } from './cells';
 import type { Load } from './load';
 import type { PatternId } from './pattern';
 import type { Write } from './writes';
@@ -20,7 +20,7 @@ function closesVersion(update: Write): boolean {
     node.kind === 'operation' && node.operator === 'is null' ? node.operands : [],
   );
   const testedForValue = rows.comparisons
-    .filter(({ operator, right }) => operator === '=' && isConstant(formOf(rows.names, right)))
+    .filter(({ operator, right }) => operator === '=' && rows.linksOf(right).length === 0)
     .map(({ left }) => left);
   const flags = rows.nodes.flatMap((node) =>
     node.kind === 'operation' && node.operator === 'and' ? node.operands : [],

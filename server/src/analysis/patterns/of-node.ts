@@ -5,6 +5,7 @@ import { parentsOf } from '../../compile/graph';
 import { refreshOf, type Effect } from '../../compile/plan/refresh';
 import type { Node } from '../../project/handles';
 import { appendPattern } from './appends';
+import { showsLatestRows } from './cells';
 import { changePattern, replacementPattern } from './changes';
 import type { Load } from './load';
 import { loadOfModel } from './model-load';
@@ -49,9 +50,7 @@ function rebuiltPattern(node: Node, materialization: string | undefined): Patter
   const [parent, ...others] = parentsOf(node);
   const readsVersions = parent !== undefined && others.length === 0 && refreshOf(parent).effect === 'append';
   if (readsVersions && (materialization === 'view' || materialization === 'materialized_view')) {
-    const keepsLatest = certainLoad(node, 'first')
-      ?.that('insert')
-      .some(({ rows }) => rows.keepsLatest);
+    const keepsLatest = certainLoad(node, 'first')?.that('insert').some(showsLatestRows);
     if (keepsLatest) return materialization === 'view' ? 'versions-view' : 'versions-materialized';
   }
   if (node.language !== 'sql' || !RECORD_SOURCE.test(compiledAlone(node, 'first').sql)) return undefined;

@@ -80,6 +80,7 @@ export class Rows {
   /** Those of the CTEs that it reads too, and of no others. */
   readonly nodes: SqlNode[] = [];
   readonly tables = new Set<string>();
+  private readonly links = new Map<Expression, readonly Origin[]>();
 
   constructor(
     readonly names: Names,
@@ -112,9 +113,13 @@ export class Rows {
 
   /** The columns of tables that a value is made of. */
   linksOf(value: Expression): readonly Origin[] {
-    return lineageIn(this.names, value)
-      .links.filter(({ certain }) => certain)
-      .map(({ table, key, how }) => ({ table: idIn(this.names.sql, table), key, how }));
+    const links =
+      this.links.get(value) ??
+      lineageIn(this.names, value)
+        .links.filter(({ certain }) => certain)
+        .map(({ table, key, how }) => ({ table: idIn(this.names.sql, table), key, how }));
+    this.links.set(value, links);
+    return links;
   }
 
   /** The keys of the table's columns that are compared with another table's. */

@@ -8,6 +8,10 @@ import {
   type Layout,
 } from './idioms';
 
+/** Where `CREATE TABLE AS` is not known to take `IF NOT EXISTS`. */
+const createOnlyOnce: Idioms['createOnce'] = (table, query) =>
+  `-- Run this statement only once.\n${STANDARD.createAs(table, query)}`;
+
 export const duckdb: Idioms = { ...STANDARD, assumes: 'version 1.4 or later', upsert: 'on-conflict' };
 
 export const redshift: Idioms = {
@@ -17,7 +21,7 @@ export const redshift: Idioms = {
   differs: differsByDecode,
   asText: (value) => `CAST(${value} AS VARCHAR(65535))`,
   merge: 'bare',
-  createOnce: (table, query) => `-- Run this statement only once.\n${STANDARD.createAs(table, query)}`,
+  createOnce: createOnlyOnce,
   materializeView: (view, query) =>
     `-- Run this statement only once.\nCREATE MATERIALIZED VIEW ${view} AS\n${query};\n\nREFRESH MATERIALIZED VIEW ${view};`,
   dbtMaterializedView: true,
@@ -93,6 +97,7 @@ export const netezza: Idioms = {
   asText: (value) => `CAST(${value} AS NVARCHAR(4000))`,
   hash: (text) => `RAWTOHEX(HASH(${text}, 0))`,
   dropIfExists: (table) => `DROP TABLE ${table} IF EXISTS;`,
+  createOnce: createOnlyOnce,
 };
 
 export const vertica: Idioms = {

@@ -34,17 +34,15 @@ export const impala: Idioms = {
 
 export const spark: Idioms = {
   ...hive,
-  assumes: 'version 3.2 or later, Delta tables where rows change, and Hive tables for partitions',
-  // Delta tables cannot be truncated from Spark.
-  truncate: (table) => `DELETE FROM ${table};`,
-  ...createWith(() => ' USING DELTA'),
-  dbtChangeableTable: ['file_format', `'delta'`],
+  assumes: 'version 3.2 or later, Iceberg tables where rows change, and Hive tables for partitions and swaps',
+  // Outside Databricks, Delta takes no subquery in a DELETE or an UPDATE.
+  ...createWith(() => ' USING ICEBERG'),
+  dbtChangeableTable: ['file_format', `'iceberg'`],
 };
 
 export const databricks: Idioms = {
   ...spark,
   assumes: 'Delta tables',
-  truncate: STANDARD.truncate,
   ...createWith(() => ''),
   materializeView: createAndRefresh,
   partitions: {
@@ -70,7 +68,7 @@ export const trino: Idioms = {
 export const athena: Idioms = {
   ...trino,
   assumes: 'engine version 3, Iceberg tables where rows change, and Hive tables for partitions',
-  truncate: spark.truncate,
+  truncate: (table) => `DELETE FROM ${table};`,
   ...createWith(
     (_, table) => `\nWITH (table_type = 'ICEBERG', is_external = false, location = 's3://your-bucket/${table}/')`,
   ),

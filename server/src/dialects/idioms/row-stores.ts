@@ -65,7 +65,7 @@ export const mysql: Idioms = {
 
 export const oracle: Idioms = {
   ...STANDARD,
-  assumes: 'version 23 or later, for IF EXISTS and IF NOT EXISTS',
+  assumes: 'version 23 or later, and for hashes an NLS_DATE_FORMAT that shows the time',
   yes: '1',
   no: '0',
   today: 'TRUNC(CURRENT_DATE)',

@@ -9,28 +9,10 @@ import {
 } from '../../dialects/idioms/statements';
 import type { Snippet } from './catalog';
 import type { Place } from './place';
-import { isPlain, keyAmong, timeAmong } from './roles';
+import { columnsFor, OWN_COLUMNS } from './roles';
 import type { KnownSource } from './sources';
 import { field } from './tab-stops';
 import { render } from './templates';
-
-/** The key and the time are tab stops even when they are filled in, since we only guess at them. */
-function columnsFor(snippet: Snippet, known: KnownSource | undefined) {
-  const names = known?.columns ?? [];
-  const example = snippet.time ?? 'updated_at';
-  const time = timeAmong(names, example) ?? example;
-  const key =
-    known?.key ??
-    keyAmong(names.filter((name) => name !== time)) ??
-    names.find((name) => name !== time && isPlain(name)) ??
-    'id';
-  // A snippet that brings its own examples is about columns that the source's others are not.
-  const rest = snippet.columns ? [] : names.filter((name) => name !== key && name !== time);
-  const examples = snippet.columns ?? ['status', 'name'];
-  const columns = rest.length > 0 ? rest : examples.map(field);
-  const tracked = field(rest.find(isPlain) ?? examples[0] ?? '');
-  return { key: field(key), time: field(time), columns, tracked, all: [field(key), ...columns, field(time)] };
-}
 
 function tablesFor({ dbt }: Place, known: KnownSource | undefined) {
   const sourceSchema = field(known?.schema ?? 'staging');
@@ -63,7 +45,6 @@ function contextFor(snippet: Snippet, place: Place, known: KnownSource | undefin
     engine: dialect,
     package: snippet.package,
     aliasesEveryColumn: dbt && sql.keepsQualifiers,
-    hashKey: field('entity_hk'),
     cutoff: sql.daysAgo(field('90')),
     partition: {
       column: columns.time,
@@ -80,11 +61,19 @@ function contextFor(snippet: Snippet, place: Place, known: KnownSource | undefin
   };
 }
 
+/** A column of the source gives way to one of the same name that the snippet makes. */
+function withoutClashes(snippet: Snippet, place: Place, known: KnownSource): KnownSource {
+  const clashes = (name: string) =>
+    OWN_COLUMNS.has(name) && name !== snippet.time && expand(snippet, place)?.includes(name);
+  return { ...known, columns: known.columns.filter((name) => !clashes(name.toLowerCase())) };
+}
+
 /** The snippet's text for a place, with its fields marked. Undefined where it has no form there. */
 export function expand(snippet: Snippet, place: Place, known?: KnownSource): string | undefined {
   if (snippet.package && !idiomsOf(place.dialect).vaultPackages?.includes(snippet.package)) return undefined;
   // The vault packages' `source_model` is the name of a model.
-  const context = contextFor(snippet, place, snippet.package && known?.schema !== undefined ? undefined : known);
+  const usable = snippet.package && known?.schema !== undefined ? undefined : known;
+  const context = contextFor(snippet, place, usable && withoutClashes(snippet, place, usable));
   for (const { files, template } of snippet.forms) {
     const text = files.includes(place.file) ? render(template, context) : '';
     if (text !== '') return `${text}\n`;

@@ -22,7 +22,7 @@ const literal = (value: string | readonly string[]): string =>
 const FILTERS = {
   commas,
   literal,
-  subquery: (query: string) => `(\n${indented(String(query))}\n)`,
+  subquery: (query: { toString(): string }) => `(\n${indented(query.toString())}\n)`,
   each: (items: readonly Item[], pattern: string) =>
     items
       .map(pairOf)
