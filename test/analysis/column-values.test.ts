@@ -105,6 +105,12 @@ describe('long chains', () => {
     expect(trailOf(chain(starred), 'other').links).toMatchObject([{ name: 'other', how: 'copy', certain: true }]);
   });
 
+  test('stars that double the columns 40 times are refused', () => {
+    const ctes = Array.from({ length: 40 }, (_, index) => `c${index + 1} as (select * from c${index} x, c${index} y)`);
+    const { gap } = shapeOf(model(`with c0 as (select 1 as id), ${ctes.join()} select * from c40`));
+    expect(gap?.reason).toBe('A star gives over 50000 columns.');
+  });
+
   test('2,000 models that each select all of the last', () => {
     const models = Array.from({ length: 2000 }, (_, index) => [
       `models/m${index + 1}.sql`,

@@ -17,6 +17,8 @@ export interface Scoping {
   readonly ctesSeeLaterOnes?: boolean;
   /** The fields of an unnested struct are columns. */
   readonly unnestSpreadsStructs?: boolean;
+  /** A table's name can stand for its whole row, as in `to_json(orders)`. */
+  readonly wholeRows?: boolean;
   /** A call with no alias is named after its function, and a cast after its operand. */
   readonly namesAfterFunction?: boolean;
   /** A pivot names a column `'a'`, quotes included. */
@@ -31,13 +33,14 @@ const spark: Scoping = { aliases: 'lateral', usingColumnsLead: true };
 const trino: Scoping = { aliases: 'ordering', usingColumnsLead: true };
 
 const SCOPING: Readonly<Record<DialectName, Scoping>> = {
-  generic: { aliases: 'lateral', usingColumnsLead: true },
-  postgres: { aliases: 'grouping', usingColumnsLead: true, namesAfterFunction: true },
+  generic: { aliases: 'lateral', wholeRows: true, usingColumnsLead: true },
+  postgres: { aliases: 'grouping', wholeRows: true, usingColumnsLead: true, namesAfterFunction: true },
   redshift: { aliases: 'lateral', usingColumnsLead: true, namesAfterFunction: true },
   snowflake: { aliases: 'lateral', usingColumnsLead: true, implicitRecursion: true, pivotKeepsQuotes: true },
   bigquery: {
     aliases: 'grouping',
     groupingPrefersAlias: true,
+    wholeRows: true,
     unpivotValuesLead: true,
     usingColumnsLead: true,
     unnestSpreadsStructs: true,
@@ -47,7 +50,7 @@ const SCOPING: Readonly<Record<DialectName, Scoping>> = {
   trino,
   athena: trino,
   clickhouse: { aliases: 'first', ctesSeeLaterOnes: true },
-  duckdb: { aliases: 'lateral', functionsNameColumns: true },
+  duckdb: { aliases: 'lateral', wholeRows: true, functionsNameColumns: true },
   sqlserver: { aliases: 'ordering', implicitRecursion: true, unpivotValuesLead: true },
   oracle: { aliases: 'grouping', usingColumnsLead: true, implicitRecursion: true, pivotKeepsQuotes: true },
   netezza: { aliases: 'lateral', usingColumnsLead: true },

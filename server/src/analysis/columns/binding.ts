@@ -86,7 +86,8 @@ function unqualified(names: Names, reference: ColumnReference, from: View | unde
   }
   if (names.scopes.variables.has(name.key))
     return { column: { kind: 'generated', ...name, by: 'variable', from: [] }, part: 0 };
-  const [input] = reference.parts.length === 1 ? inputsNamed(names, from, reference.parts) : [];
+  const mayBeRow = reference.parts.length === 1 && scopingOf(names.sql.dialect).wholeRows;
+  const [input] = mayBeRow ? inputsNamed(names, from, reference.parts) : [];
   if (!supposed) {
     return {
       column: input ? wholeRow(names, input, name) : absent(names, name, 'No table in view has a column'),

@@ -98,7 +98,7 @@ function caseFacts(expression: Case, scope: Scope | undefined, inference: Infere
     findAll(each, 'column'),
   );
   const { names } = inference;
-  return tested.some((reference) => isFilteredOn(names, scope, bindingOf(names, reference)))
+  return tested.some((reference) => isFilteredOn(scope, bindingOf(names, reference).column))
     ? withoutProof(facts)
     : facts;
 }

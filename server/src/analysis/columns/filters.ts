@@ -1,11 +1,12 @@
 // What the filters and joins of a select do to the NULLs in a column.
+import { grouped } from '../../base/grouped';
 import { once } from '../../base/query';
-import type { Expression, Identifier } from '../../sql/tree';
+import type { ColumnReference, Expression } from '../../sql/tree';
 import { findAll } from '../../sql/walk';
 import { conjunctsOf } from '../conditions';
 import { wordsIn } from '../functions';
 import { bindingOf } from './binding';
-import type { Binding } from './column';
+import type { Binding, Column } from './column';
 import { withoutProof, type Facts } from './fact-values';
 import type { Names } from './names';
 import type { Scope } from './scopes';
@@ -26,7 +27,11 @@ const filtersOf = once(({ owner, inputs }: Scope) => {
   const mentioned = [where, having, qualify, ...joins.map(({ source }) => source.on)].flatMap((condition) =>
     condition ? findAll(condition, 'column') : [],
   );
-  return { rejecting, mentioned, using: joins.flatMap(({ source }) => source.using) };
+  const identifiers = [...mentioned.flatMap(({ parts }) => parts), ...joins.flatMap(({ source }) => source.using)];
+  return {
+    rejecting: grouped(rejecting.filter((each) => each.kind === 'column'), ({ parts }) => parts.at(-1)?.name.toLowerCase()),
+    mentioned: new Set(identifiers.map(({ name }) => name.toLowerCase())),
+  };
 });
 
 function mustNotBeNull(condition: Expression): readonly Expression[] {
@@ -35,18 +40,13 @@ function mustNotBeNull(condition: Expression): readonly Expression[] {
   return LEFT_SIDE.has(condition.operator) ? condition.operands.slice(0, 1) : [];
 }
 
-function means(names: Names, expression: Expression, { column, input }: Target): boolean {
-  if (expression.kind !== 'column') return false;
-  const binding = bindingOf(names, expression);
-  return binding.column === column && binding.input === input && binding.part === expression.parts.length - 1;
+function means(names: Names, reference: ColumnReference, { column, input }: Target): boolean {
+  const binding = bindingOf(names, reference);
+  return binding.column === column && binding.input === input && binding.part === reference.parts.length - 1;
 }
 
-export function isFilteredOn(names: Names, scope: Scope, target: Target): boolean {
-  const { mentioned, using } = filtersOf(scope);
-  // By name, since a filter may reach the column through an alias of it.
-  const isNamed = (part: Identifier): boolean => names.keyOf(part) === target.column.key;
-  return using.some(isNamed) || mentioned.some(({ parts }) => parts.some(isNamed));
-}
+/** By name alone, since a filter may reach the column through an alias of it. */
+export const isFilteredOn = (scope: Scope, { name }: Column): boolean => filtersOf(scope).mentioned.has(name.toLowerCase());
 
 export function afterFilters(names: Names, scope: Scope, target: Target, facts: Facts): Facts {
   const { owner } = scope;
@@ -54,15 +54,15 @@ export function afterFilters(names: Names, scope: Scope, target: Target, facts: 
     owner.kind === 'select' && owner.groupBy.some((each) => each.kind === 'call' && GROUPINGS.has(each.name));
   if (rollsUp) return { ...withoutProof(facts), nullability: 'unknown' };
   if (facts.nullability === 'never') return facts;
-  if (filtersOf(scope).rejecting.some((expression) => means(names, expression, target))) {
+  if (filtersOf(scope).rejecting.get(target.column.name.toLowerCase())?.some((reference) => means(names, reference, target))) {
     return { ...withoutProof(facts), nullability: 'never' };
   }
-  const mayLoseNulls = facts.nullability === 'sometimes' && (isFilteredOn(names, scope, target) || givesNoRows(scope));
+  const mayLoseNulls = facts.nullability === 'sometimes' && (isFilteredOn(scope, target.column) || givesNoRows(scope));
   return mayLoseNulls ? withoutProof(facts) : facts;
 }
 
 /** `WHERE 1 = 0` or `LIMIT 0`: a select that is there only for its columns. */
-export function givesNoRows({ owner, query }: Scope): boolean {
+export const givesNoRows = once(({ owner, query }: Scope): boolean => {
   if (owner.kind !== 'select') return false;
   const isLiteral = (expression: Expression | undefined, value: string): boolean =>
     expression?.kind === 'literal' && expression.value === value;
@@ -72,4 +72,4 @@ export function givesNoRows({ owner, query }: Scope): boolean {
     return left?.kind === 'literal' && right?.kind === 'literal' && left.value !== right.value;
   };
   return isLiteral(query?.limit ?? owner.top, '0') || conjunctsOf(owner.where).some(isFalse);
-}
+});

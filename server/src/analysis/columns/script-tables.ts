@@ -1,4 +1,5 @@
 // The columns of a table that a script creates.
+import { grouped } from '../../base/grouped';
 import { once } from '../../base/query';
 import type { Alter, Create } from '../../sql/statement-tree';
 import type { TableName } from '../../sql/tree';
@@ -12,19 +13,18 @@ import type { Names } from './names';
 import { resultOf } from './results';
 
 const definitionsIn = once((sql: Sql) => {
-  const byTable = new Map<string, (Create | Alter)[]>();
+  const definitions: (Create | Alter)[] = [];
   for (const statement of sql.tree.statements) {
     walk(statement, (node) => {
       const defines =
         (node.kind === 'create' && node.object !== 'index') ||
         (node.kind === 'alter' && node.actions.some(({ columns }) => columns.length > 0));
       if (!defines) return node.kind !== 'query';
-      const { name } = tableNamed(sql, node.table);
-      byTable.set(name, [...(byTable.get(name) ?? []), node]);
+      definitions.push(node);
       return false;
     });
   }
-  return byTable;
+  return grouped(definitions, ({ table }) => tableNamed(sql, table).name);
 });
 
 /** By the last CREATE of it before this use, or else by the DDL of any script. */

@@ -1,5 +1,8 @@
-import { unresolved, type Column, type ColumnName, type Columns } from './column';
+import { unknownColumns, unresolved, type Column, type ColumnName, type Columns } from './column';
 import type { Names } from './names';
+
+/** Far more than an engine allows. Without a limit, 40 CTEs that each join the last to itself would never finish. */
+const MOST_COLUMNS = 50_000;
 
 /** The columns of each part in turn. */
 export function sideBySide(names: Names, parts: readonly (Columns | Column)[]): Columns {
@@ -12,6 +15,7 @@ export function sideBySide(names: Names, parts: readonly (Columns | Column)[]): 
       continue;
     }
     if (part.gap && open.push(part) === 1) after = list.length + part.gap.after;
+    if (list.length + part.list.length > MOST_COLUMNS) return unknownColumns(`A star gives over ${MOST_COLUMNS} columns.`);
     for (const column of part.list) list.push(column);
   }
   const reason = open[0]?.gap?.reason;
