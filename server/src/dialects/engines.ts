@@ -5,7 +5,7 @@ const generic: Dialect = {
   title: 'an unknown engine',
   aliases: ['unknown', 'ansi'],
   formatterLanguage: 'sql',
-  syntax: { nameQuotes: '"`', nameCase: 'ignored', arrow: 'either' },
+  syntax: { nameQuotes: '"`', nameCase: 'ignored', arrow: 'either', colonPaths: true },
 };
 
 const postgres: Dialect = {

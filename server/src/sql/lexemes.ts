@@ -5,6 +5,7 @@ const code = (character: string): number => character.charCodeAt(0);
 const BACKSLASH = code('\\');
 const DOLLAR = code('$');
 const AMPERSAND = code('&');
+const HASH = code('#');
 const OPEN_BRACE = code('{');
 const PLACEHOLDER_START = code(PLACEHOLDER_OPEN);
 
@@ -86,7 +87,7 @@ export function wordEnd(text: string, start: number): number {
     }
     const after = substitutionEnd(text, at);
     if (after > at) at = after;
-    else if (unit === DOLLAR && isWordCharacter(text.charCodeAt(at + 1))) at++;
+    else if ((unit === DOLLAR || unit === HASH) && isWordCharacter(text.charCodeAt(at + 1))) at++;
     else if (unit === AMPERSAND && text[at - 1] === '_') at += text[at + 1] === '&' ? 2 : 1;
     else break;
   }

@@ -20,8 +20,14 @@ export function tablesReadBy(root: SqlNode, { syntax }: Dialect): TableName[] {
     }
     const aliasCount = aliases.length;
     if ('ctes' in node) visitWithCtes(node);
-    else forEachChild(node, visit);
-    if (node.kind === 'select') aliases.length = aliasCount;
+    else if (node.kind === 'select') {
+      // The select list sees the aliases of the FROM clause.
+      node.from.forEach(visit);
+      forEachChild(node, (child) => {
+        if (child.kind !== 'source') visit(child);
+      });
+      aliases.length = aliasCount;
+    } else forEachChild(node, visit);
   }
 
   function visitWithCtes(node: Extract<SqlNode, { ctes: unknown }>): void {
@@ -48,7 +54,7 @@ export function tablesReadBy(root: SqlNode, { syntax }: Dialect): TableName[] {
   }
 
   visit(root);
-  return tables;
+  return tables.sort((a, b) => a.start - b.start);
 }
 
 /** The first arm of a recursive CTE cannot read it, so there the name is a table's. */

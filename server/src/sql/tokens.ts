@@ -36,7 +36,7 @@ export function tokenize(text: string, syntax: Syntax, span: Span = { start: 0, 
 const NUMBER = /0x[\da-f]*(?!\w)|(?:\d+(?:_\d{3})*(?:\.(?!\.)\d*)?|\.\d+)(?:e[+-]?\d+)?(?:(?:bd|[lsydf])(?!\w))?/iy;
 const DIGITS = /\d+/y;
 const OPERATOR =
-  /<=>|<->|->>|#>>|!~~?\*?|~~?\*?|::|:=|=>|->|<>|<=|>=|[!^=+-]=|\|\||\|>|&&|<<|>>|@>|<@|#>|\?[|&](?!\|)|\*\*|\/\/|\.\.|@@|[^]/y;
+  /<=>|<->|->>|#>>|!~~?\*?|~~?\*?|::|:=|=>|->|<>|<=|>=|[!^=+-]=|\|\||\|>|&&|<<|>>|@>|<@|#>|\?[|&](?!\|)|\*\*|\/\/|\.\.|@@|@\?|[^]/y;
 const PREFIXED_PARAMETER = /%\(\w+\)s|%s(?!\w)|:(?:'\w+'|"\w+"|\w+)|&&?[a-z_]\w*(?:\.(?=\.))?/iy;
 const STAGE_OR_VARIABLE = /@(?:[~%][\w./=-]*|@?[\p{L}\w#$]+(?:[\w.]*\/[\w./=-]*)?)/uy;
 const DOLLAR_QUOTE = /\$(?:[a-z_]\w*)?\$/iy;
@@ -45,6 +45,8 @@ const AFTER_GO = /[ \t]*\d*[ \t;]*(?:--.*)?$/my;
 const CLIENT_LINE = /\\[a-z!.]|:(?:setvar|r|connect|on error)\s|![a-z]|@@?[\w./]+\.sql\b/iy;
 const AFTER_SLASH =
   /^(?:select|with|insert|update|delete|merge|create|alter|drop|truncate|begin|declare|commit|grant|comment|exec|execute|call|set|show|exit)$/;
+const GLUED_KEYWORD =
+  /(?:select|distinct|from|where|and|or|on|by|as|when|then|else|end|join|union|group|order)(?!\w)/iy;
 const END_OF_COPY_DATA = '\n\\.';
 const Q_QUOTE_CLOSERS = new Map([
   ['[', ']'],
@@ -56,6 +58,8 @@ const Q_QUOTE_CLOSERS = new Map([
 class Tokenizer {
   private readonly tokens: Token[] = [];
   private readonly loneSlashes: number[] = [];
+  /** After `COPY … FROM stdin`, rows follow the statement. */
+  private expectsCopyData = false;
   /** Set by the MySQL client's `DELIMITER`. */
   private delimiter: string | undefined;
 
@@ -95,10 +99,6 @@ class Tokenizer {
     this.at = end;
   }
 
-  private previousWord(back = 1): string | undefined {
-    return this.tokens.at(-back)?.word;
-  }
-
   /** Whether a value ends right here, which makes `.5` a field and `:a` a path. */
   private touchesValue(): boolean {
     const last = this.tokens.at(-1);
@@ -113,9 +113,16 @@ class Tokenizer {
 
   private word(from: number): void {
     const { text } = this;
-    const end = wordEnd(text, from);
-    const word = text.slice(this.at, end).toLowerCase();
+    let end = wordEnd(text, from);
+    let word = text.slice(this.at, end).toLowerCase();
+    // White-space control often glues a keyword to a placeholder.
+    if (from === this.at && word.includes(PLACEHOLDER_OPEN) && matchEnd(GLUED_KEYWORD, text, from) > from) {
+      end = GLUED_KEYWORD.lastIndex;
+      word = word.slice(0, end - from);
+    }
     const next = text[end];
+    if (word === 'stdin' && this.tokens.at(-1)?.word === 'from')
+      this.expectsCopyData = text.includes(END_OF_COPY_DATA, end);
     if ((next === "'" || (next === '"' && !this.syntax.nameQuotes.includes('"'))) && STRING_PREFIX.test(word)) {
       this.string(end, word);
     } else if (word === 'go' && startsLine(text, this.at) && this.endsLine(end)) {
@@ -167,7 +174,8 @@ class Tokenizer {
         return this.add('symbol', at + 1, character);
       case ';':
         this.add('symbol', at + 1, character);
-        if (this.previousWord(2) === 'stdin') this.at = endOfNext(END_OF_COPY_DATA, text, at);
+        if (this.expectsCopyData) this.at = endOfNext(END_OF_COPY_DATA, text, at);
+        this.expectsCopyData = false;
         return;
       case '.':
         if (isDigit(text.charCodeAt(at + 1)) && !this.touchesValue()) return this.number();
@@ -234,7 +242,7 @@ class Tokenizer {
     const { text, at } = this;
     const end = substitutionEnd(text, at);
     if (end === at) this.symbol();
-    else if (wordEnd(text, end) > end) this.word(end);
+    else if (wordEnd(text, end) > end && matchEnd(GLUED_KEYWORD, text, end) === end) this.word(end);
     else this.add(text.startsWith(PLACEHOLDER_OPEN, at) ? 'placeholder' : 'parameter', end);
   }
 

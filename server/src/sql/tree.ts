@@ -9,7 +9,7 @@ export interface Identifier extends Span {
   readonly quoted: boolean;
 }
 
-/** A piece that we could not read. It is empty where something is missing. */
+/** A piece that we could not read. Where something is missing, it is the white space that it would stand in. */
 export interface Opaque extends Span {
   readonly kind: 'opaque';
 }
@@ -222,7 +222,6 @@ export interface Row extends Span {
   readonly items: readonly Expression[];
 }
 
-/** Its span runs up to the next token, so that a cursor after `where ` is inside it. */
 export interface Select extends Span {
   readonly kind: 'select';
   readonly distinct: boolean;

@@ -97,7 +97,7 @@ const deletesAll = ({ where, from, unread }: Delete): boolean =>
 function intoOf({ body }: Query): TableName | undefined {
   const first = body.kind === 'set-operation' ? body.arms[0] : body;
   const [table, more] = first?.kind === 'select' ? first.into : [];
-  return table && !more && !/^[@:]|^outfile$/i.test(table.parts[0]?.name ?? '') ? table : undefined;
+  return table && !more && !/^[@:]/.test(table.parts[0]?.name ?? '') ? table : undefined;
 }
 
 /** `WHERE 1 = 0` and `LIMIT 0` copy only the columns. */

@@ -63,8 +63,16 @@ class StepReader {
         );
       default:
         if (statement.kind === 'command' && statement.verb === 'use') this.chooseSchema(statement.tables[0]);
-        for (const action of actionsOf(statement, this.naming(place))) this.add(action, place);
+        return this.simple(statement, place);
     }
+  }
+
+  /** A statement is atomic with the changes in its CTEs. */
+  private simple(statement: Statement, place: Place): void {
+    const actions = actionsOf(statement, this.naming(place));
+    const addAll = (): void => actions.forEach((action) => this.add(action, place));
+    if (actions.length > 1 && 'ctes' in statement && !this.transaction) this.apart(true, addAll);
+    else addAll();
   }
 
   private block({ body, handlers }: Block, place: Place): void {

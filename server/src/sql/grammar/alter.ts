@@ -13,7 +13,7 @@ import { settings } from './query';
 import { ROUTINES } from './routine';
 import { atConstraint, atEndOfDefinition, bareColumn, columnDefinition, constraint } from './table-definition';
 
-const TABLE_KINDS = wordSet('temporary external foreign dynamic iceberg');
+const TABLE_KINDS = wordSet('temporary external foreign dynamic iceberg snapshot');
 const TRAILING_WORDS = wordSet(
   'cascade restrict purge sync constraints restart continue identity reuse storage immediate no delay',
 );
@@ -22,7 +22,7 @@ const PARTITION_VALUES = wordSet('id all');
 const DEFINITION_VERBS = wordSet(`
   alter modify change set unset reset owner enable disable comment check nocheck cluster recluster resume suspend rebuild
   validate inherit no replica force materialize clear freeze recover compact concatenate refresh move shrink engine
-  auto_increment convert drop rename add remove nologging logging parallel noparallel split`);
+  auto_increment convert drop rename add execute write default replace charset collate remove nologging logging parallel noparallel split`);
 
 const PARTITION_ACTIONS = new Map<string, AlterAction['action']>([
   ['add', 'add partition'],
@@ -37,7 +37,7 @@ const PARTITION_ACTIONS = new Map<string, AlterAction['action']>([
 
 function relationKind(cursor: Cursor): Drop['object'] | undefined {
   cursor.takeAny(TABLE_KINDS);
-  if (cursor.take('table')) return 'table';
+  if (cursor.take('table')) return cursor.at('function') ? undefined : 'table';
   if (cursor.take('view')) return 'view';
   return cursor.takeAll('materialized', 'view') ? 'materialized view' : undefined;
 }
@@ -104,10 +104,8 @@ function action(cursor: Cursor, previous: AlterAction | undefined): AlterAction 
   else if (cursor.takeAll('drop', 'column') || cursor.takeAll('rename', 'column')) {
     node.action = word === 'drop' ? 'drop column' : 'rename column';
     cursor.takeAll('if', 'exists');
-    node.columns =
-      word === 'drop'
-        ? [namedColumn(cursor)]
-        : [namedColumn(cursor), ...(cursor.take('to') ? [namedColumn(cursor)] : [])];
+    node.columns = cursor.at('(') ? bracketedList(cursor, namedColumn) : [namedColumn(cursor)];
+    if (cursor.take('to')) node.columns = [...node.columns, namedColumn(cursor)];
   } else if (cursor.atAny(DEFINITION_VERBS) || cursor.at('partition')) cursor.advance();
   else if (!previous) cursor.opaqueUntil(atEndOfDefinition);
   cursor.skipUntil(atEndOfDefinition);

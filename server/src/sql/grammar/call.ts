@@ -16,7 +16,7 @@ const TRIM_SIDES = wordSet('both leading trailing');
 const JSON_BUILDERS = wordSet('json_object json_objectagg');
 /** They open a tail, such as `IGNORE NULLS` or `RETURNING text`, that reads no column. */
 const TAILS = wordSet(
-  'ignore respect limit separator on returning null absent with without omit keep format error empty default columns passing',
+  'ignore respect limit separator on returning null absent with without omit keep format error empty default columns passing using',
 );
 const FRAMES = wordSet('rows range groups');
 
@@ -92,7 +92,9 @@ function readArguments(cursor: Cursor, node: Draft<Call>, args: Expression[]): v
   while (!cursor.atBoundary()) {
     if (cursor.takeAll('order', 'by')) node.orderBy = commaList(cursor, ordering);
     else if (args.length === earlier || cursor.take(',') || (besidePlaceholder(cursor) && !cursor.atAny(TAILS))) {
+      const { index } = cursor;
       if (!cursor.atBoundary()) args.push(argument(cursor));
+      if (cursor.index === index && !cursor.at(',')) break;
     } else if (cursor.atAny(TAILS)) cursor.skipUntil(() => cursor.at('order', 'by'));
     else if (cursor.takeAll('having', 'max') || cursor.takeAll('having', 'min')) node.orderBy = [ordering(cursor)];
     else if (atClause(cursor)) break;
@@ -126,7 +128,11 @@ function readKeysAndValues(cursor: Cursor, args: Expression[]): void {
 function atLambda(cursor: Cursor): boolean {
   const { arrow } = cursor.syntax;
   if (!arrow) return false;
-  const ahead = cursor.at('(') ? cursor.pastGroup() : 1;
+  // Snowflake may give the parameter a type.
+  const ahead =
+    cursor.atKind('word') && cursor.peek().kind === 'word' && cursor.syntax.colonPaths && arrow === 'lambda'
+      ? 2
+      : cursor.pastGroup();
   if (cursor.peek(ahead).word !== '->') return false;
   const { kind } = cursor.peek(ahead + 1);
   return arrow === 'lambda' || (kind !== 'string' && kind !== 'number');
@@ -139,6 +145,7 @@ function lambda(cursor: Cursor): Expression {
     : cursor.take('lambda')
       ? commaList(cursor, identifier)
       : [identifier(cursor)];
+  if (cursor.atKind('word')) dataType(cursor);
   cursor.advance();
   return { kind: 'lambda', parameters, body: expression(cursor), start, end: cursor.end };
 }
@@ -162,7 +169,7 @@ export function argument(cursor: Cursor): Expression {
     : value;
 }
 
-function readModifiers(cursor: Cursor, node: Draft<Call>): void {
+export function readModifiers(cursor: Cursor, node: Draft<Call>): void {
   while (cursor.atKind('word')) {
     if (cursor.at('over') && (cursor.peek().word === '(' || isName(cursor.peek()))) {
       cursor.advance();

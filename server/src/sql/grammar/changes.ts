@@ -1,6 +1,19 @@
 // INSERT, UPDATE, DELETE and MERGE.
-import type { Assignment, Block, Conflict, Copy, Delete, Insert, Merge, MergeClause, Update } from '../statement-tree';
-import type { Expression, Opaque, Placeholder, SelectItem, Source, TableName } from '../tree';
+import type { Span } from '../../base/source-file';
+import type {
+  Assignment,
+  Block,
+  Conflict,
+  Copy,
+  Delete,
+  Insert,
+  Merge,
+  MergeClause,
+  Statement,
+  Update,
+} from '../statement-tree';
+import type { Expression, Opaque, Placeholder, Query, SelectItem, Source, TableName } from '../tree';
+import { ordering } from './call';
 import { callArguments } from './commands';
 import { NONE, type Cursor, type Draft } from './cursor';
 import { expression, operand } from './expression';
@@ -16,7 +29,8 @@ const ASSIGNERS = wordSet('= := += -=');
 
 export function change(cursor: Cursor, withClause: WithClause): Insert | Update | Delete | Merge | Block | Copy {
   const { word } = cursor.advance();
-  cursor.takeAny(PRIORITIES);
+  while (cursor.takeAny(PRIORITIES));
+  if (word !== 'insert') cursor.take('ignore');
   top(cursor);
   if (word === 'update') return update(cursor, withClause);
   if (word === 'delete') return deletion(cursor, withClause);
@@ -88,7 +102,7 @@ function insert(cursor: Cursor, withClause: WithClause, mode: Insert['mode']): I
   else if (cursor.take('exec') || cursor.take('execute')) callArguments(cursor);
   else if (!cursor.takeAll('default', 'values')) node.query = query(cursor);
   // MySQL names the new row.
-  if (cursor.at('as') && cursor.peek(2).word === 'on') cursor.advance(2);
+  if (cursor.at('as')) cursor.skipUntil(() => cursor.at('on'));
   node.conflict = conflict(cursor);
   if (node.returning.length === 0) node.returning = returning(cursor);
   node.end = cursor.end;
@@ -113,6 +127,22 @@ function multiTableInsert(cursor: Cursor, withClause: WithClause): Block {
   const { end } = cursor;
   const body = heads.map((head) => ({ ...head, query: rows, end }));
   return { kind: 'block', body, handlers: NONE, start: withClause.start, end };
+}
+
+/** Hive's `FROM t INSERT … SELECT … INSERT … SELECT …`. Each insert's SELECT gets the FROM clause. */
+export function insertsFrom(cursor: Cursor, { ctes, body: shared, start }: Query): Block {
+  const from = shared.kind === 'select' ? shared.from : NONE;
+  const body: Statement[] = [];
+  while (cursor.at('insert')) {
+    const read = change(cursor, { start: cursor.start, recursive: false, ctes, unread: [] });
+    const rows = read.kind === 'insert' ? read.query : undefined;
+    body.push(
+      read.kind === 'insert' && rows?.body.kind === 'select'
+        ? { ...read, query: { ...rows, body: { ...rows.body, from: [...from, ...rows.body.from] } } }
+        : read,
+    );
+  }
+  return { kind: 'block', body, handlers: NONE, start, end: cursor.end };
 }
 
 function conflict(cursor: Cursor): Conflict | undefined {
@@ -193,6 +223,7 @@ function rowChange(
   readPlaceholders(cursor, unread);
   const where = whereClause(cursor);
   readPlaceholders(cursor, unread);
+  if (cursor.takeAll('order', 'by')) commaList(cursor, ordering);
   if (cursor.take('limit')) operand(cursor);
   if (cursor.take('settings')) settings(cursor);
   const items = output.length > 0 ? output : returning(cursor);
@@ -237,6 +268,7 @@ function merge(cursor: Cursor, { start, ctes, unread }: WithClause): Merge {
   const from = [source(cursor)];
   const on = cursor.take('on') ? expression(cursor) : cursor.missing();
   const clauses: MergeClause[] = [];
+  if (cursor.at('remove', 'duplicates')) clauses.push(...replacingClauses(cursor));
   for (readPlaceholders(cursor, unread); cursor.at('when'); readPlaceholders(cursor, unread))
     clauses.push(mergeClause(cursor));
   return {
@@ -253,6 +285,30 @@ function merge(cursor: Cursor, { start, ctes, unread }: WithClause): Merge {
   };
 }
 
+function bareClause(
+  when: MergeClause['when'],
+  action: MergeClause['action'],
+  { start, end }: Span,
+): Draft<MergeClause> {
+  return {
+    kind: 'merge-clause',
+    when,
+    condition: undefined,
+    action,
+    assignments: NONE,
+    columns: NONE,
+    values: NONE,
+    start,
+    end,
+  };
+}
+
+/** Redshift's `REMOVE DUPLICATES` updates and inserts whole rows. */
+function replacingClauses(cursor: Cursor): MergeClause[] {
+  const span = { start: cursor.start, end: cursor.advance(2).end };
+  return [bareClause('matched', 'update', span), bareClause('not matched', 'insert', span)];
+}
+
 function mergeClause(cursor: Cursor): MergeClause {
   const { start } = cursor.advance();
   const negated = cursor.take('not');
@@ -261,17 +317,7 @@ function mergeClause(cursor: Cursor): MergeClause {
   const when = cursor.takeAll('by', 'source') ? 'not matched by source' : negated ? 'not matched' : 'matched';
   const condition = cursor.take('and') ? expression(cursor) : undefined;
   cursor.expect('then');
-  const node: Draft<MergeClause> = {
-    kind: 'merge-clause',
-    when,
-    condition,
-    action: 'nothing',
-    assignments: NONE,
-    columns: NONE,
-    values: NONE,
-    start,
-    end: start,
-  };
+  const node = bareClause(when, 'nothing', { start, end: start });
   if (cursor.take('update')) {
     node.action = 'update';
     if (cursor.take('set')) node.assignments = commaList(cursor, assignment);
@@ -279,9 +325,11 @@ function mergeClause(cursor: Cursor): MergeClause {
     node.action = 'insert';
     node.columns = columnList(cursor);
     if (cursor.take('values')) node.values = cursor.at('(') ? bracketedList(cursor, expression) : [expression(cursor)];
-    else if (!cursor.take('*') && !cursor.take('row')) cursor.takeAll('by', 'name');
+    else if (cursor.at('*')) expression(cursor);
+    else if (!cursor.take('row')) cursor.takeAll('by', 'name');
   } else if (cursor.take('delete')) node.action = 'delete';
   else if (!cursor.takeAll('do', 'nothing')) cursor.missing();
+  cursor.takeAll('all', 'by', 'name');
   // Oracle puts the condition last, and may delete what it has just updated.
   node.condition = whereClause(cursor) ?? condition;
   if (cursor.at('delete', 'where') && cursor.take('delete')) whereClause(cursor);

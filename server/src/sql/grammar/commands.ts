@@ -25,7 +25,7 @@ const MAINTENANCE_WORDS = wordSet(
 const JUMPS = wordSet('return print exit leave break continue iterate null perform');
 
 const OTHER_OBJECTS = wordSet(`
-  schema database sequence type domain role user login group extension synonym public stage file stream pipe warehouse
+  data schema database sequence type domain role user login group extension synonym public stage file stream pipe warehouse
   index statistics policy security row masking function procedure proc trigger package server partition dictionary
   tablespace session system default macro secret catalog volume rule operator cast collation event projection assembly
   authorization tag task share resource network storage notification api application master xml text publication

@@ -3,6 +3,7 @@ import type { TableName } from '../tree';
 import { skipCluster } from './changes';
 import { otherDefinition } from './commands';
 import { NONE, type Cursor, type Draft } from './cursor';
+import { skipHint } from './from';
 import { atName, columnList, tableName } from './identifiers';
 import { atNextStatement, atStatementWord, wordSet } from './keywords';
 import { bracketedList } from './lists';
@@ -87,6 +88,7 @@ export function readDefinition(cursor: Cursor, node: Draft<Create>): void {
       else node.query = query(cursor);
     } else if (cursor.at('(') && !node.query) {
       bracketedList(cursor, () => readElement(cursor, node, columns, options));
+      skipCluster(cursor);
     } else if (cursor.take('like') || cursor.takeAll('for', 'exchange', 'with', 'table')) node.like = tableName(cursor);
     else if (cursor.take('to')) node.to = tableName(cursor);
     else if (
@@ -96,6 +98,7 @@ export function readDefinition(cursor: Cursor, node: Draft<Create>): void {
       (!cursor.at('copy', 'grants') && cursor.take('copy'))
     ) {
       node.clone = tableName(cursor);
+      skipHint(cursor);
     } else {
       const option = tableOption(cursor, columns);
       if (option) options.push(option);

@@ -12,7 +12,7 @@ export const NONE: readonly never[] = [];
 /** What lies deeper than this in brackets, subqueries and blocks is opaque. */
 export const MAX_NESTING = 200;
 
-export const isOpener = (word: string): boolean => word === '(' || word === '[' || word === '{';
+const isOpener = (word: string): boolean => word === '(' || word === '[' || word === '{';
 const isCloser = (word: string): boolean => word === ')' || word === ']' || word === '}';
 
 /** The parser's place in the tokens. It never moves back, so parsing takes linear time. */
@@ -73,9 +73,10 @@ export class Cursor {
     return this.tokens[this.index + ahead] ?? this.last;
   }
 
-  /** How far ahead the token after a bracketed group lies, given how far ahead the group opens. */
+  /** How far ahead the token after another lies, or after the whole group if that one opens a group. */
   pastGroup(ahead = 0): number {
-    return (this.closers[this.index + ahead] ?? this.tokens.length) + 1 - this.index;
+    const closer = isOpener(this.peek(ahead).word) ? this.closers[this.index + ahead] : undefined;
+    return closer === undefined ? ahead + 1 : closer + 1 - this.index;
   }
 
   at(word: string, next?: string): boolean {
@@ -142,7 +143,7 @@ export class Cursor {
 
   /** Passes one token, or a whole group if the token opens one. */
   skip(): void {
-    this.advance(isOpener(this.token.word) ? this.pastGroup() : 1);
+    this.advance(this.pastGroup());
   }
 
   skipGroup(): void {
@@ -160,8 +161,15 @@ export class Cursor {
     return piece;
   }
 
+  /** Takes the white space here into the nodes that are being read, since the author is about to type in it. */
+  takeGap(): void {
+    this.end = this.start;
+  }
+
   missing(): Opaque {
-    return this.opaqueFrom(this.end);
+    const start = this.end;
+    this.takeGap();
+    return this.opaqueFrom(start);
   }
 
   /** Gives up on this token and those after it, up to a place where reading can go on. */

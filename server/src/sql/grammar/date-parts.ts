@@ -25,7 +25,8 @@ function unitOf(word: string): string | undefined {
 }
 
 export function intervalUnit(cursor: Cursor): string | undefined {
-  const unit = unitOf(cursor.token.word);
+  // MySQL's DAY_HOUR counts by its first part.
+  const unit = unitOf(cursor.token.word.replace(/_(?:month|hour|minute|second|microsecond)$/, ''));
   if (unit) cursor.advance();
   return unit;
 }

@@ -31,7 +31,7 @@ const PRECEDENCE = new Map([
     COMPARISON,
     '= == <> != ^= < > <= >= <=> is isnull notnull not global in between like ilike rlike regexp iregexp similar glob overlaps',
   ),
-  ...level(OTHER, '|| | & && << >> ~ ~* !~ !~* ~~ ~~* !~~ !~~* @> <@ ?| ?& @@ <-> # ..'),
+  ...level(OTHER, '|| | & && << >> ~ ~* !~ !~* ~~ ~~* !~~ !~~* @> <@ @? ?| ?& @@ <-> # ..'),
   ...level(SUM, '+ -'),
   ...level(PRODUCT, '* / // % div mod ^ **'),
   ...level(SIGN, '-> ->> #> #>> at collate'),
@@ -45,6 +45,7 @@ const SPELLINGS = new Map([
 ]);
 const CHAINED = wordSet('and or || + - * /');
 const NEGATABLE = wordSet('in between like ilike rlike regexp similar glob');
+const JSON_KINDS = wordSet('value scalar array object');
 const SIGNS = wordSet('- + ~ !');
 /** Operators that are also ordinary names, and so may be an alias. */
 const UNRESERVED = wordSet('xor div mod glob regexp overlaps');
@@ -84,16 +85,16 @@ function tighterThan(cursor: Cursor, floor: number): Expression {
   return left;
 }
 
+const HIERARCHY_OPERATORS = wordSet('prior connect_by_root');
+const AFTER_COLUMN = wordSet('as from and or is in between like then else end when desc asc');
+
+const atHierarchyOperator = (cursor: Cursor): boolean =>
+  cursor.atAny(HIERARCHY_OPERATORS) && isName(cursor.peek()) && !AFTER_COLUMN.has(cursor.peek().word);
+
 function prefixed(cursor: Cursor): Expression {
   const { start, kind } = cursor.token;
   if (cursor.take('not')) return operation('not', [tighterThan(cursor, NOT)], start, cursor);
-  const isPrior =
-    cursor.at('prior') &&
-    cursor.peek().kind === 'word' &&
-    cursor.peek(2).word !== ',' &&
-    cursor.peek().word !== 'as' &&
-    cursor.peek().word !== 'from';
-  if (!isPrior && !(kind === 'symbol' && cursor.atAny(SIGNS))) return primary(cursor);
+  if (!(kind === 'symbol' ? cursor.atAny(SIGNS) : atHierarchyOperator(cursor))) return primary(cursor);
   return operation(cursor.advance().word, [tighterThan(cursor, SIGN)], start, cursor);
 }
 
@@ -103,6 +104,7 @@ function extend(cursor: Cursor, left: Expression, start: number, precedence: num
   if (precedence === SUFFIX) return suffix(cursor, left, start);
   if (word === 'is') return isTest(cursor, left, start);
   if (word === 'not' || word === 'global' || NEGATABLE.has(word)) return predicate(cursor, left, start);
+  if (cursor.takeAll('?', '::')) return castOf(cursor, left, start, true);
   if (word === '?') return conditional(cursor, left, start);
   if (cursor.take('isnull')) return operation('is null', [left], start, cursor);
   if (cursor.take('notnull')) return operation('is not null', [left], start, cursor);
@@ -125,9 +127,12 @@ function extend(cursor: Cursor, left: Expression, start: number, precedence: num
 const atAliasInDisguise = (cursor: Cursor): boolean =>
   cursor.atAny(UNRESERVED) && (cursor.peek().word === ',' || cursor.peek().word === 'from');
 
+function castOf(cursor: Cursor, value: Expression, start: number, safe: boolean): Expression {
+  return { kind: 'cast', operand: value, type: dataType(cursor), safe, start, end: cursor.end };
+}
+
 function suffix(cursor: Cursor, left: Expression, start: number): Expression | undefined {
-  if (cursor.take('::'))
-    return { kind: 'cast', operand: left, type: dataType(cursor), safe: false, start, end: cursor.end };
+  if (cursor.take('::')) return castOf(cursor, left, start, cursor.take('!'));
   if (cursor.at('[')) return operation('[]', [left, ...subscripts(cursor)], start, cursor);
   if (cursor.at('(')) return cursor.takeAll('(', '+', ')') ? operation('(+)', [left], start, cursor) : undefined;
   if (cursor.at(':') && !(cursor.syntax.colonPaths && (isName(cursor.peek()) || cursor.peek().word === '[')))
@@ -156,6 +161,8 @@ function isTest(cursor: Cursor, left: Expression, start: number): Expression {
   const is = cursor.take('not') ? 'is not' : 'is';
   if (cursor.takeAll('distinct', 'from'))
     return operation(`${is} distinct from`, [left, operand(cursor)], start, cursor);
+  if (cursor.at('json') && JSON_KINDS.has(cursor.peek().word))
+    return operation(`${is} json ${cursor.advance(2).word}`, [left], start, cursor);
   if (cursor.atKind('word') && !atCommaOrClause(cursor))
     return operation(`${is} ${cursor.advance().word}`, [left], start, cursor);
   return operation(is, [left, operand(cursor)], start, cursor);

@@ -1,18 +1,18 @@
-import type { Expression, JoinType, Pivot, Source } from '../tree';
+import type { JoinType, Source } from '../tree';
 import { call } from './call';
 import { NONE, type Cursor, type Draft } from './cursor';
 import { expression, operand } from './expression';
 import { alias, atName, columnList, identifier, isName, tableName } from './identifiers';
-import { atJoinWord, JOIN_WORDS, wordSet } from './keywords';
-import { bracketedList, commaList, placeholder } from './lists';
+import { atBareAlias, atJoinWord, JOIN_WORDS, wordSet } from './keywords';
+import { commaList, placeholder } from './lists';
+import { atPivot, pivot } from './pivot';
 import { primary } from './primary';
 import { atQuery, bracketedQuery, query } from './query';
-import { selectItem } from './select';
 
 const JOIN_TYPES: readonly JoinType[] = ['anti', 'semi', 'left', 'right', 'full', 'cross'];
 const JOIN_MODIFIERS = wordSet('any asof array');
-const JOIN_HINTS = wordSet('all hash merge loop remote');
-const TIME_TRAVEL = wordSet('system_time system_version version timestamp');
+const JOIN_HINTS = wordSet('all hash merge loop remote directed');
+const TIME_TRAVEL = wordSet('system system_time system_version version timestamp');
 const SNAPSHOTS = wordSet('at before changes');
 const INDEX_HINTS = wordSet('use force ignore');
 
@@ -122,7 +122,8 @@ function lateralView(cursor: Cursor): Source {
   const join = cursor.take('outer') ? 'left' : 'cross';
   const node = sourceOf(primary(cursor));
   if (!cursor.at('as')) node.alias = alias(cursor);
-  if (cursor.take('as')) node.columns = cursor.at('(') ? columnList(cursor) : commaList(cursor, identifier);
+  if (cursor.take('as') || atBareAlias(cursor))
+    node.columns = cursor.at('(') ? columnList(cursor) : commaList(cursor, identifier);
   return { ...node, join, lateral: true, end: cursor.end };
 }
 
@@ -192,6 +193,11 @@ function readModifier(cursor: Cursor, node: Draft<Source>): string | undefined {
     node.offset = alias(cursor) ?? { name: 'offset', quoted: false, start, end };
     return 'offset';
   }
+  // Redshift's name for the same.
+  if (node.alias && cursor.at('at') && isName(cursor.peek()) && cursor.take('at')) {
+    node.offset = identifier(cursor);
+    return 'offset';
+  }
   if (cursor.at('match_recognize', '(')) {
     cursor.advance(cursor.pastGroup(1));
     return 'match_recognize';
@@ -211,49 +217,24 @@ function readModifier(cursor: Cursor, node: Draft<Source>): string | undefined {
 }
 
 /** Locking and index hints, partition selectors and time travel change neither the table nor its columns. */
-function skipHint(cursor: Cursor): boolean {
+export function skipHint(cursor: Cursor): boolean {
   const next = cursor.peek().word;
   if (next === '(' && (cursor.at('with') || cursor.at('partition') || cursor.atAny(SNAPSHOTS)))
     cursor.advance(cursor.pastGroup(1));
   else if (cursor.at('(', 'nolock')) cursor.skip();
-  else if (cursor.atAny(INDEX_HINTS) && next === 'index') cursor.advance(cursor.pastGroup(2));
-  else if (
+  else if (cursor.atAny(INDEX_HINTS) && (next === 'index' || next === 'key')) {
+    cursor.skipUntil(() => cursor.at('('));
+    cursor.skipGroup();
+  } else if (
     (cursor.at('for') && TIME_TRAVEL.has(next)) ||
     (cursor.atAny(TIME_TRAVEL) && next === 'as' && cursor.peek(2).word === 'of')
   ) {
     cursor.advance(cursor.at('for') ? 2 : 1);
+    cursor.take('time');
     if (cursor.take('all')) return true;
     if (!cursor.takeAll('as', 'of')) cursor.advance();
     operand(cursor);
     if (cursor.take('to') || cursor.take('and')) operand(cursor);
   } else return false;
   return true;
-}
-
-const atPivot = (cursor: Cursor): boolean =>
-  (cursor.at('pivot') || cursor.at('unpivot')) && (cursor.peek().word === '(' || cursor.peek(2).word === 'nulls');
-
-function pivot(cursor: Cursor): Pivot {
-  const { word, start } = cursor.advance();
-  if (!cursor.at('(')) cursor.advance(2);
-  cursor.expect('(');
-  const values = commaList(cursor, selectItem);
-  const keys: Expression[] = cursor.take('for') ? [operand(cursor)] : [cursor.missing()];
-  cursor.expect('in');
-  const items =
-    cursor.at('(') && !atQuery(cursor) && cursor.peek().word !== 'any'
-      ? bracketedList(cursor, selectItem)
-      : [dynamicItems(cursor)];
-  if (cursor.at('default')) cursor.skipUntil(() => false);
-  cursor.close();
-  return { kind: 'pivot', unpivot: word === 'unpivot', values, keys, items, start, end: cursor.end };
-}
-
-/** `IN (ANY)` and `IN (SELECT …)` leave the columns to the data. */
-function dynamicItems(cursor: Cursor): Pivot['items'][number] {
-  if (!cursor.at('(', 'any')) return selectItem(cursor);
-  const { start } = cursor;
-  cursor.skip();
-  const span = { start, end: cursor.end };
-  return { kind: 'item', expression: { kind: 'keyword', word: 'any', ...span }, alias: undefined, ...span };
 }

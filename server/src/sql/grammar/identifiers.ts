@@ -60,8 +60,12 @@ export function dottedParts(cursor: Cursor, parts: Identifier[] = []): Identifie
 function dashedProject(cursor: Cursor): Identifier[] {
   if (!cursor.syntax.quotedPaths || cursor.peek().word !== '-' || cursor.peek().start !== cursor.token.end) return [];
   const { start } = cursor.advance();
-  while (cursor.glued && !cursor.at('.') && (cursor.at('-') || !cursor.atKind('symbol')) && !cursor.atBoundary())
-    cursor.advance();
+  const continues = (): boolean =>
+    cursor.at('-') ||
+    (cursor.at('.') && cursor.peek().kind === 'word') ||
+    cursor.atKind('word') ||
+    cursor.atKind('number');
+  while (cursor.glued && continues()) cursor.advance();
   let nameStart = start;
   return cursor.text
     .slice(start, cursor.end)

@@ -12,7 +12,7 @@ const BEFORE_BY = wordSet('group order partition cluster distribute sort connect
 
 const CLAUSES = wordSet(`
   from where prewhere having qualify window limit offset fetch settings format union intersect except minus
-  into returning option for`);
+  into returning option for lock`);
 
 export const JOIN_WORDS = wordSet(
   'join inner left right full cross outer natural semi anti asof any global array lateral straight_join positional paste',
@@ -30,7 +30,7 @@ const NOT_ALIASES = new Set([
   ...wordSet('not loop do values pivot unpivot tablesample match_recognize match_condition output group order'),
 ]);
 
-const AFTER_ALIAS = wordSet(', from )');
+const AFTER_ALIAS = wordSet(', from ) where on');
 
 export const atReserved = (cursor: Cursor): boolean =>
   cursor.atAny(RESERVED) || (cursor.peek().word === 'by' && cursor.atAny(BEFORE_BY));
@@ -40,7 +40,8 @@ export function atBareAlias(cursor: Cursor): boolean {
   if (!cursor.atKind('word') || atReserved(cursor) || cursor.at('start', 'with') || cursor.at('log', 'errors'))
     return false;
   return (
-    !cursor.atAny(NOT_ALIASES) || (AFTER_ALIAS.has(cursor.peek().word) && !cursor.at('delete') && !cursor.at('fetch'))
+    !cursor.atAny(NOT_ALIASES) ||
+    (AFTER_ALIAS.has(cursor.peek().word) && !cursor.at('delete') && !cursor.at('fetch') && !cursor.at('end'))
   );
 }
 
@@ -60,4 +61,6 @@ export const atCommaOrClause = (cursor: Cursor): boolean => cursor.at(',') || at
 
 /** Without semicolons, only its first word shows where a statement starts. */
 export const atNextStatement = (cursor: Cursor): boolean =>
-  cursor.syntax.transactSql === true && atStatementWord(cursor);
+  cursor.syntax.transactSql === true &&
+  atStatementWord(cursor) &&
+  !(cursor.at('if', 'exists') && cursor.peek(2).word !== '(');

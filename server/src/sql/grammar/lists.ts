@@ -12,9 +12,15 @@ export const atSubstitution = (cursor: Cursor): boolean =>
   cursor.atKind('placeholder') || (cursor.atKind('parameter') && /[${]/.test(cursor.text.charAt(cursor.start)));
 
 /** A comma may trail. */
+export function endsAfterComma(cursor: Cursor): boolean {
+  const ends = cursor.atBoundary() || atReserved(cursor);
+  if (ends) cursor.takeGap();
+  return ends;
+}
+
 export function commaList<Item>(cursor: Cursor, item: (cursor: Cursor) => Item): Item[] {
   const items = [item(cursor)];
-  while (cursor.take(',') && !cursor.atBoundary() && !atReserved(cursor)) items.push(item(cursor));
+  while (cursor.take(',') && !endsAfterComma(cursor)) items.push(item(cursor));
   return items;
 }
 

@@ -1,7 +1,7 @@
 // The operands of an expression.
 import { contentOf } from '../tokens';
 import type { Case, Expression, Identifier, Literal, SelectItem, Star } from '../tree';
-import { argument, call, plainCall } from './call';
+import { argument, call, plainCall, readModifiers } from './call';
 import { NONE, type Cursor, type Draft } from './cursor';
 import { dataType } from './data-type';
 import { intervalUnit } from './date-parts';
@@ -112,8 +112,7 @@ function keywordLed(cursor: Cursor): Expression | undefined {
       return constructed(cursor);
     case 'next':
       if (!cursor.takeAll('next', 'value', 'for')) return undefined;
-      dottedParts(cursor);
-      return plainCall('nextval', NONE, start, cursor);
+      return nextValue(cursor, start);
     case 'grouping':
       return cursor.takeAll('grouping', 'sets')
         ? plainCall('grouping sets', bracketedList(cursor, expression), start, cursor)
@@ -123,12 +122,22 @@ function keywordLed(cursor: Cursor): Expression | undefined {
   if (BARE_FUNCTIONS.has(word)) return plainCall(cursor.advance().word, NONE, start, cursor);
   const typesLiteral =
     next.kind === 'string' ||
-    (word === 'timestamp' && cursor.peek(2).word === 'time' && cursor.peek(4).kind === 'string');
+    (word === 'timestamp' &&
+      next.word.startsWith('with') &&
+      cursor.peek(2).word === 'time' &&
+      cursor.peek(4).kind === 'string');
   if (typesLiteral && LITERAL_TYPES.has(word)) {
     const type = dataType(cursor);
     return { kind: 'cast', operand: stringLiteral(cursor), type, safe: false, start, end: cursor.end };
   }
   return atReserved(cursor) ? cursor.missing() : undefined;
+}
+
+function nextValue(cursor: Cursor, start: number): Expression {
+  dottedParts(cursor);
+  const node = plainCall('nextval', NONE, start, cursor);
+  readModifiers(cursor, node);
+  return { ...node, end: cursor.end };
 }
 
 /** `ARRAY[…]`, `MAP {…}`, and BigQuery's `ARRAY<type>[…]` and `STRUCT<types>(…)`. */

@@ -19,6 +19,7 @@ const END_OF_HANDLER = wordSet('end when');
 const END_OF_ARM = wordSet('end else elsif elseif when');
 const END_OF_REPEAT = wordSet('end until');
 const INITIALIZERS = wordSet('= := default');
+const SETTING_VALUES = wordSet('on / * ;');
 const SETTERS = wordSet('= := += -= to');
 
 const blockOf = (
@@ -117,6 +118,8 @@ function range(cursor: Cursor): Expression {
 /** `DECLARE` opens either one statement, or a section that runs up to `BEGIN`. */
 export function declare(cursor: Cursor): Statement {
   const { start } = cursor.advance();
+  cursor.takeAll('or', 'replace');
+  if (isName(cursor.peek())) cursor.take('variable');
   if (cursor.syntax.transactSql || cursor.text[cursor.start] === '@')
     return blockOf(commaList(cursor, declaration), start, cursor);
   const declared = declarations(cursor);
@@ -125,25 +128,24 @@ export function declare(cursor: Cursor): Statement {
     : blockOf(declared, start, cursor);
 }
 
-const TRANSACTION_WORDS = wordSet(
-  'transaction tran work isolation distributed read name deferred immediate exclusive ;',
-);
+const TRANSACTION_WORDS = wordSet('transaction tran work isolation distributed read name deferred immediate exclusive');
 
 export const atTransaction = (cursor: Cursor): boolean =>
-  TRANSACTION_WORDS.has(cursor.peek().word) || cursor.peek().kind === 'end';
+  TRANSACTION_WORDS.has(cursor.peek().word) ||
+  (!cursor.syntax.transactSql && (cursor.peek().word === ';' || cursor.peek().kind === 'end'));
 
 const NOT_DECLARATIONS = wordSet('for loop repeat call assert');
 
 /** A run of declarations, each with its semicolon. */
 export function declarations(cursor: Cursor): Statement[] {
   const declared: Statement[] = [];
-  const atDeclaration = (): boolean =>
-    atName(cursor) &&
-    (declared.length === 0 ? !cursor.at('begin') : !atStatementWord(cursor) && !cursor.atAny(NOT_DECLARATIONS));
-  while (atDeclaration()) {
+  const startsStatement = (): boolean =>
+    atStatementWord(cursor) || cursor.atAny(NOT_DECLARATIONS) || cursor.peek().word === ':';
+  let expected = !cursor.at('begin');
+  while (atName(cursor) && (expected || !startsStatement())) {
     declared.push(cursor.nested(declaration));
     if (!cursor.take(';')) break;
-    cursor.take('declare');
+    expected = cursor.take('declare');
   }
   return declared;
 }
@@ -152,7 +154,7 @@ export function declaration(cursor: Cursor): Statement {
   const { start } = cursor;
   if (cursor.at('procedure') || cursor.at('function')) return routine(cursor, start);
   if (cursor.peek().word === 'handler') return handler(cursor);
-  if (cursor.at('type') || cursor.at('subtype') || cursor.at('pragma')) {
+  if (cursor.at('type') || cursor.at('subtype') || cursor.at('pragma') || cursor.peek().word === 'condition') {
     const verb = cursor.advance().word;
     skipRest(cursor);
     return command(verb, start, cursor);
@@ -167,7 +169,9 @@ export function declaration(cursor: Cursor): Statement {
   const isCursor = cursor.take('cursor');
   const name = identifier(cursor);
   const value =
-    isCursor || cursor.at('cursor') || cursor.peek().word === 'cursor' ? cursorQuery(cursor) : initialValue(cursor);
+    isCursor || [0, 1, 2].some((ahead) => cursor.peek(ahead).word === 'cursor' && cursor.peek(ahead - 1).word !== ';')
+      ? cursorQuery(cursor)
+      : initialValue(cursor);
   return {
     kind: 'assignment',
     target: { kind: 'column', parts: [name], start: name.start, end: name.end },
@@ -209,13 +213,9 @@ export function set(cursor: Cursor): Statement {
   )
     cursor.advance();
   const target = atName(cursor) || cursor.at('(') ? operand(cursor) : undefined;
-  const isVariable =
-    target?.kind === 'parameter' ||
-    target?.kind === 'call' ||
-    cursor.peek(2).word === '(' ||
-    cursor.peek(2).word === ';' ||
-    cursor.peek().word === '(';
-  if (target && isVariable && !cursor.at('=', 'on') && cursor.takeAny(SETTERS)) {
+  // A setting has a dotted name, or a value such as `on` or a path that is no expression.
+  const isSetting = target?.kind === 'column' && (target.parts.length > 1 || SETTING_VALUES.has(cursor.peek().word));
+  if (target && !isSetting && cursor.takeAny(SETTERS)) {
     const value = cursor.at('cursor') ? cursorQuery(cursor) : expression(cursor);
     if (cursor.at(',')) skipRest(cursor);
     return { kind: 'assignment', target, value, start, end: cursor.end };

@@ -1,13 +1,15 @@
 // A query: its CTEs, its set operations, and the clauses that apply to the whole.
 import type { Cte, Expression, Named, Opaque, Placeholder, Query, QueryBody, Row, SetOperator, Values } from '../tree';
-import { ordering } from './call';
+import { argument, ordering } from './call';
 import { change } from './changes';
 import { NONE, type Cursor, type Draft } from './cursor';
 import { expression, operand } from './expression';
 import { atName, columnList, dottedParts, identifier, isName } from './identifiers';
 import { atClause, SET_OPERATORS, wordSet } from './keywords';
 import { atSubstitution, bracketedList, commaList, placeholder } from './lists';
-import { select } from './select';
+import { atPivotStatement, pivotStatement } from './pivot';
+import { source } from './from';
+import { impliedStar, select, selectFrom } from './select';
 
 const AFTER_BRACKETED_QUERY = new Set([...SET_OPERATORS, ...wordSet(') order limit')]);
 const AFTER_SELECT_LIST = wordSet('from where group qualify');
@@ -32,7 +34,9 @@ export function atQuery(cursor: Cursor, ahead = 0): boolean {
   if (kind === 'placeholder')
     return next.word === 'select' || AFTER_SELECT_LIST.has(next.word) || SET_OPERATORS.has(next.word);
   if (word === 'values') return next.kind === 'symbol' ? next.word === '(' || next.word === '-' : next.word !== 'as';
-  return word === 'select' || word === 'with' || (word === 'from' && inner > ahead);
+  return (
+    word === 'select' || word === 'with' || (inner > ahead && (word === 'from' || atPivotStatement(cursor, inner)))
+  );
 }
 
 export function queryOf(body: QueryBody): Draft<Query> {
@@ -140,7 +144,12 @@ function cte(cursor: Cursor): Cte {
   cursor.take('as');
   cursor.take('not');
   cursor.take('materialized');
-  return { kind: 'cte', name, columns, body: cteBody(cursor), start: name.start, end: cursor.end };
+  const body = cteBody(cursor);
+  if (cursor.at('search', 'depth') || cursor.at('search', 'breadth') || cursor.at('cycle')) {
+    cursor.skipUntil(() => cursor.at('set'));
+    cursor.skipUntil(() => cursor.at(',') || cursor.at('select'));
+  }
+  return { kind: 'cte', name, columns, body, start: name.start, end: cursor.end };
 }
 
 const CHANGES = wordSet('insert update delete merge');
@@ -177,10 +186,18 @@ const atPlaceholderHead = (cursor: Cursor): boolean =>
 function arm(cursor: Cursor): QueryBody {
   if (cursor.at('select') || cursor.at('from') || atPlaceholderHead(cursor)) return select(cursor);
   if (cursor.at('(')) return bracketedQuery(cursor);
+  if (atPivotStatement(cursor)) return pivotStatement(cursor);
   if (cursor.at('with')) return cursor.nested(query);
   if (cursor.at('values') || cursor.at('value')) return values(cursor);
+  if (cursor.at('table') && isName(cursor.peek())) return wholeTable(cursor);
   if (atSubstitution(cursor)) return placeholder(cursor);
   return cursor.opaqueUntil(() => cursor.atAny(SET_OPERATORS));
+}
+
+/** `TABLE t` is `SELECT * FROM t`. */
+function wholeTable(cursor: Cursor): QueryBody {
+  const { start } = cursor.advance();
+  return { ...selectFrom([source(cursor)], start), items: [impliedStar(start)], end: cursor.end };
 }
 
 function values(cursor: Cursor): Values {
@@ -194,7 +211,7 @@ function values(cursor: Cursor): Values {
 function row(cursor: Cursor): Row {
   const { start } = cursor;
   if (cursor.at('row', '(')) cursor.advance();
-  const items = cursor.at('(') ? bracketedList(cursor, expression) : [expression(cursor)];
+  const items = cursor.at('(') ? bracketedList(cursor, argument) : [expression(cursor)];
   return { items, start, end: cursor.endFrom(start) };
 }
 
@@ -211,12 +228,14 @@ function readTrailingClause(cursor: Cursor, node: Draft<Query>, unread: Placehol
   if (cursor.takeAll('order', 'by') || cursor.takeAll('order', 'siblings', 'by')) {
     node.orderBy = cursor.take('all') ? NONE : commaList(cursor, ordering);
     if (cursor.takeAll('with', 'fill')) cursor.skipUntil(() => cursor.at('limit') || cursor.at('settings'));
-  } else if (cursor.take('limit')) readLimit(cursor, node);
+  } else if (cursor.takeAll('cluster', 'by') || cursor.takeAll('sort', 'by')) commaList(cursor, ordering);
+  else if (cursor.take('limit')) readLimit(cursor, node);
   else if (cursor.take('offset')) rowCount(cursor);
   else if (cursor.at('fetch', 'first') || (cursor.at('fetch', 'next') && cursor.peek(2).word !== 'from')) {
     cursor.advance(2);
     node.limit = rowCount(cursor);
   } else if (cursor.take('settings')) node.settings = settings(cursor);
+  else if (cursor.takeAll('lock', 'in', 'share', 'mode')) return true;
   else if (cursor.take('format')) dottedParts(cursor);
   else if (cursor.at('option', '(')) cursor.advance(cursor.pastGroup(1));
   else if (cursor.at('for') && FOR_CLAUSES.has(cursor.peek().word)) {

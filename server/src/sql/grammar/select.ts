@@ -4,13 +4,16 @@ import { NONE, type Cursor, type Draft } from './cursor';
 import { expression, MAX_HEIGHT, operation, withOpaqueRest } from './expression';
 import { readJoins, sources } from './from';
 import { alias, columnList, identifier, isName, tableName } from './identifiers';
-import { atClause, atJoinWord, atReserved, atStatementWord, wordSet } from './keywords';
-import { atSubstitution, besidePlaceholder, bracketedList, commaList, placeholder } from './lists';
+import { atClause, atJoinWord, atStatementWord, wordSet } from './keywords';
+import { atSubstitution, besidePlaceholder, bracketedList, commaList, endsAfterComma, placeholder } from './lists';
 import { primary } from './primary';
 
 /** Words with which the statement around a query goes on. */
 const AFTER_QUERY = wordSet('on when loop do then returning with no distributed');
 const INTO_MODIFIERS = wordSet('temp temporary unlogged table strict');
+const MYSQL_HINTS = wordSet(
+  'high_priority straight_join sql_no_cache sql_calc_found_rows sql_big_result sql_small_result sql_buffer_result',
+);
 const HIVE_CLAUSES = wordSet('distribute sort cluster');
 
 const atEndOfSelect = (cursor: Cursor): boolean =>
@@ -20,12 +23,8 @@ const atEndOfSelect = (cursor: Cursor): boolean =>
   cursor.atAny(AFTER_QUERY) ||
   cursor.at('log', 'errors');
 
-/** Clauses are taken in any order, which also reads `FROM t SELECT a`. */
-export function select(cursor: Cursor): Select {
-  const { start } = cursor;
-  const from: Source[] = [];
-  const unread: (Placeholder | Opaque)[] = [];
-  const node: Draft<Select> = {
+export function selectFrom(from: readonly Source[], start: number): Draft<Select> {
+  return {
     kind: 'select',
     distinct: false,
     distinctOn: NONE,
@@ -40,10 +39,19 @@ export function select(cursor: Cursor): Select {
     qualify: undefined,
     windows: NONE,
     otherClauses: NONE,
-    unread,
+    unread: NONE,
     start,
     end: start,
   };
+}
+
+/** Clauses are taken in any order, which also reads `FROM t SELECT a`. */
+export function select(cursor: Cursor): Select {
+  const { start } = cursor;
+  const from: Source[] = [];
+  const unread: (Placeholder | Opaque)[] = [];
+  const node = selectFrom(from, start);
+  node.unread = unread;
   const fromFirst = cursor.at('from');
   if (!fromFirst) readSelectList(cursor, node);
   while (!cursor.atBoundary()) {
@@ -56,11 +64,11 @@ export function select(cursor: Cursor): Select {
     else unread.push(cursor.opaqueUntil(atClause));
   }
   if (fromFirst && node.items === NONE) node.items = [impliedStar(start)];
-  node.end = cursor.start;
+  node.end = cursor.end;
   return node;
 }
 
-function impliedStar(at: number): SelectItem {
+export function impliedStar(at: number): SelectItem {
   const span = { start: at, end: at };
   const star = {
     kind: 'star',
@@ -76,6 +84,9 @@ function impliedStar(at: number): SelectItem {
 
 function readSelectList(cursor: Cursor, node: Draft<Select>): void {
   cursor.take('select');
+  while (cursor.peek().word !== ',' && cursor.takeAny(MYSQL_HINTS));
+  // PL/pgSQL may name the variables first.
+  if (cursor.take('into')) readInto(cursor, node);
   if (cursor.at('as', 'struct') || cursor.at('as', 'value')) cursor.advance(2);
   node.distinct = cursor.take('distinct');
   if (node.distinct && cursor.take('on'))
@@ -85,10 +96,11 @@ function readSelectList(cursor: Cursor, node: Draft<Select>): void {
   node.top = top(cursor);
   const items: SelectItem[] = [];
   node.items = items;
-  do {
-    if (items.length > 0 && (cursor.atBoundary() || atReserved(cursor))) return;
+  for (;;) {
+    const { index } = cursor;
     items.push(listedItem(cursor));
-  } while (cursor.take(',') || besidePlaceholder(cursor));
+    if (cursor.take(',') ? endsAfterComma(cursor) : cursor.index === index || !besidePlaceholder(cursor)) return;
+  }
 }
 
 export function top(cursor: Cursor): Expression | undefined {
@@ -112,7 +124,11 @@ function listedItem(cursor: Cursor): SelectItem {
 
 export function selectItem(cursor: Cursor): SelectItem {
   const { start } = cursor;
-  if (cursor.syntax.transactSql && cursor.peek().word === '=' && (isName(cursor.token) || cursor.atKind('string'))) {
+  if (
+    cursor.syntax.transactSql &&
+    (cursor.peek().word === '=' || cursor.peek().word === '+=') &&
+    (isName(cursor.token) || cursor.atKind('string'))
+  ) {
     const name = identifier(cursor);
     cursor.advance();
     return { kind: 'item', expression: expression(cursor), alias: name, start, end: cursor.end };
@@ -144,10 +160,8 @@ function readClause(cursor: Cursor, node: Draft<Select>): boolean {
   else if (cursor.take('having')) node.having = expression(cursor);
   else if (cursor.take('qualify')) node.qualify = expression(cursor);
   else if (cursor.take('window')) node.windows = commaList(cursor, namedWindow);
-  else if (cursor.take('into') || cursor.takeAll('bulk', 'collect', 'into')) {
-    while (isName(cursor.peek()) && cursor.peek().word !== 'from' && cursor.takeAny(INTO_MODIFIERS));
-    node.into = commaList(cursor, tableName);
-  } else if (
+  else if (cursor.take('into') || cursor.takeAll('bulk', 'collect', 'into')) readInto(cursor, node);
+  else if (
     cursor.takeAll('start', 'with') ||
     cursor.takeAll('connect', 'by') ||
     (cursor.atAny(HIVE_CLAUSES) && cursor.takeAll(cursor.token.word, 'by'))
@@ -156,6 +170,12 @@ function readClause(cursor: Cursor, node: Draft<Select>): boolean {
     node.otherClauses = [...node.otherClauses, ...commaList(cursor, ordering).map((item) => item.expression)];
   } else return false;
   return true;
+}
+
+function readInto(cursor: Cursor, node: Draft<Select>): void {
+  while (isName(cursor.peek()) && cursor.peek().word !== 'from' && cursor.takeAny(INTO_MODIFIERS));
+  if (cursor.take('outfile') || cursor.take('dumpfile')) cursor.skipUntil(atClause);
+  else node.into = commaList(cursor, tableName);
 }
 
 function readGroupBy(cursor: Cursor, node: Draft<Select>): void {

@@ -1,7 +1,7 @@
 import type { Statement, Transaction } from '../statement-tree';
 import { END_OF_BATCH } from '../tokens';
 import { alter, drop, rename, truncate } from './alter';
-import { change } from './changes';
+import { change, insertsFrom } from './changes';
 import { command, otherStatement, skipRest } from './commands';
 import { asTableFunction } from './table-functions';
 import { create } from './create';
@@ -57,6 +57,8 @@ function anyStatement(cursor: Cursor): Statement {
     case 'with':
     case 'values':
     case 'from':
+    case 'pivot':
+    case 'unpivot':
     case '(':
     case 'insert':
     case 'delete':
@@ -137,7 +139,10 @@ function unlisted(cursor: Cursor): Statement {
 
 function queryOrChange(cursor: Cursor): Statement {
   const withClause = readWith(cursor);
-  return cursor.atAny(CHANGES) ? change(cursor, withClause) : asTableFunction(cursor, query(cursor, withClause));
+  if (cursor.atAny(CHANGES)) return change(cursor, withClause);
+  const isFromFirst = cursor.at('from');
+  const read = query(cursor, withClause);
+  return isFromFirst && cursor.at('insert') ? insertsFrom(cursor, read) : asTableFunction(cursor, read);
 }
 
 /** `ROLLBACK TO` a savepoint leaves the transaction open. */

@@ -108,20 +108,22 @@ const KEYED_OPTIONS = new Map([
   ['organize on', 'order by'],
   ['segmented by', 'distribute by'],
 ]);
+const AFTER_TTL = wordSet('settings comment as order partition primary');
 const PARTITION_METHODS = wordSet('range list hash spec columns');
 
 /** Options that take one value, with or without `=`. */
 const VALUED_OPTIONS = wordSet(`
-  engine using location comment diststyle distkey sortkey tablespace backup ttl charset collate auto_increment row_format
+  engine using location comment diststyle distkey sortkey tablespace backup charset collate auto_increment row_format
   tblproperties options inherits pctfree pctused initrans maxtrans storage textimage_on serdeproperties ksafe
-  inputformat outputformat serde encode into refresh build`);
+  inputformat outputformat serde encode into refresh build collation connection tag policy`);
 
 /** Options that are one word, and the filler words of longer ones. */
 const FLAGS = wordSet(`
   compound interleaved logging nologging compress nocompress parallel noparallel cache nocache monitoring populate buckets
   unsegmented all nodes default copy grants row format delimited distributed randomly replicated auto segment creation
   immediate deferred no data schema binding schemabinding preserve rows enable disable movement security invoker definer
-  including excluding include projections privileges without oids empty`);
+  including excluding include projections privileges without oids empty check option cascaded local read only sql aggregation access projection join masking evolution
+  fields lines collection items map keys`);
 
 /** Undefined at anything that we do not know to be an option. */
 export function tableOption(cursor: Cursor, columns: ColumnDefinition[]): TableOption | undefined {
@@ -138,35 +140,37 @@ export function tableOption(cursor: Cursor, columns: ColumnDefinition[]): TableO
   if (cursor.at('with', '(') && cursor.take('with'))
     return option(word, bracketedList(cursor, property), start, cursor);
   if (cursor.takeAll('partition', 'of')) return option('partition of', [primary(cursor)], start, cursor);
-  if (cursor.takeAll('for', 'values')) cursor.skipUntil(() => cursor.at('partition'));
-  else if (cursor.takeAll('on', 'commit')) cursor.advance();
-  else if (
-    cursor.takeAll('character', 'set') ||
-    (next.word === 'terminated' && cursor.advance(3).word === 'by') ||
-    cursor.takeAll('escaped', 'by') ||
-    cursor.takeAll('defined', 'as') ||
-    cursor.take('on')
-  )
-    primary(cursor);
-  else if (cursor.atAny(VALUED_OPTIONS) || (cursor.atKind('word') && next.word === '=')) {
+  if (skipPhrase(cursor)) return option(word, NONE, start, cursor);
+  if (cursor.atAny(VALUED_OPTIONS) || (cursor.atKind('word') && next.word === '=')) {
     cursor.advance();
     cursor.take('=');
-    const values = cursor.at('(')
-      ? bracketedList(cursor, property)
-      : [word === 'ttl' ? expression(cursor) : primary(cursor)];
-    return option(word, values, start, cursor);
-  } else if (
-    cursor.atAny(FLAGS) ||
-    (word === 'with' && (FLAGS.has(next.word) || next.word === 'serdeproperties')) ||
-    cursor.atKind('number') ||
-    cursor.atKind('placeholder') ||
-    cursor.at('null', 'defined') ||
-    cursor.at('collection') ||
-    cursor.at('map')
-  )
-    cursor.advance();
-  else return undefined;
+    return option(word, cursor.at('(') ? bracketedList(cursor, property) : [primary(cursor)], start, cursor);
+  }
+  const leadsOption = word === 'with' && (FLAGS.has(next.word) || VALUED_OPTIONS.has(next.word));
+  if (!cursor.atAny(FLAGS) && !leadsOption && !cursor.atKind('number') && !cursor.atKind('placeholder'))
+    return undefined;
+  cursor.advance();
   return option(word, NONE, start, cursor);
+}
+
+/** Options of several words that end in one value. */
+const PHRASES = [
+  'on commit',
+  'character set =',
+  'character set',
+  'terminated by',
+  'escaped by',
+  'null defined as',
+  'on',
+].map((phrase) => phrase.split(' '));
+
+function skipPhrase(cursor: Cursor): boolean {
+  if (cursor.takeAll('for', 'values')) cursor.skipUntil(() => cursor.at('partition'));
+  else if (cursor.take('ttl')) cursor.skipUntil(() => cursor.atAny(AFTER_TTL));
+  else if (cursor.takeAll('skewed', 'by')) cursor.skipUntil(() => cursor.at('stored') || cursor.at('row'));
+  else if (PHRASES.some((words) => cursor.takeAll(...words))) primary(cursor);
+  else return false;
+  return true;
 }
 
 /** `name = value`, or words such as `CLUSTERED COLUMNSTORE INDEX`. */

@@ -40,7 +40,9 @@ when it reads a staging table; or it checks its rows against the table.`,
         continue;
       const deletedBounds = boundsIn(deletion.where).filter(({ derived }) => !derived);
       const pairs = deletedBounds.flatMap((deleted) => {
-        const [inserted, another] = insertedBounds(insert, deleted.column).filter(({ side }) => side === deleted.side);
+        const [inserted, another] = insertedBounds(sql, insert, deleted.column).filter(
+          ({ side }) => side === deleted.side,
+        );
         return inserted && !another ? [{ deleted, inserted, excess: excessOf(inserted, deleted) }] : [];
       });
       const isGuarded = reads.some(({ key }) => key === target.key);

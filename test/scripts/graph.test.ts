@@ -1,0 +1,91 @@
+import { describe, expect, test } from 'vitest';
+import { tableGraphOf } from '../../server/src/analysis/scripts/table-graph';
+import { change, workspaceOf } from '../support/workspace';
+
+/** `child < parents` for each table that has parents, and for each dbt source that one feeds. */
+function edgesOf(files, dialect = 'postgres') {
+  const { tables, tablesBefore } = tableGraphOf(workspaceOf(files, { settings: { dialect } }));
+  const line = (child, parents) =>
+    `${child.id} < ${[...parents]
+      .map(({ id }) => id)
+      .sort()
+      .join(' ')}`;
+  const fed = [...tables.values()].filter(({ parents }) => parents.size > 0);
+  return [
+    ...fed.map((table) => line(table, table.parents)),
+    ...[...tablesBefore].map(([source, parents]) => line(source, parents)),
+  ]
+    .map((text) => text.replaceAll('table.', ''))
+    .sort();
+}
+
+describe('a work table folds into the table that it is swapped with', () => {
+  test.each([
+    [
+      'postgres',
+      'create table m.t_new as select * from s; alter table m.t rename to t_old; alter table m.t_new rename to t; drop table m.t_old',
+    ],
+    ['postgres', 'create table m.tmp as select * from s; drop table m.t; alter table m.tmp rename to t'],
+    ['clickhouse', 'truncate table m.spare; insert into m.spare select * from s; exchange tables m.t and m.spare'],
+    [
+      'snowflake',
+      'create table m.n like m.t; insert into m.n select * from s; alter table m.t swap with m.n; drop table m.n',
+    ],
+    ['mysql', 'insert into m.b select * from s; rename table m.t to m.x, m.b to m.t, m.x to m.b'],
+    ['sqlserver', "select * into m.n from s\nexec sp_rename 'm.t', 'old'\nexec sp_rename '[m].[n]', 't'"],
+  ])('%s: %s', (dialect, text) => expect(edgesOf({ 'a.sql': text }, dialect)).toEqual(['m.t < s']));
+
+  test('when another script swaps it', () => {
+    const files = { 'build.sql': 'insert into t_next select * from s', 'swap.sql': 'exchange tables t and t_next' };
+    expect(edgesOf(files, 'clickhouse')).toEqual(['t < s']);
+  });
+
+  test('when one name serves two tables in turn', () => {
+    const rebuild = (table) =>
+      `create table w as select * from raw_${table}; drop table ${table}; alter table w rename to ${table};`;
+    expect(edgesOf({ 'a.sql': rebuild('a') + rebuild('b') })).toEqual(['a < raw_a', 'b < raw_b']);
+  });
+});
+
+test.each([
+  ['sqlserver', 'update x set a = u.a from dbo.t x join dbo.u u on u.id = x.id', ['dbo.t < dbo.u']],
+  ['postgres', 'with gone as (delete from t returning *) insert into u select * from gone', ['u < t']],
+  ['postgres', 'do $$ begin for r in select * from s loop insert into t values (r.a); end loop; end $$', ['t < s']],
+  ['hive', 'use m; from s insert into t select a insert into o.u select b', ['m.t < m.s', 'o.u < m.s']],
+  ['clickhouse', 'create materialized view v to t as select * from s', ['t < v', 'v < s']],
+  ['clickhouse', 'alter table t replace partition 1 from s', ['t < s']],
+  ['sqlserver', 'create trigger g on s after insert as insert t select * from inserted', ['t < s']],
+])('%s: %s', (dialect, text, expected) => expect(edgesOf({ 'a.sql': text }, dialect)).toEqual(expected));
+
+test('temporary tables and parameters do not join scripts', () => {
+  const load = (from, to) => `create temp table w as select * from ${from}; insert into ${to} select * from w`;
+  expect(edgesOf({ 'a.sql': load('s', 't'), 'b.sql': load('u', '${out}') })).toEqual([
+    '${out} < w@b.sql',
+    't < w@a.sql',
+    'w@a.sql < s',
+    'w@b.sql < u',
+  ]);
+});
+
+test('scripts and dbt share one graph', () => {
+  expect(
+    edgesOf({
+      'models/sources.yml': 'sources:\n  - name: raw\n    tables: [{name: orders}]',
+      'models/totals.sql': "select * from {{ source('raw', 'orders') }}",
+      'load/in.sql': 'insert into RAW.Orders select * from feed; insert into other.orders select * from feed',
+      'load/out.sql': 'insert into export select * from dw.main.totals',
+    }),
+  ).toEqual([
+    'export < model.shop.totals',
+    'other.orders < feed',
+    'raw.orders < feed',
+    'source.shop.raw.orders < raw.orders',
+  ]);
+});
+
+test('an edit that leaves the edges alone keeps the graph', () => {
+  const workspace = workspaceOf({ 'a.sql': 'insert into t select a from s' });
+  const before = tableGraphOf(workspace);
+  change(workspace, { 'a.sql': 'insert into t select a, b from s' });
+  expect(tableGraphOf(workspace)).toBe(before);
+});

@@ -1,0 +1,106 @@
+import { describe, expect, test } from 'vitest';
+import { findingsIn } from '../support/lint';
+import { fixed, scriptsIn, severities } from './findings';
+
+const ROWS = [1, 2, 3].map((id) => `insert into t values (${id});`).join('\n');
+
+describe('single-row-insert', () => {
+  test.each([
+    ['redshift', ROWS, 'warning'],
+    ['athena', ROWS, 'warning'],
+    ['postgres', ROWS, ''],
+    [undefined, ROWS, 'info'],
+    [undefined, 'insert into t values (1); insert into t values (2)', ''],
+    ['snowflake', 'insert into t select * from s; insert into log values (1)', 'info'],
+    ['snowflake', `create hybrid table t (a int primary key); ${ROWS}`, ''],
+    ['impala', `create table t (a int) stored as kudu; ${ROWS}`, ''],
+    ['clickhouse', `set async_insert = 1; ${ROWS}`, ''],
+    ['clickhouse', 'insert into t settings async_insert = 1 values (1)', ''],
+    ['clickhouse', 'insert into t values ${rows}', ''],
+    [
+      'clickhouse',
+      { 'a.sql': ROWS, 'ddl.sql': 'create table d.t as u engine = Buffer(d, u, 1, 1, 1, 1, 1, 1, 1)' },
+      '',
+    ],
+    ['postgres', { 'a.sql': ROWS, 'ddl.sql': 'create table t (a int) using columnar' }, 'warning'],
+    [undefined, { 'a.sql': ROWS, 'ddl.sql': 'create table t (a Int8) engine = MergeTree order by a' }, 'warning'],
+    ['sqlserver', `create table t (a int, index i clustered columnstore)\n${ROWS}`, 'warning'],
+    ['sqlserver', `create nonclustered columnstore index i on t (a)\n${ROWS}`, ''],
+    ['snowflake', { 'models/m.sql': '{{ config(post_hook="insert into log values (1)") }} select 1 as a' }, 'info'],
+    [
+      'snowflake',
+      {
+        'models/m.sql':
+          "{% for n in range(3) %}{% do run_query('insert into t values (' ~ n ~ ')') %}{% endfor %} select 1 as a",
+      },
+      'warning',
+    ],
+    [
+      'sqlserver',
+      {
+        'models/m.sql':
+          '{{ config(materialized="table", post_hook="insert into {{ this }} values (1)") }} select 1 as a',
+      },
+      'info',
+    ],
+  ])('%s: %j', (dialect, files, expected) => expect(severities('single-row-insert', dialect, files)).toBe(expected));
+
+  test('the fix joins neighbours with the same columns, and keeps comments', () => {
+    const script = [
+      'insert into t (a) values (1); -- one',
+      '-- two',
+      'INSERT INTO t (a) VALUES (2);',
+      'insert into t (b) values (3);',
+    ];
+    expect(fixed('single-row-insert', 'redshift', script.join('\n'))).toBe(
+      ['insert into t (a) values (1), -- one', '-- two', '  (2);', 'insert into t (b) values (3);'].join('\n'),
+    );
+  });
+
+  test.each([
+    ['a statement lies between them', 'redshift', 'insert into t values (1); commit; insert into t values (2);'],
+    ['a row reads the table', 'redshift', 'insert into t values (1); insert into t values ((select max(a) from t));'],
+    ['the engine takes one row only', 'netezza', ROWS],
+    [
+      'a template writes them',
+      'redshift',
+      { 'a.sql.j2': '{% for n in [1, 2] %}insert into t values ({{ n }});{% endfor %}' },
+    ],
+  ])('there is no fix where %s', (_, dialect, text) =>
+    expect(fixed('single-row-insert', dialect, text)).toBeUndefined(),
+  );
+
+  test('the fix is safe only for literals of one type', () => {
+    const isSafe = (value) =>
+      findingsIn(scriptsIn('snowflake', `insert into t values (1); insert into t values (${value});`))[0].fixes[0].safe;
+    expect(['-2', 'null', "'2'", 'random()'].map(isSafe)).toEqual([true, true, false, false]);
+  });
+});
+
+test.each([
+  ['snowflake', 'begin for r in c do insert into t select :a, :b; end for; end', 'warning'],
+  [
+    'redshift',
+    'create procedure p() as $$ begin for i in 1..9 loop insert into t values (i); end loop; end $$ language plpgsql',
+    'warning',
+  ],
+  ['bigquery', 'loop insert into d.t select * from d.s where day = d; end loop', ''],
+  ['bigquery', 'loop insert into d.t select * from d.s; insert into d.log values (1); end loop', 'info'],
+  ['oracle', 'begin loop insert into t values (1); end loop; end;', ''],
+])('insert-in-loop on %s: %s', (dialect, text, expected) =>
+  expect(severities('insert-in-loop', dialect, text)).toBe(expected),
+);
+
+describe('row-wise-dml', () => {
+  const each = (values, statement) => values.map((value) => `${statement} = ${value};`).join('\n');
+
+  test.each([
+    ['redshift', each([1, 2, 3], 'update t set a = 0 where id'), 'warning'],
+    ['clickhouse', each([1, 2, 3], 'alter table t delete where id'), 'warning'],
+    ['redshift', each([1, 2], 'update t set a = 0 where id'), ''],
+    ['postgres', each([1, 2, 3], 'update t set a = 0 where id'), ''],
+    ['redshift', each(["'2024-01-01'", "'2024-01-02'", "'2024-01-03'"], 'delete from t where sold_on'), ''],
+    ['bigquery', 'for r in (select * from d.s) do update d.t set a = r.a where id = r.id; end for', 'warning'],
+    ['bigquery', 'for r in (select * from d.s) do delete d.t where batch_id = r.id; end for', ''],
+  ])('%s: %s', (dialect, text, expected) => expect(severities('row-wise-dml', dialect, text)).toBe(expected));
+});
