@@ -4,7 +4,7 @@ import { Unknown } from '../../base/unknown';
 import { fail, spend } from '../errors';
 import { DICT_METHODS, LIST_METHODS, SET_METHODS, TUPLE_METHODS } from '../library/collection-methods';
 import { STRING_METHODS } from '../library/string-methods';
-import { Dict, PySet } from '../values/collections';
+import { Dict, isHashable, PySet } from '../values/collections';
 import { optionalInt } from '../values/convert';
 import { charactersOf, hasAstral, lookUp, requireKnown, typeName, unknownOf } from '../values/inspect';
 import { withMarks } from '../values/marks';
@@ -27,7 +27,7 @@ export function ownAttribute(object: Value, name: string, render: Render): Value
 }
 
 function ownItem(object: Value, key: Value): Value | undefined {
-  if (object instanceof Dict) return Array.isArray(key) || key instanceof Dict ? undefined : lookUp(object, key);
+  if (object instanceof Dict) return isHashable(key) ? lookUp(object, key) : undefined;
   if (object instanceof NativeObject) return object.item?.(key);
   if (!isInt(key)) return undefined;
   const index = Number(key);

@@ -18,23 +18,27 @@ type Method = readonly [parameters: string, body: (text: Str, args: Bound, call:
 const matching = (pattern: RegExp): Method => ['', (text) => pattern.test(bare(text))];
 
 /** A search within `text[start:end]`. `offset` is where that part starts, in characters. */
-const searching = (search: (part: string, wanted: Value, offset: number) => Value): Method => [
+const searching = (notFound: () => Value, search: (part: string, wanted: Value, offset: number) => Value): Method => [
   'sub start? end?',
   (text, [wanted = null, start = null, end = null], { render }) => {
     const part = (from: Value, to: Value) => expectString(sliceOf(bare(text), [from, to], render));
-    return search(part(start, end), wanted, start === null ? 0 : lengthOfString(part(null, start)));
+    if (start === null) return search(part(null, end), wanted, 0);
+    const offset = Math.max(expectInt(start), lengthOfString(part(null, start)));
+    // Past the end, not even an empty string is found.
+    return offset > lengthOfString(part(null, end)) ? notFound() : search(part(start, end), wanted, offset);
   },
 ];
 
-const finding = (direction: 'indexOf' | 'lastIndexOf', otherwise: () => number): Method =>
-  searching((part, wanted, offset) => {
+const finding = (direction: 'indexOf' | 'lastIndexOf', notFound: () => number): Method =>
+  searching(notFound, (part, wanted, offset) => {
     const index = part[direction](expectString(wanted));
-    return index < 0 ? otherwise() : offset + lengthOfString(part.slice(0, index));
+    return index < 0 ? notFound() : offset + lengthOfString(part.slice(0, index));
   });
 
 const atEdge = (edge: 'startsWith' | 'endsWith'): Method =>
-  searching((part, wanted) =>
-    (wanted instanceof Tuple ? wanted.items : [wanted]).some((one) => part[edge](expectString(one))),
+  searching(
+    () => false,
+    (part, wanted) => (wanted instanceof Tuple ? wanted.items : [wanted]).some((one) => part[edge](expectString(one))),
   );
 
 const padding = (leftShare: (missing: number, width: number) => number): Method => [
@@ -130,8 +134,9 @@ export const STRING_METHODS = defineRoutines<Str>({
     rfind: finding('lastIndexOf', () => -1),
     index: finding('indexOf', () => fail('substring not found')),
     rindex: finding('lastIndexOf', () => fail('substring not found')),
-    count: searching((part, wanted) =>
-      expectString(wanted) ? part.split(expectString(wanted)).length - 1 : lengthOfString(part) + 1,
+    count: searching(
+      () => 0,
+      (part, wanted) => (expectString(wanted) ? part.split(expectString(wanted)).length - 1 : lengthOfString(part) + 1),
     ),
     removeprefix: [
       'prefix',

@@ -105,7 +105,7 @@ export type BlockStatement = Shaped<
   Callable & { tag: Name; name: Name; options: readonly Argument[]; bodySpan: Span }
 >;
 
-export type IfStatement = Shaped<'if', { branches: readonly Branch[] }>;
+type IfStatement = Shaped<'if', { branches: readonly Branch[] }>;
 
 export type ForStatement = Shaped<
   'for',

@@ -42,6 +42,12 @@ function keyOf(value: Value): Key {
   return fail(`unhashable type: '${Array.isArray(value) ? 'list' : value instanceof Dict ? 'dict' : 'set'}'`);
 }
 
+export function isHashable(value: Value): boolean {
+  if (!(value instanceof Tuple)) return !(Array.isArray(value) || value instanceof Dict || value instanceof PySet);
+  spend(value.items.length);
+  return value.items.every(isHashable);
+}
+
 export type Entry = readonly [key: Value, value: Value];
 
 /** Read only through its methods, so that a subclass may fill itself on first use. */

@@ -40,7 +40,7 @@ export function toData(marked: Value): Data {
 
 export const asString = (value: Value | undefined): string | undefined => (isStr(value) ? bare(value) : undefined);
 
-export function asNumber(value: Value | undefined): number | undefined {
+function asNumber(value: Value | undefined): number | undefined {
   const number = unmarked(value ?? null);
   return isNumeric(number) ? toDouble(number) : undefined;
 }

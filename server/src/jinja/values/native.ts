@@ -79,7 +79,7 @@ export function runRoutine<Self extends Value>(routine: Routine<Self>, self: Sel
 }
 
 /** A function, or a method with its subject. */
-export class NativeFunction<Self extends Value> extends NativeObject {
+class NativeFunction<Self extends Value> extends NativeObject {
   readonly typeName = 'function';
 
   constructor(

@@ -45,7 +45,8 @@ function floatArithmetic(operator: ArithmeticOperator, a: number, b: number): nu
   const remainder = a % b;
   const wraps = remainder !== 0 && remainder < 0 !== b < 0;
   if (operator === '%') return wraps ? remainder + b : remainder || 0 * Math.sign(b);
-  return Math.round((a - remainder) / b - Number(wraps)) || 0 * (a / b);
+  const quotient = (a - remainder) / b - Number(wraps);
+  return Math.floor(quotient) + Number(quotient - Math.floor(quotient) > 0.5) || 0 * (a / b);
 }
 
 function bigArithmetic(operator: Exclude<ArithmeticOperator, '/'>, a: bigint, b: bigint): bigint {

@@ -49,7 +49,7 @@ export class Marked {
   ) {}
 }
 
-export type Unmarked = Exclude<Value, Marked>;
+type Unmarked = Exclude<Value, Marked>;
 
 export const unmarked = (value: Value): Unmarked => (value instanceof Marked ? value.value : value);
 
