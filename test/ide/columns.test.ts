@@ -91,7 +91,7 @@ describe('hover', () => {
       'load.sql': 'truncate table dw.orders; insert into dw.orders (id, total) select id, net + tax from raw.orders;',
       'report.sql': 'create view dw.sales as select sum(total) from dw.ord‸ers',
     };
-    expect(hover(files)).toMatch(/^dw.orders\n\nWritten by: load.sql.*\n\nRead by: report.sql$/);
+    expect(hover(files)).toBe('dw.orders\n\nWritten by: load.sql (Truncate and reload)\n\nRead by: report.sql');
   });
 
   test('follows a source into the script that loads it, through a work table', () => {
