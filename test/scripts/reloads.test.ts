@@ -142,6 +142,8 @@ describe('delete-insert-mismatch', () => {
     ['d >= current_date - 7', "current_date - interval '7' day <= d", ''],
     ['d >= dateadd(month, -1, current_date)', 'd >= current_date - 30', ''],
     ['d >= :a', 'd >= :b', ''],
+    ['d > ?', 'd >= ?', ''],
+    ["d >= date_trunc('month', since)", "d >= DATE_TRUNC('month', since) - 2", 'warning'],
     ['d < current_date - 90', 'd >= current_date - 1', ''],
     ['d = current_date - 90', 'd = current_date', ''],
     ['d >= current_date - 3', 'other >= current_date - 7', ''],

@@ -42,6 +42,7 @@ export const SIGNATURES: readonly (readonly [DialectName, string, RegExp])[] = [
   ],
   ['duckdb', "DuckDB's file readers", / (?:read_csv_auto|read_parquet|read_json_auto) \( /],
   ['sqlserver', 'GO', / ;; /],
+  ['sqlserver', 'names in square brackets', / \[ \w+ \] \. \[ /],
   ['sqlserver', 'a columnstore index', / clustered columnstore /],
   [
     'sqlserver',

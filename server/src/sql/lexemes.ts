@@ -1,5 +1,6 @@
 // Where each kind of lexeme ends. Every function takes the offset of its first character.
 import { PLACEHOLDER_CLOSE, PLACEHOLDER_OPEN } from '../base/unknown';
+import type { Syntax } from '../dialects/dialect';
 
 const code = (character: string): number => character.charCodeAt(0);
 const BACKSLASH = code('\\');
@@ -13,7 +14,7 @@ const asciiWordCharacters = Uint8Array.from({ length: 128 }, (_, unit) => Number
 
 export const isDigit = (unit: number): boolean => unit >= 48 && unit <= 57;
 
-export const isSpace = (unit: number): boolean => unit <= 32 || (unit >= 0xa0 && /\s/.test(String.fromCharCode(unit)));
+const isSpace = (unit: number): boolean => unit <= 32 || (unit >= 0xa0 && /\s/.test(String.fromCharCode(unit)));
 
 export const isWordCharacter = (unit: number): boolean =>
   unit < 128 ? asciiWordCharacters[unit] === 1 : unit > 0xbf && !isSpace(unit);
@@ -50,6 +51,32 @@ export function blockCommentEnd(text: string, start: number, nested: boolean): n
     depth += mark[0] === '/*' ? 1 : -1;
   }
   return COMMENT_MARK.lastIndex;
+}
+
+function commentEnd(text: string, start: number, syntax: Syntax): number {
+  switch (text[start]) {
+    case '-':
+      return text[start + 1] === '-' ? lineEnd(text, start) : start;
+    case '#':
+      return syntax.hashComments ? lineEnd(text, start) : start;
+    case '/':
+      if (text[start + 1] === '*') return blockCommentEnd(text, start, syntax.nestedComments === true);
+      // Not the slashes of `file://`.
+      return text[start + 1] === '/' && syntax.slashComments && text[start - 1] !== ':' ? lineEnd(text, start) : start;
+    default:
+      return start;
+  }
+}
+
+/** Of the white space and comments between two tokens. */
+export function gapEnd(text: string, start: number, syntax: Syntax): number {
+  let at = start;
+  while (at < text.length) {
+    const end = isSpace(text.charCodeAt(at)) ? at + 1 : commentEnd(text, at, syntax);
+    if (end === at) break;
+    at = end;
+  }
+  return at;
 }
 
 /** A doubled closer stands for itself. A quote that is never closed ends with its line, as while it is being typed. */

@@ -2,10 +2,9 @@ import type { Span } from '../base/source-file';
 import { PLACEHOLDER_OPEN } from '../base/unknown';
 import type { Syntax } from '../dialects/dialect';
 import {
-  blockCommentEnd,
   endOfNext,
   isDigit,
-  isSpace,
+  gapEnd,
   isWordCharacter,
   lineEnd,
   matchEnd,
@@ -70,18 +69,25 @@ class Tokenizer {
   ) {}
 
   run(): Token[] {
-    const { text } = this;
-    while (this.at < text.length) {
-      const unit = text.charCodeAt(this.at);
-      if (isSpace(unit)) this.at++;
-      else if (this.delimiter && text.startsWith(this.delimiter, this.at))
-        this.add('symbol', this.at + this.delimiter.length, END_OF_BATCH);
-      else if (isDigit(unit)) this.number();
-      else if (isWordCharacter(unit)) this.word(this.at);
-      else this.punctuation(text.charAt(this.at));
+    const { text, syntax } = this;
+    for (this.at = gapEnd(text, this.at, syntax); this.at < text.length; this.at = gapEnd(text, this.at, syntax)) {
+      const token = this.next(text.charCodeAt(this.at));
+      this.tokens.push(token);
+      this.at = token.end;
+      if (!this.expectsCopyData || token.word !== ';') continue;
+      this.at = endOfNext(END_OF_COPY_DATA, text, token.end);
+      this.expectsCopyData = false;
     }
     this.markSlashes();
     return this.tokens;
+  }
+
+  private next(unit: number): Token {
+    if (isDigit(unit)) return this.number();
+    if (isWordCharacter(unit)) return this.word(this.at);
+    if (this.delimiter && this.text.startsWith(this.delimiter, this.at))
+      return this.token('symbol', this.at + this.delimiter.length, END_OF_BATCH);
+    return this.punctuation(this.text.charAt(this.at));
   }
 
   /** SQL*Plus runs a statement at a `/` on a line of its own. A division may stand so too, but no statement follows it. */
@@ -94,9 +100,8 @@ class Tokenizer {
     }
   }
 
-  private add(kind: TokenKind, end: number, word = ''): void {
-    this.tokens.push({ kind, word, start: this.at, end });
-    this.at = end;
+  private token(kind: TokenKind, end: number, word = ''): Token {
+    return { kind, word, start: this.at, end };
   }
 
   /** Whether a value ends right here, which makes `.5` a field and `:a` a path. */
@@ -105,13 +110,13 @@ class Tokenizer {
     return last?.end === this.at && (last.kind !== 'symbol' || last.word === ')' || last.word === ']');
   }
 
-  private number(): void {
+  private number(): Token {
     const end = matchEnd(this.text[this.at - 1] === '.' ? DIGITS : NUMBER, this.text, this.at);
-    if (wordEnd(this.text, end) > end) this.word(end);
-    else this.add('number', end);
+    if (wordEnd(this.text, end) > end) return this.word(end);
+    return this.token('number', end);
   }
 
-  private word(from: number): void {
+  private word(from: number): Token {
     const { text } = this;
     let end = wordEnd(text, from);
     let word = text.slice(this.at, end).toLowerCase();
@@ -124,14 +129,17 @@ class Tokenizer {
     if (word === 'stdin' && this.tokens.at(-1)?.word === 'from')
       this.expectsCopyData = text.includes(END_OF_COPY_DATA, end);
     if ((next === "'" || (next === '"' && !this.syntax.nameQuotes.includes('"'))) && STRING_PREFIX.test(word)) {
-      this.string(end, word);
-    } else if (word === 'go' && startsLine(text, this.at) && this.endsLine(end)) {
-      this.add('symbol', lineEnd(text, end), END_OF_BATCH);
-    } else if ((word === 'delimiter' || word === 'prompt' || word === 'rem') && this.startsStatement()) {
+      return this.string(end, word);
+    }
+    if (word === 'go' && startsLine(text, this.at) && this.endsLine(end)) {
+      return this.token('symbol', lineEnd(text, end), END_OF_BATCH);
+    }
+    if ((word === 'delimiter' || word === 'prompt' || word === 'rem') && this.startsStatement()) {
       const rest = text.slice(end, lineEnd(text, end)).trim();
       if (word === 'delimiter') this.delimiter = rest === ';' ? undefined : rest;
-      this.add('directive', lineEnd(text, end));
-    } else this.add('word', end, word);
+      return this.token('directive', lineEnd(text, end));
+    }
+    return this.token('word', end, word);
   }
 
   private endsLine(from: number): boolean {
@@ -147,61 +155,51 @@ class Tokenizer {
     );
   }
 
-  private string(quoteAt: number, prefix: string): void {
+  private string(quoteAt: number, prefix: string): Token {
     const { text, syntax } = this;
     const quote = text.charAt(quoteAt);
     if (prefix.endsWith('q')) {
       const opener = text.charAt(quoteAt + 1);
-      this.add('string', endOfNext((Q_QUOTE_CLOSERS.get(opener) ?? opener) + quote, text, quoteAt + 2));
-    } else if (syntax.tripleQuotes && text.startsWith(quote.repeat(3), quoteAt)) {
-      this.add('string', endOfNext(quote.repeat(3), text, quoteAt + 3));
-    } else {
-      this.add(
-        'string',
-        quotedEnd(text, quoteAt, quote.charCodeAt(0), prefix === 'e' || syntax.backslashEscapes === true),
-      );
+      return this.token('string', endOfNext((Q_QUOTE_CLOSERS.get(opener) ?? opener) + quote, text, quoteAt + 2));
     }
+    if (syntax.tripleQuotes && text.startsWith(quote.repeat(3), quoteAt)) {
+      return this.token('string', endOfNext(quote.repeat(3), text, quoteAt + 3));
+    }
+    return this.token(
+      'string',
+      quotedEnd(text, quoteAt, quote.charCodeAt(0), prefix === 'e' || syntax.backslashEscapes === true),
+    );
   }
 
-  private punctuation(character: string): void {
+  private punctuation(character: string): Token {
     const { text, syntax, at } = this;
     const next = text[at + 1];
     switch (character) {
       case ',':
+      case ';':
       case '(':
       case ')':
       case ']':
-        return this.add('symbol', at + 1, character);
-      case ';':
-        this.add('symbol', at + 1, character);
-        if (this.expectsCopyData) this.at = endOfNext(END_OF_COPY_DATA, text, at);
-        this.expectsCopyData = false;
-        return;
+        return this.token('symbol', at + 1, character);
       case '.':
         if (isDigit(text.charCodeAt(at + 1)) && !this.touchesValue()) return this.number();
-        return next === '.' ? this.symbol() : this.add('symbol', at + 1, character);
+        return next === '.' ? this.symbol() : this.token('symbol', at + 1, character);
       case "'":
         return this.string(at, '');
       case '"':
       case '`':
       case '[':
         if (syntax.nameQuotes.includes(character)) {
-          return this.add(
+          return this.token(
             'quoted-name',
             quotedEnd(text, at, (character === '[' ? ']' : character).charCodeAt(0), false),
           );
         }
         return character === '"' ? this.string(at, '') : this.symbol();
-      case '-':
-        return next === '-' ? this.skipTo(lineEnd(text, at)) : this.symbol();
       case '/':
-        if (next === '*') return this.skipTo(blockCommentEnd(text, at, syntax.nestedComments === true));
         if (startsLine(text, at) && this.endsLine(at + 1)) this.loneSlashes.push(this.tokens.length);
-        return next === '/' && syntax.slashComments && text[at - 1] !== ':'
-          ? this.skipTo(lineEnd(text, at))
-          : this.symbol();
+        return this.symbol();
       case '#':
-        if (syntax.hashComments) return this.skipTo(lineEnd(text, at));
         if (next === '#') return this.word(at + 2);
         return isWordCharacter(text.charCodeAt(at + 1)) ? this.word(at + 1) : this.symbol();
       case '$':
@@ -221,40 +219,36 @@ class Tokenizer {
     }
   }
 
-  private skipTo(end: number): void {
-    this.at = end;
-  }
-
-  private symbol(): void {
+  private symbol(): Token {
     const end = matchEnd(OPERATOR, this.text, this.at);
-    this.add('symbol', end, this.text.slice(this.at, end));
+    return this.token('symbol', end, this.text.slice(this.at, end));
   }
 
-  private dollar(): void {
+  private dollar(): Token {
     const { text, at } = this;
     const tagEnd = matchEnd(DOLLAR_QUOTE, text, at);
-    if (tagEnd > at) this.add('string', endOfNext(text.slice(at, tagEnd), text, tagEnd));
-    else if (isWordCharacter(text.charCodeAt(at + 1))) this.add('parameter', wordEnd(text, at + 1));
-    else this.substitution();
+    if (tagEnd > at) return this.token('string', endOfNext(text.slice(at, tagEnd), text, tagEnd));
+    if (isWordCharacter(text.charCodeAt(at + 1))) return this.token('parameter', wordEnd(text, at + 1));
+    return this.substitution();
   }
 
-  private substitution(): void {
+  private substitution(): Token {
     const { text, at } = this;
     const end = substitutionEnd(text, at);
-    if (end === at) this.symbol();
-    else if (wordEnd(text, end) > end && matchEnd(GLUED_KEYWORD, text, end) === end) this.word(end);
-    else this.add(text.startsWith(PLACEHOLDER_OPEN, at) ? 'placeholder' : 'parameter', end);
+    if (end === at) return this.symbol();
+    if (wordEnd(text, end) > end && matchEnd(GLUED_KEYWORD, text, end) === end) return this.word(end);
+    return this.token(text.startsWith(PLACEHOLDER_OPEN, at) ? 'placeholder' : 'parameter', end);
   }
 
-  private prefixed(character: string): void {
+  private prefixed(character: string): Token {
     const { text, at } = this;
     if (matchEnd(CLIENT_LINE, text, at) > at && (character === '\\' || this.startsStatement())) {
-      return this.add('directive', lineEnd(text, at));
+      return this.token('directive', lineEnd(text, at));
     }
     const isOperator = character !== '@' && this.touchesValue();
     const end = isOperator ? at : matchEnd(character === '@' ? STAGE_OR_VARIABLE : PREFIXED_PARAMETER, text, at);
-    if (end > at) this.add('parameter', end);
-    else this.symbol();
+    if (end > at) return this.token('parameter', end);
+    return this.symbol();
   }
 }
 

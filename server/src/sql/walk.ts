@@ -31,17 +31,9 @@ export type SqlNode =
 
 export type NodeOfKind<Kind extends SqlNode['kind']> = Extract<SqlNode, { kind: Kind }>;
 
-type Visit = (child: SqlNode) => void;
+type Children = SqlNode | undefined | readonly Children[];
 
-function each(visit: Visit, ...children: (SqlNode | readonly SqlNode[] | undefined)[]): void {
-  for (const child of children) {
-    if (child === undefined) continue;
-    if ('kind' in child) visit(child);
-    else for (const item of child) visit(item);
-  }
-}
-
-export function forEachChild(node: SqlNode, visit: Visit): void {
+function childrenOf(node: SqlNode): Children {
   switch (node.kind) {
     case 'column':
     case 'literal':
@@ -51,108 +43,108 @@ export function forEachChild(node: SqlNode, visit: Visit): void {
     case 'placeholder':
     case 'opaque':
     case 'transaction':
-      return;
+      return undefined;
     case 'operation':
-      for (const operand of node.operands) visit(operand);
-      return;
+      return node.operands;
     case 'item':
     case 'ordering':
-      return visit(node.expression);
+      return node.expression;
     case 'cast':
     case 'field':
-      return visit(node.operand);
+      return node.operand;
     case 'interval':
     case 'named':
-      return visit(node.value);
+    case 'column-definition':
+      return node.value;
     case 'lambda':
     case 'cte':
-      return visit(node.body);
+      return node.body;
     case 'call':
-      return each(visit, node.args, node.orderBy, node.filter, node.over);
+      return [node.args, node.orderBy, node.filter, node.over];
     case 'star':
-      return each(visit, node.replace, node.rename);
+      return [node.replace, node.rename];
     case 'case':
-      each(visit, node.operand);
-      for (const { when, result } of node.branches) each(visit, when, result);
-      return each(visit, node.otherwise);
+      return [node.operand, node.branches.map(({ when, result }) => [when, result]), node.otherwise];
     case 'window':
-      return each(visit, node.partitionBy, node.orderBy);
-    case 'query':
-      return each(
-        visit,
-        node.ctes,
-        node.body,
-        node.orderBy,
-        node.limitBy?.count,
-        node.limitBy?.keys,
-        node.limit,
-        node.settings,
-        node.unread,
-      );
-    case 'select':
-      each(visit, node.distinctOn, node.top, node.items, node.into, node.from, node.where, node.groupBy);
-      return each(visit, node.having, node.qualify, node.windows, node.otherClauses, node.unread);
+      return [node.partitionBy, node.orderBy];
+    case 'query': {
+      const { ctes, body, orderBy, limitBy, limit, settings, unread } = node;
+      return [ctes, body, orderBy, limitBy?.count, limitBy?.keys, limit, settings, unread];
+    }
+    case 'select': {
+      const { distinctOn, top, items, into, from, where, groupBy, having, qualify, windows, otherClauses } = node;
+      return [distinctOn, top, items, into, from, where, groupBy, having, qualify, windows, otherClauses, node.unread];
+    }
     case 'set-operation':
-      return each(visit, node.arms);
+      return node.arms;
     case 'values':
-      for (const row of node.rows) each(visit, row.items);
-      return;
+      return node.rows.map(({ items }) => items);
     case 'source':
-      return each(visit, node.relation, node.pivots, node.on);
+      return [node.relation, node.pivots, node.on];
     case 'join-group':
-      return each(visit, node.sources);
+      return node.sources;
     case 'pivot':
-      return each(visit, node.values, node.keys, node.items);
-    case 'insert':
-      each(visit, node.ctes, node.table, node.partition, node.settings, node.query);
-      return each(
-        visit,
-        node.conflict?.keys,
-        node.conflict?.assignments,
-        node.conflict?.where,
+      return [node.values, node.keys, node.items];
+    case 'insert': {
+      const onConflict = [node.conflict?.keys, node.conflict?.assignments, node.conflict?.where];
+      return [
+        node.ctes,
+        node.table,
+        node.partition,
+        node.settings,
+        node.query,
+        onConflict,
         node.returning,
         node.unread,
-      );
+      ];
+    }
     case 'update':
-      return each(visit, node.ctes, node.target, node.assignments, node.from, node.where, node.returning, node.unread);
+      return [node.ctes, node.target, node.assignments, node.from, node.where, node.returning, node.unread];
     case 'delete':
-      return each(visit, node.ctes, node.target, node.from, node.where, node.returning, node.unread);
+      return [node.ctes, node.target, node.from, node.where, node.returning, node.unread];
     case 'merge':
-      return each(visit, node.ctes, node.target, node.from, node.on, node.clauses, node.returning, node.unread);
+      return [node.ctes, node.target, node.from, node.on, node.clauses, node.returning, node.unread];
     case 'merge-clause':
-      return each(visit, node.condition, node.assignments, node.values);
+      return [node.condition, node.assignments, node.values];
     case 'assignment':
-      return each(visit, node.target, node.value);
+      return [node.target, node.value];
     case 'copy':
-      return each(visit, node.into, node.from);
+      return [node.into, node.from];
     case 'create':
-      return each(visit, node.table, node.to, node.columns, node.options, node.like, node.clone, node.query);
-    case 'column-definition':
-      return each(visit, node.value);
+      return [node.table, node.to, node.columns, node.options, node.like, node.clone, node.query];
     case 'option':
-      return each(visit, node.values);
+      return node.values;
     case 'alter':
-      return each(visit, node.table, node.actions);
+      return [node.table, node.actions];
     case 'alter-action':
-      return each(visit, node.columns, node.options, node.other);
+      return [node.columns, node.options, node.other];
     case 'drop':
     case 'truncate':
-      return each(visit, node.tables);
+      return node.tables;
     case 'rename':
-      for (const { from, to } of node.pairs) each(visit, from, to);
-      return;
+      return node.pairs.map(({ from, to }) => [from, to]);
     case 'block':
-      return each(visit, node.body, node.handlers);
+      return [node.body, node.handlers];
     case 'loop':
-      return each(visit, node.over, node.body);
+      return [node.over, node.body];
     case 'branch':
-      for (const { condition, body } of node.arms) each(visit, condition, body);
-      return;
+      return node.arms.map(({ condition, body }) => [condition, body]);
     case 'routine':
-      return each(visit, node.on, node.body);
+      return [node.on, node.body];
     case 'command':
-      return each(visit, node.tables, node.operands);
+      return [node.tables, node.operands];
   }
+}
+
+const isList = (children: Children): children is readonly Children[] => Array.isArray(children);
+
+function visitEach(children: Children, visit: (child: SqlNode) => void): void {
+  if (isList(children)) for (const child of children) visitEach(child, visit);
+  else if (children) visit(children);
+}
+
+export function forEachChild(node: SqlNode, visit: (child: SqlNode) => void): void {
+  visitEach(childrenOf(node), visit);
 }
 
 /** Visits a node and then all below it. Return `false` to skip what is below a node. */

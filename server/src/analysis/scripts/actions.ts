@@ -23,13 +23,15 @@ export function actionsOf(statement: Statement, naming: Naming): Action[] {
     'ctes' in statement
       ? statement.ctes.flatMap(({ body }) => ('returning' in body ? actionsOf(body, naming) : []))
       : [];
-  const own = effectsOf(statement, naming).map((known): Action => ({
-    statement,
-    target: undefined,
-    other: undefined,
-    ...known,
-    reads: known.reads ?? readsOf(statement, naming),
-  }));
+  const own = effectsOf(statement, naming).map(
+    ({ effect, target, other, reads = readsOf(statement, naming) }): Action => ({
+      statement,
+      effect,
+      target,
+      other,
+      reads,
+    }),
+  );
   // Rows that a CTE deletes or updates flow on through its RETURNING.
   const returned = changesInCtes.flatMap(({ target }) => target ?? []);
   return [

@@ -1,9 +1,10 @@
 // A bound of a range as a base and a distance from it, so that `current_date - 3` compares with `dateadd(day, -7, …)`.
 import type { Call, Expression } from '../../sql/tree';
+import { findAll } from '../../sql/walk';
 import { wordsIn } from '../functions';
 
 export interface Point {
-  /** `date` and `number` for literals, `today` and `now` for the clock, or a parameter. Only equal bases compare. */
+  /** `date` and `number` for literals, `today` and `now` for the clock, or any other expression. Only equal bases compare. */
   readonly base: string;
   /** In days, or in plain numbers. */
   readonly offset: number;
@@ -62,9 +63,21 @@ const shifted = (point: Point | undefined, by: Distance | undefined, sign: numbe
 
 const at = (base: string, offset = 0): Point => ({ base, offset, months: 0 });
 
-/** Undefined for anything that we cannot place. */
+/** What we cannot work out is a base of its own, unless two readings of it may differ. */
 export function pointOf(value: Expression | undefined): Point | undefined {
-  switch (value?.kind) {
+  if (!value) return undefined;
+  const known = knownPointOf(value);
+  if (known || value.kind === 'literal') return known;
+  const mayDiffer =
+    findAll(value, 'parameter').some(({ text }) => text === '?' || text === '%s') ||
+    (['query', 'opaque', 'placeholder'] as const).some((kind) => findAll(value, kind).length > 0);
+  return mayDiffer ? undefined : at(JSON.stringify(value, withoutSpans).toLowerCase());
+}
+
+const withoutSpans = (key: string, value: unknown): unknown => (key === 'start' || key === 'end' ? undefined : value);
+
+function knownPointOf(value: Expression): Point | undefined {
+  switch (value.kind) {
     case 'literal': {
       const [, day, time] = /^(\d{4}-\d\d-\d\d)(?:[ T](\d\d:\d\d(?::[\d.]+)?))?$/.exec(value.value) ?? [];
       const instant = day === undefined ? NaN : Date.parse(`${day}T${time ?? '00:00'}Z`);
@@ -72,8 +85,6 @@ export function pointOf(value: Expression | undefined): Point | undefined {
       if (value.type === 'number') return at('number', Number(value.value));
       return /^(?:\$\{[^}]*\}|\{\{[^}]*\}\}|«[^»]*»)$/.test(value.value) ? at(value.value) : undefined;
     }
-    case 'parameter':
-      return value.text === '?' || value.text === '%s' ? undefined : at(value.text.toLowerCase());
     case 'cast':
       return value.type.name === 'date' ? wholeDay(pointOf(value.operand)) : pointOf(value.operand);
     case 'call':

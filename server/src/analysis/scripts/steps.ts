@@ -2,13 +2,15 @@
 import { grouped } from '../../base/grouped';
 import { once } from '../../base/query';
 import { dottedName } from '../../sql/names';
-import type { Block, Statement, Transaction } from '../../sql/statement-tree';
+import type { Block, Branch, Routine, Statement, Transaction } from '../../sql/statement-tree';
 import type { Expression, TableName } from '../../sql/tree';
 import type { Sql } from '../sql-of';
 import { actionsOf, readsOf, type Naming } from './actions';
 import type { Action, Step, TableStep, TableUse, TransactionScope } from './step';
 
 type Place = Pick<Step, 'routine' | 'loop' | 'guard' | 'inHandler' | 'inBlock'>;
+
+const TOP_LEVEL: Place = { routine: undefined, loop: undefined, guard: undefined, inHandler: false, inBlock: false };
 
 const AUTOCOMMIT_OFF = /\bautocommit\s*(?:=|to)?\s*(?:0|off|false)|\bimplicit_transactions\s+on/i;
 
@@ -36,39 +38,31 @@ class StepReader {
   }
 
   private readOne(statement: Statement, place: Place): void {
-    switch (statement.kind) {
-      case 'transaction':
-        return this.control(statement, place);
-      case 'block':
-        return this.block(statement, place);
-      case 'loop':
-        this.condition(statement, statement.over, place);
-        return this.read(statement.body, { ...place, loop: statement });
-      case 'branch':
-        return statement.arms.forEach(({ condition, body }, arm) => {
-          this.condition(statement, condition, place);
-          this.read(body, { ...place, guard: { branch: statement, arm, outer: place.guard } });
-        });
-      case 'routine':
-        return this.apart(
-          statement.object === 'trigger' || this.sql.dialect.transactions?.atomicRoutines === true,
-          () =>
-            this.read(statement.body, {
-              routine: statement,
-              loop: undefined,
-              guard: undefined,
-              inHandler: false,
-              inBlock: true,
-            }),
-        );
-      default:
-        if (statement.kind === 'command' && statement.verb === 'use') this.chooseSchema(statement.tables[0]);
-        return this.simple(statement, place);
-    }
+    if (statement.kind === 'transaction') this.control(statement, place);
+    else if (statement.kind === 'block') this.block(statement, place);
+    else if (statement.kind === 'branch') this.branch(statement, place);
+    else if (statement.kind === 'routine') this.routine(statement);
+    else if (statement.kind === 'loop') {
+      this.condition(statement, statement.over, place);
+      this.read(statement.body, { ...place, loop: statement });
+    } else this.simple(statement, place);
+  }
+
+  private branch(branch: Branch, place: Place): void {
+    branch.arms.forEach(({ condition, body }, arm) => {
+      this.condition(branch, condition, place);
+      this.read(body, { ...place, guard: { branch, arm, outer: place.guard } });
+    });
+  }
+
+  private routine(routine: Routine): void {
+    const isAtomic = routine.object === 'trigger' || this.sql.dialect.transactions?.atomicRoutines === true;
+    this.apart(isAtomic, () => this.read(routine.body, { ...TOP_LEVEL, routine, inBlock: true }));
   }
 
   /** A statement is atomic with the changes in its CTEs. */
   private simple(statement: Statement, place: Place): void {
+    if (statement.kind === 'command' && statement.verb === 'use') this.chooseSchema(statement.tables[0]);
     const actions = actionsOf(statement, this.naming(place));
     const addAll = (): void => actions.forEach((action) => this.add(action, place));
     if (actions.length > 1 && 'ctes' in statement && !this.transaction) this.apart(true, addAll);
@@ -128,15 +122,27 @@ class StepReader {
     if (reads.length > 0) this.add({ statement, effect: 'read', target: undefined, other: undefined, reads }, place);
   }
 
-  private add(action: Action, place: Place): void {
-    const commits = this.commitsByItself(action.statement);
+  private add(
+    { statement, effect, target, other, reads }: Action,
+    { routine, loop, guard, inHandler, inBlock }: Place,
+  ): void {
+    const commits = this.commitsByItself(statement);
     const open = this.transaction;
     const [transaction, interrupts] = commits ? [undefined, open] : [open, undefined];
     this.interrupted ||= interrupts?.begin !== undefined;
     const { sql, steps, interrupted } = this;
+    // Spreading the two would give each step a hidden class of its own, which is slow in a large dump.
     steps.push({
-      ...action,
-      ...place,
+      statement,
+      effect,
+      target,
+      other,
+      reads,
+      routine,
+      loop,
+      guard,
+      inHandler,
+      inBlock,
       sql,
       index: steps.length,
       transaction,
@@ -166,13 +172,7 @@ class StepReader {
 /** In written order. */
 export const stepsOf = once((sql: Sql): readonly Step[] => {
   const reader = new StepReader(sql);
-  reader.read(sql.tree.statements, {
-    routine: undefined,
-    loop: undefined,
-    guard: undefined,
-    inHandler: false,
-    inBlock: false,
-  });
+  reader.read(sql.tree.statements, TOP_LEVEL);
   return reader.steps;
 });
 

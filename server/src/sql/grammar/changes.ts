@@ -269,8 +269,10 @@ function merge(cursor: Cursor, { start, ctes, unread }: WithClause): Merge {
   const on = cursor.take('on') ? expression(cursor) : cursor.missing();
   const clauses: MergeClause[] = [];
   if (cursor.at('remove', 'duplicates')) clauses.push(...replacingClauses(cursor));
-  for (readPlaceholders(cursor, unread); cursor.at('when'); readPlaceholders(cursor, unread))
-    clauses.push(mergeClause(cursor));
+  while (cursor.at('when') || atSubstitution(cursor)) {
+    if (cursor.at('when')) clauses.push(mergeClause(cursor));
+    else unread.push(placeholder(cursor));
+  }
   return {
     kind: 'merge',
     ctes,

@@ -3,7 +3,7 @@ import type { Token } from '../tokens';
 import type { Identifier, TableName } from '../tree';
 import { NONE, type Cursor } from './cursor';
 import { atBareAlias, atReserved } from './keywords';
-import { bracketedList } from './lists';
+import { bracketedList, trimmed } from './lists';
 
 export const isName = ({ kind }: Token): boolean =>
   kind === 'word' || kind === 'quoted-name' || kind === 'placeholder' || kind === 'parameter';
@@ -27,17 +27,16 @@ export function identifier(cursor: Cursor): Identifier {
 }
 
 /** BigQuery's `` `project.dataset.table` `` is three parts. */
-function addPart(cursor: Cursor, parts: Identifier[]): void {
+function partsOfName(cursor: Cursor): Identifier[] {
   const part = identifier(cursor);
-  if (!part.quoted || !cursor.syntax.quotedPaths || !part.name.includes('.')) {
-    parts.push(part);
-    return;
-  }
-  let start = part.start + 1;
-  for (const name of part.name.split('.')) {
-    parts.push({ name, quoted: true, start, end: start + name.length });
-    start += name.length + 1;
-  }
+  return part.quoted && cursor.syntax.quotedPaths && part.name.includes('.')
+    ? splitAtDots(part.name, part.start + 1, true)
+    : [part];
+}
+
+function splitAtDots(path: string, start: number, quoted: boolean): Identifier[] {
+  let end = start - 1;
+  return path.split('.').map((name) => ({ name, quoted, start: end + 1, end: (end += name.length + 1) }));
 }
 
 /** After a dot, a keyword is a name if it touches the dot. Otherwise the name is yet to be typed. */
@@ -45,20 +44,19 @@ const atNameAfterDot = (cursor: Cursor): boolean =>
   isName(cursor.token) && (cursor.glued || !cursor.atKind('word') || atBareAlias(cursor));
 
 /** Stops before a dot that a star or a number follows. */
-export function dottedParts(cursor: Cursor, parts: Identifier[] = []): Identifier[] {
-  if (parts.length === 0) addPart(cursor, parts);
+export function dottedParts(cursor: Cursor, parts = partsOfName(cursor)): Identifier[] {
   for (;;) {
     if (cursor.at('..') && cursor.glued && isName(cursor.peek())) parts.push(emptyAt(cursor.advance().start + 1));
     else if (cursor.at('.') && cursor.peek().word !== '*' && cursor.peek().kind !== 'number') cursor.advance();
-    else return parts;
-    if (atNameAfterDot(cursor)) addPart(cursor, parts);
-    else parts.push(missingIdentifier(cursor));
+    else return trimmed(parts);
+    parts.push(...(atNameAfterDot(cursor) ? partsOfName(cursor) : [missingIdentifier(cursor)]));
   }
 }
 
 /** `my-project.dataset.table` */
-function dashedProject(cursor: Cursor): Identifier[] {
-  if (!cursor.syntax.quotedPaths || cursor.peek().word !== '-' || cursor.peek().start !== cursor.token.end) return [];
+function dashedPath(cursor: Cursor): Identifier[] | undefined {
+  if (!cursor.syntax.quotedPaths || cursor.peek().word !== '-' || cursor.peek().start !== cursor.token.end)
+    return undefined;
   const { start } = cursor.advance();
   const continues = (): boolean =>
     cursor.at('-') ||
@@ -66,15 +64,7 @@ function dashedProject(cursor: Cursor): Identifier[] {
     cursor.atKind('word') ||
     cursor.atKind('number');
   while (cursor.glued && continues()) cursor.advance();
-  let nameStart = start;
-  return cursor.text
-    .slice(start, cursor.end)
-    .split('.')
-    .map((name) => {
-      const part = { name, quoted: false, start: nameStart, end: nameStart + name.length };
-      nameStart = part.end + 1;
-      return part;
-    });
+  return splitAtDots(cursor.text.slice(start, cursor.end), start, false);
 }
 
 export function tableName(cursor: Cursor): TableName {
@@ -89,7 +79,7 @@ export function tableName(cursor: Cursor): TableName {
     cursor.close();
     return { ...table, start, end: cursor.end };
   }
-  const parts = dottedParts(cursor, dashedProject(cursor));
+  const parts = dottedParts(cursor, dashedPath(cursor));
   // Oracle's database link.
   if (cursor.glued && cursor.atKind('parameter')) parts.unshift(identifier(cursor));
   return { kind: 'table', parts, start, end: cursor.end };

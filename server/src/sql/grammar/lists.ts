@@ -24,6 +24,9 @@ export function commaList<Item>(cursor: Cursor, item: (cursor: Cursor) => Item):
   return items;
 }
 
+/** An array that has grown keeps room for sixteen more items, which would double the size of a tree. */
+export const trimmed = <Item>(items: Item[]): Item[] => items.slice();
+
 /** A placeholder may hold the comma on either side of it. */
 export function besidePlaceholder(cursor: Cursor): boolean {
   if (cursor.atKind('placeholder')) return true;
@@ -40,5 +43,5 @@ export function bracketedList<Item>(cursor: Cursor, item: (cursor: Cursor) => It
     if (!cursor.take(',') && (cursor.index === index || !besidePlaceholder(cursor))) break;
   }
   cursor.close();
-  return items;
+  return trimmed(items);
 }

@@ -1,7 +1,7 @@
 import { rowsSpelledOutBy } from '../../../../analysis/scripts/inserted-rows';
 import type { TableStep } from '../../../../analysis/scripts/step';
 import type { TextEdit } from '../../../../base/edit';
-import { tokenize } from '../../../../sql/tokens';
+import { gapEnd } from '../../../../sql/lexemes';
 import type { Row } from '../../../../sql/tree';
 import type { Fix } from '../../../rule';
 import { fixOf, textOf, withSemicolon } from './edits';
@@ -30,8 +30,7 @@ function follows(earlier: OneRowInsert, later: OneRowInsert): boolean {
   if (earlier.step.sql !== sql || earlier.head !== later.head || earlier.row.items.length !== later.row.items.length)
     return false;
   if (earlier.step.index + 1 !== later.step.index || earlier.step.guard !== later.step.guard) return false;
-  const gap = textOf(sql, { start: withSemicolon(sql, earlier.row).end, end: later.step.statement.start });
-  return tokenize(gap, sql.dialect.syntax).length === 0;
+  return gapEnd(sql.sql, withSemicolon(sql, earlier.row).end, sql.dialect.syntax) === later.step.statement.start;
 }
 
 /** Some engines give each column of `VALUES` one type, so rows of mixed types may convert differently once joined. */
