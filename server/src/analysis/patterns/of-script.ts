@@ -16,7 +16,7 @@ import { usesWatermarkTable } from './watermarks';
 import { wholeTablePattern } from './whole-tables';
 import { writesOf, type Write } from './writes';
 
-export interface PatternUse {
+interface PatternUse {
   readonly pattern: Pattern;
   /** The refreshed table, by the key that the script's steps give it. */
   readonly table: string;

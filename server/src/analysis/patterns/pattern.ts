@@ -14,7 +14,7 @@ export const FAMILIES = {
   dbt: 'Start a dbt project',
 } as const;
 
-export type Family = keyof typeof FAMILIES;
+type Family = keyof typeof FAMILIES;
 
 const TITLES = {
   full: {

@@ -10,7 +10,7 @@ export interface WrittenName {
 }
 
 /** The statements around a load that builds a table aside and then swaps it in. */
-export interface SwapSteps {
+interface SwapSteps {
   /** The table to load. */
   readonly aside: string;
   readonly before: string;

@@ -11,7 +11,7 @@ import type { Workspace } from '../../project/workspace';
 import type { FileKind } from './catalog';
 
 /** What a model's config can ask of the project's adapter. */
-export interface Strategies {
+interface Strategies {
   readonly strategies: Readonly<Record<string, Strategy>>;
   /** Whether a model can replace rows by key. */
   readonly updates: boolean;

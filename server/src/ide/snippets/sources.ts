@@ -27,7 +27,7 @@ export interface KnownSource {
   readonly key: string | undefined;
 }
 
-export interface SourceChoice {
+interface SourceChoice {
   readonly name: string;
   /** Works out the columns, so ask only for the chosen few. */
   readonly read: () => KnownSource;
