@@ -10,6 +10,13 @@ import { projectsOf } from '../server/src/project/projects';
 import { scriptsOf } from '../server/src/project/scripts';
 import type { Statement } from '../server/src/sql/statement-tree';
 
+const OPTIONS = {
+  dialect: { type: 'string' },
+  vars: { type: 'string' },
+  'profiles-dir': { type: 'string' },
+  show: { type: 'boolean' },
+} as const;
+
 interface Verdict {
   readonly dialect: string;
   readonly isRead: boolean;
@@ -66,16 +73,18 @@ function printTable(unit: string, verdicts: readonly Verdict[]): void {
 
 async function measure(): Promise<void> {
   const { values, positionals } = parseArgs({
-    options: { dialect: { type: 'string' }, show: { type: 'boolean' } },
+    options: OPTIONS,
     allowPositionals: true,
   });
-  const workspace = await openWorkspace({ projectDir: positionals[0], dialect: values.dialect });
+  const workspace = await openWorkspace({ projectDir: positionals[0], profilesDir: values['profiles-dir'], ...values });
   const scripts = scriptsOf(workspace).map(sqlOfScript);
-  const models = projectsOf(workspace)
+  const compiled = projectsOf(workspace)
     .flatMap((project) => nodesOf(project).filter((node) => node.package === project))
     .filter((node) => node.kind === 'model' && node.language === 'sql' && isEnabled(node))
-    .map((node) => [sqlOf(node, 'first'), sqlOf(node, 'incremental')] as const)
-    .filter((runs) => runs.every(({ errors }) => errors.length === 0));
+    .map((node) => [sqlOf(node, 'first'), sqlOf(node, 'incremental')] as const);
+  const models = compiled.filter((runs) => runs.every(({ errors }) => errors.length === 0));
+  if (models.length < compiled.length)
+    console.log(`${compiled.length - models.length} models do not compile, and are left out.`);
   if (values.show) for (const sql of new Set([...scripts, ...models.flat()])) showOpaque(sql);
   printTable(
     'statements',

@@ -32,6 +32,8 @@ describe('empty-window', () => {
       '',
     ],
     ['postgres', `truncate t; ${LOAD}; drop table t`, ''],
+    ['postgres', 'drop table t; create table t as select * from s; update u set a = (select a from t)', ''],
+    ['postgres', `truncate t; ${LOAD}; update log set n = (select count(*) from t)`, 'warning'],
     ['postgres', 'drop table if exists t; create table t (a int); insert into t values (1), (2)', ''],
     ['postgres', `truncate t; ${LOAD}; insert into u select * from t`, 'info'],
   ]);

@@ -94,7 +94,7 @@ const PLACEHOLDER = new RegExp(
   `${PLACEHOLDER_OPEN}[^${PLACEHOLDER_OPEN.charAt(0)}${PLACEHOLDER_CLOSE}]*${PLACEHOLDER_CLOSE}`,
   'y',
 );
-const SUBSTITUTION = /\$\{[^{}\n]*\}|\$\(\w+\)|\{\{[^{}\n]*\}\}|\{\w+(?::\s?[A-Z][\w(), ]*)?\}/y;
+const SUBSTITUTION = /\$\{[^{}\n]*\}|\$\(\w+\)|\{\{[^{}]*\}\}|\{\w+(?::\s?[A-Z][\w(), ]*)?\}/y;
 
 /** Text that something fills in before the engine sees it: a placeholder, `${a}`, `$(a)`, `{{ a }}`, `{a}`. */
 export function substitutionEnd(text: string, start: number): number {

@@ -2,8 +2,9 @@
 import type { Dialect } from '../../dialects/dialect';
 import type { Alter, Command, Create, Delete, Insert, Rename, Statement } from '../../sql/statement-tree';
 import { tablesReadBy } from '../../sql/tables-read';
-import type { Expression, Query, Source, TableName } from '../../sql/tree';
+import type { Query, Source, TableName } from '../../sql/tree';
 import type { SqlNode } from '../../sql/walk';
+import { constantTruthOf, selectsNoRows } from '../no-rows';
 import type { Action, Effect, TableUse } from './step';
 
 export interface Naming {
@@ -87,14 +88,8 @@ function insertEffect({ mode, conflict }: Insert): Effect {
   return mode === 'append' && !conflict ? 'insert' : 'merge';
 }
 
-function isAlwaysTrue(condition: Expression): boolean {
-  if (condition.kind === 'literal') return condition.value === 'true' || condition.value === '1';
-  const [left, right] = condition.kind === 'operation' && condition.operator === '=' ? condition.operands : [];
-  return left?.kind === 'literal' && right?.kind === 'literal' && left.value === right.value;
-}
-
 const deletesAll = ({ where, from, unread }: Delete): boolean =>
-  from.length === 0 && unread.length === 0 && (!where || isAlwaysTrue(where));
+  from.length === 0 && unread.length === 0 && (!where || constantTruthOf(where) === true);
 
 function intoOf({ body }: Query): TableName | undefined {
   const first = body.kind === 'set-operation' ? body.arms[0] : body;
@@ -102,17 +97,7 @@ function intoOf({ body }: Query): TableName | undefined {
   return table && !more && !/^[@:]/.test(table.parts[0]?.name ?? '') ? table : undefined;
 }
 
-/** `WHERE 1 = 0` and `LIMIT 0` copy only the columns. */
-function givesNoRows({ body, limit }: Query): boolean {
-  const isZero = (count: Expression | undefined): boolean => count?.kind === 'literal' && count.value === '0';
-  if (isZero(limit)) return true;
-  if (body.kind !== 'select') return false;
-  const { where, top } = body;
-  const isConstant =
-    where?.kind === 'literal' ||
-    (where?.kind === 'operation' && where.operator === '=' && where.operands.every(({ kind }) => kind === 'literal'));
-  return isZero(top) || (isConstant && !isAlwaysTrue(where));
-}
+const givesNoRows = (query: Query): boolean => query.body.kind === 'select' && selectsNoRows(query.body, query);
 
 function creationEffects(statement: Create, { use }: Naming): Known[] {
   const { object, query, clone, to } = statement;

@@ -24,7 +24,7 @@ export function audienceOf(
   const isSetUp = filledBy.every(insertsValues) && (isRecreated || (filledBy.length === 1 && !isBulkLoad(filling)));
   if (isWorkTable || isSetUp || adoptedKeysOf(workspace).has(key)) return 'nobody';
   const feedsAnother = lifetime?.readBy.some(
-    (step) => step.index > filling.index && fills(step) && step.target?.key !== key,
+    (step) => step.index > filling.index && step.target && step.target.key !== key && (fills(step) || isRecreated),
   );
   if (!feedsAnother && hasFixedName(key) && !STAGING_NAME.test(key)) return 'readers';
   return isRecreated ? 'nobody' : 'perhaps-nobody';

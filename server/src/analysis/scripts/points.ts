@@ -1,7 +1,7 @@
 // A bound of a range as a base and a distance from it, so that `current_date - 3` compares with `dateadd(day, -7, …)`.
+import { wordSet } from '../../base/word-set';
 import type { Call, Expression } from '../../sql/tree';
 import { findAll } from '../../sql/walk';
-import { wordsIn } from '../functions';
 
 export interface Point {
   /** `date` and `number` for literals, `today` and `now` for the clock, or any other expression. Only equal bases compare. */
@@ -27,11 +27,11 @@ const MONTHS_IN = new Map([
   ['quarter', 3],
   ['year', 12],
 ]);
-const TODAY = wordsIn('current_date today curdate');
-const NOW = wordsIn('current_timestamp now getdate sysdate sysdatetime systimestamp localtimestamp');
-const TO_DATE = wordsIn('date todate to_date trunc');
-const ADDERS = wordsIn('dateadd date_add timestampadd timestamp_add datetime_add adddays');
-const SUBTRACTERS = wordsIn('date_sub timestamp_sub datetime_sub subtractdays');
+const TODAY = wordSet('current_date today curdate');
+const NOW = wordSet('current_timestamp now getdate sysdate sysdatetime systimestamp localtimestamp');
+const TO_DATE = wordSet('date todate to_date trunc');
+const ADDERS = wordSet('dateadd date_add timestampadd timestamp_add datetime_add adddays');
+const SUBTRACTERS = wordSet('date_sub timestamp_sub datetime_sub subtractdays');
 const MILLISECONDS_IN_A_DAY = 86_400_000;
 
 function numberOf(value: Expression | undefined): number | undefined {

@@ -1,4 +1,5 @@
 // ALTER, DROP, TRUNCATE, RENAME and EXCHANGE.
+import { wordSet } from '../../base/word-set';
 import type { AlterAction, ColumnDefinition, Drop, Rename, Statement, Truncate } from '../statement-tree';
 import type { TableName } from '../tree';
 import { assignment, skipCluster, whereClause } from './changes';
@@ -7,7 +8,7 @@ import { create } from './create';
 import { NONE, type Cursor, type Draft } from './cursor';
 import { sourceOf } from './from';
 import { identifier, tableName } from './identifiers';
-import { atNextStatement, wordSet } from './keywords';
+import { atNextStatement } from './keywords';
 import { bracketedList, commaList } from './lists';
 import { settings } from './query';
 import { ROUTINES } from './routine';

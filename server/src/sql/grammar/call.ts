@@ -1,10 +1,11 @@
+import { wordSet } from '../../base/word-set';
 import type { Call, Expression, Identifier, Keyword, Ordering, Window } from '../tree';
 import { NONE, type Cursor, type Draft } from './cursor';
 import { dataType } from './data-type';
 import { markDatePart } from './date-parts';
 import { expression, operand, withOpaqueRest } from './expression';
 import { columnList, identifier, isName } from './identifiers';
-import { atClause, wordSet } from './keywords';
+import { atClause } from './keywords';
 import { besidePlaceholder, commaList } from './lists';
 import { atQuery, query } from './query';
 

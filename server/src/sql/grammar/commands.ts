@@ -1,11 +1,12 @@
 // Statements that neither define a table nor change its rows with a query.
+import { wordSet } from '../../base/word-set';
 import type { Command, Copy, Statement } from '../statement-tree';
 import type { Expression, TableName } from '../tree';
 import { argument } from './call';
 import { NONE, type Cursor } from './cursor';
 import { expression } from './expression';
 import { atName, columnList, dottedParts, tableInString, tableName } from './identifiers';
-import { atNextStatement, atStatementWord, wordSet } from './keywords';
+import { atNextStatement, atStatementWord } from './keywords';
 import { bracketedList, commaList } from './lists';
 import { atQuery, bracketedQuery, query, queryOf } from './query';
 import { select } from './select';

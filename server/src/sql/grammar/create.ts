@@ -1,3 +1,4 @@
+import { wordSet } from '../../base/word-set';
 import type { ColumnDefinition, Create, Statement, TableOption } from '../statement-tree';
 import type { TableName } from '../tree';
 import { skipCluster } from './changes';
@@ -5,7 +6,7 @@ import { otherDefinition } from './commands';
 import { NONE, type Cursor, type Draft } from './cursor';
 import { skipHint } from './from';
 import { atName, columnList, tableName } from './identifiers';
-import { atNextStatement, atStatementWord, wordSet } from './keywords';
+import { atNextStatement, atStatementWord } from './keywords';
 import { bracketedList } from './lists';
 import { atQuery, query } from './query';
 import { routine, ROUTINES } from './routine';

@@ -1,7 +1,7 @@
+import { wordSet } from '../../base/word-set';
 import type { DataType } from '../tree';
 import type { Cursor } from './cursor';
 import { dottedParts } from './identifiers';
-import { wordSet } from './keywords';
 
 const LATER_WORDS = wordSet('precision varying unsigned signed zerofill');
 const OPENING_WORDS = wordSet('long national unsigned signed');

@@ -1,6 +1,6 @@
+import { wordSet } from '../../base/word-set';
 import type { Expression } from '../tree';
 import type { Cursor } from './cursor';
-import { wordSet } from './keywords';
 
 const UNITS = wordSet('year quarter month week day hour minute second millisecond microsecond nanosecond');
 

@@ -1,9 +1,10 @@
 // Operators, by precedence climbing.
+import { wordSet } from '../../base/word-set';
 import type { Expression, Operation } from '../tree';
 import { MAX_NESTING, type Cursor } from './cursor';
 import { dataType } from './data-type';
 import { dottedParts, identifier, isName } from './identifiers';
-import { atCommaOrClause, wordSet } from './keywords';
+import { atCommaOrClause } from './keywords';
 import { bracketedList } from './lists';
 import { primary, star } from './primary';
 import { atQuery } from './query';

@@ -1,9 +1,10 @@
+import { wordSet } from '../../base/word-set';
 import type { JoinType, Source } from '../tree';
 import { call } from './call';
 import { NONE, type Cursor, type Draft } from './cursor';
 import { expression, operand } from './expression';
 import { alias, atName, columnList, identifier, isName, tableName } from './identifiers';
-import { atBareAlias, atJoinWord, JOIN_WORDS, wordSet } from './keywords';
+import { atBareAlias, atJoinWord, JOIN_WORDS } from './keywords';
 import { commaList, placeholder } from './lists';
 import { atPivot, pivot } from './pivot';
 import { primary } from './primary';

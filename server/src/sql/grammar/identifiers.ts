@@ -12,7 +12,7 @@ export const atName = (cursor: Cursor): boolean => isName(cursor.token) && !atRe
 
 const emptyAt = (offset: number): Identifier => ({ name: '', quoted: false, start: offset, end: offset });
 
-export function missingIdentifier(cursor: Cursor): Identifier {
+function missingIdentifier(cursor: Cursor): Identifier {
   return emptyAt(cursor.missing().start);
 }
 

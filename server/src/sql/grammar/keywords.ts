@@ -1,7 +1,8 @@
 // No word is reserved in every engine, so most words end a construct only where what follows them fits.
+import { wordSet } from '../../base/word-set';
 import type { Cursor } from './cursor';
 
-export const wordSet = (words: string): ReadonlySet<string> => new Set(words.trim().split(/\s+/));
+export { wordSet };
 
 export const SET_OPERATORS = wordSet('union intersect except minus');
 

@@ -1,4 +1,5 @@
 // The operands of an expression.
+import { wordSet } from '../../base/word-set';
 import { contentOf } from '../tokens';
 import type { Case, Expression, Identifier, Literal, SelectItem, Star } from '../tree';
 import { argument, call, plainCall, readModifiers } from './call';
@@ -7,7 +8,7 @@ import { dataType } from './data-type';
 import { intervalUnit } from './date-parts';
 import { expression, operand } from './expression';
 import { columnList, dottedParts, identifier, isName, lastPart } from './identifiers';
-import { atReserved, wordSet } from './keywords';
+import { atReserved } from './keywords';
 import { bracketedList, placeholder } from './lists';
 import { atQuery, bracketedQuery } from './query';
 import { selectItem } from './select';

@@ -1,4 +1,5 @@
 // Blocks, branches, loops and variables, in T-SQL, PL/SQL, PL/pgSQL and the scripting of Snowflake, BigQuery and MySQL.
+import { wordSet } from '../../base/word-set';
 import type { Block, Branch, Loop, Statement } from '../statement-tree';
 import type { Expression } from '../tree';
 import { command, skipRest } from './commands';
@@ -7,7 +8,7 @@ import { NONE, type Cursor } from './cursor';
 import { dataType } from './data-type';
 import { expression, operand } from './expression';
 import { atName, identifier, isName, tableName } from './identifiers';
-import { atStatementWord, wordSet } from './keywords';
+import { atStatementWord } from './keywords';
 import { commaList } from './lists';
 import { atQuery, query } from './query';
 import { routine } from './routine';

@@ -1,11 +1,12 @@
 // A query: its CTEs, its set operations, and the clauses that apply to the whole.
+import { wordSet } from '../../base/word-set';
 import type { Cte, Expression, Named, Opaque, Placeholder, Query, QueryBody, Row, SetOperator, Values } from '../tree';
 import { argument, ordering } from './call';
 import { change } from './changes';
 import { NONE, type Cursor, type Draft } from './cursor';
 import { expression, operand } from './expression';
 import { atName, columnList, dottedParts, identifier, isName } from './identifiers';
-import { atClause, SET_OPERATORS, wordSet } from './keywords';
+import { atClause, SET_OPERATORS } from './keywords';
 import { atSubstitution, bracketedList, commaList, placeholder } from './lists';
 import { atPivotStatement, pivotStatement } from './pivot';
 import { source } from './from';

@@ -1,4 +1,5 @@
 // Procedures, functions, triggers and packages, and the strings that hold their bodies.
+import { wordSet } from '../../base/word-set';
 import type { Span } from '../../base/source-file';
 import type { Block, Routine, Statement } from '../statement-tree';
 import { contentOf, END_OF_BATCH } from '../tokens';
@@ -8,7 +9,7 @@ import { command, skipRest } from './commands';
 import { Cursor, NONE } from './cursor';
 
 import { dottedParts, identifier, isName, tableName } from './identifiers';
-import { atStatementWord, wordSet } from './keywords';
+import { atStatementWord } from './keywords';
 import { bracketedList } from './lists';
 import { block, declarations, readEnd } from './procedural';
 import { statement, statementsUntil } from './statement';
@@ -134,7 +135,7 @@ export const hasDoubledQuotes = (cursor: Cursor, string: Span): boolean =>
   cursor.text[string.end - 1] === "'" && cursor.textOf(contentOf(cursor.text, string, cursor.syntax)).includes("''");
 
 /** Reads the statements inside a string. One with doubled quotes is opaque, as its text is not what runs. */
-export function quotedBody(cursor: Cursor): readonly Statement[] {
+function quotedBody(cursor: Cursor): readonly Statement[] {
   const token = cursor.advance();
   const span = contentOf(cursor.text, token, cursor.syntax);
   if (hasDoubledQuotes(cursor, token)) return [cursor.opaqueFrom(token.start)];

@@ -1,10 +1,11 @@
+import { wordSet } from '../../base/word-set';
 import type { Expression, Opaque, Placeholder, Select, SelectItem, Source, Window } from '../tree';
 import { ordering, plainCall, window } from './call';
 import { NONE, type Cursor, type Draft } from './cursor';
 import { expression, MAX_HEIGHT, operation, withOpaqueRest } from './expression';
 import { readJoins, sources } from './from';
 import { alias, columnList, identifier, isName, tableName } from './identifiers';
-import { atClause, atJoinWord, atStatementWord, wordSet } from './keywords';
+import { atClause, atJoinWord, atStatementWord } from './keywords';
 import { atSubstitution, besidePlaceholder, bracketedList, commaList, endsAfterComma, placeholder } from './lists';
 import { primary } from './primary';
 

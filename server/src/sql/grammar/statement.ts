@@ -1,13 +1,15 @@
+import { wordSet } from '../../base/word-set';
 import type { Statement, Transaction } from '../statement-tree';
 import { END_OF_BATCH } from '../tokens';
 import { alter, drop, rename, truncate } from './alter';
-import { change, insertsFrom } from './changes';
+import { change } from './changes';
 import { command, otherStatement, skipRest } from './commands';
 import { asTableFunction } from './table-functions';
 import { create } from './create';
 import { NONE, type Cursor } from './cursor';
 import { isName } from './identifiers';
-import { atNextStatement, atStatementWord, SET_OPERATORS, wordSet } from './keywords';
+import { insertsFrom } from './insert';
+import { atNextStatement, atStatementWord, SET_OPERATORS } from './keywords';
 import { atSubstitution, placeholder } from './lists';
 import { assignmentOrCall, atTransaction, block, branch, declaration, declare, loop, set } from './procedural';
 import { atQuery, query, readWith } from './query';

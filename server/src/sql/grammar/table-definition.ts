@@ -1,4 +1,5 @@
 // Columns, constraints and storage clauses, as CREATE and ALTER share them.
+import { wordSet } from '../../base/word-set';
 import type { ColumnDefinition, TableOption } from '../statement-tree';
 import type { Expression, Identifier } from '../tree';
 import { ordering } from './call';
@@ -6,7 +7,7 @@ import { NONE, type Cursor, type Draft } from './cursor';
 import { dataType } from './data-type';
 import { expression, operand } from './expression';
 import { atName, dottedParts, identifier } from './identifiers';
-import { atNextStatement, wordSet } from './keywords';
+import { atNextStatement } from './keywords';
 import { bracketedList, commaList } from './lists';
 import { primary } from './primary';
 import { settings } from './query';
