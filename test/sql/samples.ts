@@ -122,6 +122,7 @@ export const SAMPLES: Record<string, [string, string][]> = {
     ],
   ],
   sqlserver: [
+    ['create table t (a int references u (a) on delete set null, b int)', ''],
     ['select top (5) [a] = b into #t from dbo.t with (nolock) outer apply dbo.f(t.a) x option (maxdop 1)', 'dbo.t'],
     ['update x set a += 1 output inserted.a into @log from dbo.t x join db..u on u.a = x.a', 'db..u'],
     [

@@ -17,8 +17,12 @@ const COMPUTED = wordSet('default materialized alias as');
 const CONSTRAINTS = wordSet('constraint primary unique foreign check');
 const SECONDARY = wordSet('index key fulltext projection period exclude');
 
+/** At the second or third word of `ON DELETE SET NULL`. */
+const isReferentialAction = (cursor: Cursor): boolean =>
+  cursor.peek(-1).word === 'on' || (cursor.at('set') && cursor.peek(-2).word === 'on');
+
 export const atEndOfDefinition = (cursor: Cursor): boolean =>
-  cursor.at(',') || (atNextStatement(cursor) && cursor.peek(-1).word !== 'on' && !cursor.at('with'));
+  cursor.at(',') || (atNextStatement(cursor) && !isReferentialAction(cursor) && !cursor.at('with'));
 
 export function bareColumn(name: Identifier): Draft<ColumnDefinition> {
   return {
