@@ -81,7 +81,8 @@ describe('implicit-commit', () => {
     ],
     ['mysql', `start transaction; create temporary table s (a int); ${LOAD}; commit`, ''],
     ['snowflake', `begin; truncate t; ${LOAD}; commit`, ''],
-    ['snowflake', `begin; ${LOAD}; drop table s; commit; delete from u`, ''],
+    ['snowflake', `begin; ${LOAD}; drop table s; commit; delete from u`, 'info'],
+    ['redshift', 'begin; truncate t; rollback', 'warning'],
     ['oracle', `delete from u; truncate table t; ${LOAD}; commit`, ''],
     [undefined, `begin; truncate t; ${LOAD}; commit`, ''],
   ]);

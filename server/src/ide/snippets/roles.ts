@@ -1,6 +1,6 @@
 // Which column to propose for each part in a snippet. Names are all that this goes by, so the user confirms the choice.
 import { RECORD_SOURCE } from '../../analysis/patterns/vault';
-import { wordSet } from '../../sql/grammar/keywords';
+import { wordSet } from '../../base/word-set';
 import type { Snippet } from './catalog';
 import type { KnownSource } from './sources';
 import { field } from './tab-stops';

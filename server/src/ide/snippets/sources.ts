@@ -12,7 +12,7 @@ import { nodesInFile, nodesOf } from '../../project/nodes';
 import { projectAt } from '../../project/projects';
 import { scriptAt } from '../../project/scripts';
 import type { Workspace } from '../../project/workspace';
-import { wordSet } from '../../sql/grammar/keywords';
+import { wordSet } from '../../base/word-set';
 import { nameKey } from '../../sql/names';
 import type { Create } from '../../sql/statement-tree';
 

@@ -2,8 +2,6 @@
 import { wordSet } from '../../base/word-set';
 import type { Cursor } from './cursor';
 
-export { wordSet };
-
 export const SET_OPERATORS = wordSet('union intersect except minus');
 
 const RESERVED = wordSet(`

@@ -18,9 +18,9 @@ export const implicitCommit = defineRule<Load>({
   harm: `The statement commits everything before it, and is never rolled back itself. So the transaction protects
 neither readers nor a failed load. \`TRUNCATE\` does this on Redshift, Vertica, Oracle and MySQL, and \`CREATE\`,
 \`ALTER\` and \`DROP\` do on Snowflake, Vertica, Oracle and MySQL. Use \`DELETE\` in place of \`TRUNCATE\`, and move DDL to
-before the transaction.`,
-  silent: `Nothing in the transaction changes a table after the statement. Where a transaction is always open, as on
-Oracle, the rule speaks only of code that has uncommitted changes at that point and a \`ROLLBACK\` later.`,
+before the transaction. It is only information when no change and no \`ROLLBACK\` follows in the transaction.`,
+  silent: `A transaction is always open, as on Oracle, unless the code has uncommitted changes at that point and a
+\`ROLLBACK\` later.`,
   bad: {
     engine: 'redshift',
     files: { 'prices.sql': 'begin;\ntruncate prices;\ninsert into prices select * from supplier_prices;\ncommit;' },
@@ -40,21 +40,30 @@ Oracle, the rule speaks only of code that has uncommitted changes at that point 
       const { interrupts } = step;
       if (!interrupts) continue;
       const pending = byTransaction.get(interrupts)?.at(-1);
-      if (interrupts.begin ? !isFollowedByChange(step) : !pending || !isFollowedByRollback(step)) continue;
-      const isTruncate = step.statement.kind === 'truncate';
-      const harm = isTruncate
-        ? `Readers will see ${nameOf(step)} empty, and a later failure will leave it so.`
-        : pending
-          ? `A later failure will not undo the change to ${nameOf(pending)}.`
-          : 'The statements after it are no longer one unit.';
-      const message = `On ${load.dialect.title}, this ${step.statement.kind === 'rename' ? 'rename' : step.statement.kind.toUpperCase()} commits the open transaction. ${harm} ${isTruncate ? 'Use DELETE, or build the table aside and swap it in.' : 'Move it out of the transaction.'}`;
+      if (!interrupts.begin && !pending) continue;
+      const isRolledBack = isFollowedByRollback(step);
+      if (!interrupts.begin && !isRolledBack) continue;
+      const doesHarm = isRolledBack || isFollowedByChange(step);
+      const harm = doesHarm ? harmOf(step, pending) : 'That is harmless only while no change follows it there.';
+      const message = `On ${load.dialect.title}, this statement commits the open transaction. ${harm}`;
       const swaps = reloadsIn(step.sql)
         .filter(({ cleared }) => cleared[0] === step)
         .flatMap(swapInPlaceOfTruncate);
-      report({ ...placeOf(step), message, fixes: [...deleteInstead(step), ...swaps] });
+      const fixes = [...deleteInstead(step), ...swaps];
+      report({ ...placeOf(step), message, severity: doesHarm ? 'warning' : 'info', fixes });
     }
   },
 });
+
+function harmOf(step: TableStep, pending: TableStep | undefined): string {
+  if (step.statement.kind === 'truncate') {
+    return `Readers will see ${nameOf(step)} empty, and a later failure will leave it so. Use DELETE, or swap in a new table.`;
+  }
+  const harm = pending
+    ? `A later failure will not undo the change to ${nameOf(pending)}`
+    : 'What follows is no longer one unit';
+  return `${harm}. Move it out of the transaction.`;
+}
 
 const changesRows = (step: Step): boolean => fills(step) || ['update', 'delete', 'empty'].includes(step.effect);
 
@@ -66,13 +75,13 @@ function isFollowedByChange({ sql, index }: Step): boolean {
   return false;
 }
 
+/** A ROLLBACK later in its routine or block or, at the top level, as the transaction's end. */
 function isFollowedByRollback({ sql, routine, statement }: Step): boolean {
-  const around =
-    routine ?? sql.tree.statements.find(({ start, end }) => start < statement.start && statement.end <= end);
-  const controls = around
-    ? findAll(around, 'transaction')
-    : sql.tree.statements.filter((each) => each.kind === 'transaction');
-  return controls.some(({ action, start }) => action === 'rollback' && start > statement.start);
+  const { statements } = sql.tree;
+  const around = routine ?? statements.find(({ start, end }) => start < statement.start && statement.end <= end);
+  const controls = around ? findAll(around, 'transaction') : statements.filter((each) => each.kind === 'transaction');
+  const later = controls.filter(({ start }) => start > statement.start);
+  return (around ? later : later.slice(0, 1)).some(({ action }) => action === 'rollback');
 }
 
 /** Never safe: unlike TRUNCATE, DELETE fires triggers and does not restart an identity. */
