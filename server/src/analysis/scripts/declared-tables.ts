@@ -32,7 +32,6 @@ export interface TableFacts {
   readonly layout: Storage['layout'] | undefined;
   /** The columns that its partitioning reads. */
   readonly partitionedBy: readonly string[];
-  readonly sortedBy: readonly string[];
   /** Its primary key and unique constraints. */
   readonly uniqueKeys: readonly (readonly string[])[];
   readonly temporary: boolean;
@@ -84,7 +83,6 @@ function factsFrom(key: string, steps: readonly TableStep[], { dialect, map }: S
       engine,
       layout: TABLE_LAYOUTS.find(([pattern]) => traits.some((trait) => pattern.test(trait ?? '')))?.[1],
       partitionedBy: columnsIn(valuesOf('partition by')),
-      sortedBy: columnsIn(valuesOf('order by', 'sortkey')),
       uniqueKeys: [
         ...(columns ?? []).filter(({ unique }) => unique).map((column) => namesOf([column])),
         ...options

@@ -69,6 +69,5 @@ const completed = (first: TableFacts, second: TableFacts): TableFacts => ({
   engine: first.engine ?? second.engine,
   layout: first.layout ?? second.layout,
   partitionedBy: orElse(first.partitionedBy, second.partitionedBy),
-  sortedBy: orElse(first.sortedBy, second.sortedBy),
   uniqueKeys: orElse(first.uniqueKeys, second.uniqueKeys),
 });
