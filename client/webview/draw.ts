@@ -1,8 +1,9 @@
 // Names come from the project, so they enter the page only as text nodes and attribute values.
 import type { Graph, GraphNode } from '../../server/src/lsp/protocol';
-import { arrange, cardsOf, edgesOf, type Box, type Card, type Edge } from './layout';
+import { arrange, cardsOf, edgesOf, GAP, type Box, type Card, type Edge, type Point } from './layout';
 
 const SVG = 'http://www.w3.org/2000/svg';
+const ARROWHEAD = 'm-5 -3 l5 3 l-5 3';
 
 export interface Drawn {
   readonly element: HTMLElement;
@@ -31,7 +32,8 @@ function cardElement(card: Card, graph: Graph): HTMLElement {
   button.tabIndex = card.id === graph.focus ? 0 : -1;
   if ('overflow' in card) {
     button.className = 'card overflow';
-    button.textContent = `${card.overflow.nodes.length} more ${card.overflow.side}…`;
+    button.textContent = `${card.overflow.nodes.length} more…`;
+    button.title = `List the other ${card.overflow.side}`;
     return button;
   }
   button.className = card.node.trail.length > 0 ? 'card lit' : 'card';
@@ -41,11 +43,13 @@ function cardElement(card: Card, graph: Graph): HTMLElement {
   return button;
 }
 
-function edgeElement({ lit }: Edge, from: Box, to: Box): SVGElement {
-  const [x1, y1, x2, y2] = [from.x + from.width, from.y + from.height / 2, to.x, to.y + to.height / 2];
-  const bend = Math.max(24, Math.abs(x2 - x1) / 2);
+function edgeElement({ lit }: Edge, route: readonly Point[]): SVGElement {
+  const curves = route.map(({ x, y }, index) => {
+    const last = route[index - 1];
+    return last ? `C${last.x + GAP / 2} ${last.y} ${x - GAP / 2} ${y} ${x} ${y}` : `M${x} ${y}`;
+  });
   const path = document.createElementNS(SVG, 'path');
-  path.setAttribute('d', `M${x1} ${y1} C${x1 + bend} ${y1} ${x2 - bend} ${y2} ${x2} ${y2} m-5 -3 l5 3 l-5 3`);
+  path.setAttribute('d', `${curves.join(' ')} ${ARROWHEAD}`);
   path.classList.toggle('lit', lit);
   return path;
 }
@@ -65,20 +69,18 @@ export function draw(canvas: HTMLElement, graph: Graph, activate: (card: Card) =
     graph.nodes.some(({ trail }) => trail.length > 0),
   );
 
-  const edges = edgesOf(graph);
+  // Widths are rounded, and a card that lost a fraction would cut its text short.
   const sizes = [...elements].map(
-    ([id, each]) => [id, { width: each.offsetWidth, height: each.offsetHeight }] as const,
+    ([id, each]) => [id, { width: each.offsetWidth + 1, height: each.offsetHeight }] as const,
   );
-  const boxes = arrange(new Map(sizes), edges);
-  for (const edge of edges) {
-    const [from, to] = [boxes.get(edge.from), boxes.get(edge.to)];
-    if (from && to) lines.append(edgeElement(edge, from, to));
-  }
+  const { boxes, routes } = arrange(new Map(sizes), edgesOf(graph));
+  for (const [edge, route] of routes) lines.append(edgeElement(edge, route));
   const drawn = new Map<string, Drawn>();
   for (const [id, element] of elements) {
     const box = boxes.get(id);
     if (!box) continue;
     element.style.translate = `${box.x}px ${box.y}px`;
+    element.style.width = `${box.width}px`;
     drawn.set(id, { element, box });
   }
   return drawn;

@@ -60,6 +60,7 @@ describe('completion', () => {
     expect(names).toEqual(expect.arrayContaining(['euros', 'ref', 'tools']));
     expect(names).not.toContain('default__euros');
     expect(names).not.toContain('pad');
+    expect(labels('select {{ dbt.‸')).toContain('date_trunc');
   });
 
   it.each([

@@ -65,7 +65,7 @@ describe('on a node', () => {
       'models/a.sql': '{{ ‸this }}',
       'models/a.yml': 'models: [{name: a, description: "<img src=x> [go](command:quit)"}]',
     });
-    expect(contents.markdown).toContain(String.raw`\<img src\=x\> \[go\]\(command\:quit\)`);
+    expect(contents.markdown).toContain(String.raw`\<img src=x\> \[go\](command:quit)`);
   });
 });
 

@@ -121,6 +121,14 @@ describe('rename', () => {
     expect(warnings).toEqual([expect.stringContaining('models/b.sql')]);
   });
 
+  it('leaves alone the config of a folder that has the name of the model', () => {
+    const inFolder = renamed('sales', { 'models/orders.sql': null, 'models/orders/orders.sql': '' });
+    expect([inFolder.files['dbt_project.yml'], inFolder.warnings]).toEqual([undefined, []]);
+    const besideFolder = renamed('sales', { 'models/orders/lines.sql': '' });
+    expect(besideFolder.files['dbt_project.yml']).toBeUndefined();
+    expect(besideFolder.warnings).toEqual([expect.stringContaining('dbt_project.yml')]);
+  });
+
   it.each([
     ['looped', {}, 'already has'],
     ['../x', {}, 'only letters'],

@@ -114,8 +114,10 @@ export class Editor {
 
   /** Call it right after a change: it waits for the server to start over, and then to check the whole workspace. */
   async settled() {
-    await this.next('refreshLens/changed', ({ settled }) => !settled);
-    await this.next('refreshLens/changed', ({ settled }) => settled);
+    let started = false;
+    const done = this.next('refreshLens/changed', ({ settled }) => (started ||= !settled) && settled);
+    const fault = await Promise.race([done, this.next('window/logMessage')]);
+    if (fault.message) throw new Error(fault.message);
   }
 
   async stop() {

@@ -1,6 +1,9 @@
-import { expect, it } from 'vitest';
+import { expect, it, onTestFinished } from 'vitest';
 import { TextDocument } from 'vscode-languageserver-textdocument';
+import { CancellationTokenSource, LSPErrorCodes } from 'vscode-languageserver/node';
 import { folderOf } from '../support/folder';
+import { profileFor } from '../support/workspace';
+import { Editor } from './client.mjs';
 import { editing, editorOn, PROJECT } from './editing';
 
 const shop = {
@@ -91,6 +94,44 @@ it('takes up settings as they change', async () => {
   editor.configure({ vars: '' });
   await editor.settled();
   expect(await preview()).toBe('select 1');
+});
+
+it('follows a profile outside the workspace without being told', async () => {
+  const profiles = folderOf({ 'profiles.yml': profileFor('postgres') });
+  const { editor } = await editing(
+    { 'models/a.sql': '{{ target.type }}' },
+    { settings: { profilesDir: profiles.root } },
+  );
+  profiles.write({ 'profiles.yml': profileFor('snowflake') });
+  const preview = () => editor.request('refreshLens/preview', { uri: editor.uriOf('models/a.sql'), kind: 'sql' });
+  await expect.poll(preview, { timeout: 60_000 }).toMatchObject({ text: 'snowflake' });
+});
+
+it('formats, and says once why it leaves a file alone', async () => {
+  const { editor } = await editing({ 'models/a.sql': 'select {{ 1 }}' });
+  editor.open('models/a.sql');
+  const params = { textDocument: { uri: editor.uriOf('models/a.sql') }, options: { tabSize: 4, insertSpaces: true } };
+  const format = () => editor.request('textDocument/formatting', params);
+  expect(await format()).toMatchObject([{ newText: 'select\n    {{ 1 }}\n' }]);
+  editor.edit('models/a.sql', '}}', '');
+  expect([await format(), await format()]).toEqual([null, null]);
+  expect(editor.received.filter(({ method }) => method === 'window/showMessage')).toHaveLength(1);
+});
+
+it.each([
+  ['it is cancelled', LSPErrorCodes.RequestCancelled, (_, source) => source.cancel()],
+  ['its text changes', LSPErrorCodes.ContentModified, (editor) => editor.edit('models/b.sql', '--', '-- ')],
+])('drops a long request when %s', async (_, code, interfere) => {
+  const readers = Array.from({ length: 1000 }, (_, index) => [`models/r${index}.sql`, "select * from {{ ref('a') }}"]);
+  const editor = await Editor.start(folderOf({ ...PROJECT, ...shop, ...Object.fromEntries(readers) }).root);
+  onTestFinished(() => editor.stop());
+  editor.open('models/b.sql');
+  const params = { ...editor.at('models/b.sql', "'a'", 1), context: { includeDeclaration: false } };
+  const source = new CancellationTokenSource();
+  const dropped = editor.request('textDocument/references', params, source.token);
+  interfere(editor, source);
+  await expect(dropped).rejects.toMatchObject({ code });
+  expect(await editor.request('textDocument/references', params)).toHaveLength(1001);
 });
 
 it('follows commits and checkouts without being told', async () => {

@@ -9,8 +9,22 @@ export interface Markdown {
 
 type Piece = Markdown | string | number;
 
-/** Escapes all ASCII punctuation, which also stops a bare address from turning into a link. */
-const escape = (text: string): string => text.replace(/\s+/g, ' ').replace(/[!-/:-@[-`{-~]/g, '\\$&');
+/** No more than can have a meaning, since some editors show the backslashes. */
+const SPECIAL = new RegExp(
+  [
+    /[\\`*[\]<>~|&#]/,
+    /(?<![\p{L}\p{N}])_|_(?![\p{L}\p{N}])/u,
+    // What makes a bare address a link, a list of a line, or an image of a link that follows.
+    /:(?=\/\/)|(?<=www)\.|@/,
+    /(?<=^ ?)[-+=]|(?<=^ ?\d+)[.)]/,
+    /!$/,
+  ]
+    .map(({ source }) => source)
+    .join('|'),
+  'giu',
+);
+
+const escape = (text: string): string => text.replace(/\s+/g, ' ').replace(SPECIAL, '\\$&');
 
 const sourceOf = (piece: Piece): string => (typeof piece === 'object' ? piece.markdown : escape(String(piece)));
 

@@ -6,7 +6,8 @@ import { relationOf } from '../compile/relation';
 import type { Node } from '../project/handles';
 import { nodesNamed } from '../project/names';
 import { isInstalledFile } from '../project/ownership';
-import { fileName, folderOf, relativePath, resolvePath } from '../project/paths';
+import { PROJECT_FILE } from '../project/package-root';
+import { fileName, folderOf, pathsUnder, relativePath, resolvePath } from '../project/paths';
 import type { Workspace } from '../project/workspace';
 import { mentionAt } from './mentions/mentions';
 import { mentionsOf } from './navigation';
@@ -53,10 +54,16 @@ function orphanWarning(node: Node): string | undefined {
   );
 }
 
-function computedWarning({ name, project }: Node, places: readonly Location[]): string | undefined {
+function unchangedWarning({ name, project }: Node, places: readonly Location[]): string | undefined {
   if (places.length === 0) return undefined;
   const files = [...new Set(places.map(({ file }) => relativePath(project.root, file.path)))];
-  return `The name ${name} is computed, or lies in a package, in ${files.join(', ')}. You will have to change it there.`;
+  return `The name ${name} cannot safely be changed in ${files.join(', ')}, so you will have to see to it there.`;
+}
+
+function isEditable({ workspace, name, path }: Node, place: Location): boolean {
+  const configuresFolderToo =
+    fileName(place.file.path) === PROJECT_FILE && pathsUnder(workspace, resolvePath(folderOf(path), name)).length > 0;
+  return textAt(place) === name && !isInstalledFile(workspace, place.file.path) && !configuresFolderToo;
 }
 
 /** Needs the whole graph. */
@@ -66,9 +73,8 @@ export function rename(workspace: Workspace, node: Node, newName: string): Renam
   if (nodesNamed(node.project, newName).length > 0) return { refusal: `The project already has a ${newName}.` };
 
   const places = mentionsOf(workspace, { kind: 'node', node }).map(({ name }) => name);
-  const isEditable = (place: Location): boolean =>
-    textAt(place) === node.name && !isInstalledFile(workspace, place.file.path);
-  const changes = [...grouped(places.filter(isEditable), ({ file }) => file.path)].map(([path, spans]): FileChange => ({
+  const editable = (place: Location): boolean => isEditable(node, place);
+  const changes = [...grouped(places.filter(editable), ({ file }) => file.path)].map(([path, spans]): FileChange => ({
     kind: 'edit',
     path,
     edits: spans.map(({ start, end }) => ({ start, end, text: newName })),
@@ -80,9 +86,9 @@ export function rename(workspace: Workspace, node: Node, newName: string): Renam
   }
   const warnings = [
     orphanWarning(node),
-    computedWarning(
+    unchangedWarning(
       node,
-      places.filter((place) => !isEditable(place)),
+      places.filter((place) => !editable(place)),
     ),
   ];
   return { changes, warnings: warnings.filter((warning) => warning !== undefined) };

@@ -3,19 +3,22 @@ import * as lsp from 'vscode-languageserver/node';
 import { offsetAt } from '../base/line-index';
 import type { SourceFile } from '../base/source-file';
 import { isFileUri, pathOf } from './convert';
+import { Job } from './job';
 import { Progress } from './progress';
 import type { Session } from './session';
-import { inSlices } from './slices';
 
 export async function answer<Result>(
   session: Session,
   token: lsp.CancellationToken,
   work: () => Result,
 ): Promise<Result> {
-  const progress = new Progress(session, 'Reading the project');
+  const job = new Job();
+  const cancel = (): void => job.cancel();
+  token.onCancellationRequested(cancel);
+  const progress = new Progress(session, 'Reading the project', cancel);
   try {
     await session.loaded;
-    return await inSlices(work, token);
+    return await job.run(work);
   } catch (error) {
     if (!(error instanceof lsp.ResponseError)) session.log('A request failed.', error);
     throw error;

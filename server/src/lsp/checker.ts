@@ -2,12 +2,13 @@ import { setImmediate, setTimeout } from 'node:timers/promises';
 import * as lsp from 'vscode-languageserver/node';
 import { rememberChildren } from '../ide/graph-state';
 import { checkFile } from '../lint/findings';
-import { projectsOf } from '../project/projects';
+import type { Project } from '../project/handles';
+import { projectAt, projectsOf } from '../project/projects';
+import { Job } from './job';
 import type { Problems } from './problems';
 import { Progress } from './progress';
 import { CHANGED, type ChangedParams } from './protocol';
 import type { Session } from './session';
-import { eachInSlices, inSlices, throwIfStopped, type Stop } from './slices';
 
 /** The rest of the workspace waits for a pause in the typing. */
 const PAUSE_MS = 200;
@@ -15,7 +16,7 @@ const FILES_PER_BATCH = 500;
 
 /** After each change, checks the edited file, then the open ones, then all. A further change starts it over. */
 export class Checker {
-  private pass = new lsp.CancellationTokenSource();
+  private pass = new Job();
   /** The latest last. */
   private readonly edited = new Set<string>();
 
@@ -30,60 +31,63 @@ export class Checker {
       this.edited.add(editedPath);
     }
     this.pass.cancel();
-    const { token } = (this.pass = new lsp.CancellationTokenSource());
-    this.run(token).catch((error: unknown) => {
-      if (!token.isCancellationRequested) this.session.log('Checking the workspace failed.', error);
+    const job = (this.pass = new Job());
+    this.run(job).catch((error: unknown) => {
+      if (!job.cancelled) this.session.log('Checking the workspace failed.', error);
     });
   }
 
-  private async run(stop: Stop): Promise<void> {
+  private async run(job: Job): Promise<void> {
     const { session } = this;
     await session.loaded;
     // Further edits that have already arrived would make this pass pointless.
     await setImmediate();
-    throwIfStopped(stop);
+    job.throwIfCancelled();
     this.announce({ settled: false });
-    await this.checkAndPublish([...this.edited].reverse(), stop);
+    await this.checkAndPublish([...this.edited].reverse(), job);
     this.edited.clear();
 
     await setTimeout(PAUSE_MS);
-    await this.checkAndPublish([...session.openDocuments.keys()], stop);
+    await this.checkAndPublish([...session.openDocuments.keys()], job);
     if (session.isReading) return;
-    await this.checkWorkspace(stop);
-    throwIfStopped(stop);
+    await this.checkWorkspace(job);
+    job.throwIfCancelled();
     this.announce({ settled: true });
   }
 
-  private async checkAndPublish(paths: readonly string[], stop: Stop): Promise<void> {
+  private async checkAndPublish(paths: readonly string[], job: Job): Promise<void> {
     for (const path of paths) {
-      await this.check(this.problems.originsOf(path), stop);
-      await this.publish([path], stop);
+      await this.check(this.problems.originsOf(path), job);
+      await this.publish([path], job);
     }
   }
 
-  private async checkWorkspace(stop: Stop): Promise<void> {
-    const { workspace } = this.session;
+  private async checkWorkspace(job: Job): Promise<void> {
+    const { workspace, openDocuments } = this.session;
     const progress = new Progress(this.session, 'Checking');
     try {
-      await eachInSlices(await inSlices(() => projectsOf(workspace), stop), rememberChildren, stop);
+      const ofOpenFiles = (): Project[] =>
+        [...openDocuments.keys()].flatMap((path) => projectAt(workspace, path) ?? []);
+      const projects = await job.run(() => [...new Set([...ofOpenFiles(), ...projectsOf(workspace)])]);
+      await job.runEach(projects, rememberChildren);
       // A file that is gone is checked once more, which clears its findings.
       const paths = [...new Set([...this.problems.checkedPaths, ...workspace.files.paths()])];
       for (let done = 0; done < paths.length; done += FILES_PER_BATCH) {
         progress.report(done, paths.length);
-        await this.check(paths.slice(done, done + FILES_PER_BATCH), stop);
-        await this.publish(this.problems.outdatedPaths, stop);
+        await this.check(paths.slice(done, done + FILES_PER_BATCH), job);
+        await this.publish(this.problems.outdatedPaths, job);
       }
     } finally {
       progress.end();
     }
   }
 
-  private check(paths: readonly string[], stop: Stop): Promise<void> {
-    return eachInSlices(paths, (path) => this.problems.record(path, checkFile(this.session.workspace, path)), stop);
+  private check(paths: readonly string[], job: Job): Promise<void> {
+    return job.runEach(paths, (path) => this.problems.record(path, checkFile(this.session.workspace, path)));
   }
 
-  private publish(paths: readonly string[], stop: Stop): Promise<void> {
-    return eachInSlices(paths, (path) => this.problems.publish(path), stop);
+  private publish(paths: readonly string[], job: Job): Promise<void> {
+    return job.runEach(paths, (path) => this.problems.publish(path));
   }
 
   private announce(params: ChangedParams): void {

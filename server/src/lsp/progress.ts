@@ -9,18 +9,19 @@ export class Progress {
   private ended = false;
   private readonly timer;
 
-  constructor({ connection }: Session, title: string) {
+  constructor({ connection }: Session, title: string, cancel?: () => void) {
     this.timer = setTimeout(() => {
       void connection.window.createWorkDoneProgress().then((reporter) => {
         this.reporter = reporter;
-        reporter.begin(`Refresh Lens: ${title}`, 0);
+        reporter.begin(`Refresh Lens: ${title}`, undefined, undefined, cancel !== undefined);
+        if (cancel) reporter.token.onCancellationRequested(cancel);
         if (this.ended) reporter.done();
       });
     }, SHOW_AFTER_MS);
   }
 
   report(done: number, total: number): void {
-    this.reporter?.report(Math.floor((100 * done) / total), `${done} of ${total} files`);
+    this.reporter?.report(`${done} of ${total} files`);
   }
 
   end(): void {

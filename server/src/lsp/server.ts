@@ -1,5 +1,6 @@
 import * as lsp from 'vscode-languageserver/node';
 import { Checker } from './checker';
+import { noteInput } from './job';
 import { Problems } from './problems';
 import { registerCodeActions } from './requests/code-actions';
 import { registerFormatting } from './requests/formatting';
@@ -8,7 +9,6 @@ import { registerRename } from './requests/rename';
 import { registerViews } from './requests/views';
 import { registerWriting } from './requests/writing';
 import { Session } from './session';
-import { noteInput } from './slices';
 import { loadAndWatch } from './watching';
 
 /** Speaks the Language Server Protocol on standard input and output, until the client leaves. */

@@ -1,44 +1,10 @@
 // Keeps the workspace in step with the disk, git, the editor's folders and its settings.
-import { existsSync, watch, type FSWatcher } from 'node:fs';
-import { join } from 'node:path';
 import * as lsp from 'vscode-languageserver/node';
 import { WATCHED_GLOB } from '../host/discovery';
 import { isFileUri, pathOf } from './convert';
+import { OutsideWatcher } from './outside-watcher';
 import type { Session } from './session';
 import { pullSettings, SECTION } from './settings';
-
-/** Git moves several refs in one command. */
-const GIT_SETTLE_MS = 100;
-
-/** Editors do not report changes inside .git, and a worktree's lies outside the workspace. */
-class GitWatcher {
-  private watchers: FSWatcher[] = [];
-  private timer: NodeJS.Timeout | undefined;
-
-  constructor(private readonly session: Session) {}
-
-  async readBaseline(): Promise<void> {
-    const folders = await this.session.host.gitFolders();
-    for (const watcher of this.watchers) watcher.close();
-    this.watchers = folders.flatMap((folder) => [
-      this.watch(folder, false, /^(?:HEAD|packed-refs)$/),
-      ...['refs', 'reftable']
-        .map((name) => join(folder, name))
-        .filter(existsSync)
-        .map((refs) => this.watch(refs, true, /(?<!\.lock)$/)),
-    ]);
-    await this.session.host.readBaseline();
-  }
-
-  private watch(folder: string, recursive: boolean, names: RegExp): FSWatcher {
-    const watcher = watch(folder, { recursive, persistent: false }, (_event, name) => {
-      if (name !== null && !names.test(name)) return;
-      clearTimeout(this.timer);
-      this.timer = setTimeout(() => void this.session.read(() => this.session.host.readBaseline()), GIT_SETTLE_MS);
-    });
-    return watcher.on('error', (error) => this.session.log(`Watching ${folder} failed.`, error));
-  }
-}
 
 function watchFiles(session: Session): void {
   const { connection, client, host } = session;
@@ -60,10 +26,11 @@ function watchFiles(session: Session): void {
 
 export function loadAndWatch(session: Session): void {
   const { connection, client, host, workspace } = session;
-  const git = new GitWatcher(session);
+  const outside = new OutsideWatcher(session);
   const reload = (): void => {
     void session.read(() => host.load()).then(session.markLoaded);
-    void session.read(() => git.readBaseline());
+    void session.read(() => outside.restart());
+    void session.read(() => host.readBaseline());
   };
 
   watchFiles(session);

@@ -65,7 +65,7 @@ describe('the installed extension', () => {
 
   it('lists the children that it has no room for', async () => {
     await vscode.openFile('genres.csv');
-    await vscode.card('489 more children').click();
+    await vscode.card('489 more').click();
     await vscode.pick('reader_499');
     await vscode.activeTab('reader_499.sql').waitFor();
   });

@@ -1,6 +1,10 @@
 // Completes the names of macros and of dbt's functions.
 import { query } from '../../base/query';
-import type { Package } from '../../project/handles';
+import { builtinMacroFiles } from '../../compile/builtins/builtins';
+import { isDbtMacro } from '../../compile/builtins/dbt-macro-names';
+import { adapterOf } from '../../compile/macro-lookup';
+import { blocksIn } from '../../project/blocks';
+import type { Package, Project } from '../../project/handles';
 import { macrosOf } from '../../project/macros';
 import { packagesOf } from '../../project/packages';
 import { relativePath } from '../../project/paths';
@@ -16,6 +20,7 @@ const DBT_NAMES = [
   'this',
   'target',
   'adapter',
+  'dbt',
   'run_query',
 ];
 
@@ -28,8 +33,16 @@ const ownMacrosOf = query((pkg: Package): readonly Candidate[] =>
     .map(({ name, path }) => ({ label: name, kind: 'macro', detail: relativePath(pkg.root, path) })),
 );
 
+const builtinsOf = query((project: Project): readonly Candidate[] => {
+  const names = builtinMacroFiles(adapterOf(project)).flatMap((file) => blocksIn(file).macros.map(({ name }) => name));
+  return [...new Set(names)]
+    .filter((name) => !CALLED_BY_DBT.test(name) && isDbtMacro(name))
+    .map((label) => ({ label, kind: 'macro' }));
+});
+
 export function callableCandidates(pkg: Package, namespace: string | undefined): readonly Candidate[] {
   const packages = packagesOf(pkg.project);
+  if (namespace === 'dbt') return builtinsOf(pkg.project);
   if (namespace !== undefined) return packages.filter(({ name }) => name === namespace).flatMap(ownMacrosOf);
   const own = ownMacrosOf(pkg);
   return [

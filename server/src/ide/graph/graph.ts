@@ -60,6 +60,8 @@ function spread(starts: Vertex[], side: Side, depth: number, trail: LitTrail, dr
     frontier = chosenFrom(frontier.map(undrawn), trail);
     for (const vertex of frontier) drawn.add(vertex);
   }
+  // A card for one more would take the room of that one.
+  for (const [only, ...others] of expanded.map(undrawn)) if (only && others.length === 0) drawn.add(only);
   return expanded
     .map((vertex) => ({ of: vertex.id, side, nodes: undrawn(vertex).map(targetOf) }))
     .filter(({ nodes }) => nodes.length > 0);

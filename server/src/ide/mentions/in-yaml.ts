@@ -1,3 +1,4 @@
+import { sameItems } from '../../base/query';
 import type { SourceFile } from '../../base/source-file';
 import { findMacro } from '../../compile/macro-lookup';
 import type { Node, Package } from '../../project/handles';
@@ -44,9 +45,7 @@ export function projectFileMentions(pkg: Package, file: SourceFile): Mention[] {
   const configured = (yaml: Yaml | undefined, kind: Node['kind'], above: readonly string[]): Mention[] =>
     [...entriesOf(yaml)].flatMap(([name, { key, value }]) => {
       const path = [...above, name];
-      const nodes = nodesNamed(pkg.project, name).filter(
-        (node) => node.kind === kind && path.every((part, index) => node.fqn[index] === part),
-      );
+      const nodes = nodesNamed(pkg.project, name).filter((node) => node.kind === kind && sameItems(node.fqn, path));
       return [...mentionsOf(key, nodes.map(asSubject), 'use'), ...configured(value, kind, path)];
     });
   const vars = field(root, 'vars');

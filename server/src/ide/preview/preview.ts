@@ -36,8 +36,11 @@ function unknownMarks(text: string, unknowns: readonly Unknown[]): PreviewMark[]
   return marks;
 }
 
+/** The sentences that lead a plan must be read in half a window. */
+const wrapped = (comments: string): string => comments.replace(/(?=.{65})(.{1,64}) /g, '$1\n--   ');
+
 function planPreview(node: Node, run: Run): Preview {
-  const text = withPlainLineBreaks(planText(node, run, patternOfNode(node)?.title));
+  const text = withPlainLineBreaks(planText(node, run, patternOfNode(node)?.title)).replace(/^(?:--.*\n)+/, wrapped);
   const runs: Run[] = node.kind === 'snapshot' ? ['first', 'incremental'] : ['first', 'incremental', 'full-refresh'];
   return { text, marks: unknownMarks(text, planOf(node, run).unknowns), runs };
 }

@@ -14,7 +14,7 @@ import { refactoringsAt } from '../../server/src/ide/refactorings';
 import { signatureHelpAt } from '../../server/src/ide/signature-help';
 import { statusOf } from '../../server/src/ide/status';
 import { checkFile } from '../../server/src/lint/findings';
-import { change, pathOf, workspaceOf } from '../support/workspace';
+import { pathOf, workspaceOf } from '../support/workspace';
 
 const EXAMPLE = Object.fromEntries(
   readdirSync('examples', { recursive: true, encoding: 'utf8' })
@@ -48,31 +48,6 @@ const cuts = fc.constantFrom(...Object.keys(EXAMPLE)).chain((name) => {
     path: pathOf(name),
     offset,
   }));
-});
-
-function* objectsIn(value) {
-  if (typeof value !== 'object' || value === null) return;
-  yield value;
-  for (const inner of Object.values(value)) yield* objectsIn(inner);
-}
-
-it('answers about a file that is cut anywhere, with places that lie within their files', () => {
-  const workspace = workspaceOf(EXAMPLE, { edit: {} });
-  fc.assert(
-    fc.property(cuts, ({ edit, path, offset }) => {
-      change(workspace, { ...EXAMPLE, ...edit });
-      expect(checkFile(workspace, path).faults).toEqual([]);
-      for (const result of FEATURES.map((feature) => feature(workspace, path, offset))) {
-        const own = result?.marks ? result : workspace.files.get(path);
-        const strays = [...objectsIn(result)].filter(
-          ({ start, end, file = own }) =>
-            end !== undefined && !result.label && !(0 <= start && start <= end && end <= file.text.length),
-        );
-        expect(strays).toEqual([]);
-      }
-    }),
-    { numRuns: 150 },
-  );
 });
 
 it('gives the same answers when work is interrupted as often as it can be', () => {

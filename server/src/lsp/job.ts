@@ -1,0 +1,59 @@
+// The server has one thread. All work that may be long runs in slices, between which messages are read and answered.
+import { setImmediate, setTimeout } from 'node:timers/promises';
+import { LSPErrorCodes, ResponseError } from 'vscode-languageserver/node';
+import { attempt } from '../base/interruption';
+
+const SLICE_MS = 4;
+/** Grows each slice a little, so that even work that remembers nothing comes to an end. */
+const SLICE_GROWTH_MS = 0.005;
+/** A job that is this old stands aside for a moment whenever a message arrives, so that the new one goes first. */
+const URGENT_MS = 100;
+const ASIDE_MS = 10;
+
+let lastInput = -Infinity;
+
+export function noteInput(): void {
+  lastInput = performance.now();
+}
+
+/** The work for one request, or for one check of the workspace. */
+export class Job {
+  private readonly start = performance.now();
+  private sliceStart = this.start;
+  cancelled = false;
+
+  cancel(): void {
+    this.cancelled = true;
+  }
+
+  throwIfCancelled(): void {
+    if (this.cancelled) throw new ResponseError(LSPErrorCodes.RequestCancelled, 'Cancelled.');
+  }
+
+  /**
+   * `work` may be interrupted and called again, so any effect of its must come last. The files may change meanwhile,
+   * and the result is that of the files as they are at the end.
+   */
+  async run<Value>(work: () => Value): Promise<Value> {
+    for (let budget = SLICE_MS; ; budget += SLICE_GROWTH_MS) {
+      this.throwIfCancelled();
+      const done = attempt(work, budget);
+      if (done) return done.value;
+      await this.giveWay();
+    }
+  }
+
+  async runEach<Item>(items: readonly Item[], work: (item: Item) => void): Promise<void> {
+    for (const item of items) {
+      if (performance.now() - this.sliceStart > SLICE_MS) await this.giveWay();
+      await this.run(() => work(item));
+    }
+  }
+
+  private async giveWay(): Promise<void> {
+    await setImmediate();
+    const now = performance.now();
+    if (now - this.start > URGENT_MS && now - lastInput < ASIDE_MS) await setTimeout(ASIDE_MS);
+    this.sliceStart = performance.now();
+  }
+}
