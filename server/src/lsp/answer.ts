@@ -14,6 +14,8 @@ export async function answer<Result>(
 ): Promise<Result> {
   const job = new Job();
   const cancel = (): void => job.cancel();
+  // A token that was cancelled while its request waited fires no event.
+  if (token.isCancellationRequested) cancel();
   token.onCancellationRequested(cancel);
   const progress = new Progress(session, 'Reading the project', cancel);
   try {
