@@ -95,7 +95,8 @@ it.each([
   ['databricks', "incremental_strategy='append'", 'ignored absorbed absorbed'],
   ['databricks', `${KEY}, merge_with_schema_evolution=true`, 'absorbed absorbed absorbed'],
 ])('on %s with %s, an added, a removed and a moved column are: %s', (adapter, config, outcomes) => {
-  expect(Object.values(columnChangeOutcomesOf(modelOn(adapter, config))!).join(' ')).toBe(outcomes);
+  const { added, removed, reordered } = columnChangeOutcomesOf(modelOn(adapter, config));
+  expect(`${added} ${removed} ${reordered}`).toBe(outcomes);
 });
 
 describe('NULL keys', () => {

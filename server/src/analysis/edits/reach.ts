@@ -50,10 +50,19 @@ function touchedBy(edit: Edit): readonly Node[] {
   return [...nodesInFile(workspace, path), ...referableNodesOf(project).filter(isNamed)];
 }
 
+const isBuilt = (node: Node): boolean => node.kind !== 'test' && node.kind !== 'exposure' && node.kind !== 'analysis';
+
+/** The enabled nodes that the file has a part in. No tests. */
+export const nodesTouchedBy = query(
+  (edit: Edit): readonly Node[] => touchedBy(edit).filter((node) => isBuilt(node) && isEnabled(node)),
+  sameItems,
+);
+
+export const builtChildrenOf = (node: Node): Node[] => childrenOf(node).filter(isBuilt);
+
 /** The enabled nodes that the file has a part in, and then their descendants, the nearest first. No tests. */
 export const nodesReachedBy = query((edit: Edit): readonly Node[] => {
-  const isBuilt = (node: Node): boolean => node.kind !== 'test' && node.kind !== 'exposure' && node.kind !== 'analysis';
-  const reached = new Set(touchedBy(edit).filter((node) => isBuilt(node) && isEnabled(node)));
-  for (const node of reached) for (const child of childrenOf(node)) if (isBuilt(child)) reached.add(child);
+  const reached = new Set(nodesTouchedBy(edit));
+  for (const node of reached) for (const child of builtChildrenOf(node)) reached.add(child);
   return [...reached];
 }, sameItems);

@@ -7,12 +7,16 @@ import { Job } from './job';
 import { refreshOf } from './refresh';
 import { DEST, hasNullSafeEquals, keysEqual, SOURCE } from './statements';
 
+const POLICIES = ['fail', 'append_new_columns', 'sync_all_columns'] as const;
+
 /** What the next incremental run does when the select's columns no longer are the table's. */
 export interface ColumnChangeOutcomes {
   /** `ignored`: the run succeeds, and the table never gets the column. */
   readonly added: 'ignored' | 'absorbed' | 'fails';
   readonly removed: 'absorbed' | 'fails';
   readonly reordered: 'absorbed' | 'misplaced';
+  /** The `on_schema_change` that the run obeys, which is `ignore` where the adapter does not read the config. */
+  readonly policy: (typeof POLICIES)[number] | 'ignore';
 }
 
 /** Undefined where it is not known, and for all but incremental models. */
@@ -27,25 +31,23 @@ export function columnChangeOutcomesOf(node: Node): ColumnChangeOutcomes | undef
   const namesColumns = naming === 'contract' ? hasContract(config) : naming !== undefined && isSet(config.get(naming));
   const isPositional = !namesColumns && facts.positionalLoads?.includes(load);
   const reordered = isPositional ? 'misplaced' : 'absorbed';
-  const policy = facts.readsOnlyKey ? 'ignore' : textOf(config.get('on_schema_change'));
   // An adapter with a switch for plain appends takes that short cut, past any check of the columns, with no key too.
   const isChecked = !(
     facts.appendSwitch &&
     load === 'append' &&
     (!keys?.length || isSet(config.get(facts.appendSwitch)))
   );
-  if (isChecked && policy === 'fail') return { added: 'fails', removed: 'fails', reordered };
-  if (isChecked && (policy === 'sync_all_columns' || policy === 'append_new_columns')) {
-    return {
-      added: 'absorbed',
-      removed: isPositional && policy === 'append_new_columns' ? 'fails' : 'absorbed',
-      reordered,
-    };
+  const configured = isChecked && !facts.readsOnlyKey ? textOf(config.get('on_schema_change')) : undefined;
+  const policy = POLICIES.find((each) => each === configured) ?? 'ignore';
+  if (policy === 'fail' || (policy === 'ignore' && isPositional))
+    return { added: 'fails', removed: 'fails', reordered, policy };
+  if (policy !== 'ignore') {
+    const removed = isPositional && policy === 'append_new_columns' ? 'fails' : 'absorbed';
+    return { added: 'absorbed', removed, reordered, policy };
   }
-  if (isPositional) return { added: 'fails', removed: 'fails', reordered };
   const evolves = load === 'merge' && schemaEvolutionKey !== undefined && isSet(config.get(schemaEvolutionKey));
   const isTolerated = evolves || facts.toleratesRemovedColumn?.includes(load);
-  return { added: evolves ? 'absorbed' : 'ignored', removed: isTolerated ? 'absorbed' : 'fails', reordered };
+  return { added: evolves ? 'absorbed' : 'ignored', removed: isTolerated ? 'absorbed' : 'fails', reordered, policy };
 }
 
 /** Whether the project's own merge plainly compares each key with `=`. */

@@ -1,8 +1,9 @@
 import type { RuleSet, RuleText } from '../rule';
+import { tableEditRules } from './edits';
 import { projectRules } from './project';
 import { scriptRules } from './scripts';
 
-export const RULE_SETS: readonly RuleSet[] = [...projectRules(() => [...RULES.keys()]), scriptRules];
+export const RULE_SETS: readonly RuleSet[] = [...projectRules(() => [...RULES.keys()]), scriptRules, tableEditRules];
 
 export const RULES: ReadonlyMap<string, RuleText> = new Map(
   RULE_SETS.flatMap((set) => set.rules).map((rule) => [rule.name, rule]),

@@ -1,0 +1,95 @@
+// What still names a column that a node has lost.
+import { query } from '../../base/query';
+import type { Location } from '../../base/source-file';
+import { settingsOf } from '../../compile/config';
+import { childrenOf } from '../../compile/graph';
+import type { Node } from '../../project/handles';
+import { genericTestOf } from '../../project/test-nodes';
+import { itemsOf, textOf } from '../../project/yaml/tree';
+import type { Identifier } from '../../sql/tree';
+import { bindingOf } from '../columns/binding';
+import type { ColumnName } from '../columns/column';
+import { columnsOfInput } from '../columns/inputs';
+import { namesOf, type Names } from '../columns/names';
+import { columnNamed } from '../columns/shape';
+import { runsOf } from '../columns/trail';
+import { hasSql, sqlOf } from '../sql-of';
+import { columnChangeOf } from './column-change';
+import { twinOf } from './twins';
+
+export interface BrokenRead {
+  readonly column: ColumnName;
+  readonly reader: Node;
+  readonly location: Location;
+}
+
+const missingReferences = (names: Names): Identifier[] =>
+  [...names.scopes.views.keys()].flatMap((reference) => {
+    if (reference.kind !== 'column') return [];
+    const { column, part } = bindingOf(names, reference);
+    return column.kind === 'unresolved' && column.cause === 'missing' ? (reference.parts[part] ?? []) : [];
+  });
+
+/** The names in `USING` that one side of the join lacks. */
+const missingJoinKeys = (names: Names): Identifier[] =>
+  [...names.scopes.all.values()].flatMap(({ inputs }) =>
+    inputs.flatMap((right, index) =>
+      right.source.using.filter((identifier) =>
+        [inputs.slice(0, index), [right]].some((side) =>
+          side.every((input) => !names.find(columnsOfInput(names, input), names.nameOf(identifier))),
+        ),
+      ),
+    ),
+  );
+
+/** By key, a place where the node's SQL names a column that is certainly not there. */
+const missingColumnsOf = query((node: Node): ReadonlyMap<string, Location> => {
+  const found = runsOf(node).flatMap((run) => {
+    const names = namesOf(node, run);
+    return [...missingReferences(names), ...missingJoinKeys(names)].map(
+      (identifier) => [names.keyOf(identifier), names.sql.map.originOf(identifier).site] as const,
+    );
+  });
+  return new Map(found.reverse());
+});
+
+function readInSql(reader: Node, { key }: ColumnName): Location | undefined {
+  const location = missingColumnsOf(reader).get(key);
+  const twin = location && twinOf(reader);
+  return twin && missingColumnsOf(twin).has(key) ? undefined : location;
+}
+
+/** A test whose macro is in a package that is not installed is taken to read the column that it stands under. */
+function readByTest(reader: Node, node: Node, column: ColumnName): Location | undefined {
+  const generic = genericTestOf(reader);
+  if (!generic) return undefined;
+  const { test, subject } = generic;
+  const standsUnder = subject === node && test.column !== undefined && columnNamed([column], test.column);
+  const isBroken = readInSql(reader, column) ?? (standsUnder && sqlOf(reader, 'first').unknowns.length > 0);
+  return isBroken ? test.location : undefined;
+}
+
+/** A snapshot's config names columns of its own query. */
+function readBySnapshot(node: Node, column: ColumnName): Location | undefined {
+  return ['updated_at', 'check_cols', 'unique_key']
+    .flatMap((key) => settingsOf(node, key).at(-1)?.value ?? [])
+    .flatMap((value) => [value, ...itemsOf(value)])
+    .find((value) => columnNamed([column], textOf(value) ?? ''));
+}
+
+function readBy(reader: Node, node: Node, column: ColumnName): Location | undefined {
+  if (reader === node) return node.kind === 'snapshot' ? readBySnapshot(node, column) : undefined;
+  if (reader.kind === 'analysis') return undefined;
+  return hasSql(reader) ? readInSql(reader, column) : readByTest(reader, node, column);
+}
+
+/** One for each column and reader. A child that only passes the column on has lost it too, and has its own. */
+export function brokenReadsOf(node: Node): BrokenRead[] {
+  const { lists, removed = [] } = columnChangeOf(node) ?? {};
+  return (lists ? removed : []).flatMap((column) =>
+    [node, ...childrenOf(node)].flatMap((reader) => {
+      const location = readBy(reader, node, column);
+      return location ? [{ column, reader, location }] : [];
+    }),
+  );
+}

@@ -1,0 +1,83 @@
+// How a node's columns differ from those that it has in the baseline.
+import { isDeepStrictEqual } from 'node:util';
+import { query, sameItems } from '../../base/query';
+import type { Node } from '../../project/handles';
+import type { ColumnName } from '../columns/column';
+import { linkId } from '../columns/lineage';
+import { resultOf } from '../columns/results';
+import { shapeOf } from '../columns/shape';
+import { trailOf } from '../columns/trail';
+import { passageOf } from './column-passage';
+import type { Edit } from './edit';
+import { builtChildrenOf, nodesTouchedBy } from './reach';
+import { twinOf } from './twins';
+
+export interface ColumnChange {
+  readonly added: readonly ColumnName[];
+  readonly removed: readonly ColumnName[];
+  /** Both in order. Absent where a star also lets through columns that only the warehouse knows. */
+  readonly lists?: { readonly before: readonly ColumnName[]; readonly now: readonly ColumnName[] };
+}
+
+export const keysOf = (columns: readonly ColumnName[]): string[] => columns.map(({ key }) => key);
+
+/** A column whose name the engine makes up cannot be told from another. */
+export function columnsNotIn(others: readonly ColumnName[], columns: readonly ColumnName[]): ColumnName[] {
+  const known = new Set(['', ...keysOf(others)]);
+  return columns.filter(({ key }) => !known.has(key));
+}
+
+/** No column has this key, so its trail ends at the tables whose unlisted columns a node passes on. */
+const UNLISTED = '\0';
+
+function opensSameTables(node: Node, twin: Node): boolean {
+  const [now, before] = [trailOf(node, UNLISTED), trailOf(twin, UNLISTED)];
+  return now.gaps.length + before.gaps.length === 0 && sameItems(now.links.map(linkId), before.links.map(linkId));
+}
+
+/** Whether it is named beside an open star, which would repeat the name if its table had it too. */
+function isBesideStar(node: Node, name: ColumnName): boolean {
+  const { names, columns } = passageOf(node, name.key).at(-1) ?? {};
+  const column = columns?.at(-1);
+  if (!names || column?.kind !== 'selected') return false;
+  const select = column.scope?.owner;
+  if (select?.kind !== 'select' || !select.items.some((item) => item === column.item)) return false;
+  const { gap } = resultOf(names, select);
+  return !gap || gap.suppose(name) !== undefined;
+}
+
+function changeBetween(node: Node, twin: Node): ColumnChange | undefined {
+  const [now, before] = [shapeOf(node), shapeOf(twin)];
+  if (sameItems(keysOf(now.columns), keysOf(before.columns))) return undefined;
+  const [added, removed] = [columnsNotIn(before.columns, now.columns), columnsNotIn(now.columns, before.columns)];
+  if (!now.gap && !before.gap) return { added, removed, lists: { now: now.columns, before: before.columns } };
+  if (!now.gap || !before.gap || !opensSameTables(node, twin)) return undefined;
+  return {
+    added: added.filter((column) => isBesideStar(node, column)),
+    removed: removed.filter((column) => isBesideStar(twin, column)),
+  };
+}
+
+/** Undefined for a new node, and where the columns are as they were or cannot be compared. */
+export const columnChangeOf = query((node: Node): ColumnChange | undefined => {
+  const twin = twinOf(node);
+  return twin && changeBetween(node, twin);
+}, isDeepStrictEqual);
+
+/**
+ * The nodes whose columns the edit may have changed. Nothing below an unchanged node is compiled. A new node has no
+ * columns to compare, and the search goes on through it.
+ */
+export const nodesReshapedBy = query(
+  (edit: Edit): ReadonlySet<Node> => {
+    const reached = new Set(nodesTouchedBy(edit));
+    const reshaped = new Set<Node>();
+    for (const node of reached) {
+      if (columnChangeOf(node)) reshaped.add(node);
+      else if (twinOf(node)) continue;
+      for (const child of builtChildrenOf(node)) reached.add(child);
+    }
+    return reshaped;
+  },
+  (a, b) => sameItems([...a], [...b]),
+);

@@ -1,0 +1,55 @@
+import { brokenReadsOf } from '../../../analysis/edits/broken-reads';
+import { carriersOf, placeOfColumnEdit } from '../../../analysis/edits/column-blame';
+import { nodesReshapedBy } from '../../../analysis/edits/column-change';
+import type { Edit } from '../../../analysis/edits/edit';
+import { heldBackBy } from '../../../analysis/edits/next-load';
+import { query } from '../../../base/query';
+import type { Node } from '../../../project/handles';
+import { defineRule } from '../../rule';
+import { groupHarms, type Harm } from './harms';
+
+const files = {
+  'models/staged.sql': 'select 1 as id, 30 as amount',
+  'models/revenue.sql': "select sum(amount) as total from {{ ref('staged') }}",
+};
+
+const renamed = { 'models/staged.sql': 'select 1 as id, 30 as net_amount' };
+
+/** The outcome is the name of a stored table that keeps the column for now, or is empty. */
+const harmsOf = query((node: Node): Harm<string>[] =>
+  brokenReadsOf(node).map(({ column, reader, location }) => {
+    const tablesRead = carriersOf(node, 'removed', column.key).filter((carrier) => carrier !== reader);
+    return {
+      location: placeOfColumnEdit(node, 'removed', column),
+      subject: column.name,
+      victim: reader,
+      outcome: heldBackBy(tablesRead, 'removed')?.name ?? '',
+      link: { location, message: `${reader.name} reads ${column.name} here.` },
+    };
+  }),
+);
+
+export const columnStillRead = defineRule<Edit>({
+  name: 'column-still-read',
+  severity: 'error',
+  summary: 'An edit removes or renames a column that a model downstream, or a test, still reads.',
+  harm: `dbt does not look at columns before it runs, so the reader fails in the middle of the run, after its parents were
+rebuilt. Change the readers in the same edit, or keep the column.
+
+It is a warning where the column stays in an incremental table or a snapshot on the way. The reader then gets no new
+values, and fails once that table is rebuilt.`,
+  silent: 'A table in view has columns that only the warehouse knows, and so may hold the name.',
+  bad: { files, edit: renamed },
+  good: {
+    files,
+    edit: { ...renamed, 'models/revenue.sql': "select sum(net_amount) as total from {{ ref('staged') }}" },
+  },
+  check(edit, report) {
+    const groups = groupHarms(edit, [...nodesReshapedBy(edit)].flatMap(harmsOf));
+    for (const { location, links, outcome: keeper, subjects, victims } of groups) {
+      const when = keeper ? ` once ${keeper} is rebuilt; until then its stored table gets no new values there` : '';
+      const message = `Removing ${subjects} will fail ${victims}${when}. Change what still reads it, or keep the column.`;
+      report({ location, links, message, severity: keeper ? 'warning' : 'error' });
+    }
+  },
+});

@@ -1,0 +1,71 @@
+import type { Edit } from '../../../analysis/edits/edit';
+import { nodesTouchedBy } from '../../../analysis/edits/reach';
+import { placeOfSettingEdit, termsOf } from '../../../analysis/edits/setting-change';
+import { builderOfStoredTable } from '../../../analysis/edits/stored-table';
+import { sameItems } from '../../../base/query';
+import { configOf } from '../../../compile/config';
+import { isKnown, memberOf, textOf, textsOf } from '../../../compile/plan/config-values';
+import { refreshOf } from '../../../compile/plan/refresh';
+import type { Node } from '../../../project/handles';
+import { defineRule } from '../../rule';
+import { groupHarms, type Harm } from './harms';
+
+const events = (partitioning: string): string =>
+  `{{ config(materialized='incremental', unique_key='id', partition_by={${partitioning}}) }}\nselect 1 as id, date '2024-05-06' as day`;
+
+const files = { 'models/events.sql': events("'field': 'day', 'granularity': 'day'") };
+
+/** Databricks' liquid clustering counts as partitioning for an overwrite, but dbt alters a table to follow it. */
+const FOLLOWED_KEY = 'liquid_clustered_by';
+
+/** The config's key, and what the table is partitioned by, in words. */
+function partitioningOf(node: Node): { keys: string[]; terms: readonly string[] } {
+  const { partitioning } = refreshOf(node);
+  if (!partitioning || partitioning.key === FOLLOWED_KEY) return { keys: [], terms: [] };
+  const { key, expressions, granularity, dataType } = partitioning;
+  const value = configOf(node).get(key);
+  if (granularity === undefined) return { keys: [key], terms: key === 'partition_by' ? textsOf(value) : expressions };
+  const range = ['start', 'end', 'interval'].map((name) => textOf(memberOf(memberOf(value, 'range'), name)));
+  const step = dataType === 'int64' ? `range ${range.join(':')}` : granularity;
+  return { keys: [key], terms: expressions.map((field) => `${field} by ${step}`) };
+}
+
+const OUTCOMES = {
+  kept: 'The stored table keeps its old partitions until it is rebuilt',
+  overwritten: 'The stored table keeps its old partitions, so an overwrite will fail or replace the wrong rows',
+};
+
+const shown = (terms: readonly string[]): string => terms.join(', ') || 'none';
+
+function harmsOf(victim: Node): Harm<keyof typeof OUTCOMES>[] {
+  const twin = builderOfStoredTable(victim);
+  if (!twin) return [];
+  const [before, now] = [partitioningOf(twin), partitioningOf(victim)];
+  if (!isKnown([...before.terms, ...now.terms]) || sameItems(termsOf(before.terms), termsOf(now.terms))) return [];
+  const location = placeOfSettingEdit(victim, twin, [...now.keys, ...before.keys]);
+  const outcome = refreshOf(victim).effect === 'replace-partitions' ? 'overwritten' : 'kept';
+  return [{ location, subject: `from ${shown(before.terms)} to ${shown(now.terms)}`, victim, outcome }];
+}
+
+export const partitioningChanged = defineRule<Edit>({
+  name: 'partitioning-changed',
+  severity: 'warning',
+  summary: 'The partitioning of an incremental model or a snapshot changes, and its stored table will not follow.',
+  harm: `dbt sets partitioning when it creates a table, and an incremental run never alters it. Queries go on scanning by the
+old partitions. A load that overwrites partitions picks them by the new rule, so it fails or replaces the wrong rows.
+Rebuild with \`--full-refresh\`.`,
+  silent: 'Only the spelling changes, the adapter does not partition, or the model gets a new table.',
+  bad: { engine: 'bigquery', files, edit: { 'models/events.sql': events("'field': 'day', 'granularity': 'month'") } },
+  good: { engine: 'bigquery', files, edit: { 'models/events.sql': events("'field': 'day', 'data_type': 'date'") } },
+  references: [
+    'https://github.com/dbt-labs/dbt-adapters/blob/main/dbt-bigquery/src/dbt/include/bigquery/macros/materializations/incremental.sql',
+    'https://github.com/ClickHouse/dbt-clickhouse/blob/main/dbt/include/clickhouse/macros/materializations/incremental/incremental.sql',
+  ],
+  check(edit, report) {
+    const harms = nodesTouchedBy(edit).flatMap(harmsOf);
+    for (const { location, links, outcome, subjects, victims } of groupHarms(edit, harms)) {
+      const message = `The partitioning of ${victims} changes ${subjects}. ${OUTCOMES[outcome]}. Rebuild with --full-refresh.`;
+      report({ location, links, message });
+    }
+  },
+});

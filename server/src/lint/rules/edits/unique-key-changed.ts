@@ -1,0 +1,69 @@
+import type { Edit } from '../../../analysis/edits/edit';
+import { nodesTouchedBy } from '../../../analysis/edits/reach';
+import { placeOfSettingEdit, termsOf } from '../../../analysis/edits/setting-change';
+import { builderOfStoredTable } from '../../../analysis/edits/stored-table';
+import { refreshOf, type Effect } from '../../../compile/plan/refresh';
+import type { Node } from '../../../project/handles';
+import { defineRule } from '../../rule';
+import { groupHarms, type Harm } from './harms';
+
+const lines = (key: string): string =>
+  `{{ config(materialized='incremental', unique_key=${key}) }}\nselect 1 as order_id, 1 as line_no, 30 as amount`;
+
+const files = { 'models/lines.sql': lines("['order_id', 'line_no']") };
+
+const KEYED: readonly Effect[] = ['merge', 'delete+insert', 'copy-and-swap', 'snapshot', 'unknown'];
+
+/** Empty for a load that only appends. Undefined where it is not known, or rows are replaced by something else. */
+function keyInForce(node: Node): readonly string[] | undefined {
+  const { effect, keys } = refreshOf(node);
+  if (effect === 'append') return [];
+  return KEYED.includes(effect) && keys?.length ? keys : undefined;
+}
+
+const OUTCOMES = {
+  dropped: 'a row that comes again is stored a second time',
+  set: 'stored rows that share the key are all replaced when it comes again, and stay doubled until then',
+  widened: 'a new row no longer replaces a stored one that differs in the added part, so both stay',
+  narrowed: 'a new row replaces every stored row that shares the shorter key',
+  replaced: 'rows that were stored under the old key may be doubled, or replaced by the wrong row',
+};
+
+function outcomeOf(before: readonly string[], now: readonly string[]): keyof typeof OUTCOMES | undefined {
+  const [gains, loses] = [now.some((key) => !before.includes(key)), before.some((key) => !now.includes(key))];
+  if (gains && loses) return 'replaced';
+  if (gains) return before.length === 0 ? 'set' : 'widened';
+  if (loses) return now.length === 0 ? 'dropped' : 'narrowed';
+  return undefined;
+}
+
+const shown = (key: readonly string[]): string => (key.length === 0 ? 'none' : `(${key.join(', ')})`);
+
+function harmsOf(victim: Node): Harm<keyof typeof OUTCOMES>[] {
+  const twin = builderOfStoredTable(victim);
+  const [before, now] = twin ? [keyInForce(twin), keyInForce(victim)] : [];
+  const outcome = before && now && outcomeOf(termsOf(before), termsOf(now));
+  if (!twin || !outcome) return [];
+  const location = placeOfSettingEdit(victim, twin, ['unique_key', 'incremental_strategy']);
+  return [{ location, subject: `from ${shown(before)} to ${shown(now)}`, victim, outcome }];
+}
+
+export const uniqueKeyChanged = defineRule<Edit>({
+  name: 'unique-key-changed',
+  severity: 'warning',
+  summary: 'The key of an incremental model or a snapshot changes.',
+  harm: `The stored rows were matched by the old key, and dbt does not go over them again. With a shorter key, one new row
+replaces several stored ones. With a longer key, or none, a row stays beside the one that it used to replace. Rebuild a
+model with \`--full-refresh\`. A snapshot cannot be rebuilt without losing its history, so check its stored rows against
+the new key.`,
+  silent: 'Only the order, case or spelling of the key changes, or the strategy does not use the key.',
+  bad: { files, edit: { 'models/lines.sql': lines("'order_id'") } },
+  good: { files, edit: { 'models/lines.sql': lines("['line_no', 'order_id']") } },
+  check(edit, report) {
+    const harms = nodesTouchedBy(edit).flatMap(harmsOf);
+    for (const { location, links, outcome, subjects, victims } of groupHarms(edit, harms)) {
+      const message = `The key of ${victims} changes ${subjects}: ${OUTCOMES[outcome]}. Check that the stored rows fit the new key, or rebuild.`;
+      report({ location, links, message });
+    }
+  },
+});
