@@ -55,6 +55,8 @@ const CASES = [
       'select v as w, z as v from a',
       'select * except (id) from a',
       'with z as v select v from a',
+      'with z as x select x from a',
+      'with trim(x) as x select x from a',
       'with c as (select * from d), d as (select z from a) select * from c',
       'select X, x from (select x, z as X from a)',
     ],

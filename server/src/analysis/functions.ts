@@ -1,8 +1,9 @@
+import { wordSet } from '../base/word-set';
 import type { Call } from '../sql/tree';
 
-export const wordsIn = (text: string): ReadonlySet<string> => new Set(text.trim().split(/\s+/));
+export { wordSet as wordsIn };
 
-const AGGREGATES = wordsIn(`
+const AGGREGATES = wordSet(`
   any any_value anylast approx_count_distinct approx_distinct approx_percentile approx_quantiles approx_set
   approx_top_count arbitrary arg_max arg_min argmax argmin array_agg array_concat_agg array_union_agg array_unique_agg
   arrayagg avg avgweighted bit_and bit_or bit_xor bool_and bool_or booland_agg boolor_agg checksum collect_list

@@ -1,4 +1,5 @@
 // What a column reference means.
+import { encloses } from '../../base/source-file';
 import { holdsPlaceholder } from '../../base/unknown';
 import { scopingOf } from '../../dialects/scoping';
 import type { ColumnReference, Expression, Identifier, Select } from '../../sql/tree';
@@ -80,7 +81,11 @@ function unqualified(names: Names, reference: ColumnReference, from: View | unde
   for (let view = from; view; view = view.outer) {
     // An inner table whose columns are not known comes before an outer one, as it would if it had the column.
     if (supposed && view.kind === 'clause') continue;
-    const match = view.kind === 'clause' ? inClause(names, view, reference, name) : inBinder(names, view, name);
+    // A value that the select's own WITH names hides a column, as an alias does.
+    const named = view.kind === 'clause' && view.outer?.kind === 'with' && inBinder(names, view.outer, reference, name);
+    const match =
+      named ||
+      (view.kind === 'clause' ? inClause(names, view, reference, name) : inBinder(names, view, reference, name));
     if (match?.sure) return { column: match.column, input: match.input, part: 0 };
     supposed ??= match;
   }
@@ -112,7 +117,12 @@ function absent(names: Names, name: ColumnName, opening: string): Column {
 }
 
 /** A lambda's parameter, or a value that ClickHouse's WITH names. */
-function inBinder(names: Names, view: Exclude<View, ClauseView>, name: ColumnName): Match | undefined {
+function inBinder(
+  names: Names,
+  view: Exclude<View, ClauseView>,
+  reference: ColumnReference,
+  name: ColumnName,
+): Match | undefined {
   if (view.kind === 'lambda') {
     const parameter = view.lambda.parameters.find((each) => names.keyOf(each) === name.key);
     return (
@@ -120,7 +130,7 @@ function inBinder(names: Names, view: Exclude<View, ClauseView>, name: ColumnNam
     );
   }
   const cte = scopingOf(names.sql.dialect).aliases === 'first' ? cteIn(view, name.key) : undefined;
-  if (!cte || 'returning' in cte.body) return undefined;
+  if (!cte || 'returning' in cte.body || encloses(cte, reference)) return undefined;
   // `WITH t AS (SELECT …)` names rows, and `WITH (SELECT …) AS t` a value.
   if (cte.body.kind === 'query' && cte.name.start < cte.body.start) return undefined;
   return { column: { kind: 'selected', ...names.nameOf(cte.name), expression: cte.body }, sure: true };

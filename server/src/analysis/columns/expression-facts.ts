@@ -1,7 +1,7 @@
 // What each kind of expression does to the facts of its operands.
 import type { Call, Case, ColumnReference, Expression, Literal, Operation, Query } from '../../sql/tree';
 import { findAll } from '../../sql/walk';
-import { wordsIn } from '../functions';
+import { wordSet } from '../../base/word-set';
 import { bindingOf } from './binding';
 import { anyOf, commonType, NOTHING_KNOWN, nullWhereAnyIs, withoutProof, type Facts } from './fact-values';
 import type { Inference } from './facts';
@@ -24,23 +24,23 @@ const RESULT_TYPES = byWord<CoarseType>({
   struct: 'row struct',
 });
 
-const NEVER_NULL = wordsIn(`
+const NEVER_NULL = wordSet(`
   count count_if countif count_big uniq uniqexact row_number rank dense_rank ntile exists array row struct random rand
   current_date current_timestamp current_datetime localtimestamp now now64 today getdate getutcdate sysdate
   sysdatetime systimestamp uuid gen_random_uuid generate_uuid uuid_string newid
 `);
 
 /** NULL exactly where an argument is. */
-const PASSES_NULL = wordsIn(`
+const PASSES_NULL = wordSet(`
   upper lower trim ltrim rtrim btrim initcap md5 sha1 sha2 sha256 to_hex to_utf8 hex abs round floor ceil ceiling length
   date todate todatetime tostring to_varchar date_trunc timestamp_trunc dateadd date_add date_sub extract year month day
   tostartofday tostartofmonth tostartofhour
 `);
 
-const KEEPS_TYPE = wordsIn(
+const KEEPS_TYPE = wordSet(
   'min max any_value arbitrary max_by min_by argmax argmin first_value last_value lag lead abs',
 );
-const COMPARISONS = wordsIn('= <> < <= > >= like ilike between not');
+const COMPARISONS = wordSet('= <> < <= > >= like ilike between not');
 
 export function expressionFacts(
   expression: Exclude<Expression, ColumnReference | Query>,

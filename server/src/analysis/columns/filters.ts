@@ -4,7 +4,8 @@ import { once } from '../../base/query';
 import type { ColumnReference, Expression } from '../../sql/tree';
 import { findAll } from '../../sql/walk';
 import { conjunctsOf } from '../conditions';
-import { wordsIn } from '../functions';
+import { wordSet } from '../../base/word-set';
+import { selectsNoRows } from '../no-rows';
 import { bindingOf } from './binding';
 import type { Binding, Column } from './column';
 import { withoutProof, type Facts } from './fact-values';
@@ -13,7 +14,7 @@ import type { Scope } from './scopes';
 
 type Target = Pick<Binding, 'column' | 'input'>;
 
-const BOTH_SIDES = wordsIn('= <> < <= > >= like ilike');
+const BOTH_SIDES = wordSet('= <> < <= > >= like ilike');
 const LEFT_SIDE = new Set(['is not null', 'in', 'between', 'not like']);
 const GROUPINGS = new Set(['rollup', 'cube', 'grouping sets']);
 
@@ -29,7 +30,10 @@ const filtersOf = once(({ owner, inputs }: Scope) => {
   );
   const identifiers = [...mentioned.flatMap(({ parts }) => parts), ...joins.flatMap(({ source }) => source.using)];
   return {
-    rejecting: grouped(rejecting.filter((each) => each.kind === 'column'), ({ parts }) => parts.at(-1)?.name.toLowerCase()),
+    rejecting: grouped(
+      rejecting.filter((each) => each.kind === 'column'),
+      ({ parts }) => parts.at(-1)?.name.toLowerCase(),
+    ),
     mentioned: new Set(identifiers.map(({ name }) => name.toLowerCase())),
   };
 });
@@ -46,7 +50,8 @@ function means(names: Names, reference: ColumnReference, { column, input }: Targ
 }
 
 /** By name alone, since a filter may reach the column through an alias of it. */
-export const isFilteredOn = (scope: Scope, { name }: Column): boolean => filtersOf(scope).mentioned.has(name.toLowerCase());
+export const isFilteredOn = (scope: Scope, { name }: Column): boolean =>
+  filtersOf(scope).mentioned.has(name.toLowerCase());
 
 export function afterFilters(names: Names, scope: Scope, target: Target, facts: Facts): Facts {
   const { owner } = scope;
@@ -54,22 +59,15 @@ export function afterFilters(names: Names, scope: Scope, target: Target, facts: 
     owner.kind === 'select' && owner.groupBy.some((each) => each.kind === 'call' && GROUPINGS.has(each.name));
   if (rollsUp) return { ...withoutProof(facts), nullability: 'unknown' };
   if (facts.nullability === 'never') return facts;
-  if (filtersOf(scope).rejecting.get(target.column.name.toLowerCase())?.some((reference) => means(names, reference, target))) {
+  if (
+    filtersOf(scope)
+      .rejecting.get(target.column.name.toLowerCase())
+      ?.some((reference) => means(names, reference, target))
+  ) {
     return { ...withoutProof(facts), nullability: 'never' };
   }
   const mayLoseNulls = facts.nullability === 'sometimes' && (isFilteredOn(scope, target.column) || givesNoRows(scope));
   return mayLoseNulls ? withoutProof(facts) : facts;
 }
 
-/** `WHERE 1 = 0` or `LIMIT 0`: a select that is there only for its columns. */
-export const givesNoRows = once(({ owner, query }: Scope): boolean => {
-  if (owner.kind !== 'select') return false;
-  const isLiteral = (expression: Expression | undefined, value: string): boolean =>
-    expression?.kind === 'literal' && expression.value === value;
-  const isFalse = (condition: Expression): boolean => {
-    if (condition.kind !== 'operation' || condition.operator !== '=') return isLiteral(condition, 'false');
-    const [left, right] = condition.operands;
-    return left?.kind === 'literal' && right?.kind === 'literal' && left.value !== right.value;
-  };
-  return isLiteral(query?.limit ?? owner.top, '0') || conjunctsOf(owner.where).some(isFalse);
-});
+export const givesNoRows = once(({ owner, query }: Scope) => owner.kind === 'select' && selectsNoRows(owner, query));

@@ -1,4 +1,4 @@
-import { wordsIn } from '../functions';
+import { wordSet } from '../../base/word-set';
 
 export type CoarseType =
   | 'text'
@@ -19,7 +19,7 @@ export type CoarseType =
 export const byWord = <Name extends string>(lists: Partial<Record<Name, string>>): ReadonlyMap<string, Name> =>
   new Map(
     (Object.entries(lists) as [Name, string][]).flatMap(([name, words]) =>
-      [...wordsIn(words)].map((word) => [word, name]),
+      [...wordSet(words)].map((word) => [word, name]),
     ),
   );
 
