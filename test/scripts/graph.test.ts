@@ -33,6 +33,14 @@ describe('a work table folds into the table that it is swapped with', () => {
     ],
     ['mysql', 'insert into m.b select * from s; rename table m.t to m.x, m.b to m.t, m.x to m.b'],
     ['sqlserver', "select * into m.n from s\nexec sp_rename 'm.t', 'old'\nexec sp_rename '[m].[n]', 't'"],
+    ['sqlserver', "select * into m.n from s; drop table m.t; exec sys.sp_rename @newname = N't', @objname = N'm.n'"],
+    ['sqlserver', "select * into m.n from s; drop table m.t; exec sp_rename 'm.n', 't', 'OBJECT'"],
+    ['sqlserver', 'select * into stage.t from s; drop table m.t; alter schema m transfer stage.t'],
+    ['postgres', 'create table stage.t as select * from s; drop table m.t; alter table stage.t set schema m'],
+    ['vertica', 'insert into m.n select * from s; alter table m.t, m.n, m.x rename to x, t, n'],
+    ['sqlserver', 'truncate table m.n; insert m.n select * from s; truncate table m.t; alter table m.n switch to m.t'],
+    ['clickhouse', 'create table w as m.t; insert into w select * from s; alter table m.t replace partition 1 from w'],
+    ['oracle', 'create table w as select * from s; alter table m.t exchange partition p with table w'],
   ])('%s: %s', (dialect, text) => expect(edgesOf({ 'a.sql': text }, dialect)).toEqual(['m.t < s']));
 
   test('when another script swaps it', () => {
@@ -55,6 +63,35 @@ test.each([
   ['clickhouse', 'create materialized view v to t as select * from s', ['t < v', 'v < s']],
   ['clickhouse', 'alter table t replace partition 1 from s', ['t < s']],
   ['sqlserver', 'create trigger g on s after insert as insert t select * from inserted', ['t < s']],
+  ['sqlserver', "insert t select * from s; exec sp_rename 't', 'u', 'COLUMN'", ['t < s']],
+  ['sqlserver', 'insert t select * from s; alter table t switch partition 1 to old', ['old < t', 't < s']],
+  ['sqlserver', 'with d as (select * from t where a in (select a from s)) delete from d', ['t < s']],
+  ['sqlserver', 'update t set a = s.a from dbo.t join s on s.id = t.id', ['dbo.t < s']],
+  ['sqlserver', 'delete from t output deleted.* into archive where a < 0', ['archive < t']],
+  [
+    'sqlserver',
+    'declare c cursor for select a from s; while 1 = 1 begin fetch next from c into @a; insert t values (@a) end',
+    ['t < s'],
+  ],
+  [
+    'oracle',
+    'declare cursor c is select a from s; begin for r in c loop insert into t values (r.a); end loop; end;',
+    ['t < s'],
+  ],
+  ['oracle', 'insert into t select 1 from m.s@far, sys.dual', ['t < m.s@far']],
+  ['oracle', 'update (select a from t where id in (select id from s)) set a = 1', ['t < s']],
+  ['mysql', 'update s join t x on x.id = s.id set x.a = s.a', ['t < s']],
+  ['postgres', "do $$ begin execute 'insert into t select * from s'; end $$", ['t < s']],
+  ['postgres', 'set search_path to m; insert into t select * from raw.s', ['m.t < raw.s']],
+  ['postgres', 'set search_path to m; set search_path = a, b; insert into t select * from s', ['t < s']],
+  [
+    'snowflake',
+    "create stream c on table s append_only = true; insert into t select * from table('c')",
+    ['c < s', 't < c'],
+  ],
+  ['bigquery', 'insert d.t select * from d.s, s.items', ['d.t < d.s']],
+  ['bigquery', 'insert d.t select * from ml.predict(model d.m, table d.s)', ['d.t < d.s']],
+  ['duckdb', 'create table t as pivot s on a using sum(b)', ['t < s']],
 ])('%s: %s', (dialect, text, expected) => expect(edgesOf({ 'a.sql': text }, dialect)).toEqual(expected));
 
 test('temporary tables and parameters do not join scripts', () => {

@@ -1,5 +1,5 @@
 import type { Dialect } from '../dialects/dialect';
-import type { Identifier } from './tree';
+import type { Identifier, Source } from './tree';
 
 /** Two names are the same to the engine when their keys are equal. */
 export function nameKey({ name, quoted }: Pick<Identifier, 'name' | 'quoted'>, dialect: Dialect): string {
@@ -17,3 +17,7 @@ export function nameKey({ name, quoted }: Pick<Identifier, 'name' | 'quoted'>, d
 
 /** `Stage.Orders`, without quotes. */
 export const dottedName = (parts: readonly Identifier[]): string => parts.map((part) => part.name).join('.');
+
+/** What qualifies a source's columns, in lower case: its alias, or else its table's own name. */
+export const rangeNameOf = ({ alias, relation }: Source): string | undefined =>
+  (alias ?? (relation.kind === 'table' ? relation.parts.at(-1) : undefined))?.name.toLowerCase();

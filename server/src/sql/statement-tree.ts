@@ -41,6 +41,8 @@ interface Change extends Span {
   readonly ctes: readonly Cte[];
   /** `RETURNING` or `OUTPUT`. */
   readonly returning: readonly SelectItem[];
+  /** Where T-SQL's `OUTPUT … INTO` stores those rows. */
+  readonly outputTable: TableName | undefined;
   /** Placeholders and opaque pieces that stand where a clause could. */
   readonly unread: readonly (Placeholder | Opaque)[];
 }

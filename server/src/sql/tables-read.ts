@@ -1,4 +1,5 @@
 import type { Dialect } from '../dialects/dialect';
+import { dottedName, rangeNameOf } from './names';
 import type { Cte, TableName } from './tree';
 import { forEachChild, type SqlNode } from './walk';
 
@@ -16,7 +17,8 @@ export function tablesReadBy(root: SqlNode, { syntax }: Dialect): TableName[] {
   function visit(node: SqlNode): void {
     if (node.kind === 'source') {
       if (node.relation.kind === 'table' && isTable(node.relation)) tables.push(node.relation);
-      if (node.alias && syntax.impliedUnnest) aliases.push(node.alias.name.toLowerCase());
+      const alias = syntax.impliedUnnest ? rangeNameOf(node) : undefined;
+      if (alias !== undefined) aliases.push(alias);
     }
     const aliasCount = aliases.length;
     if ('ctes' in node) visitWithCtes(node);
@@ -49,8 +51,8 @@ export function tablesReadBy(root: SqlNode, { syntax }: Dialect): TableName[] {
 
   function isTable({ parts }: TableName): boolean {
     const first = parts[0]?.name.toLowerCase() ?? '';
-    if (parts.at(-1)?.name === '') return false;
-    return parts.length === 1 ? !ctes.get(first) && first !== 'dual' : parts.length > 2 || !aliases.includes(first);
+    if (parts.at(-1)?.name === '' || /^(?:sys\.)?dual$/i.test(dottedName(parts))) return false;
+    return parts.length === 1 ? !ctes.get(first) : parts.length > 2 || !aliases.includes(first);
   }
 
   visit(root);

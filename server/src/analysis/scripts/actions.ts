@@ -1,8 +1,19 @@
 // What a single statement does, wherever it stands.
 import type { Dialect } from '../../dialects/dialect';
-import type { Alter, Command, Create, Delete, Insert, Rename, Statement } from '../../sql/statement-tree';
+import { dottedName } from '../../sql/names';
+import type {
+  Alter,
+  Command,
+  Create,
+  Delete,
+  Insert,
+  Merge,
+  Rename,
+  Statement,
+  Update,
+} from '../../sql/statement-tree';
 import { tablesReadBy } from '../../sql/tables-read';
-import type { Query, Source, TableName } from '../../sql/tree';
+import type { Query, TableName } from '../../sql/tree';
 import type { SqlNode } from '../../sql/walk';
 import { constantTruthOf, selectsNoRows } from '../no-rows';
 import type { Action, Effect, TableUse } from './step';
@@ -38,7 +49,15 @@ export function actionsOf(statement: Statement, naming: Naming): Action[] {
   return [
     ...changesInCtes,
     ...own.map((action) => (returned.length > 0 ? { ...action, reads: [...returned, ...action.reads] } : action)),
+    ...own.flatMap((action) => outputOf(action, naming)),
   ];
+}
+
+function outputOf({ statement, target }: Action, { use }: Naming): Action[] {
+  const table = 'outputTable' in statement ? statement.outputTable : undefined;
+  return table && target
+    ? [{ statement, effect: 'insert', target: use(table), other: undefined, reads: [target] }]
+    : [];
 }
 
 function effectsOf(statement: Statement, naming: Naming): Known[] {
@@ -50,9 +69,11 @@ function effectsOf(statement: Statement, naming: Naming): Known[] {
       return [on(insertEffect(statement), statement.table)];
     case 'update':
     case 'merge':
-      return [on(statement.kind, tableOf(statement.target))];
-    case 'delete':
-      return [on(deletesAll(statement) ? 'empty' : 'delete', tableOf(statement.target))];
+      return [on(statement.kind, changedTableOf(statement, naming))];
+    case 'delete': {
+      const table = changedTableOf(statement, naming);
+      return [on(table === statement.target.relation && deletesAll(statement) ? 'empty' : 'delete', table)];
+    }
     case 'truncate':
       return statement.tables.map((name) => on(statement.partial ? 'partition' : 'empty', name));
     case 'drop':
@@ -81,7 +102,20 @@ function effectsOf(statement: Statement, naming: Naming): Known[] {
   }
 }
 
-const tableOf = ({ relation }: Source): TableName | undefined => (relation.kind === 'table' ? relation : undefined);
+/** A change may go through a subquery or, in T-SQL, a CTE. Its table is certain only where that has one source. */
+function changedTableOf({ target, ctes }: Update | Delete | Merge, { dialect }: Naming): TableName | undefined {
+  let relation: SqlNode | undefined = target.relation;
+  const through = (body: SqlNode): SqlNode | undefined =>
+    body.kind === 'query' && body.body.kind === 'select' && body.body.from.length === 1
+      ? body.body.from[0]?.relation
+      : undefined;
+  for (const { name, body } of dialect.syntax.transactSql ? ctes.toReversed() : []) {
+    if (relation?.kind === 'table' && dottedName(relation.parts).toLowerCase() === name.name.toLowerCase())
+      relation = through(body);
+  }
+  while (relation && relation.kind !== 'table') relation = through(relation);
+  return relation;
+}
 
 function insertEffect({ mode, conflict }: Insert): Effect {
   if (mode === 'overwrite') return mode;

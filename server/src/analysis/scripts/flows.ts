@@ -3,8 +3,8 @@ import { isDeepStrictEqual } from 'node:util';
 import { query } from '../../base/query';
 import type { Script } from '../../project/handles';
 import { dottedName } from '../../sql/names';
-import { tablesReadBy } from '../../sql/tables-read';
 import { sqlOfScript } from '../sql-of';
+import { loopOriginsOf } from './loop-origins';
 import { fills, type Step, type TableUse } from './step';
 import { stepsOf } from './steps';
 import { hasFixedName } from './table-facts';
@@ -28,7 +28,8 @@ export const flowsOf = query((script: Script): Flows => {
   const local = new Set<string>();
   const keyOf = (use: TableUse): string => {
     const key = liveKeyOf(sql, use);
-    if (!hasFixedName(key) || lifetimeOf(sql, use)?.temporary) local.add(key);
+    const lifetime = lifetimeOf(sql, use);
+    if (!hasFixedName(key) || (lifetime?.partitionsOf ?? lifetime)?.temporary) local.add(key);
     return key;
   };
   const reads = new Map<string | undefined, Set<string>>();
@@ -41,12 +42,10 @@ export const flowsOf = query((script: Script): Flows => {
     const { target, other, effect, routine, loop } = step;
     const to = target && (fills(step) || WRITING.has(effect)) ? keyOf(target) : undefined;
     // A trigger's rows come from its table, and a loop's from its query.
-    const origins =
-      to === undefined
-        ? []
-        : [...(routine?.on ? [routine.on] : []), ...(loop?.over ? tablesReadBy(loop.over, sql.dialect) : [])];
+    const fired = to !== undefined && routine?.on ? [dottedName(routine.on.parts).toLowerCase()] : [];
+    const looped = to !== undefined && loop ? (loopOriginsOf(sql).get(loop) ?? []) : [];
     const read = step.reads.filter(({ key }) => !routine?.on || !TRIGGER_ROWS.has(key));
-    add(to, [...read.map(keyOf), ...origins.map(({ parts }) => dottedName(parts).toLowerCase())]);
+    add(to, [...[...read, ...looped].map(keyOf), ...fired]);
     if (to && other && effect === 'create-view') add(keyOf(other), [to]);
   }
   for (const live of adoptionsOf(sql).values()) add(live, []);

@@ -14,6 +14,10 @@ const TOP_LEVEL: Place = { routine: undefined, loop: undefined, guard: undefined
 
 const AUTOCOMMIT_OFF = /\bautocommit\s*(?:=|to)?\s*(?:0|off|false)|\bimplicit_transactions\s+on/i;
 
+/** Where several schemas are searched, or just the usual one, a name stays as it is written. */
+const ONE_SEARCHED_SCHEMA =
+  /^set\s+(?:(?:local|session)\s+)?search_path\s*(?:=|to)\s*(?:['"]?(?!(?:public|default)\b)(\w+)['"]?$)?/i;
+
 /** A COMMIT with no BEGIN anywhere shows that the client keeps a transaction open. */
 function runsWithoutAutocommit({ tree }: Sql): boolean {
   const actions = tree.statements.flatMap((statement) => (statement.kind === 'transaction' ? statement.action : []));
@@ -63,6 +67,10 @@ class StepReader {
   /** A statement is atomic with the changes in its CTEs. */
   private simple(statement: Statement, place: Place): void {
     if (statement.kind === 'command' && statement.verb === 'use') this.chooseSchema(statement.tables[0]);
+    if (statement.kind === 'assignment' || statement.kind === 'command') {
+      const searched = ONE_SEARCHED_SCHEMA.exec(this.sql.tree.text.slice(statement.start, statement.end));
+      if (searched) this.schema = searched[1]?.toLowerCase();
+    }
     const actions = actionsOf(statement, this.naming(place));
     const addAll = (): void => actions.forEach((action) => this.add(action, place));
     if (actions.length > 1 && 'ctes' in statement && !this.transaction) this.apart(true, addAll);
@@ -108,7 +116,10 @@ class StepReader {
   }
 
   private readonly use = (name: TableName): TableUse => {
-    const written = dottedName(name.parts).toLowerCase();
+    // Oracle's database link is the first part of a name, and is written last.
+    const [first, second] = name.parts;
+    const link = first && second && first.start > second.start && first.name.startsWith('@') ? first.name : '';
+    const written = (dottedName(name.parts.slice(link ? 1 : 0)) + link).toLowerCase();
     return { key: this.schema && name.parts.length === 1 ? `${this.schema}.${written}` : written, name };
   };
 

@@ -5,6 +5,7 @@ import { once, query } from '../../base/query';
 import type { Script } from '../../project/handles';
 import { scriptFileOf, scriptsOf } from '../../project/scripts';
 import type { Workspace } from '../../project/workspace';
+import type { AlterAction } from '../../sql/statement-tree';
 import { sqlOfScript, type Sql } from '../sql-of';
 import { fills, type Step, type TableStep, type TableUse } from './step';
 import { stepsOf } from './steps';
@@ -22,6 +23,8 @@ export interface Lifetime {
   readonly filledBy: readonly Step[];
   readonly readBy: readonly Step[];
   readonly temporary: boolean;
+  /** The one table whose partitions it is swapped into, where the script starts it afresh for that. */
+  readonly partitionsOf: Lifetime | undefined;
 }
 
 interface OpenLifetime extends Omit<{ -readonly [Key in keyof Lifetime]: Lifetime[Key] }, 'filledBy' | 'readBy'> {
@@ -29,9 +32,15 @@ interface OpenLifetime extends Omit<{ -readonly [Key in keyof Lifetime]: Lifetim
   readonly readBy: Step[];
 }
 
+const SWAPS = new Set<AlterAction['action']>(['replace partition', 'exchange partition', 'move partition']);
+
+const swapsPartitions = ({ statement }: Step): boolean =>
+  statement.kind === 'alter' && statement.actions.some(({ action }) => SWAPS.has(action));
+
 const lifetimesOf = once((sql: Sql): ReadonlyMap<TableUse, Lifetime> => {
   const byUse = new Map<TableUse, Lifetime>();
   const current = new Map<string, OpenLifetime>();
+  const emptied = new Set<Lifetime>();
   const begin = (key: string, created?: Step): OpenLifetime => {
     const temporary = /^[#@]/.test(key) || (created?.statement.kind === 'create' && created.statement.temporary);
     const lifetime = {
@@ -43,6 +52,7 @@ const lifetimesOf = once((sql: Sql): ReadonlyMap<TableUse, Lifetime> => {
       filledBy: [],
       readBy: [],
       temporary,
+      partitionsOf: undefined,
     };
     current.set(key, lifetime);
     return lifetime;
@@ -65,6 +75,11 @@ const lifetimesOf = once((sql: Sql): ReadonlyMap<TableUse, Lifetime> => {
     if (effect.startsWith('create')) begin(target.key, step);
     const lifetime = at(target);
     if (fills(step)) lifetime.filledBy.push(step);
+    if (effect === 'empty') emptied.add(lifetime);
+    for (const work of swapsPartitions(step) ? step.reads.map(at) : []) {
+      const isOnlyUse = work.readBy.every((reader) => reader.effect === 'read' || reader.target?.key === target.key);
+      work.partitionsOf = isOnlyUse && work !== lifetime && (work.created ?? emptied.has(work)) ? lifetime : undefined;
+    }
     // Cleaning up after an error does not end the table's life on the usual path.
     if (step.inHandler) continue;
     if (effect === 'drop') lifetime.dropped = step;
@@ -82,8 +97,9 @@ export function lifetimeOf(sql: Sql, use: TableUse): Lifetime | undefined {
 
 /** The table that these rows end up in: the live one, for a table that is built aside and swapped in. */
 export function liveKeyOf(sql: Sql, use: TableUse): string {
-  const lifetime = lifetimeOf(sql, use);
-  if (!lifetime) return use.key;
+  const own = lifetimeOf(sql, use);
+  if (!own) return use.key;
+  const lifetime = own.partitionsOf ?? own;
   const isSwappedIn = !lifetime.dropped && (lifetime.created !== undefined || lifetime.filledBy.length > 0);
   return isSwappedIn ? lifetime.lastKey : lifetime.firstKey;
 }

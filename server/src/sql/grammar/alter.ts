@@ -1,7 +1,7 @@
 // ALTER, DROP, TRUNCATE, RENAME and EXCHANGE.
 import { wordSet } from '../../base/word-set';
 import type { AlterAction, ColumnDefinition, Drop, Rename, Statement, Truncate } from '../statement-tree';
-import type { TableName } from '../tree';
+import type { Identifier, TableName } from '../tree';
 import { assignment, skipCluster, whereClause } from './changes';
 import { otherDefinition } from './commands';
 import { create } from './create';
@@ -48,11 +48,14 @@ export function alter(cursor: Cursor): Statement {
   if (cursor.syntax.transactSql && (ROUTINES.has(cursor.peek().word) || cursor.peek().word === 'view'))
     return create(cursor);
   const { start } = cursor.advance();
+  if (cursor.at('schema') && cursor.peek(2).word === 'transfer') return transfer(cursor, start);
   if (!relationKind(cursor)) return otherDefinition(cursor, 'alter', start);
   cursor.takeAll('if', 'exists');
   cursor.take('only');
   const table = tableName(cursor);
   skipCluster(cursor);
+  if (cursor.takeAll('set', 'schema')) return movedTo(identifier(cursor), table, start, cursor);
+  if (cursor.take(',')) return renameInTurn(cursor, [table, ...commaList(cursor, tableName)], start);
   if (cursor.at('update') || cursor.at('delete')) return mutation(cursor, table, start);
   const exchange = cursor.takeAll('swap', 'with');
   if (exchange || cursor.takeAll('rename', 'to') || cursor.takeAll('rename', 'as')) {
@@ -61,6 +64,29 @@ export function alter(cursor: Cursor): Statement {
   let previous: AlterAction | undefined;
   const actions = commaList(cursor, () => (previous = action(cursor, previous)));
   return { kind: 'alter', table, actions, start, end: cursor.end };
+}
+
+/** A move to another schema is a rename. */
+function movedTo(schema: Identifier, from: TableName, start: number, { end }: Cursor): Rename {
+  const to = { ...from, parts: [...from.parts.slice(0, -2), schema, ...from.parts.slice(-1)] };
+  return { kind: 'rename', exchange: false, pairs: [{ from, to }], start, end };
+}
+
+/** T-SQL's `ALTER SCHEMA mart TRANSFER stage.orders`. */
+function transfer(cursor: Cursor, start: number): Rename {
+  cursor.advance();
+  const schema = identifier(cursor);
+  cursor.advance();
+  cursor.takeAll('object', '::');
+  return movedTo(schema, tableName(cursor), start, cursor);
+}
+
+/** Vertica's `ALTER TABLE a, b RENAME TO c, a`. */
+function renameInTurn(cursor: Cursor, tables: readonly TableName[], start: number): Statement {
+  const names = cursor.takeAll('rename', 'to') ? commaList(cursor, tableName) : NONE;
+  if (names.length !== tables.length) return cursor.opaqueFrom(start);
+  const pairs = tables.map((from, index) => ({ from, to: names[index] ?? from }));
+  return { kind: 'rename', exchange: false, pairs, start, end: cursor.end };
 }
 
 function mutation(cursor: Cursor, table: TableName, start: number): Statement {
@@ -75,6 +101,7 @@ function mutation(cursor: Cursor, table: TableName, start: number): Statement {
     where,
     mutation: true,
     returning: NONE,
+    outputTable: undefined,
     unread: NONE,
     start,
     end: cursor.end,

@@ -7,6 +7,7 @@ import { expression, operand, withOpaqueRest } from './expression';
 import { columnList, identifier, isName } from './identifiers';
 import { atClause } from './keywords';
 import { besidePlaceholder, commaList } from './lists';
+import { wholeTable } from './select';
 import { atQuery, query } from './query';
 
 const CASTS = wordSet('cast try_cast safe_cast');
@@ -162,8 +163,9 @@ export function argument(cursor: Cursor): Expression {
   if (atLambda(cursor) || (cursor.at('lambda') && next.kind === 'word' && next.word !== 'as')) return lambda(cursor);
   if (cursor.at('select') || (cursor.at('with') && atQuery(cursor))) return query(cursor);
   // BigQuery hands tables and models to table functions.
-  if ((cursor.at('table') || cursor.at('model')) && isName(next) && next.word !== 'as' && cursor.syntax.quotedPaths)
-    cursor.advance();
+  if ((cursor.at('table') || cursor.at('model')) && isName(next) && next.word !== 'as' && cursor.syntax.quotedPaths) {
+    if (cursor.advance().word === 'table') return wholeTable(cursor);
+  }
   const value = expression(cursor);
   return cursor.take('as')
     ? { kind: 'named', value, name: identifier(cursor), start: Math.min(start, value.start), end: cursor.end }

@@ -1,7 +1,8 @@
 // UPDATE and DELETE, and the clauses that INSERT and MERGE share with them.
 import { wordSet } from '../../base/word-set';
+import { rangeNameOf } from '../names';
 import type { Assignment, Block, Copy, Delete, Insert, Merge, Update } from '../statement-tree';
-import type { Expression, Opaque, Placeholder, SelectItem, Source, TableName } from '../tree';
+import type { Expression, Opaque, Placeholder, Source, TableName } from '../tree';
 import { ordering } from './call';
 import { NONE, type Cursor } from './cursor';
 import { expression, operand } from './expression';
@@ -45,13 +46,16 @@ export function whereClause(cursor: Cursor): Expression | undefined {
   return { kind: 'keyword', word: 'current of', start, end: cursor.end };
 }
 
-export function returning(cursor: Cursor): readonly SelectItem[] {
+export function returning(cursor: Cursor): Pick<Delete, 'returning' | 'outputTable'> {
   if (cursor.at('log', 'errors')) cursor.skipUntil(() => false);
-  if (!cursor.take('returning') && !cursor.take('output') && !cursor.takeAll('then', 'return')) return NONE;
+  const isOutput = cursor.take('output');
+  if (!isOutput && !cursor.take('returning') && !cursor.takeAll('then', 'return'))
+    return { returning: NONE, outputTable: undefined };
   const items = commaList(cursor, selectItem);
-  if (cursor.take('into')) commaList(cursor, tableName);
+  // `RETURNING … INTO` fills variables.
+  const [into] = cursor.take('into') ? commaList(cursor, tableName) : NONE;
   columnList(cursor);
-  return items;
+  return { returning: items, outputTable: isOutput ? into : undefined };
 }
 
 export function target(cursor: Cursor): Source {
@@ -68,12 +72,14 @@ export function skipCluster(cursor: Cursor): void {
 }
 
 /** In `UPDATE o SET … FROM orders o`, the table is `orders`. */
-function resolveAlias(written: Source, from: Source[]): { target: Source; from: Source[] } {
+function resolveAlias({ syntax }: Cursor, written: Source, from: Source[]): { target: Source; from: Source[] } {
   const parts = written.relation.kind === 'table' && !written.alias ? written.relation.parts : NONE;
   const nameOf = (names: TableName['parts']): string => names.map(({ name }) => name.toLowerCase()).join('.');
+  // T-SQL lets the target leave out the schema that its FROM clause gives.
+  const kept = syntax.transactSql ? -parts.length : 0;
   const named = from.find(
     ({ alias, relation }) =>
-      nameOf(alias ? [alias] : relation.kind === 'table' ? relation.parts : NONE) === nameOf(parts),
+      nameOf(alias ? [alias] : relation.kind === 'table' ? relation.parts.slice(kept) : NONE) === nameOf(parts),
   );
   return named && parts.length > 0
     ? { target: named, from: from.filter((other) => other !== named) }
@@ -95,14 +101,14 @@ function rowChange(
   if (cursor.takeAll('order', 'by')) commaList(cursor, ordering);
   if (cursor.take('limit')) operand(cursor);
   if (cursor.take('settings')) settings(cursor);
-  const items = output.length > 0 ? output : returning(cursor);
+  const returned = output.returning.length > 0 ? output : returning(cursor);
   if (cursor.at('option', '(')) cursor.advance(cursor.pastGroup(1));
   return {
     ctes,
-    ...resolveAlias(written, from),
+    ...resolveAlias(cursor, written, from),
     where,
     mutation: false,
-    returning: items,
+    ...returned,
     unread,
     start,
     end: cursor.end,
@@ -121,7 +127,15 @@ function update(cursor: Cursor, withClause: WithClause): Update {
   if (cursor.take('from')) sources(cursor, joined);
   cursor.expect('set');
   const assignments = commaList(cursor, assignment);
-  return { kind: 'update', assignments, ...rowChange(cursor, withClause, written, joined.slice(1)) };
+  const changed = assignedSource(joined, assignments) ?? written;
+  const others = joined.filter((other) => other !== changed);
+  return { kind: 'update', assignments, ...rowChange(cursor, withClause, changed, others) };
+}
+
+/** MySQL's `UPDATE a JOIN b SET b.x = …` changes `b`. */
+function assignedSource(joined: readonly Source[], [first]: readonly Assignment[]): Source | undefined {
+  const qualifier = first?.target.kind === 'column' ? first.target.parts.at(-2)?.name.toLowerCase() : undefined;
+  return qualifier === undefined ? undefined : joined.find((each) => rangeNameOf(each) === qualifier);
 }
 
 function deletion(cursor: Cursor, withClause: WithClause): Delete {

@@ -1,11 +1,11 @@
 // Statements that neither define a table nor change its rows with a query.
 import { wordSet } from '../../base/word-set';
 import type { Command, Copy, Statement } from '../statement-tree';
-import type { Expression, TableName } from '../tree';
+import type { Expression, Literal, TableName } from '../tree';
 import { argument } from './call';
 import { NONE, type Cursor } from './cursor';
 import { expression } from './expression';
-import { atName, columnList, dottedParts, tableInString, tableName } from './identifiers';
+import { atName, columnList, identifier, lastPart, tableInString, tableName } from './identifiers';
 import { atNextStatement, atStatementWord } from './keywords';
 import { bracketedList, commaList } from './lists';
 import { atQuery, bracketedQuery, query, queryOf } from './query';
@@ -14,7 +14,7 @@ import { select } from './select';
 /** Their first word alone shows that they move no rows, so the rest is passed over. */
 const INERT = wordSet(`
   comment show describe desc explain lock unlock savepoint release checkpoint reindex cluster listen notify discard reset
-  unset deallocate close fetch raiserror throw raise signal resignal waitfor dbcc goto get assert pragma install attach detach
+  unset deallocate close raiserror throw raise signal resignal waitfor dbcc goto get assert pragma install attach detach
   invalidate msck system flush cache uncache put list remove kill reconfigure revert save move add analyse enable disable`);
 /** A client's own commands, which end with their line. */
 const LINE_COMMANDS = wordSet('spool whenever define undefine connect quit source column variable accept timing');
@@ -74,6 +74,7 @@ export function otherStatement(cursor: Cursor): Statement | undefined {
     if (!cursor.take('schema') && !cursor.take('database')) cursor.take('catalog');
     return command(word, start, cursor, [tableName(cursor)]);
   }
+  if (cursor.take('fetch')) return fetch(cursor, start);
   if (cursor.takeAny(JUMPS)) return jump(cursor, word, start);
   if (cursor.takeAny(PERMISSIONS)) {
     cursor.skipUntil(() => cursor.at('to') || cursor.at('from'));
@@ -100,6 +101,21 @@ function onTables(cursor: Cursor, verb: string, start: number): Command {
   return command(verb, start, cursor, tables);
 }
 
+/** Its operand is the cursor, which stands just before `INTO`. */
+function fetch(cursor: Cursor, start: number): Command {
+  const atCursor = (): boolean => cursor.peek().word === 'into' || cursor.peek().word === 'bulk';
+  cursor.skipUntil(() => atCursor() || atNextStatement(cursor));
+  const name = atCursor() ? identifier(cursor) : undefined;
+  skipRest(cursor);
+  return command(
+    'fetch',
+    start,
+    cursor,
+    NONE,
+    name ? [{ kind: 'column', parts: [name], start: name.start, end: name.end }] : NONE,
+  );
+}
+
 function jump(cursor: Cursor, verb: string, start: number): Command {
   if (verb === 'return' && !cursor.take('query')) cursor.take('next');
   if (verb === 'exit' || verb === 'continue' || verb === 'leave' || verb === 'iterate') {
@@ -118,9 +134,13 @@ function jump(cursor: Cursor, verb: string, start: number): Command {
 }
 
 /** The procedure's name and then its arguments, in brackets or T-SQL's way. */
-export function callArguments(cursor: Cursor): readonly Expression[] {
+export function procedureCall(cursor: Cursor): { procedure: string | undefined; operands: readonly Expression[] } {
   if (cursor.atKind('parameter') && cursor.peek().word === '=') cursor.advance(2);
-  if (!cursor.at('(')) dottedParts(cursor);
+  const procedure = cursor.at('(') ? undefined : lastPart(cursor).name.toLowerCase();
+  return { procedure, operands: callArguments(cursor) };
+}
+
+function callArguments(cursor: Cursor): readonly Expression[] {
   if (cursor.at('(')) return bracketedList(cursor, argument);
   if (cursor.atBoundary() || atStatementWord(cursor) || (cursor.startsLine && !cursor.syntax.transactSql)) return NONE;
   return commaList(cursor, () => {
@@ -145,23 +165,28 @@ function invocation(cursor: Cursor): Statement {
     skipRest(cursor);
     return command('execute', start, cursor, NONE, [text]);
   }
-  const nameLength = cursor.peek().word === '.' ? 3 : 1;
-  const procedure = cursor.peek(nameLength - 1).word;
-  const renamed = procedure === 'sp_rename' ? tableRename(cursor, nameLength, start) : undefined;
+  const { procedure, operands } = procedureCall(cursor);
+  const renamed = procedure === 'sp_rename' ? tableRename(cursor, operands, start) : undefined;
   if (renamed) return renamed;
-  const operands = callArguments(cursor);
   if (cursor.at('using') || cursor.at('into')) skipRest(cursor);
   return command(procedure === 'sp_executesql' ? 'execute' : 'call', start, cursor, NONE, operands);
 }
 
-/** With a third argument, `sp_rename` renames a column or an index. */
-function tableRename(cursor: Cursor, ahead: number, start: number): Statement | undefined {
-  const isString = (offset: number): boolean => cursor.peek(ahead + offset).kind === 'string';
-  if (!isString(0) || !isString(2) || cursor.peek(ahead + 3).word === ',') return undefined;
-  cursor.advance(ahead);
-  const from = tableInString(cursor);
-  cursor.advance();
-  return { kind: 'rename', exchange: false, pairs: [{ from, to: tableInString(cursor) }], start, end: cursor.end };
+const RENAME_PARAMETERS = ['@objname', '@newname', '@objtype'];
+
+/** `sp_rename` also renames columns and indexes, which its third argument then says. */
+function tableRename(cursor: Cursor, operands: readonly Expression[], start: number): Statement | undefined {
+  const strings = new Map<string | undefined, Literal>();
+  for (const [position, operand] of operands.entries()) {
+    const [name, value] =
+      operand.kind === 'operation' && operand.operator === '=' ? operand.operands : [undefined, operand];
+    if (value?.kind !== 'literal' || value.type !== 'string') return undefined;
+    strings.set(name ? cursor.textOf(name).toLowerCase() : RENAME_PARAMETERS[position], value);
+  }
+  const [from, to, type] = RENAME_PARAMETERS.map((name) => strings.get(name));
+  if (!from || !to || (type && type.value.toLowerCase() !== 'object')) return undefined;
+  const pairs = [{ from: tableInString(cursor, from), to: tableInString(cursor, to) }];
+  return { kind: 'rename', exchange: false, pairs, start, end: cursor.end };
 }
 
 function copy(cursor: Cursor): Copy {

@@ -2,13 +2,15 @@ import { wordSet } from '../../base/word-set';
 import type { ColumnDefinition, Create, Statement, TableOption } from '../statement-tree';
 import type { TableName } from '../tree';
 import { skipCluster } from './changes';
-import { otherDefinition } from './commands';
+import { otherDefinition, skipRest } from './commands';
 import { NONE, type Cursor, type Draft } from './cursor';
 import { skipHint } from './from';
 import { atName, columnList, tableName } from './identifiers';
 import { atNextStatement, atStatementWord } from './keywords';
 import { bracketedList } from './lists';
+import { atPivotStatement } from './pivot';
 import { atQuery, query } from './query';
+import { wholeTable } from './select';
 import { routine, ROUTINES } from './routine';
 import { atConstraint, bareColumn, columnDefinition, constraint, tableOption } from './table-definition';
 
@@ -29,6 +31,7 @@ export function create(cursor: Cursor): Statement {
   if (cursor.at('table', 'function')) cursor.advance();
   if (cursor.atAny(ROUTINES)) return routine(cursor, start);
   if (cursor.take('index')) return index(cursor, modifiers, start);
+  if (cursor.at('stream')) return stream(cursor, start);
   const isView = cursor.take('view');
   if (!isView && !cursor.take('table')) return otherDefinition(cursor, 'create', start);
   const ifNotExists = cursor.takeAll('if', 'not', 'exists');
@@ -85,7 +88,8 @@ export function readDefinition(cursor: Cursor, node: Draft<Create>): void {
             (cursor.at('with') && cursor.peek(2).word === 'as') ||
             (cursor.at('(') && atQuery(cursor)))))
     ) {
-      if (atName(cursor) && !atQuery(cursor) && !cursor.atKind('placeholder')) readOriginal(cursor, node);
+      if (atName(cursor) && !atQuery(cursor) && !atPivotStatement(cursor) && !cursor.atKind('placeholder'))
+        readOriginal(cursor, node);
       else node.query = query(cursor);
     } else if (cursor.at('(') && !node.query) {
       bracketedList(cursor, () => readElement(cursor, node, columns, options));
@@ -124,6 +128,17 @@ function readElement(cursor: Cursor, node: Draft<Create>, columns: ColumnDefinit
     cursor.skipUntil(() => cursor.at(','));
   } else if (atConstraint(cursor)) options.push(constraint(cursor));
   else columns.push(columnDefinition(cursor));
+}
+
+/** Snowflake's stream is read like a view of its table's changes. */
+function stream(cursor: Cursor, start: number): Statement {
+  cursor.advance();
+  cursor.takeAll('if', 'not', 'exists');
+  const node = creation(tableName(cursor), start);
+  cursor.skipUntil(() => cursor.at('on', 'table') || cursor.at('on', 'view'));
+  if (cursor.takeAll('on', 'table') || cursor.takeAll('on', 'view')) node.query = wholeTable(cursor);
+  skipRest(cursor);
+  return { ...node, object: 'view', modifiers: ['stream'], end: cursor.end };
 }
 
 /** How an index is built bears on no load, so what follows its columns is passed over. */

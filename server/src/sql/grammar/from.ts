@@ -3,7 +3,7 @@ import type { JoinType, Source } from '../tree';
 import { call } from './call';
 import { NONE, type Cursor, type Draft } from './cursor';
 import { expression, operand } from './expression';
-import { alias, atName, columnList, identifier, isName, tableName } from './identifiers';
+import { alias, atName, columnList, identifier, isName, tableInString, tableName } from './identifiers';
 import { atBareAlias, atJoinWord, JOIN_WORDS } from './keywords';
 import { commaList, placeholder } from './lists';
 import { atPivot, pivot } from './pivot';
@@ -147,7 +147,7 @@ function relation(cursor: Cursor): Source['relation'] {
   if (!atName(cursor)) return cursor.missing();
   if (cursor.at('table', '(')) {
     cursor.advance(2);
-    const inner = expression(cursor);
+    const inner = cursor.atKind('string') ? tableInString(cursor) : expression(cursor);
     cursor.close();
     return inner;
   }

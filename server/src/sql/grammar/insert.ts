@@ -1,7 +1,7 @@
 import type { Block, Conflict, Copy, Insert, Statement } from '../statement-tree';
 import type { Query } from '../tree';
 import { assignment, change, returning, whereClause } from './changes';
-import { callArguments } from './commands';
+import { procedureCall } from './commands';
 import { NONE, type Cursor, type Draft } from './cursor';
 import { expression } from './expression';
 import { columnList, identifier, tableName } from './identifiers';
@@ -44,6 +44,7 @@ function insertHead(cursor: Cursor, { start, ctes, unread }: WithClause, mode: I
     conflict: undefined,
     settings: NONE,
     returning: NONE,
+    outputTable: undefined,
     unread,
     start,
     end: start,
@@ -57,7 +58,7 @@ function insertHead(cursor: Cursor, { start, ctes, unread }: WithClause, mode: I
       node.mode = 'overwrite';
       node.partition = [expression(cursor)];
     } else if (cursor.take('settings')) node.settings = settings(cursor);
-    else if (cursor.at('output')) node.returning = returning(cursor);
+    else if (cursor.at('output')) Object.assign(node, returning(cursor));
     else if (cursor.at('as') && !atQuery(cursor, 1)) cursor.advance(2);
     else if (cursor.at('[')) cursor.skip();
     else if (cursor.take('overriding')) cursor.advance(2);
@@ -74,12 +75,12 @@ function insert(cursor: Cursor, withClause: WithClause, mode: Insert['mode']): I
   const node = insertHead(cursor, withClause, mode);
   if (cursor.at('format', 'values')) cursor.advance();
   if (cursor.at('format') || cursor.at('from', 'infile')) cursor.skipUntil(() => false);
-  else if (cursor.take('exec') || cursor.take('execute')) callArguments(cursor);
+  else if (cursor.take('exec') || cursor.take('execute')) procedureCall(cursor);
   else if (!cursor.takeAll('default', 'values')) node.query = query(cursor);
   // MySQL names the new row.
   if (cursor.at('as')) cursor.skipUntil(() => cursor.at('on'));
   node.conflict = conflict(cursor);
-  if (node.returning.length === 0) node.returning = returning(cursor);
+  if (node.returning.length === 0) Object.assign(node, returning(cursor));
   node.end = cursor.end;
   return node;
 }

@@ -28,7 +28,7 @@ export function merge(cursor: Cursor, { start, ctes, unread }: WithClause): Merg
     from,
     on,
     clauses,
-    returning: returning(cursor),
+    ...returning(cursor),
     unread,
     start,
     end: cursor.end,

@@ -1,13 +1,14 @@
 import { wordSet } from '../../base/word-set';
-import type { Expression, Opaque, Placeholder, Select, SelectItem, Source, Window } from '../tree';
+import type { Expression, Opaque, Placeholder, Query, Select, SelectItem, Source, Window } from '../tree';
 import { ordering, plainCall, window } from './call';
 import { NONE, type Cursor, type Draft } from './cursor';
 import { expression, MAX_HEIGHT, operation, withOpaqueRest } from './expression';
-import { readJoins, sources } from './from';
+import { readJoins, sourceOf, sources } from './from';
 import { alias, columnList, identifier, isName, tableName } from './identifiers';
 import { atClause, atJoinWord, atStatementWord } from './keywords';
 import { atSubstitution, besidePlaceholder, bracketedList, commaList, endsAfterComma, placeholder } from './lists';
 import { primary } from './primary';
+import { queryOf } from './query';
 
 /** Words with which the statement around a query goes on. */
 const AFTER_QUERY = wordSet('on when loop do then returning with no distributed');
@@ -23,6 +24,12 @@ const atEndOfSelect = (cursor: Cursor): boolean =>
   atStatementWord(cursor) ||
   cursor.atAny(AFTER_QUERY) ||
   cursor.at('log', 'errors');
+
+/** A table that stands for all of its rows, as the query that it is short for. */
+export function wholeTable(cursor: Cursor): Query {
+  const table = tableName(cursor);
+  return queryOf({ ...selectFrom([sourceOf(table)], table.start), items: [impliedStar(table.start)], end: table.end });
+}
 
 export function selectFrom(from: readonly Source[], start: number): Draft<Select> {
   return {

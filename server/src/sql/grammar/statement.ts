@@ -117,7 +117,7 @@ function anyStatement(cursor: Cursor): Statement {
     case 'do':
       return anonymousBlock(cursor);
     case 'execute':
-      return next.word === 'immediate' && isWholeText(cursor, 2) ? anonymousBlock(cursor) : unlisted(cursor);
+      return isWholeText(cursor, next.word === 'immediate' ? 2 : 1) ? anonymousBlock(cursor) : unlisted(cursor);
     default:
       return unlisted(cursor);
   }
