@@ -39,9 +39,19 @@ describe('completion', () => {
     ["{{ config(unique_key=['id', '‸']) }} select 1 as id, 2 as day", ['day', 'id']],
     ['{{ tools.‸', ['pad']],
     ["{{ euros('‸", []],
+    ['{%- e‸', []],
     ["{# {{ ref('‸ #}", []],
   ])('in %j', (text, expected) => {
     expect(labels(text).filter((label) => !label.startsWith('refresh-'))).toEqual(expected);
+  });
+
+  it.each([
+    ["{{ ref('‸", 3],
+    ["{{ ref('orders'‸", 0],
+    ["select 1 from {{ ref('orders') }} where id = '‸", 0],
+  ])('opens by itself only at a quote that starts a name: %s', (text, count) => {
+    const { items } = ask((...cursor) => completionsAt(...cursor, true), { ...shop, 'models/a.sql': text });
+    expect(items).toHaveLength(count);
   });
 
   it('completes a bare call in YAML', () => {

@@ -51,6 +51,14 @@ describe('on a node', () => {
     expect(hoverAt(workspace, path, offset)?.contents.markdown).toContain('the project is still being read');
   });
 
+  it('names the script that loads a source', () => {
+    const files = {
+      'load/web.sql': 'insert into raw.orders select * from landing',
+      'models/a.sql': "{{ ‸source('web', 'orders') }}",
+    };
+    expect(hover({ ...shop, ...files })).toMatch(/\*\*Loaded by:\*\* web.sql$/);
+  });
+
   it('lists a few of many children', () => {
     const children = Array.from({ length: 500 }, (_, index) => [`models/c${index}.sql`, "{{ ref('a') }}"]);
     expect(hover({ ...Object.fromEntries(children), 'models/a.sql': '{{ ‸this }}' })).toMatch(/ and 488 more$/);

@@ -1,9 +1,9 @@
 import type { Span } from '../../base/source-file';
-import { fileAt } from '../../project/workspace';
+import { fileAt, type Workspace } from '../../project/workspace';
 import { sqlCompletionsAt } from '../columns/completion';
 import { propertiesCompletionsAt } from '../columns/properties-completion';
 import { isYaml } from '../mentions/fragments';
-import type { Completion, CursorFeature } from '../results';
+import type { Completion } from '../results';
 import { MOST_LISTED, shortlist } from '../shortlist';
 import { snippetCompletions } from '../snippets/completion';
 import { argumentCandidates, type Candidate } from './arguments';
@@ -17,15 +17,18 @@ export interface Completions {
 }
 
 const inJinja = (typing: Typing, path: string): readonly Candidate[] =>
-  argumentCandidates(typing, path) ?? (typing.inString ? [] : callableCandidates(typing.package, typing.namespace));
+  argumentCandidates(typing, path) ??
+  (typing.inString || typing.namesTag ? [] : callableCandidates(typing.package, typing.namespace));
 
 function listed<Item extends Candidate>(candidates: readonly Item[], typed: string): readonly Item[] {
   return candidates.length <= MOST_LISTED ? candidates : shortlist(candidates, ({ label }) => label, typed);
 }
 
-export const completionsAt: CursorFeature<Completions> = (workspace, path, offset) => {
+/** `byQuote` says that a typed quote asked, and not the user: it may as well have closed a string, or be SQL's. */
+export function completionsAt(workspace: Workspace, path: string, offset: number, byQuote = false): Completions {
   const typedIn = ({ start }: Span): string => fileAt(workspace, path).text.slice(start, offset);
   const typing = typingAt(workspace, path, offset);
+  if (byQuote && !typing?.inString) return { items: [], complete: true };
   if (typing) {
     const { span } = typing;
     const candidates = inJinja(typing, path);
@@ -39,4 +42,4 @@ export const completionsAt: CursorFeature<Completions> = (workspace, path, offse
     // What follows a snippet's prefix may name the table to fill it in from.
     complete: names.length <= MOST_LISTED && snippets.length === 0,
   };
-};
+}

@@ -12,6 +12,8 @@ export interface Typing {
   /** The word or the string content at the cursor, which a completion replaces. */
   readonly span: Span;
   readonly inString: boolean;
+  /** The word is the first of a `{% %}` tag. */
+  readonly namesTag: boolean;
   /** The name before a dot. */
   readonly namespace: string | undefined;
   /** The calls that are still open, the innermost first. */
@@ -58,6 +60,7 @@ export const typingAt: CursorFeature<Typing | undefined> = (workspace, path, off
     package: pkg,
     span: { start, end: offset + (/^[\p{L}\p{N}_]*/u.exec(file.text.slice(offset))?.[0].length ?? 0) },
     inString: string !== undefined,
+    namesTag: /^\{%[-+]?\s*$/.test(before.slice(tagStart + shift, start)),
     namespace,
     calls: nodes
       .filter((node) => node.kind === 'call')

@@ -1,3 +1,4 @@
+import type { ScriptTable } from '../../analysis/scripts/table-graph';
 import { configOf, isEnabled } from '../../compile/config';
 import { parentsOf } from '../../compile/graph';
 import { parsed } from '../../compile/parsed';
@@ -5,7 +6,8 @@ import { refreshOf } from '../../compile/plan/refresh';
 import { relationOf } from '../../compile/relation';
 import { declarationOf } from '../../project/declaration';
 import type { Node } from '../../project/handles';
-import { knownChildrenOf } from '../graph-state';
+import { fileName } from '../../project/paths';
+import { knownChildrenOf, knownTablesOf, STILL_READING } from '../graph-state';
 import { code, firstFew, joined, link, md, paragraphs, prose, type Markdown } from '../markdown';
 import { displayNameOf, isData, nameLocationOf, refreshLabelOf } from '../node-facts';
 
@@ -24,6 +26,11 @@ function neighbours(title: string, nodes: readonly Node[], complete = true): Mar
   return complete ? listed : md`${listed} (an error or an unknown value may hide more)`;
 }
 
+function scripts(title: string, tables: readonly ScriptTable[]): Markdown | undefined {
+  const paths = [...new Set(tables.flatMap(({ writers }) => [...writers].map(({ path }) => path)))];
+  return paths.length > 0 ? md`**${title}:** ${firstFew(paths, (path) => link(fileName(path), path))}` : undefined;
+}
+
 export function nodeHover(node: Node): Markdown {
   const children = knownChildrenOf(node);
   return paragraphs(
@@ -32,10 +39,8 @@ export function nodeHover(node: Node): Markdown {
     (node.kind === 'model' || node.kind === 'snapshot') && withCode(refreshOf(node).sentence),
     prose(declarationOf(node).description),
     node.kind !== 'source' && node.kind !== 'seed' && neighbours('Parents', parentsOf(node), parsed(node).complete),
-    children
-      ? neighbours('Children', children)
-      : md`
-**Children:** the project is still being read
-        `,
+    children ? neighbours('Children', children) : md`**Children:** ${STILL_READING}`,
+    scripts('Loaded by', knownTablesOf(node, 'parents')),
+    scripts('Read by', knownTablesOf(node, 'children')),
   );
 }

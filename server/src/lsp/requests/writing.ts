@@ -16,6 +16,8 @@ const STILL_READING: lsp.Hover = {
   contents: { kind: 'plaintext', value: 'Refresh Lens is still reading the project.' },
 };
 
+const QUOTES = ["'", '"'];
+
 const KINDS: Record<CompletionKind, lsp.CompletionItemKind> = {
   model: lsp.CompletionItemKind.Class,
   source: lsp.CompletionItemKind.Module,
@@ -54,8 +56,9 @@ export function registerWriting(session: Session): lsp.ServerCapabilities {
 
   const hasSnippets = client.textDocument?.completion?.completionItem?.snippetSupport;
   connection.onCompletion(
-    atCursor(session, (file, offset) => {
-      const { items, complete } = completionsAt(workspace, file.path, offset);
+    atCursor(session, (file, offset, { context }: lsp.CompletionParams) => {
+      const byQuote = QUOTES.includes(context?.triggerCharacter ?? '');
+      const { items, complete } = completionsAt(workspace, file.path, offset, byQuote);
       const usable = items.filter(({ kind }) => kind !== 'snippet' || hasSnippets);
       return { isIncomplete: !complete, items: usable.map((item) => toItem(file, item)) };
     }),
@@ -73,7 +76,8 @@ export function registerWriting(session: Session): lsp.ServerCapabilities {
 
   return {
     hoverProvider: true,
-    completionProvider: { triggerCharacters: ["'", '"', '(', '.'] },
+    // Not a bracket: the Enter that so often follows one would accept a suggestion.
+    completionProvider: { triggerCharacters: [...QUOTES, '.'] },
     signatureHelpProvider: { triggerCharacters: ['(', ','] },
   };
 }
