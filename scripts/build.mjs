@@ -18,9 +18,33 @@ const rawText = {
   },
 };
 
+/** Large, and of use to few commands. Node parses all of a file that it loads, so each gets a file of its own. */
+const LIBRARIES = ['nunjucks', 're2js', 'sql-formatter', 'vscode-languageserver/node'];
+const bundleNameOf = (library) => `cli-${library.split('/')[0]}`;
+
+const librariesApart = {
+  name: 'libraries-apart',
+  setup(build) {
+    build.onResolve({ filter: new RegExp(`^(${LIBRARIES.join('|')})$`) }, ({ path, kind }) =>
+      kind === 'entry-point' ? undefined : { path: `./${bundleNameOf(path)}.js`, external: true },
+    );
+  },
+};
+
 const node = { platform: 'node', target: 'node20', format: 'cjs', mainFields: ['module', 'main'] };
 const BUNDLES = {
-  cli: { ...node, entryPoints: ['server/src/cli/main.ts'], banner: { js: '#!/usr/bin/env node' } },
+  cli: {
+    ...node,
+    entryPoints: {
+      cli: 'server/src/cli/main.ts',
+      ...Object.fromEntries(LIBRARIES.map((library) => [bundleNameOf(library), library])),
+    },
+    banner: { js: '#!/usr/bin/env node' },
+    // Names stay, for stack traces.
+    minifyWhitespace: true,
+    lineLimit: 200,
+    plugins: [rawText, librariesApart],
+  },
   extension: { ...node, entryPoints: ['client/src/extension.ts'], external: ['vscode'] },
   lineage: { platform: 'browser', target: 'chrome122', entryPoints: ['client/webview/lineage.ts'] },
 };
@@ -29,12 +53,12 @@ const { values, positionals } = parseArgs({ options: { watch: { type: 'boolean' 
 const inputs = [];
 for (const name of positionals.length > 0 ? positionals : Object.keys(BUNDLES)) {
   const bundle = await context({
+    plugins: [rawText],
     ...BUNDLES[name],
     bundle: true,
-    outfile: `dist/${name}.js`,
+    outdir: 'dist',
     sourcemap: true,
     metafile: true,
-    plugins: [rawText],
     logLevel: values.watch ? 'info' : 'warning',
   });
   if (values.watch) await bundle.watch();

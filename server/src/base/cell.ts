@@ -17,6 +17,12 @@ const graph = createReactiveSystem({
 
 let reader: ReactiveNode | undefined;
 let runCount = 0;
+let sealed = false;
+
+/** For a process that has read all it will: nothing can go stale from here on, so reads are no longer recorded. */
+export function sealInputs(): void {
+  sealed = true;
+}
 
 /** Runs work whose reads must not become dependencies of the query that is running. */
 export function untracked<Value>(work: () => Value): Value {
@@ -37,7 +43,7 @@ abstract class Cell implements ReactiveNode {
   flags: number = CLEAN;
 
   protected noteRead(): void {
-    if (reader) graph.link(this, reader, runCount);
+    if (reader && !sealed) graph.link(this, reader, runCount);
   }
 }
 
@@ -54,6 +60,7 @@ export class Input<Value> extends Cell {
   /** Never call this from inside a query. */
   set(value: Value): void {
     if (value === this.value) return;
+    if (sealed) throw new Error('An input changed after all were sealed.');
     this.value = value;
     if (!this.subs) return;
     graph.propagate(this.subs, false);

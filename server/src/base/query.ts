@@ -1,8 +1,9 @@
 // The one mechanism by which work is lazy and remembered. A query records the inputs and queries that it
 // reads, and runs again only when it is asked for after one of them has changed.
 import { Input, Result, type Same } from './cell';
+import { slot } from './slots';
 
-export { untracked } from './cell';
+export { sealInputs, untracked } from './cell';
 export type { Input };
 
 export const input = <Value>(initial: Value): Input<Value> => new Input(initial);
@@ -31,7 +32,7 @@ export function query<Key extends object, Value>(
   same?: Same<Value>,
 ): (key: Key) => Value {
   const recipe = { compute, same };
-  const cellOf = once((key: Key) => new Result(recipe, key, undefined));
+  const cellOf = slot((key: Key) => new Result(recipe, key, undefined));
   return (key) => cellOf(key).get();
 }
 
@@ -41,7 +42,7 @@ export function queryBy<Key extends object, Name, Value>(
   same?: Same<Value>,
 ): (key: Key, name: Name) => Value {
   const recipe = { compute, same };
-  const cellsOf = once<Key, Map<Name, Result<Key, Name, Value>>>(() => new Map());
+  const cellsOf = slot<Key, Map<Name, Result<Key, Name, Value>>>(() => new Map());
   return (key, name) => {
     const cells = cellsOf(key);
     let cell = cells.get(name);

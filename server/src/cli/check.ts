@@ -57,7 +57,7 @@ async function applySafeFixes(workspace: Workspace, scope: CheckScope): Promise<
 }
 
 export async function run(paths: string[], options: Options): Promise<number> {
-  const workspace = await openWorkspace(options, { baseline: true, paths });
+  const workspace = await openWorkspace(options, { baseline: true, edits: options.fix, paths });
   const baseline = workspace.baseline.get();
   if (options.onlyNew && baseline.kind === 'none')
     throw new UsageError(`--only-new needs a baseline. ${baseline.reason}`);

@@ -30,7 +30,7 @@ async function formatOne(workspace: Workspace, path: string, write: boolean): Pr
 }
 
 export async function run(args: string[], options: Options): Promise<number> {
-  const workspace = await openWorkspace(options, { paths: args });
+  const workspace = await openWorkspace(options, { edits: true, paths: args });
   const places = args.length > 0 ? args.map((path) => corePath(path)) : workspace.roots.get();
   const paths = workspace.files
     .paths()

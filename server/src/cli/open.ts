@@ -1,4 +1,5 @@
 import { existsSync, statSync } from 'node:fs';
+import { sealInputs } from '../base/query';
 import { dialectNamed, dialects } from '../dialects/engines';
 import { DiskWorkspace } from '../host/disk-workspace';
 import { corePath } from '../host/native-path';
@@ -16,6 +17,8 @@ import { UsageError } from './usage-error';
 export interface Needs {
   /** Whether the command compares with git. */
   readonly baseline?: boolean;
+  /** Whether the command goes on to change files of the workspace. */
+  readonly edits?: boolean;
   /** Files and folders from the command line, as typed. They are read even if they lie elsewhere. */
   readonly paths?: readonly string[];
 }
@@ -31,7 +34,7 @@ function existing(given: string): string {
 /** Reads the dbt project around the working folder, or else all that lies under that folder. */
 export async function openWorkspace(
   options: SharedOptions,
-  { baseline = false, paths = [] }: Needs = {},
+  { baseline = false, edits = false, paths = [] }: Needs = {},
 ): Promise<Workspace> {
   const start = existing(options.projectDir ?? '.');
   const roots = [projectAround(start) ?? start];
@@ -53,6 +56,7 @@ export async function openWorkspace(
   if (baseline || base !== undefined) await host.readBaseline();
   const found = host.workspace.baseline.get();
   if (base !== undefined && found.kind === 'none') throw new UsageError(`Cannot compare with ${base}. ${found.reason}`);
+  if (!edits) sealInputs();
   return host.workspace;
 }
 

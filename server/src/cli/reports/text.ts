@@ -1,5 +1,6 @@
 import { styleText } from 'node:util';
 import { offsetAt, positionAt } from '../../base/line-index';
+import { remembered } from '../../base/query';
 import type { Location } from '../../base/source-file';
 import type { Finding } from '../../lint/findings';
 import type { Severity } from '../../lint/rule';
@@ -12,10 +13,10 @@ const CONTEXT = 100;
 
 const shown = (text: string): string => printable(text).replaceAll('\t', '    ');
 
-const segmenter = new Intl.Segmenter();
+const segmenter = remembered(() => new Intl.Segmenter());
 const WIDE = /[\p{Emoji_Presentation}\p{Script=Han}\p{Script=Hangul}\p{Script=Hiragana}\p{Script=Katakana}]/u;
 const widthOf = (text: string): number =>
-  [...segmenter.segment(text)].reduce((width, { segment }) => width + (WIDE.test(segment) ? 2 : 1), 0);
+  [...segmenter().segment(text)].reduce((width, { segment }) => width + (WIDE.test(segment) ? 2 : 1), 0);
 
 /** The finding's first line, with marks under its text. */
 function codeFrame({ file, start, end }: Location, severity: Severity): string[] {

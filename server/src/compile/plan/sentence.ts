@@ -1,11 +1,11 @@
+import { wordList } from '../../base/word-list';
 import type { Config } from '../config';
 import { textOf, textsOf } from './config-values';
 import type { Refresh } from './refresh';
 
 type Facts = Omit<Refresh, 'sentence'>;
 
-const LIST = new Intl.ListFormat('en-GB');
-const named = (names: readonly string[]): string => LIST.format(names.map((name) => `\`${name}\``));
+const named = (names: readonly string[]): string => wordList(names.map((name) => `\`${name}\``));
 
 function whyUnknown({ materialization, custom, strategy }: Facts): string {
   if (custom) return `Runs the macro \`${custom.name}\` of ${custom.package.name}, whose effect we cannot tell.`;

@@ -1,5 +1,5 @@
 // Python's regular expressions, run on RE2 so that no pattern can backtrack.
-import { RE2JS, RE2JSException } from 're2js';
+import type * as Re2 from 're2js';
 import { spend, unsupported } from '../errors';
 
 export const FLAGS = { IGNORECASE: 2, MULTILINE: 8, DOTALL: 16, UNICODE: 32, VERBOSE: 64, ASCII: 256 };
@@ -62,9 +62,9 @@ const INLINE_FLAGS = new Map(
   }),
 );
 const MOST_PROGRAMS_KEPT = 200;
-const programs = new Map<string, RE2JS>();
+const programs = new Map<string, Re2.RE2JS>();
 
-function programFor(source: string, givenFlags: number, text: string): RE2JS {
+function programFor(source: string, givenFlags: number, text: string): Re2.RE2JS {
   const [inline = '', letters = ''] = /^\(\?([imsuxa]+)\)/.exec(source) ?? [];
   const flags = Array.from(letters).reduce((all, letter) => all | (INLINE_FLAGS.get(letter) ?? 0), givenFlags);
   const subject = { unicode: !(flags & FLAGS.ASCII) && /\P{ASCII}/u.test(text), endsInNewline: text.endsWith('\n') };
@@ -72,6 +72,8 @@ function programFor(source: string, givenFlags: number, text: string): RE2JS {
   const pattern = (prefix && `(?${prefix})`) + translate(source.slice(inline.length), flags, subject);
   let program = programs.get(pattern);
   if (program) return program;
+  // eslint-disable-next-line @typescript-eslint/no-require-imports -- Loaded on first use, and the core cannot await.
+  const { RE2JS, RE2JSException } = require('re2js') as typeof Re2;
   try {
     program = RE2JS.compile(pattern);
   } catch (error) {

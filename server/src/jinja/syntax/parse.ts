@@ -120,8 +120,7 @@ class BlockParser {
   }
 }
 
-/** Parses a string that is itself a template, such as a hook. Never throws. */
-export const parseText = once((source: Text): Template => {
+function parse(source: Text): Template {
   const scanner = new Scanner(source.value);
   const { tags, errors } = scanner;
   try {
@@ -132,11 +131,14 @@ export const parseText = once((source: Text): Template => {
     const { start, end } = error.span;
     return { source, body: [{ kind: 'error', start, end }], tags, errors: [{ message: error.message, start, end }] };
   }
-});
+}
+
+/** Parses a string that is itself a template, such as a hook. Never throws. */
+export const parseText = once(parse);
 
 /** Never throws: what cannot be read is in `errors`, and the rest is in the tree. */
 export const parseTemplate = once((file: SourceFile): Template => {
   const { text } = file;
   const location = { file, start: 0, end: text.length };
-  return parseText(new Text(text, [{ text, location, verbatim: true, call: undefined, marks: NO_MARKS }]));
+  return parse(new Text(text, [{ text, location, verbatim: true, call: undefined, marks: NO_MARKS }]));
 });

@@ -1,3 +1,4 @@
+import { wordList } from '../../../base/word-list';
 import type { Project } from '../../../project/handles';
 import { dependenciesOf } from '../../../project/packages';
 import { defineRule } from '../../rule';
@@ -18,7 +19,7 @@ Run \`dbt deps\`. There is one finding for the whole project.`,
   check(project, report) {
     const missing = dependenciesOf(project).filter(({ installed }) => !installed);
     if (!missing[0]) return;
-    const names = new Intl.ListFormat('en-GB').format(missing.map(({ name }) => name));
+    const names = wordList(missing.map(({ name }) => name));
     const [are, their] = missing.length === 1 ? ['is', 'its'] : ['are', 'their'];
     report({
       location: missing[0].location,
