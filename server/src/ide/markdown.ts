@@ -77,6 +77,13 @@ export function code(text: string): Markdown {
   return { markdown: fence + padding + line + padding + fence };
 }
 
+/** A sentence of ours that has names in backticks. */
+export const withCode = (sentence: string): Markdown =>
+  joined(
+    sentence.split('`').map((part, index) => (index % 2 === 1 ? code(part) : part)),
+    '',
+  );
+
 /** Must be a paragraph of its own. */
 export function codeBlock(text: string, language: 'sql' | 'yaml' | 'text' = 'sql'): Markdown {
   const fence = fenceFor(text, 3);

@@ -8,17 +8,10 @@ import { declarationOf } from '../../project/declaration';
 import type { Node } from '../../project/handles';
 import { fileName } from '../../project/paths';
 import { knownChildrenOf, knownTablesOf, STILL_READING } from '../graph-state';
-import { code, firstFew, joined, link, md, paragraphs, prose, type Markdown } from '../markdown';
+import { code, firstFew, joined, link, md, paragraphs, prose, withCode, type Markdown } from '../markdown';
 import { displayNameOf, isData, nameLocationOf, refreshLabelOf } from '../node-facts';
 
 const nodeLink = (node: Node): Markdown => link(displayNameOf(node), nameLocationOf(node));
-
-/** The sentence has names in backticks. */
-const withCode = (sentence: string): Markdown =>
-  joined(
-    sentence.split('`').map((part, index) => (index % 2 === 1 ? code(part) : part)),
-    '',
-  );
 
 function neighbours(title: string, nodes: readonly Node[], complete = true): Markdown {
   const data = nodes.filter(isData);
