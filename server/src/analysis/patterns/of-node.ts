@@ -10,7 +10,10 @@ import { changePattern, replacementPattern } from './changes';
 import type { Load } from './load';
 import { loadOfModel } from './model-load';
 import { PATTERNS, type Pattern, type PatternId } from './pattern';
-import { isStage, packagePattern, RECORD_SOURCE, vaultPattern } from './vault';
+import { loadOf } from '../vault/load';
+import { hasQuery, mayCallVaultPackage } from '../vault/reading';
+import { vaultTableOf } from '../vault/table';
+import { isStage, RECORD_SOURCE, vaultPattern } from './vault';
 
 const BY_KEY: Partial<Record<Effect, PatternId>> = {
   merge: 'merge',
@@ -39,10 +42,10 @@ function incrementalPattern(node: Node): PatternId | undefined {
   if (!keyed && effect !== 'append') return BY_PORTION[effect];
   const load = certainLoad(node, 'incremental', keyed !== undefined);
   if (!load) return keyed;
-  if (keyed) return vaultPattern(load) ?? changePattern(load) ?? keyed;
+  if (keyed) return vaultPattern(vaultTableOf(node)) ?? changePattern(load) ?? keyed;
   // A hook may clear the way for what is appended.
   if (load.hasInOrder(['empty'], ['insert'])) return 'truncate-reload';
-  return replacementPattern(load) ?? vaultPattern(load) ?? appendPattern(load);
+  return replacementPattern(load) ?? vaultPattern(vaultTableOf(node)) ?? appendPattern(load);
 }
 
 /** The cheap signs come first, since most tables and views show neither pattern and need not be parsed. */
@@ -58,9 +61,16 @@ function rebuiltPattern(node: Node, materialization: string | undefined): Patter
   return load?.that('insert').some((write) => isStage(load, write)) ? 'stage' : undefined;
 }
 
+/** Whether or not the package is installed. */
+function packagePattern(node: Node): PatternId | undefined {
+  if (!hasQuery(node) || !mayCallVaultPackage(node)) return undefined;
+  const { call, reading } = loadOf(node);
+  if (call) return vaultPattern(vaultTableOf(node));
+  return reading.names.sql.calls.some(({ macro }) => macro === 'stage') ? 'stage' : undefined;
+}
+
 function modelPattern(node: Node): PatternId | undefined {
-  const file = node.language === 'sql' ? node.workspace.files.get(node.path) : undefined;
-  const fromPackage = file && packagePattern(file);
+  const fromPackage = packagePattern(node);
   if (fromPackage) return fromPackage;
   const { materialization, custom } = refreshOf(node);
   if (materialization === 'incremental') return incrementalPattern(node) ?? 'incremental';

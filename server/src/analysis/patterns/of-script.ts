@@ -11,6 +11,7 @@ import { appendPattern } from './appends';
 import { changePattern, replacementPattern } from './changes';
 import { Load } from './load';
 import { PATTERNS, type Pattern, type PatternId } from './pattern';
+import { vaultTablesOfScript } from '../vault/table';
 import { isStage, vaultPattern } from './vault';
 import { usesWatermarkTable } from './watermarks';
 import { wholeTablePattern } from './whole-tables';
@@ -37,14 +38,15 @@ function logsChange({ sql }: Names, routine: Routine | undefined, { statement, a
   return found;
 }
 
-function patternOfLoad(load: Load): PatternId | undefined {
+function patternOfLoad(script: Script, load: Load): PatternId | undefined {
   if (load.isWorkTable) return undefined;
   const whole = wholeTablePattern(load);
   if (whole) return whole;
   const changed = changePattern(load) ?? (usesWatermarkTable(load) ? 'watermark-table' : replacementPattern(load));
   if (changed) return changed;
   if (load.writes.every((write) => write.action === 'create' && isStage(load, write))) return 'stage';
-  return load.that('update').length === 0 ? (vaultPattern(load) ?? appendPattern(load)) : undefined;
+  if (load.that('update').length > 0) return undefined;
+  return vaultPattern(vaultTablesOfScript(script).find(({ name }) => name === load.id)) ?? appendPattern(load);
 }
 
 /** The tables that are loaded in one way or another, as a condition decides. */
@@ -65,7 +67,7 @@ export const patternsOfScript = query((script: Script): readonly PatternUse[] =>
     const undecided = undecidedTables(steps);
     return Load.of(steps.flatMap((step) => writesOf(names, step))).flatMap((load) => {
       const isLog = load.writes.some((write) => logsChange(names, routine, write));
-      const id = isLog ? 'change-trigger' : !undecided.has(load.id) && patternOfLoad(load);
+      const id = isLog ? 'change-trigger' : !undecided.has(load.id) && patternOfLoad(script, load);
       const [first] = load.writes;
       if (!id || !first) return [];
       return { pattern: PATTERNS[id], table: load.id, location: names.sql.map.originOf(first.statement).location };

@@ -1,0 +1,87 @@
+// What the rules about hashes look at: an edit's changes, each sorted under the one rule that reports it.
+import { editAt, type Edit } from '../../../analysis/edits/edit';
+import type { HashChange } from '../../../analysis/vault/change';
+import { changesCausedBy } from '../../../analysis/vault/changes';
+import { changesInputList } from '../../../analysis/vault/difference';
+import { inWords, nameList, phrasesOf } from '../../../analysis/vault/difference-text';
+import { grouped } from '../../../base/grouped';
+import { resourceKindOf } from '../../../project/layout';
+import { PROJECT_FILE } from '../../../project/package-root';
+import { packageOfPath } from '../../../project/projects';
+import type { Workspace } from '../../../project/workspace';
+import type { Report } from '../../rule';
+import { acceptFix, isAccepted } from './accepting';
+
+export type Changes = readonly [HashChange, ...HashChange[]];
+
+export interface HashEdit {
+  readonly edit: Edit;
+  readonly settings: readonly HashChange[];
+  /** Grouped by the place of their cause, and without those that are accepted. */
+  readonly hashdiffs: readonly Changes[];
+  readonly linkKeys: readonly Changes[];
+  readonly businessKeys: readonly Changes[];
+}
+
+/** A var, or a macro that makes several hashes, is a setting of the project. */
+function settingsAmong({ workspace, path }: Edit, changes: readonly HashChange[]): HashChange[] {
+  const ofMethod = changes.filter(
+    ({ difference, hash }) => hash && !changesInputList(difference) && difference.changed.every((each) => each.isPreparation),
+  );
+  if (path.endsWith(`/${PROJECT_FILE}`)) return ofMethod;
+  const pkg = packageOfPath(workspace, path);
+  const isMacro = pkg !== undefined && resourceKindOf(pkg, path) === 'macro';
+  return isMacro && new Set(ofMethod.map(({ fingerprint }) => fingerprint)).size > 1 ? ofMethod : [];
+}
+
+const byPlace = (changes: readonly HashChange[]): Changes[] =>
+  [...grouped(changes, ({ location }) => location.start).values()].flatMap(([first, ...others]) =>
+    first ? [[first, ...others] as const] : [],
+  );
+
+export function hashEditIn(workspace: Workspace, path: string): HashEdit[] {
+  const edit = editAt(workspace, path);
+  if (!edit) return [];
+  const changes = changesCausedBy(edit);
+  const settings = settingsAmong(edit, changes);
+  const inSettings = new Set(settings);
+  const open = changes.filter((change) => !inSettings.has(change) && !isAccepted(change));
+  const keys = open.filter(({ role }) => role !== 'hashdiff');
+  // A link's satellites store its key too.
+  const ofLinks = new Set(
+    keys.flatMap(({ kind, role, difference, fingerprint }) =>
+      kind === 'link' && role === 'key' && changesInputList(difference) ? [fingerprint] : [],
+    ),
+  );
+  return [
+    {
+      edit,
+      settings,
+      hashdiffs: byPlace(open.filter(({ role }) => role === 'hashdiff')),
+      linkKeys: byPlace(keys.filter(({ fingerprint }) => ofLinks.has(fingerprint))),
+      businessKeys: byPlace(keys.filter(({ fingerprint }) => !ofLinks.has(fingerprint))),
+    },
+  ];
+}
+
+export const tablesOf = (changes: readonly HashChange[]): string => nameList(changes.map(({ table }) => table.name));
+
+export const isCertain = (changes: readonly HashChange[]): boolean => changes.some((change) => change.isCertain);
+
+/** Such as "Adding `passport_no` changes `customer_hashdiff`." */
+export function causeSentence(changes: readonly HashChange[], what = nameList(changes.map(({ name }) => name))): string {
+  const cause = inWords(phrasesOf(changes.map(({ difference }) => difference)));
+  return `${cause.charAt(0).toUpperCase()}${cause.slice(1)} ${isCertain(changes) ? 'changes' : 'may change'} ${what}.`;
+}
+
+/** On the edit, with a link to each table. What only may happen is no error. */
+export function reportOf(changes: Changes, message: string): Report {
+  const tables = new Map(changes.map(({ table, name }) => [table.location, `${table.name} stores ${name}.`]));
+  return {
+    location: changes[0].location,
+    message,
+    ...(isCertain(changes) ? {} : { severity: 'warning' }),
+    links: [...tables].map(([location, text]) => ({ location, message: text })),
+    fixes: [acceptFix(changes)],
+  };
+}

@@ -1,0 +1,19 @@
+import { ruleSet, type RuleSet } from '../../rule';
+import { projectIn } from '../../subjects';
+import { hashNoDelimiter } from './hash-no-delimiter';
+import { hashNullUnsafe } from './hash-null-unsafe';
+import { hashdiffExtraColumn } from './hashdiff-extra-column';
+import { payloadNotInHashdiff } from './payload-not-in-hashdiff';
+import { satelliteFullRefresh } from './satellite-full-refresh';
+import { satelliteLosesHistory } from './satellite-loses-history';
+import { snapshotVolatile } from './snapshot-volatile';
+import { checkedSnapshotsIn, joinedHashesIn, satellitesIn } from './subjects';
+
+const TITLE = 'History';
+
+export const historyRules: readonly RuleSet[] = [
+  ruleSet(TITLE, checkedSnapshotsIn, [snapshotVolatile]),
+  ruleSet(TITLE, satellitesIn, [payloadNotInHashdiff, hashdiffExtraColumn, satelliteLosesHistory]),
+  ruleSet(TITLE, joinedHashesIn, [hashNoDelimiter, hashNullUnsafe]),
+  ruleSet(TITLE, projectIn, [satelliteFullRefresh]),
+];

@@ -1,0 +1,32 @@
+import { nameList } from '../../../analysis/vault/difference-text';
+import { isRebuilt } from '../../../analysis/vault/load';
+import { satelliteOf } from '../../../analysis/vault/table';
+import { configOf, isEnabled } from '../../../compile/config';
+import type { Project } from '../../../project/handles';
+import { referableNodesOf } from '../../../project/names';
+import { defineRule } from '../../rule';
+import { satellite, withSatellite } from './vault-example';
+
+const MOST_LINKS = 20;
+
+export const satelliteFullRefresh = defineRule<Project>({
+  name: 'satellite-full-refresh',
+  severity: 'info',
+  summary: 'A satellite does not set `full_refresh: false`.',
+  harm: `One \`dbt run --full-refresh\` rebuilds the satellite from its stage, and the history is gone. Set
+\`+full_refresh: false\` on the vault's folder in dbt_project.yml. There is one finding for each project.`,
+  bad: { files: withSatellite(undefined, satellite("materialized='incremental'")) },
+  good: { files: withSatellite() },
+  check(project, report) {
+    const [first, ...others] = referableNodesOf(project)
+      .filter((node) => node.package === project && isEnabled(node) && !isRebuilt(node))
+      .filter((node) => (configOf(node).get('full_refresh') ?? true) === true)
+      .flatMap((node) => satelliteOf(node) ?? []);
+    if (!first) return;
+    report({
+      location: first.location,
+      message: `A run with --full-refresh will drop the history in ${nameList([first, ...others].map(({ name }) => name))}. Set full_refresh: false.`,
+      links: others.slice(0, MOST_LINKS).map(({ name, location }) => ({ location, message: `${name} is not protected either.` })),
+    });
+  },
+});
