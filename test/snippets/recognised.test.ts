@@ -60,8 +60,12 @@ describe.each(ADAPTERS.map(({ name }) => name))('dbt on %s', (adapter) => {
   const strategy = /incremental_strategy=('append')/.exec(models.get('anti-join')!)?.[1] ?? 'none';
 
   function check(name: string, files: Record<string, string>, node = 'target_table') {
-    const stage = stageFor(name) && accept(models.get(stageFor(name)!)!, {
- source_table: 'versions', ...(name.startsWith('new-satellite-') && { status: 'tier', name: 'region' }) });
+    const stage =
+      stageFor(name) &&
+      accept(models.get(stageFor(name)!)!, {
+        source_table: 'versions',
+        ...(name.startsWith('new-satellite-') && { status: 'tier', name: 'region' }),
+      });
     const versions = VERSIONS.replace('STRATEGY', strategy);
     const parents = stage
       ? { 'models/versions.sql': versions, 'models/source_table.sql': stage, 'models/other_stage.sql': stage }

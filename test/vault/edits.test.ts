@@ -12,7 +12,12 @@ const stage = (hashed, from = "{{ source('crm', 'people') }}") =>
 const guarded = (guard, config = INCREMENTAL) =>
   `${config}select s.k, s.h, s.name, s.seen_at from {{ ref('stg_customer') }} s\n{% if is_incremental() %}${guard}{% endif %}`;
 const SATELLITE = guarded('where not exists (select 1 from {{ this }} t where t.k = s.k and t.h = s.h)');
-const vault = (hashed, more = {}) => ({ ...SOURCES, [STAGE]: stage(hashed), 'models/versions.sql': SATELLITE, ...more });
+const vault = (hashed, more = {}) => ({
+  ...SOURCES,
+  [STAGE]: stage(hashed),
+  'models/versions.sql': SATELLITE,
+  ...more,
+});
 
 describe('a satellite is known by its shape', () => {
   test.each([
@@ -32,7 +37,9 @@ describe('a satellite is known by its shape', () => {
   });
 
   test('a hash that is made anew on both sides is not stored', () => {
-    const model = (hash) => `${INCREMENTAL}select id, name from {{ source('crm', 'people') }} s {% if is_incremental() %}
+    const model = (
+      hash,
+    ) => `${INCREMENTAL}select id, name from {{ source('crm', 'people') }} s {% if is_incremental() %}
       where not exists (select 1 from {{ this }} t where t.id = s.id and ${hash}(t.name) = ${hash}(s.name)){% endif %}`;
     expect(afterEdit({ ...SOURCES, 'models/a.sql': model('md5') }, { 'models/a.sql': model('sha1') })).toEqual([]);
   });
@@ -40,8 +47,14 @@ describe('a satellite is known by its shape', () => {
   test('a surrogate key from a package that is not installed', () => {
     const model = (columns) => `{{ config(materialized='incremental', unique_key='sk') }}
       select {{ dbt_utils.generate_surrogate_key(${columns}) }} as sk, id, name from {{ source('crm', 'people') }}`;
-    const files = { ...SOURCES, 'packages.yml': 'packages: [{package: dbt-labs/dbt_utils}]', 'models/a.sql': model("['id']") };
-    expect(afterEdit(files, { 'models/a.sql': model("['id', 'name']") })).toEqual(['business-key-changed models/a.sql:2']);
+    const files = {
+      ...SOURCES,
+      'packages.yml': 'packages: [{package: dbt-labs/dbt_utils}]',
+      'models/a.sql': model("['id']"),
+    };
+    expect(afterEdit(files, { 'models/a.sql': model("['id', 'name']") })).toEqual([
+      'business-key-changed models/a.sql:2',
+    ]);
   });
 });
 
@@ -54,13 +67,17 @@ md5(concat_ws('${delimiter}'
 
   test('in a macro that makes one hash', () => {
     const files = vault("{{ hash(['name', 'city']) }}", { 'macros/hash.sql': macro('|', '{{ column }}') });
-    expect(afterEdit(files, { 'macros/hash.sql': macro('|', 'upper({{ column }})') })).toEqual(['hashdiff-changed macros/hash.sql:3']);
+    expect(afterEdit(files, { 'macros/hash.sql': macro('|', 'upper({{ column }})') })).toEqual([
+      'hashdiff-changed macros/hash.sql:3',
+    ]);
   });
 
   test('in a macro that makes every hash, once', () => {
     const text = stage("{{ hash(['name', 'city']) }}").replace('md5(id::text)', "{{ hash(['id', 'shop']) }}");
     const files = vault('', { [STAGE]: text, 'macros/hash.sql': macro('|', '{{ column }}') });
-    expect(afterEdit(files, { 'macros/hash.sql': macro(';', '{{ column }}') })).toEqual(['hash-settings-changed macros/hash.sql:2']);
+    expect(afterEdit(files, { 'macros/hash.sql': macro(';', '{{ column }}') })).toEqual([
+      'hash-settings-changed macros/hash.sql:2',
+    ]);
   });
 
   test('in a var that lists the columns, past another edit', () => {
@@ -78,17 +95,28 @@ md5(concat_ws('${delimiter}'
   });
 
   test("in a seed's column types", () => {
-    const types = (type) => ({ 'seeds/seeds.yml': `seeds:\n- name: extract\n  config:\n    column_types:\n      score: ${type}\n` });
+    const types = (type) => ({
+      'seeds/seeds.yml': `seeds:\n- name: extract\n  config:\n    column_types:\n      score: ${type}\n`,
+    });
     expect(afterEdit(byHand(), types('bigint'))).toEqual([]);
-    expect(afterEdit({ ...byHand(), ...types('int') }, types('numeric(9,2)'))).toEqual(['hashdiff-changed seeds/seeds.yml:5']);
+    expect(afterEdit({ ...byHand(), ...types('int') }, types('numeric(9,2)'))).toEqual([
+      'hashdiff-changed seeds/seeds.yml:5',
+    ]);
   });
 
   test('in a snapshot that is written in YAML', () => {
     const snapshot = (checked) => ({
       'snapshots/history.yml': `snapshots:\n- name: history\n  relation: ref('customers')\n  config:\n    strategy: check\n    unique_key: id\n    check_cols: ${checked}\n`,
     });
-    const files = { ...SOURCES, ...snapshot('[name]'), 'models/customers.sql': "select id, name from {{ source('crm', 'people') }}" };
-    const edit = { ...snapshot('[name, city]'), 'models/customers.sql': "select id, name, city from {{ source('crm', 'people') }}" };
+    const files = {
+      ...SOURCES,
+      ...snapshot('[name]'),
+      'models/customers.sql': "select id, name from {{ source('crm', 'people') }}",
+    };
+    const edit = {
+      ...snapshot('[name, city]'),
+      'models/customers.sql': "select id, name, city from {{ source('crm', 'people') }}",
+    };
     expect(afterEdit(files, edit)).toEqual(['hashdiff-changed snapshots/history.yml:7']);
   });
 
@@ -106,13 +134,17 @@ md5(concat_ws('${delimiter}'
   test('in a file that has moved', () => {
     const edit = { [STAGE]: null, 'models/staging/stg_customer.sql': stage('md5(lower(name))') };
     const renames = { 'models/staging/stg_customer.sql': STAGE };
-    expect(afterEdit(vault('md5(name)'), edit, { renames })).toEqual(['hashdiff-changed models/staging/stg_customer.sql:2']);
+    expect(afterEdit(vault('md5(name)'), edit, { renames })).toEqual([
+      'hashdiff-changed models/staging/stg_customer.sql:2',
+    ]);
   });
 
   test('with a link to each table, and the names in the message', () => {
     const [finding, ...others] = hashFindingsIn(workspaceOf(byHand(), { edit: byHand({ key: ['id', 'shop'] }) }));
     expect(others).toEqual([]);
-    expect(finding!.message).toMatch(/^Adding `shop` changes `customer_hk`\. The next run will give stored keys a second/);
+    expect(finding!.message).toMatch(
+      /^Adding `shop` changes `customer_hk`\. The next run will give stored keys a second/,
+    );
     expect(finding!.links!.map(({ location }) => location.file.path).sort()).toEqual(
       ['hub_customer', 'link_visit', 'sat_customer'].map((name) => `/shop/models/${name}.sql`),
     );
@@ -138,15 +170,22 @@ describe('silence', () => {
   });
 
   test("a seed's column is renamed", () => {
-    const edit = { ...byHand({ columns: '*', hashed: ['label', 'city', 'score', 'born'] }), 'seeds/extract.csv': SEED.replace('name', 'label') };
+    const edit = {
+      ...byHand({ columns: '*', hashed: ['label', 'city', 'score', 'born'] }),
+      'seeds/extract.csv': SEED.replace('name', 'label'),
+    };
     expect(afterEdit(byHand({ columns: '*' }), edit)).toEqual([]);
   });
 
   test('a hub gains a source', () => {
     const files = automateDv();
     const edit = {
-      'models/stg_shop.sql': "{{ automate_dv.stage(source_model='customers', hashed_columns={'customer_hk': 'shop'}) }}",
-      'models/hub_customer.sql': files['models/hub_customer.sql'].replace("'stg_customer'", "['stg_customer', 'stg_shop']"),
+      'models/stg_shop.sql':
+        "{{ automate_dv.stage(source_model='customers', hashed_columns={'customer_hk': 'shop'}) }}",
+      'models/hub_customer.sql': files['models/hub_customer.sql'].replace(
+        "'stg_customer'",
+        "['stg_customer', 'stg_shop']",
+      ),
     };
     expect(afterEdit(files, edit)).toEqual([]);
   });
@@ -184,8 +223,12 @@ describe('scripts', () => {
 
   test.each([LOAD, LOAD.replace('(k, h, name)', ''), MERGE])('in one file or two: %s', (load) => {
     const [before, now] = [staging('md5(name)'), staging("md5(name || '|' || city)")];
-    expect(afterEdit({ 'a.sql': before + load }, { 'a.sql': now + load }, options)).toEqual(['hashdiff-changed a.sql:2']);
-    expect(afterEdit({ 'a.sql': before, 'b.sql': load }, { 'a.sql': now }, options)).toEqual(['hashdiff-changed a.sql:2']);
+    expect(afterEdit({ 'a.sql': before + load }, { 'a.sql': now + load }, options)).toEqual([
+      'hashdiff-changed a.sql:2',
+    ]);
+    expect(afterEdit({ 'a.sql': before, 'b.sql': load }, { 'a.sql': now }, options)).toEqual([
+      'hashdiff-changed a.sql:2',
+    ]);
     expect(afterEdit({ 'a.sql': before, 'b.sql': load }, { 'a.sql': before.toUpperCase() }, options)).toEqual([]);
   });
 });

@@ -6,7 +6,10 @@ const SATELLITE = 'models/sat_customer.sql';
 const filesOf = (files, rule) => lint(files, { rule }).map((finding) => finding.split(/[ :]/)[1]);
 
 describe.each(Object.entries(STYLES))('%s', (_, style) => {
-  const materialized = (config) => ({ ...style(), [SATELLITE]: style()[SATELLITE].replace(/config\(.*\)/, `config(${config})`) });
+  const materialized = (config) => ({
+    ...style(),
+    [SATELLITE]: style()[SATELLITE].replace(/config\(.*\)/, `config(${config})`),
+  });
 
   test('a payload column that is not hashed', () => {
     expect(filesOf(style(), 'payload-not-in-hashdiff')).toEqual([]);
@@ -16,7 +19,9 @@ describe.each(Object.entries(STYLES))('%s', (_, style) => {
 
   test('the clock in the hashdiff, and a business key', () => {
     const columns = 'id, city, shop, current_timestamp as read_on';
-    expect(filesOf(style({ columns, hashed: ['city', 'read_on'] }), 'hashdiff-extra-column')).toEqual(['models/stg_customer.sql']);
+    expect(filesOf(style({ columns, hashed: ['city', 'read_on'] }), 'hashdiff-extra-column')).toEqual([
+      'models/stg_customer.sql',
+    ]);
     expect(filesOf(style({ columns, hashed: ['city', 'id'] }), 'hashdiff-extra-column')).toEqual([]);
   });
 
@@ -34,7 +39,10 @@ describe.each(Object.entries(STYLES))('%s', (_, style) => {
 });
 
 test('a view of the latest versions is no satellite', () => {
-  const files = { ...byHand(), 'models/sat_customer_current.sql': "select distinct on (customer_hk) * from {{ ref('sat_customer') }}" };
+  const files = {
+    ...byHand(),
+    'models/sat_customer_current.sql': "select distinct on (customer_hk) * from {{ ref('sat_customer') }}",
+  };
   expect(filesOf(files, 'satellite-loses-history')).toEqual([]);
 });
 

@@ -4,7 +4,9 @@ import { describe, expect, test } from 'vitest';
 import { afterEdit, automateDv, datavault4dbt, STYLES } from './vaults';
 
 const columnsWith = (name, expression) =>
-  ['id', 'name', 'city', 'score', 'born', 'passport', 'shop'].map((each) => (each === name ? expression : each)).join(', ');
+  ['id', 'name', 'city', 'score', 'born', 'passport', 'shop']
+    .map((each) => (each === name ? expression : each))
+    .join(', ');
 const redefined = (name, expression) => ({ columns: columnsWith(name, `${expression} as ${name}`) });
 const renamed = (to) => ({ columns: columnsWith('name', `name as ${to}`), hashed: [to, 'city', 'score', 'born'] });
 const HASHED = ['name', 'city', 'score', 'born'];
@@ -30,26 +32,31 @@ const CELLS = [
 
 const withoutLines = (findings) => findings.map((finding) => finding.replace(/:\d+$/, ''));
 
-describe.each(Object.entries(STYLES).map(([name, style], index) => ({ name, style, index })))('$name', ({ style, index }) => {
-  test.each(CELLS)('%s', (_, edit, file, counts) => {
-    expect(withoutLines(afterEdit(style(), style(edit)))).toEqual(counts[index]! > 0 ? [`hashdiff-changed ${file}`] : []);
-  });
+describe.each(Object.entries(STYLES).map(([name, style], index) => ({ name, style, index })))(
+  '$name',
+  ({ style, index }) => {
+    test.each(CELLS)('%s', (_, edit, file, counts) => {
+      expect(withoutLines(afterEdit(style(), style(edit)))).toEqual(
+        counts[index]! > 0 ? [`hashdiff-changed ${file}`] : [],
+      );
+    });
 
-  test('change the delimiter', () => {
-    expect(withoutLines(afterEdit(style(), style({ delimiter: ';' })))).toEqual([
-      style === STYLES.byHand ? `hashdiff-changed ${STAGE}` : 'hash-settings-changed dbt_project.yml',
-    ]);
-  });
+    test('change the delimiter', () => {
+      expect(withoutLines(afterEdit(style(), style({ delimiter: ';' })))).toEqual([
+        style === STYLES.byHand ? `hashdiff-changed ${STAGE}` : 'hash-settings-changed dbt_project.yml',
+      ]);
+    });
 
-  test('reorder a composite hub key', () => {
-    const findings = afterEdit(style({ key: ['id', 'shop'] }), style({ key: ['shop', 'id'] }));
-    expect(withoutLines(findings)).toEqual([`business-key-changed ${STAGE}`]);
-  });
+    test('reorder a composite hub key', () => {
+      const findings = afterEdit(style({ key: ['id', 'shop'] }), style({ key: ['shop', 'id'] }));
+      expect(withoutLines(findings)).toEqual([`business-key-changed ${STAGE}`]);
+    });
 
-  test.each([[['shop', 'id']], [['id', 'shop', 'city']]])("a link's keys become %j", (link) => {
-    expect(withoutLines(afterEdit(style(), style({ link })))).toEqual([`link-keys-changed ${STAGE}`]);
-  });
-});
+    test.each([[['shop', 'id']], [['id', 'shop', 'city']]])("a link's keys become %j", (link) => {
+      expect(withoutLines(afterEdit(style(), style({ link })))).toEqual([`link-keys-changed ${STAGE}`]);
+    });
+  },
+);
 
 describe('settings', () => {
   const SETTING = ['hash-settings-changed dbt_project.yml:5'];
@@ -79,11 +86,15 @@ describe('settings', () => {
   test('use_rtrim absorbs an all-NULL column, and no other', () => {
     const options = 'use_rtrim: true';
     expect(afterEdit(datavault4dbt({ options }), datavault4dbt({ options, ...NULL_LAST }))).toEqual([]);
-    expect(afterEdit(datavault4dbt({ options }), datavault4dbt({ options, hashed: [...HASHED, 'shop'] }))).toHaveLength(1);
+    expect(afterEdit(datavault4dbt({ options }), datavault4dbt({ options, hashed: [...HASHED, 'shop'] }))).toHaveLength(
+      1,
+    );
   });
 
   test('the load date is put in the hashdiff', () => {
-    expect(afterEdit(automateDv(), automateDv({ hashed: [...HASHED, 'load_ts'] }))).toEqual([`hashdiff-changed ${STAGE}:14`]);
+    expect(afterEdit(automateDv(), automateDv({ hashed: [...HASHED, 'load_ts'] }))).toEqual([
+      `hashdiff-changed ${STAGE}:14`,
+    ]);
   });
 
   describe('exclude_columns', () => {
@@ -95,7 +106,9 @@ describe('settings', () => {
     });
 
     test('leaves out a new derived column', () => {
-      expect(afterEdit(automateDv(excluding), automateDv({ ...excluding, derived: ', size: length(name)' }))).toEqual([]);
+      expect(afterEdit(automateDv(excluding), automateDv({ ...excluding, derived: ', size: length(name)' }))).toEqual(
+        [],
+      );
     });
   });
 });

@@ -3,7 +3,9 @@ import { applyFix, findingsIn } from '../support/lint';
 import { pathOf, workspaceOf } from '../support/workspace';
 import { automateDv, byHand, datavault4dbt, STYLES } from './vaults';
 
-const [STAGE, SATELLITE, NEW] = ['stg_customer', 'sat_customer', 'sat_customer_passport'].map((name) => `models/${name}.sql`) as [string, string, string];
+const [STAGE, SATELLITE, NEW] = ['stg_customer', 'sat_customer', 'sat_customer_passport'].map(
+  (name) => `models/${name}.sql`,
+) as [string, string, string];
 const HASHED = ['name', 'city', 'score', 'born'];
 
 /** The files after the fix, which must leave nothing about hashdiffs to report. */
@@ -12,7 +14,9 @@ function fixed(files, edit) {
   const [finding] = findingsIn(workspace, 'hashdiff-changed');
   expect(finding!.fixes![0]!.title).toBe('Move the new attributes to a new satellite');
   applyFix(workspace, finding);
-  expect(findingsIn(workspace).filter(({ rule, severity }) => rule.includes('hashdiff') || severity === 'error')).toEqual([]);
+  expect(
+    findingsIn(workspace).filter(({ rule, severity }) => rule.includes('hashdiff') || severity === 'error'),
+  ).toEqual([]);
   return (name) => workspace.files.get(pathOf(name))!.text;
 }
 
@@ -20,7 +24,9 @@ test.each(Object.entries(STYLES))('%s: the satellite is as it was, and its copy 
   const files = style();
   const text = fixed(files, style({ hashed: [...HASHED, 'passport'], payload: ['city', 'passport'] }));
   expect(text(SATELLITE)).toBe(files[SATELLITE]);
-  expect(text(NEW)).toBe(style({ payload: ['passport'] })[SATELLITE].replaceAll('customer_hashdiff', 'customer_hashdiff_passport'));
+  expect(text(NEW)).toBe(
+    style({ payload: ['passport'] })[SATELLITE].replaceAll('customer_hashdiff', 'customer_hashdiff_passport'),
+  );
 });
 
 test.each([automateDv, datavault4dbt])('a package stage gains an entry', (style) => {
@@ -41,7 +47,8 @@ test('with exclude_columns, the new column is excluded', () => {
 });
 
 test.each([
-  (columns) => `select md5(id::text) as customer_hk, {{ hash(${columns}) }} as customer_hashdiff, city, now() as load_ts from {{ ref('customers') }}`,
+  (columns) =>
+    `select md5(id::text) as customer_hk, {{ hash(${columns}) }} as customer_hashdiff, city, now() as load_ts from {{ ref('customers') }}`,
   (columns) => `{% set tracked = ${columns} %}
 with hashed as (select *, md5(id::text) as customer_hk, {{ hash(tracked) }} as customer_hashdiff from {{ ref('customers') }})
 select h.customer_hk, h.customer_hashdiff, h.city, now() as load_ts from hashed h`,
@@ -51,7 +58,8 @@ select h.customer_hk, h.customer_hashdiff, h.city, now() as load_ts from hashed 
   const files = {
     ...automateDv(),
     [SATELLITE]: byHand()[SATELLITE],
-    'macros/hash.sql': "{% macro hash(names) %}md5({% for n in names %}coalesce({{ n }}, ''){{ \" || '|' || \" if not loop.last }}{% endfor %}){% endmacro %}",
+    'macros/hash.sql':
+      "{% macro hash(names) %}md5({% for n in names %}coalesce({{ n }}, ''){{ \" || '|' || \" if not loop.last }}{% endfor %}){% endmacro %}",
     [STAGE]: stage("['name', 'city']"),
   };
   const text = fixed(files, { [STAGE]: stage("['name', 'passport', 'city']") });
@@ -69,6 +77,9 @@ select * from s {% if is_incremental() %}where (k, h) not in (select k, h from {
 });
 
 test('it is not offered for any other change', () => {
-  const [finding] = findingsIn(workspaceOf(byHand(), { edit: byHand({ hashed: ['city', 'passport'] }) }), 'hashdiff-changed');
+  const [finding] = findingsIn(
+    workspaceOf(byHand(), { edit: byHand({ hashed: ['city', 'passport'] }) }),
+    'hashdiff-changed',
+  );
   expect(finding!.fixes!.map(({ title }) => title)).toEqual(['Accept this change']);
 });

@@ -44,7 +44,9 @@ function joined(parts: readonly Form[]): Form {
 }
 
 function coalesced(choices: readonly Form[]): Form {
-  const flat = choices.flatMap((each) => (isCall(each, 'coalesce') ? each.args : [each])).filter(({ key }) => key !== NULL.key);
+  const flat = choices
+    .flatMap((each) => (isCall(each, 'coalesce') ? each.args : [each]))
+    .filter(({ key }) => key !== NULL.key);
   const used = flat.slice(0, flat.findIndex(neverNull) + 1 || undefined);
   return used.length > 1 ? call('coalesce', ...used) : (used[0] ?? NULL);
 }
@@ -123,7 +125,8 @@ export class Canonical {
       return this.of(first, { ...treatment, asText: true, casing: treatment.casing ?? name });
     if (name === 'nullif' && isEmpty(second) && (treatment.emptyAsNull || !treatment.trimmed))
       return this.of(first, { ...treatment, asText: true, emptyAsNull: true });
-    if (name === 'rtrim' && second) return this.treated(rightTrimmed(this.of(first, { asText: true }), second), treatment);
+    if (name === 'rtrim' && second)
+      return this.treated(rightTrimmed(this.of(first, { asText: true }), second), treatment);
     return this.treated(this.withParts(form), treatment);
   }
 
@@ -168,7 +171,12 @@ export class Canonical {
 
   private coalesce(choices: readonly Form[], treatment: Treatment): Form {
     const [first, second, third] = choices;
-    if (treatment.emptyAsNull && first && !third && isEmpty(second && this.of(second, { trimmed: treatment.trimmed ?? false })))
+    if (
+      treatment.emptyAsNull &&
+      first &&
+      !third &&
+      isEmpty(second && this.of(second, { trimmed: treatment.trimmed ?? false }))
+    )
       return this.of(first, treatment);
     const each = { ...treatment, emptyAsNull: false };
     const parts = choices.map((choice, index) => (index > 0 ? this.fixed(choice, each) : this.of(choice, each)));

@@ -24,7 +24,9 @@ function placesOf(value: Value, sites = false): Location[] {
   }
   const span = of.kind === 'selected' ? (of.item ?? of.expression) : 'key' in of ? undefined : of;
   const segments = span ? reading.names.sql.map.segmentsIn(span) : [];
-  return segments.flatMap(({ piece, site }) => (sites && piece.location?.file !== site.file ? site : (piece.location ?? [])));
+  return segments.flatMap(({ piece, site }) =>
+    sites && piece.location?.file !== site.file ? site : (piece.location ?? []),
+  );
 }
 
 const evidence = (now: readonly Value[], before: readonly Value[], sites = false): Evidence => ({
@@ -63,7 +65,10 @@ export function causeOf(
     editsBehind(owner, steps),
     { now: added.length > 0 ? checkedNames : [], before: [] },
     evidence(values(added), values(removed)),
-    departures(upstreamOf(...changed.map((each) => each.now.value)), upstreamOf(...changed.map((each) => each.before.value))),
+    departures(
+      upstreamOf(...changed.map((each) => each.now.value)),
+      upstreamOf(...changed.map((each) => each.before.value)),
+    ),
     evidence(upstreamOf(...values(added)), upstreamOf(...values(removed))),
     departures(steps, formerSteps),
     evidence(steps, formerSteps),

@@ -37,7 +37,8 @@ const FAULTS = new Set<Value['of']['kind']>(['opaque', 'unresolved']);
 
 /** Half-typed SQL, and a column that does not exist, make the run fail before it stores anything. */
 export const faultsIn = (...values: readonly Value[]): number =>
-  upstreamOf(...values).filter(({ of }) => FAULTS.has(of.kind) && (of.kind !== 'unresolved' || of.cause === 'missing')).length;
+  upstreamOf(...values).filter(({ of }) => FAULTS.has(of.kind) && (of.kind !== 'unresolved' || of.cause === 'missing'))
+    .length;
 
 /**
  * Of a hash with several sources, the recipe that is gone and the one that has come. Undefined where sources only come
@@ -49,7 +50,8 @@ function changedRecipes(comparison: Comparison, before: Value, now: Value): [Rec
   const isKept = (old: Recipe, recipe: Recipe): boolean => !isChange(comparison.compare(formOf(old), formOf(recipe)));
   const lost = olds.find((old) => !news.some((recipe) => isKept(old, recipe)));
   const gained = news.find((recipe) => !olds.some((old) => isKept(old, recipe)));
-  if (lost && news.length === 0) return comparison.formOf(now).kind === 'column' && !isInput(lost, now) ? undefined : [lost, undefined];
+  if (lost && news.length === 0)
+    return comparison.formOf(now).kind === 'column' && !isInput(lost, now) ? undefined : [lost, undefined];
   if (lost && gained) return [lost, gained];
   return olds[0] && !lost && !gained ? [olds[0], news[0]] : undefined;
 }
@@ -67,7 +69,10 @@ export function changeOfHash(
   now: Value<Column>,
 ): HashChange | undefined {
   if (recipesOf(before).length === 0) return undefined;
-  const verdict = comparison.compare(comparison.formOf(before, { asText: true }), comparison.formOf(now, { asText: true }));
+  const verdict = comparison.compare(
+    comparison.formOf(before, { asText: true }),
+    comparison.formOf(now, { asText: true }),
+  );
   const [old, recipe] = (isChange(verdict) && changedRecipes(comparison, before, now)) || [];
   if (!old) return undefined;
   const inputs = (each: Recipe | undefined): Value[] => each?.inputs.map(({ value }) => value) ?? [];

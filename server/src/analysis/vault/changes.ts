@@ -32,7 +32,18 @@ function changeOfReferences(comparison: Comparison, table: VaultTable, former: V
   const difference = { ...NO_DIFFERENCE, added: lacking(now, former), removed: lacking(before, table) };
   const location = changesInputList(difference) ? causeOf(comparison, table.owner, difference, now, before) : undefined;
   const fingerprint = fingerprintOf(now.map((value) => comparison.formOf(value).key).sort());
-  return location && { table, kind: 'link', role: 'key', name: table.name, isCertain: true, difference, fingerprint, location };
+  return (
+    location && {
+      table,
+      kind: 'link',
+      role: 'key',
+      name: table.name,
+      isCertain: true,
+      difference,
+      fingerprint,
+      location,
+    }
+  );
 }
 
 /** The baseline says what each column is for, since that is how the table was loaded. */
@@ -90,6 +101,8 @@ export function scriptsReachedBy(script: Script): Script[] {
 /** Those of which this edit is the cause. */
 export const changesCausedBy = query((edit: Edit): readonly HashChange[] => {
   const script = scriptAt(edit.workspace, edit.path);
-  const changes = script ? scriptsReachedBy(script).flatMap(changesOfScript) : nodesReachedBy(edit).flatMap(changesOfNode);
+  const changes = script
+    ? scriptsReachedBy(script).flatMap(changesOfScript)
+    : nodesReachedBy(edit).flatMap(changesOfNode);
   return changes.filter(({ location }) => location.file.path === edit.path);
 });

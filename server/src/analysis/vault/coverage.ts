@@ -28,10 +28,13 @@ function carriedBy(value: Value): Value[] {
   const here = (all: readonly Expression[]): Value[] => all.map((each) => ({ reading, of: each }));
   if (of.kind === 'case' || of.kind === 'query') return [];
   if (of.kind === 'cast') return here([of.operand]);
-  if (of.kind === 'operation') return ['||', '+', '-', '*', 'at time zone'].includes(of.operator) ? here(of.operands) : [];
+  if (of.kind === 'operation')
+    return ['||', '+', '-', '*', 'at time zone'].includes(of.operator) ? here(of.operands) : [];
   if (of.kind !== 'call') return partsOf(value);
   if (/^(?:coalesce|ifnull|nvl|isnull)$/.test(of.name)) return here(of.args.slice(0, 1));
-  return /^(?:if|iff|iif|least|date_?diff|timestamp_?diff|age|year|extract|date_part)$/.test(of.name) ? [] : here(of.args);
+  return /^(?:if|iff|iif|least|date_?diff|timestamp_?diff|age|year|extract|date_part)$/.test(of.name)
+    ? []
+    : here(of.args);
 }
 
 /** Whether each run gives it a new value: it holds the clock, a random value or the id of the run. */
@@ -41,7 +44,8 @@ export const isVolatile = (value: Value): boolean =>
     .some(readsClock);
 
 /** Two readers of a source's column have a column object each. */
-const identityOf = (value: Value): unknown => (isStored(value) ? `${tableId(value.of.table)} ${value.of.key}` : value.of);
+const identityOf = (value: Value): unknown =>
+  isStored(value) ? `${tableId(value.of.table)} ${value.of.key}` : value.of;
 
 /** A constant in a select with no FROM, or in VALUES, is a row of data. */
 const isData = ({ of }: Value): boolean => of.kind === 'selected' && (of.scope?.inputs.length ?? 0) === 0;

@@ -6,7 +6,10 @@ const MOST_NAMED = 4;
 /** In backticks, each once, and cut short where they are many. */
 export function nameList(names: readonly string[]): string {
   const quoted = [...new Set(names)].map((name) => `\`${name}\``);
-  const shown = quoted.length > MOST_NAMED ? [...quoted.slice(0, MOST_NAMED - 1), `${quoted.length - MOST_NAMED + 1} more`] : quoted;
+  const shown =
+    quoted.length > MOST_NAMED
+      ? [...quoted.slice(0, MOST_NAMED - 1), `${quoted.length - MOST_NAMED + 1} more`]
+      : quoted;
   return inWords(shown);
 }
 

@@ -45,10 +45,14 @@ export function cellsOf(seed: Node, name: string): string[] {
 export function typeOfColumn(node: Node, key: string): CoarseType | undefined {
   if (node.kind !== 'seed') return factsOfColumn(node, key).type;
   const cells = cellsOf(node, key);
-  return cells.length > 0 ? SEED_TYPES.find(([, pattern]) => cells.every((cell) => pattern.test(cell)))?.[0] : undefined;
+  return cells.length > 0
+    ? SEED_TYPES.find(([, pattern]) => cells.every((cell) => pattern.test(cell)))?.[0]
+    : undefined;
 }
 
-const GIVES_TEXT = wordsIn('upper lower trim ltrim rtrim join concat concat_ws replace to_char substring left right lpad');
+const GIVES_TEXT = wordsIn(
+  'upper lower trim ltrim rtrim join concat concat_ws replace to_char substring left right lpad',
+);
 
 export function typeOf(form: Form, ofColumn: (column: Form) => CoarseType | undefined): CoarseType | undefined {
   const { kind, name, args } = form;

@@ -12,14 +12,21 @@ import { isColumn, type Value } from './values';
 function wordAt(text: string, offset: number): Span | undefined {
   const from = text.lastIndexOf('\n', offset - 1) + 1;
   const end = text.indexOf('\n', offset);
-  return Array.from(text.slice(from, end < 0 ? undefined : end).matchAll(/[\p{L}\p{N}_$]+/gu), ({ 0: word, index }) => ({
-    start: from + index,
-    end: from + index + word.length,
-  })).find((span) => touches(span, offset));
+  return Array.from(
+    text.slice(from, end < 0 ? undefined : end).matchAll(/[\p{L}\p{N}_$]+/gu),
+    ({ 0: word, index }) => ({
+      start: from + index,
+      end: from + index + word.length,
+    }),
+  ).find((span) => touches(span, offset));
 }
 
 /** The hash that the word under the cursor names. It may stand in SQL, or in the arguments of a macro. */
-export function hashAt(workspace: Workspace, path: string, offset: number): { column: Value<Column>; span: Span } | undefined {
+export function hashAt(
+  workspace: Workspace,
+  path: string,
+  offset: number,
+): { column: Value<Column>; span: Span } | undefined {
   const { text } = fileAt(workspace, path);
   const span = wordAt(text, offset);
   if (!span) return undefined;
@@ -31,8 +38,9 @@ export function hashAt(workspace: Workspace, path: string, offset: number): { co
   const outputs = script ? columnsOfReading(readingOfScript(script)) : loads.flatMap(({ columns }) => columns);
   // A hash may have another name on its way through the file.
   const steps = outputs.flatMap((output) => pathToHashes(output, 'here')).filter(isColumn);
-  const column = [...steps.filter(({ of }) => of.name.toLowerCase() === name), ...loads.flatMap((load) => columnOf(load, name) ?? [])].find(
-    (each) => recipesOf(each).length > 0,
-  );
+  const column = [
+    ...steps.filter(({ of }) => of.name.toLowerCase() === name),
+    ...loads.flatMap((load) => columnOf(load, name) ?? []),
+  ].find((each) => recipesOf(each).length > 0);
   return column && { column, span };
 }

@@ -44,7 +44,10 @@ export function loadOf(node: Node): Load {
 /** By a name that is written outside SQL. Where the columns are not all known, the name is taken on trust. */
 export function columnOf({ reading, columns, owner }: Load, name: string): Value<Column> | undefined {
   const { names } = reading;
-  const listed = columnNamed(columns.map(({ of }) => of), name);
+  const listed = columnNamed(
+    columns.map(({ of }) => of),
+    name,
+  );
   const key = names.keyOf({ name, quoted: false });
   const column = listed ?? (isNode(owner) ? names.find(outputOf(names), { name, key }) : undefined);
   return column && { reading, of: column };
@@ -70,4 +73,3 @@ export const loadsOfScript = query((script: Script): readonly (Load & { readonly
     };
   });
 });
-

@@ -17,7 +17,11 @@ const MATCHES = new Set(['=', '==', '<=>', 'in', 'not in', 'is not distinct from
 const DIFFERS = new Set(['<>', 'is distinct from']);
 const MATCHING_CALLS = wordsIn('equal_null equals');
 
-export function lookupsIn(reading: Reading, statements: readonly SqlNode[], isTarget: (table: Table) => boolean): Lookups {
+export function lookupsIn(
+  reading: Reading,
+  statements: readonly SqlNode[],
+  isTarget: (table: Table) => boolean,
+): Lookups {
   const { names } = reading;
   const lookups: Lookups = new Map();
   /** A subquery gives only what it selects, and a rank is no value of the columns that it orders by. */
@@ -31,7 +35,10 @@ export function lookupsIn(reading: Reading, statements: readonly SqlNode[], isTa
   };
   const compare = (sides: readonly (Expression | Column | undefined)[], how: 'matches' | 'differs'): void => {
     const reached = sides.map((of) => (of && of.kind !== 'literal' ? closure([{ reading, of }], valuesIn) : []));
-    const own = reached.flat().filter(isStored).filter(({ of }) => isTarget(of.table));
+    const own = reached
+      .flat()
+      .filter(isStored)
+      .filter(({ of }) => isTarget(of.table));
     const isIncoming = (value: Value): boolean =>
       isStored(value) ? !isTarget(value.of.table) : value.of.kind === 'unresolved' || isHashCall(value);
     if (!reached.flat().some(isIncoming)) return;
@@ -54,7 +61,12 @@ export function lookupsIn(reading: Reading, statements: readonly SqlNode[], isTa
       if (node.kind === 'select') for (const source of node.from) if (source.using.length > 0) joinByName(node, source);
       if (node.kind === 'set-operation' && node.operators.some(({ name }) => name === 'except')) {
         const arms = node.arms.map((arm) => resultOf(names, arm).list);
-        arms[0]?.forEach((_, index) => compare(arms.map((arm) => arm[index]), 'matches'));
+        arms[0]?.forEach((_, index) =>
+          compare(
+            arms.map((arm) => arm[index]),
+            'matches',
+          ),
+        );
       }
       if (node.kind === 'insert') {
         for (const key of node.conflict?.keys ?? []) {

@@ -15,11 +15,14 @@ const METADATA = [
 ];
 
 /** Load and effective dates, the record source and the like. */
-export const namesMetadata = (column: string): boolean => METADATA.some((pattern) => pattern.test(column.toLowerCase()));
+export const namesMetadata = (column: string): boolean =>
+  METADATA.some((pattern) => pattern.test(column.toLowerCase()));
 
 /** The time or the id of a load. */
 export const namesLoad = (column: string): boolean =>
-  /^(?:_|(?:dv|dss|dw|dwh|etl)_)?(?:ldts|loaded_at|load_?(?:d?ts|date|datetime|time|timestamp|id)|(?:batch|invocation)_id)$/i.test(column);
+  /^(?:_|(?:dv|dss|dw|dwh|etl)_)?(?:ldts|loaded_at|load_?(?:d?ts|date|datetime|time|timestamp|id)|(?:batch|invocation)_id)$/i.test(
+    column,
+  );
 
 export function kindNamedBy(table: string): TableKind | undefined {
   if (/(?:^|[._])(?:[a-z]?sat|satellite)(?:_|$)/i.test(table)) return 'satellite';

@@ -29,7 +29,8 @@ type Run = 'first' | 'incremental' | 'as-incremental';
 const ALWAYS = defineFunction('is_incremental', [], () => true);
 
 export const mayCallVaultPackage = (node: Node): boolean =>
-  installedVaultPackagesOf(node.project).length > 0 || parsed(node).calls.some((call) => VAULT_PACKAGES.has(call.package));
+  installedVaultPackagesOf(node.project).length > 0 ||
+  parsed(node).calls.some((call) => VAULT_PACKAGES.has(call.package));
 
 const needsStandIns = (node: Node): boolean => mayCallVaultPackage(node) || parsed(node).calls.some(isSurrogateKey);
 

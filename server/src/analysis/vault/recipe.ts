@@ -47,7 +47,9 @@ function wrapped(value: Value): Value[] {
   if (of.kind === 'case') return here([...of.branches.map(({ result }) => result), of.otherwise]);
   if (of.kind === 'call' && ['if', 'iff', 'iif'].includes(of.name)) return here(of.args.slice(1));
   if (of.kind === 'call' && PICKS_FIRST.has(of.name)) return here(of.args.slice(0, 1));
-  const operands = here(of.kind === 'call' ? of.args : of.kind === 'operation' && of.operator === '||' ? of.operands : []);
+  const operands = here(
+    of.kind === 'call' ? of.args : of.kind === 'operation' && of.operator === '||' ? of.operands : [],
+  );
   return operands.length === 1 ? operands : [];
 }
 
@@ -87,7 +89,8 @@ function joinIn({ reading, of }: Value): Join | undefined {
 
 function textOf({ reading }: Value, expression: Expression): string {
   if (expression.kind === 'literal') return expression.value;
-  if (expression.kind === 'cast' && isConstant(expression)) return textOf({ reading, of: expression }, expression.operand);
+  if (expression.kind === 'cast' && isConstant(expression))
+    return textOf({ reading, of: expression }, expression.operand);
   return reading.names.sql.sql.slice(expression.start, expression.end).replace(/\s+/g, ' ');
 }
 
@@ -155,9 +158,7 @@ export function definitionOf(stored: Value, { call }: Recipe): Value<Selected> |
     .filter((step): step is Value<Selected> => step.of.kind === 'selected')
     .find(
       ({ reading, of }) =>
-        reading === call?.reading &&
-        of.expression.start <= call.of.start &&
-        call.of.end <= of.expression.end,
+        reading === call?.reading && of.expression.start <= call.of.start && call.of.end <= of.expression.end,
     );
 }
 

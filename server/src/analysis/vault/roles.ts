@@ -26,11 +26,18 @@ export interface Roles {
 }
 
 export function rolesByCall(load: Load, call: PackageCall, kind: TableKind): Roles {
-  const [keys = [], references = [], hashdiffs = [], others = []] = (['keys', 'references', 'hashdiff', 'others'] as const).map(
-    (part) => namesFor(call, part).flatMap((name) => columnOf(load, name) ?? []),
-  );
+  const [keys = [], references = [], hashdiffs = [], others = []] = (
+    ['keys', 'references', 'hashdiff', 'others'] as const
+  ).map((part) => namesFor(call, part).flatMap((name) => columnOf(load, name) ?? []));
   const taken = new Set([...keys, ...references, ...hashdiffs, ...others].map(({ of }) => of.key));
-  return { kind, keys, references, hashdiff: hashdiffs[0], loadDate: textOf(call.named.get('src_ldts')), payload: load.columns.filter(({ of }) => !taken.has(of.key)) };
+  return {
+    kind,
+    keys,
+    references,
+    hashdiff: hashdiffs[0],
+    loadDate: textOf(call.named.get('src_ldts')),
+    payload: load.columns.filter(({ of }) => !taken.has(of.key)),
+  };
 }
 
 const isHash = (column: Value): boolean => recipesOf(column).length > 0;
@@ -61,7 +68,11 @@ export function rolesByShape(load: Load, lookups: Lookups, uniqueKey: readonly s
   const keys = compared.filter(({ of }) => of.key !== hashdiff?.of.key);
   const others = load.columns.filter((column) => !isAmong(compared, column));
 
-  if (hashdiff && (lookups.has(hashdiff.of.key) || named === 'satellite' || keys.some(isHash)) && (keys.length > 0 || named)) {
+  if (
+    hashdiff &&
+    (lookups.has(hashdiff.of.key) || named === 'satellite' || keys.some(isHash)) &&
+    (keys.length > 0 || named)
+  ) {
     const unlooked = keys.length > 0 ? [] : others.filter(isHash);
     const payload = others.filter((column) => !isHash(column));
     return { kind: 'satellite', keys: [...keys, ...unlooked], references: [], hashdiff, payload };

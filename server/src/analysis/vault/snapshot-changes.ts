@@ -17,7 +17,9 @@ const WIDENINGS = new Set(['integer decimal', 'integer float', 'date timestamp']
 function unwidened(comparison: Comparison, form: Form): Form {
   const [operand] = form.args;
   const isWidening =
-    form.kind === 'cast' && operand && WIDENINGS.has(`${comparison.typeOf(operand) ?? ''} ${coarseType(form.name) ?? ''}`);
+    form.kind === 'cast' &&
+    operand &&
+    WIDENINGS.has(`${comparison.typeOf(operand) ?? ''} ${coarseType(form.name) ?? ''}`);
   return isWidening ? operand : form;
 }
 
@@ -37,13 +39,28 @@ function changeOfChecked(comparison: Comparison, table: CheckedSnapshot, former:
     ...NO_DIFFERENCE,
     added: changed.flatMap(({ input, value }) => (value ? [] : [input])),
     changed: changed.flatMap(({ input, value }) =>
-      value ? differenceOf(comparison, { ...recipe, inputs: [{ ...input, value }] }, { ...recipe, inputs: [input] }).changed : [],
+      value
+        ? differenceOf(comparison, { ...recipe, inputs: [{ ...input, value }] }, { ...recipe, inputs: [input] }).changed
+        : [],
     ),
   };
   const location = causeOf(comparison, table.owner, difference, now, before);
-  const fingerprint = fingerprintOf(recipe.inputs.map(({ name, value }) => `${name} ${comparison.formOf(value).key}`).sort());
+  const fingerprint = fingerprintOf(
+    recipe.inputs.map(({ name, value }) => `${name} ${comparison.formOf(value).key}`).sort(),
+  );
   const isCertain = changed.some(({ verdict }) => verdict === 'differs');
-  return location && { table, kind: 'snapshot', role: 'hashdiff', name: table.name, isCertain, difference, fingerprint, location };
+  return (
+    location && {
+      table,
+      kind: 'snapshot',
+      role: 'hashdiff',
+      name: table.name,
+      isCertain,
+      difference,
+      fingerprint,
+      location,
+    }
+  );
 }
 
 export function changesOfSnapshot(node: Node, twin: Node): HashChange[] {

@@ -17,6 +17,13 @@ export const checkedSnapshotOf = query((node: Node): CheckedSnapshot | undefined
   const named = (Array.isArray(checked) ? checked : []).filter((name) => typeof name === 'string');
   const columns = checked === 'all' ? load.columns : named.flatMap((name) => columnOf(load, name) ?? []);
   const inputs = columns.map((value) => ({ name: value.of.name, value, isDelimited: true }));
-  const recipe = { call: undefined, algorithm: undefined, delimiter: undefined, nulls: undefined, casing: undefined, inputs };
+  const recipe = {
+    call: undefined,
+    algorithm: undefined,
+    delimiter: undefined,
+    nulls: undefined,
+    casing: undefined,
+    inputs,
+  };
   return { ...load, recipe };
 });

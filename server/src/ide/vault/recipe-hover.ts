@@ -13,7 +13,7 @@ import { recipesOf, type Input, type Recipe } from '../../analysis/vault/recipe'
 import { vaultTableOf, vaultTablesOfScript, type VaultTable } from '../../analysis/vault/table';
 import type { Value } from '../../analysis/vault/values';
 import { childrenOf, postOrder } from '../../compile/graph';
-import { code, firstFew, joined, link, md, numbered, paragraphs, type Markdown } from '../markdown';
+import { code, firstFew, joined, link, md, numbered, paragraphs, withCode, type Markdown } from '../markdown';
 import type { CursorFeature, Hover } from '../results';
 
 const NULLS = {
@@ -24,13 +24,22 @@ const NULLS = {
 
 function inputLine(comparison: Comparison, recipe: Recipe, input: Input): Markdown {
   const { core, casing, trimmed, placeholder } = preparationOf(comparison, recipe, input);
-  const steps = [trimmed && 'trimmed', casing && `${casing}-cased`, placeholder !== undefined && md`NULL as ${code(`'${placeholder}'`)}`];
+  const steps = [
+    trimmed && 'trimmed',
+    casing && `${casing}-cased`,
+    placeholder !== undefined && md`NULL as ${code(`'${placeholder}'`)}`,
+  ];
   return joined([md`${code(input.name)} from ${code(formText(core))}`, ...steps], ', ');
 }
 
 function recipeText(comparison: Comparison, recipe: Recipe): Markdown {
   const { algorithm = '', delimiter, inputs, nulls = 'spread' } = recipe;
-  const join = delimiter === '' ? md`, joined with nothing between them` : md`, joined with ${code(`'${delimiter ?? ''}'`)}`;
+  const join =
+    delimiter === ''
+      ? md`
+, joined with nothing between them
+        `
+      : md`, joined with ${code(`'${delimiter ?? ''}'`)}`;
   const isFilled = inputs.every((input) => preparationOf(comparison, recipe, input).placeholder !== undefined);
   return paragraphs(
     md`${algorithm} of ${inputs.length} ${inputs.length === 1 ? 'input' : 'inputs'}${delimiter !== undefined && inputs.length > 1 ? join : ''}:`,
@@ -56,8 +65,7 @@ function baselineText(owner: Owner, changes: readonly HashChange[]): Markdown | 
   const baseline = owner.workspace.baseline.get();
   if (baseline.kind === 'none' || changes.length === 0) return undefined;
   const phrases = inWords(phrasesOf(changes.map(({ difference }) => difference)));
-  const spans = phrases.split('`').map((part, index) => (index % 2 === 1 ? code(part) : part));
-  return md`**Changed since ${baseline.label}** by ${joined(spans, '')}.`;
+  return md`**Changed since ${baseline.label}** by ${withCode(phrases)}.`;
 }
 
 export const recipeHoverAt: CursorFeature<Hover | undefined> = (workspace, path, offset) => {
@@ -66,7 +74,8 @@ export const recipeHoverAt: CursorFeature<Hover | undefined> = (workspace, path,
   const { column, span } = found;
   const recipes = recipesOf(column);
   const places = new Set(placeOf(column));
-  const isThisHash = (other: Value<Column> | undefined): boolean => other !== undefined && placeOf(other).some((place) => places.has(place));
+  const isThisHash = (other: Value<Column> | undefined): boolean =>
+    other !== undefined && placeOf(other).some((place) => places.has(place));
   const makers = new Set(recipes.flatMap(({ call }) => call?.reading.owner ?? []));
   const tables = [...new Set([...makers].flatMap(tablesAfter))].filter(({ keys, references, hashdiff }) =>
     [...keys, ...references, hashdiff].some(isThisHash),
@@ -75,7 +84,11 @@ export const recipeHoverAt: CursorFeature<Hover | undefined> = (workspace, path,
     .flatMap(({ owner }) => (isNode(owner) ? changesOfNode(owner) : changesOfScript(owner)))
     .filter(({ hash }) => isThisHash(hash?.column));
   const comparison = new Comparison(column.reading);
-  const role = tables.some(({ hashdiff }) => isThisHash(hashdiff)) ? 'hashdiff' : tables.length > 0 ? 'hash key' : 'hash';
+  const role = tables.some(({ hashdiff }) => isThisHash(hashdiff))
+    ? 'hashdiff'
+    : tables.length > 0
+      ? 'hash key'
+      : 'hash';
   return {
     span,
     contents: paragraphs(

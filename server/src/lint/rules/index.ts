@@ -5,7 +5,13 @@ import { historyRules } from './history';
 import { projectRules } from './project';
 import { scriptRules } from './scripts';
 
-export const RULE_SETS: readonly RuleSet[] = [...projectRules(() => [...RULES.keys()]), scriptRules, ...historyRules, hashEditRules, tableEditRules];
+export const RULE_SETS: readonly RuleSet[] = [
+  ...projectRules(() => [...RULES.keys()]),
+  scriptRules,
+  ...historyRules,
+  hashEditRules,
+  tableEditRules,
+];
 
 export const RULES: ReadonlyMap<string, RuleText> = new Map(
   RULE_SETS.flatMap((set) => set.rules).map((rule) => [rule.name, rule]),

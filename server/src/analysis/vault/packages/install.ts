@@ -54,8 +54,9 @@ const HASHING_OVERRIDE = /__(?:hash|null_expression|\w*standard\w*|concat_ws|has
 const overridesHashing = query((project: Project): boolean => {
   const dispatched = itemsOf(field(writtenProjectFile(project.workspace, project.root), 'dispatch'));
   return (
-    dispatched.some((entry) => installedVaultPackagesOf(project).includes(textOf(field(entry, 'macro_namespace')) ?? '')) &&
-    [...macrosOf(project).keys()].some((name) => HASHING_OVERRIDE.test(name))
+    dispatched.some((entry) =>
+      installedVaultPackagesOf(project).includes(textOf(field(entry, 'macro_namespace')) ?? ''),
+    ) && [...macrosOf(project).keys()].some((name) => HASHING_OVERRIDE.test(name))
   );
 });
 

@@ -20,7 +20,12 @@ a type that the files do not show, the finding is a warning.`,
       const isVault = changes.some(({ kind }) => kind !== 'keyed' && kind !== 'snapshot');
       const effect = `next run will give stored keys a second identity in ${tablesOf(changes)}`;
       const advice = isVault ? 'Undo it, or load a new hub or link.' : 'Undo it, or rebuild the table.';
-      report(reportOf(changes, `${causeSentence(changes)} ${isCertain(changes) ? 'The' : 'If so, the'} ${effect}. ${advice}`));
+      report(
+        reportOf(
+          changes,
+          `${causeSentence(changes)} ${isCertain(changes) ? 'The' : 'If so, the'} ${effect}. ${advice}`,
+        ),
+      );
     }
   },
 });

@@ -26,7 +26,8 @@ export interface HashEdit {
 /** A var, or a macro that makes several hashes, is a setting of the project. */
 function settingsAmong({ workspace, path }: Edit, changes: readonly HashChange[]): HashChange[] {
   const ofMethod = changes.filter(
-    ({ difference, hash }) => hash && !changesInputList(difference) && difference.changed.every((each) => each.isPreparation),
+    ({ difference, hash }) =>
+      hash && !changesInputList(difference) && difference.changed.every((each) => each.isPreparation),
   );
   if (path.endsWith(`/${PROJECT_FILE}`)) return ofMethod;
   const pkg = packageOfPath(workspace, path);
@@ -69,7 +70,10 @@ export const tablesOf = (changes: readonly HashChange[]): string => nameList(cha
 export const isCertain = (changes: readonly HashChange[]): boolean => changes.some((change) => change.isCertain);
 
 /** Such as "Adding `passport_no` changes `customer_hashdiff`." */
-export function causeSentence(changes: readonly HashChange[], what = nameList(changes.map(({ name }) => name))): string {
+export function causeSentence(
+  changes: readonly HashChange[],
+  what = nameList(changes.map(({ name }) => name)),
+): string {
   const cause = inWords(phrasesOf(changes.map(({ difference }) => difference)));
   return `${cause.charAt(0).toUpperCase()}${cause.slice(1)} ${isCertain(changes) ? 'changes' : 'may change'} ${what}.`;
 }

@@ -8,7 +8,9 @@ const project = (algorithm: string): string => `name: shop\nprofile: shop\nvars:
 
 const files = {
   'dbt_project.yml': project('md5'),
-  ...staged("select {{ var('hash') }}(id::text) as customer_hk, id, now() as load_ts\nfrom {{ source('crm', 'customers') }}"),
+  ...staged(
+    "select {{ var('hash') }}(id::text) as customer_hk, id, now() as load_ts\nfrom {{ source('crm', 'customers') }}",
+  ),
   'models/hub_customer.sql': keyTable('customer_hk', 'id'),
 };
 

@@ -28,7 +28,10 @@ Put new attributes in a new satellite. If the versions are the lesser evil, acce
   silent: `The hash has the same value for all data: new layout, aliases or CTEs, a renamed column, or a step that is
 already applied. A snapshot loses or reorders checked columns. The table is new since the baseline.`,
   bad: { files: withSatellite(), edit: { [STAGE]: stage(KEY, `upper(${ATTRIBUTES})`) } },
-  good: { files: withSatellite(), edit: { [STAGE]: stage(KEY, "coalesce(name, '^^') || '||' || coalesce(city, '^^')") } },
+  good: {
+    files: withSatellite(),
+    edit: { [STAGE]: stage(KEY, "coalesce(name, '^^') || '||' || coalesce(city, '^^')") },
+  },
   check({ hashdiffs }, report) {
     for (const changes of hashdiffs) {
       const found = reportOf(changes, messageOf(changes));

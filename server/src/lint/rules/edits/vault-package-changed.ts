@@ -8,7 +8,8 @@ import type { Workspace } from '../../../project/workspace';
 import { defineRule } from '../../rule';
 import type { HashEdit } from './hash-edit';
 
-const packages = (version: string): string => `packages:\n  - { package: Datavault-UK/automate_dv, version: ${version} }\n`;
+const packages = (version: string): string =>
+  `packages:\n  - { package: Datavault-UK/automate_dv, version: ${version} }\n`;
 
 const files = { 'packages.yml': packages('0.10.2'), 'models/customers.sql': 'select 1 as id' };
 

@@ -12,7 +12,8 @@ const FIXED_WIDTH = new Set<CoarseType | undefined>(['date', 'time', 'timestamp'
 /** What is printed, under the casts and fillers around it. */
 function printedBy(value: Value): Value[] {
   const { reading, of } = value;
-  const isFiller = of.kind === 'call' && /^(?:coalesce|ifnull|nvl|isnull|upper|lower|to_?(?:utf8|hex|string))$/.test(of.name);
+  const isFiller =
+    of.kind === 'call' && /^(?:coalesce|ifnull|nvl|isnull|upper|lower|to_?(?:utf8|hex|string))$/.test(of.name);
   const operand = of.kind === 'cast' ? of.operand : isFiller ? of.args[0] : undefined;
   return operand ? [{ reading, of: operand }] : behind(value);
 }

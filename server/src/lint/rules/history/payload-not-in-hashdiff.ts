@@ -21,13 +21,17 @@ only of columns that are hashed. Some input of the hashdiff is unknown.`,
     const recipes = hashdiff ? recipesOf(hashdiff) : [];
     if (!hashdiff || recipes.length === 0 || !recipes.every(isWhollyKnown)) return;
     const isIgnored = escapes([hashdiff, ...keys]);
-    const ignored = payload.filter((column) => !namesMetadata(column.of.name) && isIgnored(column) && !isVolatile(column));
+    const ignored = payload.filter(
+      (column) => !namesMetadata(column.of.name) && isIgnored(column) && !isVolatile(column),
+    );
     if (!ignored[0]) return;
     const pronoun = ignored.length > 1 ? 'them' : 'it';
     report({
       location: placeOf(ignored[0]).location,
       message: `\`${name}\` stores ${nameList(ignored.map(({ of }) => of.name))}, which \`${hashdiff.of.name}\` ignores, so a change to ${pronoun} alone will be lost. Hash ${pronoun} too, or use a new satellite if this one is loaded.`,
-      links: recipes.flatMap(({ call }) => (call ? [{ location: placeOf(call).location, message: 'The hashdiff is made here.' }] : [])),
+      links: recipes.flatMap(({ call }) =>
+        call ? [{ location: placeOf(call).location, message: 'The hashdiff is made here.' }] : [],
+      ),
     });
   },
 });

@@ -26,7 +26,9 @@ export const satelliteFullRefresh = defineRule<Project>({
     report({
       location: first.location,
       message: `A run with --full-refresh will drop the history in ${nameList([first, ...others].map(({ name }) => name))}. Set full_refresh: false.`,
-      links: others.slice(0, MOST_LINKS).map(({ name, location }) => ({ location, message: `${name} is not protected either.` })),
+      links: others
+        .slice(0, MOST_LINKS)
+        .map(({ name, location }) => ({ location, message: `${name} is not protected either.` })),
     });
   },
 });

@@ -26,7 +26,10 @@ interface Rewrite {
 
 function rewrite(table: VaultTable, hashdiff: Value, split: Split): Rewrite | undefined {
   const { file } = table.location;
-  const payload = dividePayload(table, split.added.map(({ name }) => name));
+  const payload = dividePayload(
+    table,
+    split.added.map(({ name }) => name),
+  );
   if (payload.copy.some((edit) => edit.file !== file)) return undefined;
   if (split.definition.reading === table.reading) {
     const [restoring, narrowing] = [narrowed(split, 'old'), narrowed(split, 'new')];
@@ -37,7 +40,9 @@ function rewrite(table: VaultTable, hashdiff: Value, split: Split): Rewrite | un
   const read = path.find(isStored);
   const splitting = splitHashdiff(split);
   if (!splitting || !read) return undefined;
-  const between = path.filter(isColumn).filter(({ reading, of }) => reading !== table.reading && of !== split.definition.of);
+  const between = path
+    .filter(isColumn)
+    .filter(({ reading, of }) => reading !== table.reading && of !== split.definition.of);
   return {
     edits: [...splitting, ...between.flatMap((step) => carry(split, step)), ...payload.original],
     copy: renamed(applyEdits(file.text, payload.copy), read.of.name, split.name),
@@ -63,7 +68,12 @@ export function newSatelliteFixes([change, ...others]: Changes): Fix[] {
   const name = `${owner.name}_${suffix}`;
   const areColumns = added.every((input) => PLAIN_NAME.test(input.name));
   if (!satellite || !definition || !areColumns || nodesNamed(owner.project, name).length > 0) return [];
-  const result = rewrite(satellite, hash.column, { definition, recipe: hash.recipe, added, name: `${change.name}_${suffix}` });
+  const result = rewrite(satellite, hash.column, {
+    definition,
+    recipe: hash.recipe,
+    added,
+    name: `${change.name}_${suffix}`,
+  });
   if (!result || result.edits.some(({ file }) => isInstalledFile(owner.workspace, file.path))) return [];
 
   const changes = (): FileChange[] => [
@@ -72,7 +82,11 @@ export function newSatelliteFixes([change, ...others]: Changes): Fix[] {
       path,
       edits: edits.map(({ start, end, text }) => ({ start, end, text })),
     })),
-    { kind: 'create', path: `${folderOf(owner.path)}/${name}.sql`, text: configLineFor(owner) + renamed(result.copy, owner.name, name) },
+    {
+      kind: 'create',
+      path: `${folderOf(owner.path)}/${name}.sql`,
+      text: configLineFor(owner) + renamed(result.copy, owner.name, name),
+    },
   ];
   return [{ title: 'Move the new attributes to a new satellite', safe: false, changes }];
 }

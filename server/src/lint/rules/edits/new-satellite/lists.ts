@@ -8,16 +8,19 @@ export interface FileEdit extends Location, TextEdit {}
 
 export const replaced = ({ file, start, end }: Location, text: string): FileEdit => ({ file, start, end, text });
 
-export const insertedAfter = (place: Location, text: string): FileEdit => replaced({ ...place, start: place.end }, text);
+export const insertedAfter = (place: Location, text: string): FileEdit =>
+  replaced({ ...place, start: place.end }, text);
 
-export const insertedBefore = (place: Location, text: string): FileEdit => replaced({ ...place, end: place.start }, text);
+export const insertedBefore = (place: Location, text: string): FileEdit =>
+  replaced({ ...place, end: place.start }, text);
 
 export function withQuotes({ file, start, end }: Location): Location {
   const isQuoted = /['"]/.test(file.text.charAt(start - 1)) && file.text[start - 1] === file.text[end];
   return isQuoted ? { file, start: start - 1, end: end + 1 } : { file, start, end };
 }
 
-const lineBefore = ({ file, start }: Location): string => file.text.slice(file.text.lastIndexOf('\n', start - 1) + 1, start);
+const lineBefore = ({ file, start }: Location): string =>
+  file.text.slice(file.text.lastIndexOf('\n', start - 1) + 1, start);
 
 /** What parts a new item from this one: a comma, or a line of its own. */
 export function separatorAt(item: Location): string {
@@ -49,7 +52,11 @@ function isList(places: readonly Location[], notBetween: RegExp): boolean {
   return sorted.every((place, index) => {
     const last = sorted[index - 1];
     if (!last) return true;
-    return last.file === place.file && !overlaps(last, place) && !notBetween.test(place.file.text.slice(last.end, place.start));
+    return (
+      last.file === place.file &&
+      !overlaps(last, place) &&
+      !notBetween.test(place.file.text.slice(last.end, place.start))
+    );
   });
 }
 

@@ -43,7 +43,10 @@ export function dividePayload(table: VaultTable, added: readonly string[]): Payl
   const isAttribute = escapes(table.keys);
   const moved = new Set(added.map((name) => name.toLowerCase()));
   const staying = table.payload
-    .filter((column) => table.call !== undefined || (!namesMetadata(column.of.name) && isAttribute(column) && !isVolatile(column)))
+    .filter(
+      (column) =>
+        table.call !== undefined || (!namesMetadata(column.of.name) && isAttribute(column) && !isVolatile(column)),
+    )
     .map(({ of }) => of.name.toLowerCase());
   const attributes = new Set([...staying, ...moved]);
   const lists = listsIn(table, attributes);
@@ -57,7 +60,16 @@ export function dividePayload(table: VaultTable, added: readonly string[]): Payl
       const heir = missing.length > 0 ? list.find(isOld) : undefined;
       const others = deleted(list, (entry) => entry !== heir && isOld(entry));
       if (!heir) return others;
-      return [replaced(heir, namesLike(heir, missing.map((name) => qualifierOf(textAt(heir)) + name))), ...others];
+      return [
+        replaced(
+          heir,
+          namesLike(
+            heir,
+            missing.map((name) => qualifierOf(textAt(heir)) + name),
+          ),
+        ),
+        ...others,
+      ];
     }),
   };
 }

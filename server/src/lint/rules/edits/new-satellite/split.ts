@@ -46,7 +46,10 @@ export function narrowed(split: Split, keep: 'old' | 'new'): FileEdit[] | undefi
   const { sql } = split.definition.reading.names;
   const inputs = expressionsOf(split.recipe.inputs);
   const places = writtenOut(sql, inputs) ?? writtenAsNames(sql, inputs);
-  return places && removals(marked(split, places), ({ isAdded }) => isAdded === (keep === 'old')).map((each) => replaced(each, ''));
+  return (
+    places &&
+    removals(marked(split, places), ({ isAdded }) => isAdded === (keep === 'old')).map((each) => replaced(each, ''))
+  );
 }
 
 const cut = (text: string, within: Span, spans: readonly Span[]): string =>
@@ -60,7 +63,11 @@ function secondItem(split: Split, item: Span, site: Location): string {
   const edits = narrowed(split, 'new') ?? [];
   if (edits.every((edit) => edit.file === site.file && encloses(site, edit))) return cut(site.file.text, site, edits);
   const inputs = marked(split, expressionsOf(split.recipe.inputs));
-  return cut(split.definition.reading.names.sql.sql, item, removals(inputs, ({ isAdded }) => !isAdded));
+  return cut(
+    split.definition.reading.names.sql.sql,
+    item,
+    removals(inputs, ({ isAdded }) => !isAdded),
+  );
 }
 
 /** Those of the added columns that a select does not give yet. */
@@ -79,7 +86,10 @@ function splitInSql(split: Split): FileEdit[] | undefined {
   if (!restoring || !item || !expressionsOf(added).every((input) => encloses(item, input))) return undefined;
   const { site } = reading.names.sql.map.originOf(item);
   const attributes = expressionsOf(lacking(definition, added)).flatMap((input) => findAll(input, 'column').slice(0, 1));
-  const items = [renamed(secondItem(split, item, site), of.name, name), ...attributes.map((each) => compiledText(reading, each))];
+  const items = [
+    renamed(secondItem(split, item, site), of.name, name),
+    ...attributes.map((each) => compiledText(reading, each)),
+  ];
   return [...restoring, insertedAfter(site, items.map((each) => separatorAt(site) + each).join(''))];
 }
 
