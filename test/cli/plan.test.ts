@@ -26,6 +26,19 @@ describe('plan', () => {
     expect(models[0].steps.at(-1).sql).toBe('drop table if exists "dw"."main"."orders__dbt_backup" cascade');
   });
 
+  it('says what it assumed, and what it could not read', () => {
+    const { root } = folderOf({
+      'dbt_project.yml': 'name: shop\n',
+      'requirements.txt': 'dbt-snowflake\n',
+      'models/orders.sql': 'select 1 as id',
+      'models/orders.yml': 'models: [',
+    });
+    const { status, stderr } = runCli(root, 'plan');
+    expect(status).toBe(1);
+    expect(stderr).toContain('models/orders.yml:1:');
+    expect(stderr).toContain('assumed: shop runs on snowflake');
+  });
+
   it('fails where dbt would refuse the strategy', () => {
     expect(plan("incremental_strategy='marge'")).toMatchObject({
       status: 1,

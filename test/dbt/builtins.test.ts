@@ -30,11 +30,16 @@ const CALLS = [
   "listagg('a', order_by_clause='order by c', limit_num=3)",
   'array_construct([1, 2])',
   'array_construct()',
+  ...[1, 2, 5, 8].flatMap((bound) => [`generate_series(${bound})`, `get_powers_of_two(${bound})`]),
   "get_quoted_csv(['a', 'b'])",
 ];
 
 const FILES = {
   'models/calls.sql': CALLS.map((call) => `<{{ dbt.${call} }}>`).join('\n'),
+  'models/header.sql': '<{% call set_sql_header(config) %}set a = 1;{% endcall %}>',
+  // The length of a spine is the warehouse's to count, so the project answers in its place.
+  'models/spine.sql': "{{ dbt.date_spine('day', 'a', 'b') }}",
+  'macros/count.sql': '{% macro default__get_intervals_between(a, b, part) %}{{ return(5) }}{% endmacro %}',
   'models/orders.sql': 'select 1 as id',
   'models/orders.yml': `
 models:
@@ -55,7 +60,7 @@ describe.each(['postgres', 'duckdb'] as const)('built-in macros on %s', (adapter
     await project.dbt('compile');
     const workspace = project.workspace();
     const nodes = Object.values<{ name: string; compiled_code: string }>(project.manifest().nodes);
-    expect(nodes).toHaveLength(6);
+    expect(nodes).toHaveLength(8);
     for (const { name, compiled_code } of nodes)
       expect(compiled(nodeOf(workspace, name), 'first').sql, name).toBe(compiled_code);
   });

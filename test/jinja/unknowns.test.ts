@@ -6,6 +6,8 @@ const macros = `
 {% macro pick() %}{% if u %}{{ return(1) }}{% endif %}{{ return(2) }}{% endmacro %}
 {% macro guard() %}{% if u is none %}{{ return(1) }}{% endif %}{% endmacro %}
 {% macro push(list) %}{% do list.append(1) %}{% endmacro %}
+{% macro relay(list) %}{% set same = list %}{{ push(same) }}{% endmacro %}
+{% macro copied(list) %}{% set own = [] %}{% do own.extend(list) %}{% endmacro %}
 {% macro descend(n) %}{% if n %}{{ descend(n - 1) }}{{ descend(n - 1) }}{% endif %}{% endmacro %}`;
 
 /** `?` stands for the placeholder. */
@@ -44,6 +46,10 @@ test.each([
   ['{% set l = [] %}{% set alias = l %}{% for c in u %}{% do l.append(c) %}{% endfor %}{{ alias | length }}', '?'],
   ['{% set l = [] %}{% if u %}{{ push(l) }}{% endif %}{{ l }}', '?'],
   ['{% set l = [] %}{% if not u %}{{ push(l) }}{% endif %}{{ l }}', '?'],
+  ['{% set l = [] %}{% if not u %}{{ relay(l) }}{% endif %}{{ l }}', '?'],
+  ['{% set l = [] %}{% if not u %}{{ copied(l) }}{% endif %}{{ l }}', '[]'],
+  ['{% set l = [] %}{% if not u %}{% set m = l %}{% do m.append(1) %}{% endif %}{{ l }}', '?'],
+  ['{% set a, b = [], [] %}{% if not u %}{% for l in [a] %}{{ push(l) }}{% endfor %}{% endif %}{{ a }}{{ b }}', '?[]'],
   ["{% set d = {'l': [], 'n': 1} %}{% if not u %}{% do d.l.append(1) %}{% endif %}{{ d.l }}{{ d.n }}", '?1'],
   ["{% set d = {'l': []} %}{% do d.l.extend(u) %}{{ d }} {{ d == {'l': []} }}", "{'l': ?} ?"],
   ['{% set ns = namespace(a=1, b=2) %}{% if u %}{% set ns.a = 3 %}{% endif %}{{ ns.a }}{{ ns.b }}', '?2'],

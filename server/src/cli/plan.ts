@@ -5,7 +5,8 @@ import { refreshOf } from '../compile/plan/refresh';
 import { planText } from '../compile/plan/text';
 import type { Node } from '../project/handles';
 import { projectsOf } from '../project/projects';
-import { openWorkspace } from './open';
+import { warnOfInferredAdapters, warnOfUnreadableFiles } from './caveats';
+import { chosenProjects, openWorkspace } from './open';
 import type { SelectOptions, SharedOptions } from './options';
 import { print, printJson, shownLocation, shownPath } from './output';
 import { selectedNodes } from './select';
@@ -17,6 +18,9 @@ export async function run(args: string[], options: Options): Promise<number> {
   const workspace = await openWorkspace(options);
   if (projectsOf(workspace).length === 0)
     throw new UsageError('There is no dbt_project.yml here. Name a project with --project-dir.');
+  const projects = chosenProjects(workspace, options);
+  const isIncomplete = warnOfUnreadableFiles(projects);
+  warnOfInferredAdapters(projects);
   const nodes = selectedNodes(workspace, args, options).filter(
     ({ kind }) => kind === 'model' || kind === 'snapshot' || kind === 'seed',
   );
@@ -24,7 +28,8 @@ export async function run(args: string[], options: Options): Promise<number> {
   const which = options.fullRefresh ? 'full-refresh' : options.run;
   if (options.format === 'json') printJson({ run: which, models: nodes.map((node) => toJson(node, which)) });
   else for (const node of nodes) print(planText(node, which, patternOfNode(node)?.title));
-  return nodes.some((node) => planOf(node, which).errors.length > 0 || refreshOf(node).effect === 'fails') ? 1 : 0;
+  const fails = (node: Node): boolean => planOf(node, which).errors.length > 0 || refreshOf(node).effect === 'fails';
+  return isIncomplete || nodes.some(fails) ? 1 : 0;
 }
 
 function toJson(node: Node, which: Run): unknown {

@@ -9,6 +9,7 @@ import { returning, type Builtin, type Form } from './form';
 import { GENERIC_TESTS } from './generic-tests';
 import { NAME_MACROS } from './names';
 import { PLAIN_MACROS } from './run-state';
+import { SERIES_MACROS } from './series';
 import { STRING_MACROS } from './strings';
 import { TYPE_MACROS } from './types';
 
@@ -21,6 +22,7 @@ const CROSS_DATABASE = [
   ...STRING_MACROS,
   ...DATE_MACROS,
   DATEDIFF,
+  ...SERIES_MACROS,
   ...AGGREGATE_MACROS,
   ...COLLECTION_MACROS,
 ];

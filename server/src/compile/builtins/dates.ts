@@ -1,4 +1,5 @@
 import { builtin, byValue, line, paragraph, shared, tall, when, type Builtin, type Form } from './form';
+import { SPARK_DATEADD } from './spark-dateadd';
 
 const DATEADD = paragraph(tall('dateadd', ['$datepart', '$interval', '$from_date_or_timestamp']));
 const PLUS_INTERVAL = "$from_date_or_timestamp + ((interval '1 $datepart') * ($interval))";
@@ -42,7 +43,8 @@ export const DATE_MACROS: readonly Builtin[] = [
     sqlserver: paragraph(tall('dateadd', ['$datepart', '$interval', 'cast($from_date_or_timestamp as datetime2(6))'])),
     vertica: paragraph(tall('timestampadd', ['$datepart', '$interval', '$from_date_or_timestamp'])),
     impala: paragraph('date_add($from_date_or_timestamp, interval $interval $datepart)'),
-    ...shared(['spark', 'oracle', 'hive'], null),
+    spark: SPARK_DATEADD,
+    ...shared(['oracle', 'hive'], null),
   }),
   builtin('date_trunc(datepart, date)', {
     default: "date_trunc('$datepart', $date)",

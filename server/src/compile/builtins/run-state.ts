@@ -15,7 +15,7 @@ export const PLAIN_MACROS: Readonly<Record<string, Form>> = {
   ),
   'should_full_refresh()': flagUnlessConfigured('full_refresh'),
   'should_store_failures()': flagUnlessConfigured('store_failures'),
-  'set_sql_header(config)': "\n  {{ config.set('sql_header', caller()) }}",
+  'set_sql_header(config)': "{{ config.set('sql_header', caller()) }}",
   'generate_schema_name_for_env(custom_schema_name, node)': when(
     "target.name == 'prod' and custom_schema_name is not none",
     '{{ custom_schema_name | trim }}',
