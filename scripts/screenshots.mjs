@@ -5,6 +5,7 @@ const settings = {
   'workbench.colorTheme': 'Default Dark Modern',
   'workbench.activityBar.location': 'hidden',
   'breadcrumbs.enabled': false,
+  'editor.wordWrap': 'on',
 };
 const vscode = await Workbench.start('warehouse/models/marts/fct_orders.sql', { settings });
 const { page } = vscode;

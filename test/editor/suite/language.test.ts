@@ -40,6 +40,13 @@ describe('reading', () => {
     assert.match(await hoverText(document, 'orders.amou'), /amount_cents/);
   });
 
+  it('shows the recipe of a hashdiff', async () => {
+    const { document } = await open(STG_CUSTOMERS);
+    await eventually(async () =>
+      assert.match(await hoverText(document, 'customer_hashd'), /name[^]*city[^]*sat_customer/),
+    );
+  });
+
   it('goes to a model, a source and a macro', async () => {
     assert.deepEqual(pathsOf(await provide('Definition', (await open(FCT_ORDERS)).document, "ref('stg_ord")), [
       STG_ORDERS,

@@ -48,10 +48,18 @@ describe('the Problems panel', () => {
     await shows(reader, []);
   });
 
-  it('warns of a changed hashdiff against the git baseline', async () => {
+  it('warns of a changed hashdiff against the git baseline, and moves the attribute to a new satellite', async () => {
     const editor = await open(STG_CUSTOMERS);
     await replace(editor, "'name', 'city'", "'name', 'city', 'email'");
-    await eventually(() => assert.ok(rulesIn(editor.document.uri).includes('hashdiff-changed')));
+    await shows(editor.document.uri, ['hashdiff-changed']);
+    await applyFix(editor.document, /new satellite/);
+    await shows(editor.document.uri, []);
+    const satellite = vscode.workspace.textDocuments.find(
+      ({ isDirty, fileName }) => isDirty && /sat_.*\.sql$/.test(fileName),
+    );
+    assert.match(satellite.getText(), /email/);
+    await command('undo');
+    await shows(editor.document.uri, ['hashdiff-changed']);
   });
 
   for (const title of [/^Join/, /^Silence single-row-insert for this file/]) {

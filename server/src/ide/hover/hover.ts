@@ -3,6 +3,7 @@ import { md, type Markdown } from '../markdown';
 import type { Subject } from '../mentions/mention';
 import { mentionAt } from '../mentions/mentions';
 import type { CursorFeature, Hover } from '../results';
+import { recipeHoverAt } from '../vault/recipe-hover';
 import { macroHover } from './macro';
 import { nodeHover } from './node';
 import { configHover, varHover } from './setting';
@@ -29,4 +30,6 @@ const mentionHover: CursorFeature<Hover | undefined> = (workspace, path, offset)
 };
 
 export const hoverAt: CursorFeature<Hover | undefined> = (workspace, path, offset) =>
-  mentionHover(workspace, path, offset) ?? sqlHoverAt(workspace, path, offset);
+  mentionHover(workspace, path, offset) ??
+  recipeHoverAt(workspace, path, offset) ??
+  sqlHoverAt(workspace, path, offset);
