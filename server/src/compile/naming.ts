@@ -91,7 +91,11 @@ export function generatedRelation(node: Node): RelationValue {
       relation: () => relation,
       parents: () => [],
     });
-    return generatedName(node.package, key, custom, view);
+    const name = generatedName(node.package, key, custom, view);
+    // Relations are told apart by their text, so two unknown tables must not print alike.
+    return key === 'alias' && name instanceof Unknown
+      ? new Unknown(name.cause, `${name.label} of ${node.name}`, name.reason)
+      : name;
   }
   for (const part of PARTS) relation = relation.withPath({ [part]: nameFor(CONFIG_KEYS[part]) });
   return relation;

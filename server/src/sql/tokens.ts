@@ -13,6 +13,7 @@ import {
   substitutionEnd,
   wordEnd,
 } from './lexemes';
+import { MAX_TOKENS } from './limits';
 
 /** A `directive` is a line for the client and not the engine, such as psql's `\set`. */
 export type TokenKind =
@@ -27,7 +28,7 @@ export interface Token extends Span {
 /** The `word` of `GO`, of SQL*Plus's `/` and of a MySQL client's own delimiter. */
 export const END_OF_BATCH = ';;';
 
-/** The tokens of a text or of a span in it, without comments. */
+/** The tokens of a text or of a span in it, without comments. It stops at the first one past the limit. */
 export function tokenize(text: string, syntax: Syntax, span: Span = { start: 0, end: text.length }): Token[] {
   return new Tokenizer(text.slice(0, span.end), syntax, span.start).run();
 }
@@ -72,7 +73,7 @@ class Tokenizer {
     const { text, syntax } = this;
     for (this.at = gapEnd(text, this.at, syntax); this.at < text.length; this.at = gapEnd(text, this.at, syntax)) {
       const token = this.next(text.charCodeAt(this.at));
-      this.tokens.push(token);
+      if (this.tokens.push(token) > MAX_TOKENS) break;
       this.at = token.end;
       if (!this.expectsCopyData || token.word !== ';') continue;
       this.at = endOfNext(END_OF_COPY_DATA, text, token.end);

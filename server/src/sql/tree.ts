@@ -1,6 +1,7 @@
 // The syntax tree of queries and expressions. Chains (AND, UNION, joins) are flat lists and the parser bounds the
 // height of a tree, so code may recurse over one. Brackets that only group leave no node.
 import type { Span } from '../base/source-file';
+import type { SqlLimit } from './limits';
 import type { Delete, Insert, Merge, Update } from './statement-tree';
 
 export interface Identifier extends Span {
@@ -12,6 +13,8 @@ export interface Identifier extends Span {
 /** A piece that we could not read. Where something is missing, it is the white space that it would stand in. */
 export interface Opaque extends Span {
   readonly kind: 'opaque';
+  /** Set where it was not even tried. */
+  readonly limit?: SqlLimit | undefined;
 }
 
 /** An unknown's placeholder, standing alone. One that is glued into a name is part of that name's text. */

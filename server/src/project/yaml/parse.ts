@@ -13,6 +13,7 @@ export interface YamlDocument {
 
 /** How many broken lines are left out before the file is given up. */
 const RECOVERY_ATTEMPTS = 4;
+const MAX_NESTING = 100;
 
 /** Reads YAML 1.1 as PyYAML does. Jinja in values is left as it is. */
 export const parseYaml = once((file: SourceFile): YamlDocument => {
@@ -38,9 +39,14 @@ type Attempt = { readonly root: Yaml | undefined } | { readonly message: string;
 function attempt(file: SourceFile, text: string, continued?: readonly Continued[]): Attempt {
   const source = reindent(text, continued ?? []);
   try {
-    return { root: compose(file, source, parseEvents(source.text, {})) };
+    return { root: compose(file, source, parseEvents(source.text, { maxDepth: MAX_NESTING })) };
   } catch (error) {
     if (!(error instanceof YAMLException)) throw error;
+    if (error.reason.includes('maxDepth'))
+      return {
+        message: `it nests more than ${MAX_NESTING} deep`,
+        offset: source.originalOffset(error.mark?.position ?? 0),
+      };
     if (!continued && /^deficient|^unexpected end/.test(error.reason))
       return attempt(file, text, continuedValues(text));
     const offset = source.originalOffset(error.mark?.position ?? 0);

@@ -1,5 +1,6 @@
 import type { Span } from '../../base/source-file';
 import type { Syntax } from '../../dialects/dialect';
+import { MAX_NESTING, MAX_TOKENS, type SqlLimit } from '../limits';
 import { END_OF_BATCH, tokenize, type Token, type TokenKind } from '../tokens';
 import type { Opaque } from '../tree';
 
@@ -8,9 +9,6 @@ export type Draft<Node> = { -readonly [Key in keyof Node]: Node[Key] };
 
 /** Shared by every empty list in a tree. */
 export const NONE: readonly never[] = [];
-
-/** What lies deeper than this in brackets, subqueries and blocks is opaque. */
-export const MAX_NESTING = 200;
 
 const isOpener = (word: string): boolean => word === '(' || word === '[' || word === '{';
 const isCloser = (word: string): boolean => word === ')' || word === ']' || word === '}';
@@ -36,7 +34,9 @@ export class Cursor {
     span: Span,
     readonly opaque: Opaque[] = [],
   ) {
-    this.tokens = tokenize(text, syntax, span);
+    const tokens = tokenize(text, syntax, span);
+    if (tokens.length > MAX_TOKENS) opaque.push({ kind: 'opaque', start: span.start, end: span.end, limit: 'tokens' });
+    this.tokens = tokens.length > MAX_TOKENS ? NONE : tokens;
     this.last = { kind: 'end', word: '', start: span.end, end: span.end };
     this.token = this.tokens[0] ?? this.last;
     this.end = span.start;
@@ -155,8 +155,8 @@ export class Cursor {
   }
 
   /** Gives up on what has been taken since `start`. */
-  opaqueFrom(start: number): Opaque {
-    const piece: Opaque = { kind: 'opaque', start, end: this.endFrom(start) };
+  opaqueFrom(start: number, limit?: SqlLimit): Opaque {
+    const piece: Opaque = { kind: 'opaque', start, end: this.endFrom(start), limit };
     this.opaque.push(piece);
     return piece;
   }
@@ -189,9 +189,16 @@ export class Cursor {
     return rest;
   }
 
+  /** Gives up on the rest of the current group. */
+  tooDeep(): Opaque {
+    const { start } = this;
+    this.skipUntil(() => false);
+    return this.opaqueFrom(start, 'nesting');
+  }
+
   /** Reads something one level further down, or gives up on it past the nesting limit. */
   nested<Node>(read: (cursor: Cursor) => Node): Node | Opaque {
-    if (this.depth >= MAX_NESTING) return this.opaqueUntil(() => false);
+    if (this.depth >= MAX_NESTING) return this.tooDeep();
     this.deepest = Math.max(this.deepest, ++this.depth);
     const node = read(this);
     this.depth--;

@@ -1,7 +1,8 @@
 // Operators, by precedence climbing.
 import { wordSet } from '../../base/word-set';
+import { MAX_HEIGHT, MAX_NESTING } from '../limits';
 import type { Expression, Operation } from '../tree';
-import { MAX_NESTING, type Cursor } from './cursor';
+import type { Cursor } from './cursor';
 import { dataType } from './data-type';
 import { dottedParts, identifier, isName } from './identifiers';
 import { atCommaOrClause } from './keywords';
@@ -18,9 +19,6 @@ const SUM = 6;
 const PRODUCT = 7;
 const SIGN = 8;
 const SUFFIX = 9;
-
-/** A long run of mixed operators makes a tree tall without any nesting. */
-export const MAX_HEIGHT = 3 * MAX_NESTING;
 
 const level = (precedence: number, operators: string) =>
   [...wordSet(operators)].map((operator) => [operator, precedence] as const);
@@ -67,7 +65,7 @@ export function withOpaqueRest(cursor: Cursor, read: Expression): Expression {
 }
 
 function tighterThan(cursor: Cursor, floor: number): Expression {
-  if (cursor.depth >= MAX_NESTING) return cursor.opaqueUntil(() => false);
+  if (cursor.depth >= MAX_NESTING) return cursor.tooDeep();
   const { start, deepest } = cursor;
   cursor.deepest = ++cursor.depth;
   let left = prefixed(cursor);
@@ -77,7 +75,7 @@ function tighterThan(cursor: Cursor, floor: number): Expression {
     if (!longer) break;
     left = longer;
     if (++cursor.deepest > MAX_HEIGHT) {
-      left = cursor.opaqueFrom(start);
+      left = cursor.opaqueFrom(start, 'height');
       cursor.deepest = cursor.depth;
     }
   }

@@ -1,8 +1,9 @@
+import { MAX_HEIGHT } from '../limits';
 import { wordSet } from '../../base/word-set';
 import type { Expression, Opaque, Placeholder, Query, Select, SelectItem, Source, Window } from '../tree';
 import { ordering, plainCall, window } from './call';
 import { NONE, type Cursor, type Draft } from './cursor';
-import { expression, MAX_HEIGHT, operation, withOpaqueRest } from './expression';
+import { expression, operation, withOpaqueRest } from './expression';
 import { readJoins, sourceOf, sources } from './from';
 import { alias, columnList, identifier, isName, tableName } from './identifiers';
 import { atClause, atJoinWord, atStatementWord } from './keywords';
@@ -157,7 +158,7 @@ function joined(cursor: Cursor, earlier: Expression | undefined, operator: strin
   const operands =
     earlier.kind === 'operation' && earlier.operator === operator ? [...earlier.operands, later] : [earlier, later];
   return ++cursor.deepest > MAX_HEIGHT
-    ? cursor.opaqueFrom(earlier.start)
+    ? cursor.opaqueFrom(earlier.start, 'height')
     : operation(operator, operands, earlier.start, cursor);
 }
 

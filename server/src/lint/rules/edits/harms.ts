@@ -1,6 +1,6 @@
 // One edit may harm many tables through many columns, and is still one finding.
 import { grouped } from '../../../base/grouped';
-import { locate, type Location } from '../../../base/source-file';
+import { locate, textAt, type Location } from '../../../base/source-file';
 import { placeOfColumnEdit, type Happening } from '../../../analysis/edits/column-blame';
 import { nodesReshapedBy } from '../../../analysis/edits/column-change';
 import type { Edit } from '../../../analysis/edits/edit';
@@ -48,10 +48,18 @@ function linkTo({ link, victim }: Harm<string>): Link {
   return link ?? { location: locate(file, { start, end: start }), message: `${nameOf(victim)} is affected.` };
 }
 
+/** Where a column was removed in a rewrite, the edit is the whole of it. */
+function firstLineOf(location: Location): Location {
+  const length = textAt(location).search(/[\r\n]/);
+  return length < 0 ? location : { ...location, end: location.start + length };
+}
+
 /** Of the harms that are blamed on this edit. Subjects that do the same to the same victims are put together. */
 export function groupHarms<Outcome extends string>(edit: Edit, harms: readonly Harm<Outcome>[]): HarmGroup<Outcome>[] {
   const own = harms
-    .flatMap(({ location, ...harm }) => (location?.file.path === edit.path ? [{ ...harm, location }] : []))
+    .flatMap(({ location, ...harm }) =>
+      location?.file.path === edit.path ? [{ ...harm, location: firstLineOf(location) }] : [],
+    )
     .sort(
       (a, b) =>
         a.location.start - b.location.start || Number(a.victim.id > b.victim.id) - Number(a.victim.id < b.victim.id),

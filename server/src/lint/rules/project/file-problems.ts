@@ -1,7 +1,11 @@
 // The project layer finds these while it reads files. Here each kind gets a name, a severity and a page.
+import { hasSql, sqlOf, sqlOfScript, type Sql } from '../../../analysis/sql-of';
+import { runsOf } from '../../../analysis/columns/trail';
 import { problemsIn, type Problem } from '../../../project/problems';
+import { scriptAt } from '../../../project/scripts';
+import { PAST_LIMIT } from '../../../sql/limits';
 import { defineRule, type Rule } from '../../rule';
-import type { WorkspaceFile } from '../../subjects';
+import { enabledNodesIn, type WorkspaceFile } from '../../subjects';
 
 export const reportProblems =
   (...kinds: Problem['kind'][]): Rule<WorkspaceFile>['check'] =>
@@ -35,10 +39,24 @@ export const unmatchedProperties = defineRule<WorkspaceFile>({
   check: reportProblems('unmatched-properties'),
 });
 
+function sqlIn({ workspace, file }: WorkspaceFile): Sql[] {
+  const script = scriptAt(workspace, file.path);
+  if (script) return [sqlOfScript(script)];
+  const built = enabledNodesIn(workspace, file.path).filter((node) => node.kind !== 'test' && hasSql(node));
+  return built.flatMap((node) => runsOf(node).map((run) => sqlOf(node, run)));
+}
+
 export const unreadableFile = defineRule<WorkspaceFile>({
   name: 'unreadable-file',
   severity: 'info',
-  summary: 'A file was not checked, because it could not be read or is past a limit.',
-  harm: 'Nothing in it is known. Split the file, or list it under `exclude` in `refresh-lens.yml`.',
-  check: reportProblems('unreadable-file'),
+  summary: 'A file, or a part of one, was not checked, because it could not be read or is past a limit.',
+  harm: 'Nothing in it is known. Split the file, or list it under `exclude` in `refresh-lens.yml`. See [limits](../limits.md).',
+  check(subject, report) {
+    reportProblems('unreadable-file')(subject, report);
+    for (const { tree, map } of sqlIn(subject)) {
+      const { start = 0, limit } = tree.opaque.find((piece) => piece.limit) ?? {};
+      const message = limit && `This SQL is not checked: it ${PAST_LIMIT[limit]}.`;
+      if (message) report({ location: map.originOf({ start, end: start + 1 }).site, message });
+    }
+  },
 });
