@@ -10,6 +10,8 @@ const settings = {
 const vscode = await Workbench.start('warehouse/models/marts/fct_orders.sql', { settings });
 const { page } = vscode;
 
+const resize = (height) => page.setViewportSize({ width: 1280, height });
+
 async function save(name) {
   // The editor draws code lenses, marks and colours a moment after the text.
   await page.waitForTimeout(2000);
@@ -21,7 +23,9 @@ try {
   await vscode.run('View: Toggle Primary Side Bar Visibility');
   await vscode.run('Refresh Lens: Show Refresh Plan');
   await vscode.activeTab('plan').waitFor();
+  await resize(920);
   await save('plan');
+  await resize(540);
 
   await vscode.run('Refresh Lens: Preview Compiled SQL');
   await vscode.activeTab('(incremental run)').waitFor();
@@ -34,7 +38,8 @@ try {
   await vscode.token('city').dblclick();
   await page.keyboard.insertText("city', 'email");
   await page.locator('.squiggly-warning').first().waitFor();
-  await vscode.run('Go to Next Problem (Error, Warning, Info)');
+  await vscode.run('Show or Focus Hover');
+  await vscode.hover.getByText('hashdiff-changed').waitFor();
   await save('hashdiff');
   await vscode.run('File: Revert File');
 
@@ -44,6 +49,7 @@ try {
   await vscode.card('amount_cents').waitFor();
   await page.locator('.tab', { hasText: 'Lineage' }).click();
   await vscode.run('View: Toggle Maximize Editor Group');
+  await resize(380);
   await save('lineage');
 } finally {
   await vscode.stop();

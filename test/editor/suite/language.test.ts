@@ -113,7 +113,7 @@ describe('writing', () => {
 
   for (const [path, prefix, kept] of [
     [STG_ORDERS, 'refresh-watermark', /\{% if is_incremental\(\) %\}[^]*\{\{ this \}\}/],
-    [LOAD_SCRIPT, 'refresh-change-trigger', /as \$\$[^]*\$\$/],
+    [LOAD_SCRIPT, 'refresh-change-trigger', /AS \$\$[^]*\$\$/],
   ]) {
     it(`expands ${prefix} with its braces and dollar signs`, async () => {
       const editor = await open(path);
