@@ -1,6 +1,7 @@
 import { expect, test } from 'vitest';
 import { checkWorkspace } from '../../server/src/lint/check-workspace';
-import { findingsIn, lint, placeOf } from '../support/lint';
+import { silencingFixes } from '../../server/src/lint/fixes';
+import { applyFix, findingsIn, lint, placeOf } from '../support/lint';
 import { workspaceOf } from '../support/workspace';
 
 const BAD = "select * from {{ ref('gone') }}";
@@ -78,4 +79,32 @@ test('only new findings: an old one may move, within its file or with it', () =>
   );
   const { findings } = checkWorkspace(workspace, { onlyNew: true });
   expect(findings.map(({ location }) => placeOf(location))).toEqual(['models/b.sql:1:22']);
+});
+
+const hookOf = (lines) => ({
+  'models/a.yml': `models:\n  - name: a\n    config:\n${lines}\n`,
+  'models/a.sql': 'select 1',
+});
+
+test.each([
+  [
+    'a Jinja tag',
+    { 'models/a.sql': "select 1\nfrom {{ ref(\n  'gone'\n) }}" },
+    '{# refresh-lens-ignore unknown-ref #}\nfrom',
+  ],
+  [
+    'a YAML block',
+    hookOf(`      post_hook: |\n        select 1;\n        ${BAD}`),
+    '# refresh-lens-ignore unknown-ref\n      post_hook: |',
+  ],
+  [
+    'a YAML block in a list',
+    hookOf(`      post_hook:\n        - >\n          ${BAD}`),
+    '# refresh-lens-ignore unknown-ref\n        - >',
+  ],
+])('the silencing comment stands before %s, and covers it', (_, files, expected) => {
+  const workspace = workspaceOf(files);
+  const [finding] = findingsIn(workspace);
+  expect(applyFix(workspace, finding, silencingFixes(finding)[0])).toContain(expected);
+  expect(findingsIn(workspace)).toEqual([]);
 });

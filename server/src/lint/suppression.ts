@@ -1,6 +1,7 @@
 import type { TextEdit } from '../base/edit';
 import { once } from '../base/query';
 import { touches, type Location, type SourceFile, type Span } from '../base/source-file';
+import { commented, logicalLineAt } from './comment-place';
 
 /** One rule named in a `refresh-lens-ignore` comment. The span is the name's. */
 export interface Suppression extends Span {
@@ -12,13 +13,11 @@ export interface Suppression extends Span {
 const DIRECTIVE = /(?:--|\/\*|\{#-?|#)[ \t]*refresh-lens-ignore(-file)?[ \t]+(\w[\w-]*(?:[ \t]*,[ \t]*\w[\w-]*)*)/dgi;
 const LINE_OF_CODE = /^[ \t]*(?!--|#|\{#.*#\}\s*$|\/\*.*\*\/\s*$)\S/gm;
 
-const startOfLine = (text: string, offset: number): number => text.slice(0, offset).lastIndexOf('\n') + 1;
-
 /** A comment beside code speaks of that line. One that stands alone reaches through the next line of code. */
-function reachOf({ text }: SourceFile, comment: number): Span {
-  const start = (LINE_OF_CODE.lastIndex = startOfLine(text, comment));
-  const end = text.indexOf('\n', LINE_OF_CODE.exec(text)?.index ?? comment);
-  return { start, end: end < 0 ? text.length : end };
+function reachOf(file: SourceFile, comment: number): Span {
+  const { start } = logicalLineAt(file, comment);
+  LINE_OF_CODE.lastIndex = start;
+  return { start, end: logicalLineAt(file, Math.max(comment, LINE_OF_CODE.exec(file.text)?.index ?? 0)).end };
 }
 
 export const suppressionsIn = once((file: SourceFile): readonly Suppression[] =>
@@ -40,14 +39,8 @@ export const isSuppressed = (rule: string, { file, start }: Location): boolean =
 
 /** The comment that silences a rule at a place, or in the whole of its file. */
 export function suppressionEdit(rule: string, { file, start }: Location, scope: 'line' | 'file'): TextEdit {
-  const at = scope === 'file' ? 0 : startOfLine(file.text, start);
+  const at = scope === 'file' ? 0 : logicalLineAt(file, start).start;
   const indent = /^[ \t]*/.exec(file.text.slice(at))?.[0] ?? '';
   const directive = `refresh-lens-ignore${scope === 'file' ? '-file' : ''} ${rule}`;
   return { start: at, end: at, text: `${indent}${commented(file, directive)}\n` };
-}
-
-/** In a template, a SQL comment could swallow the code that white-space control joins to it. */
-function commented({ path, text }: SourceFile, words: string): string {
-  if (/\.ya?ml$/i.test(path)) return `# ${words}`;
-  return /\{[{%]/.test(text) ? `{# ${words} #}` : `-- ${words}`;
 }

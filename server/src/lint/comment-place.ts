@@ -1,0 +1,42 @@
+// Where a comment of ours can stand without changing what a file means.
+import type { SourceFile, Span } from '../base/source-file';
+import { parseTemplate } from '../jinja/syntax/parse';
+import { parseYaml } from '../project/yaml/parse';
+import { entriesOf, itemsOf, type Yaml } from '../project/yaml/tree';
+
+const isYaml = ({ path }: SourceFile): boolean => /\.ya?ml$/i.test(path);
+
+/** An item of a list that is written with `|` or `>` has its dash on the line above. */
+const dashBefore = ({ file, start }: Yaml): number =>
+  start - (/-[ \t]+[|>][-+\d]*\s*$/.exec(file.text.slice(Math.max(0, start - 200), start))?.[0].length ?? 0);
+
+/** Each from its key or dash. */
+function scalarsIn(yaml: Yaml | undefined, start = yaml?.start ?? 0): Span[] {
+  if (yaml?.kind === 'scalar') return [{ start: Math.min(start, yaml.start), end: yaml.end - 1 }];
+  return [
+    ...itemsOf(yaml).flatMap((item) => scalarsIn(item, dashBefore(item))),
+    ...[...entriesOf(yaml).values()].flatMap(({ key, value }) => scalarsIn(value, key.start)),
+  ];
+}
+
+function lineAt(text: string, offset: number): Span {
+  const end = text.indexOf('\n', offset);
+  return { start: text.slice(0, offset).lastIndexOf('\n') + 1, end: end < 0 ? text.length : end };
+}
+
+/** The line at an offset, with the lines that a Jinja tag or a YAML value joins to it. */
+export function logicalLineAt(file: SourceFile, offset: number): Span {
+  const unbreakable = isYaml(file) ? scalarsIn(parseYaml(file).root) : parseTemplate(file).tags;
+  let { start, end } = lineAt(file.text, offset);
+  for (const span of unbreakable.toReversed()) {
+    if (span.start < start && start < span.end) start = lineAt(file.text, span.start).start;
+  }
+  for (const span of unbreakable) if (span.start < end && end < span.end) end = lineAt(file.text, span.end).end;
+  return { start, end };
+}
+
+/** In a template, a SQL comment could swallow the code that white-space control joins to it. */
+export function commented(file: SourceFile, words: string): string {
+  if (isYaml(file)) return `# ${words}`;
+  return /\{[{%]/.test(file.text) ? `{# ${words} #}` : `-- ${words}`;
+}
