@@ -4,10 +4,20 @@ import { Editor } from '../test/lsp/client.mjs';
 
 export const MODEL_NAME = 'fct_a1_orders';
 const MODEL = `models/marts/a1/${MODEL_NAME}.sql`;
-const STAGE = 'models/staging/a1/stg_a1_customers.sql';
+export const STAGE = 'models/staging/a1/stg_a1_customers.sql';
 const MACRO = 'macros/audit.sql';
-const SAMPLES = 100;
-/** Between two actions, as when typing fast. The server's background work runs meanwhile. */
+
+export const KEYSTROKE = 'keystroke to diagnostics';
+export const PREVIEW = 'keystroke to preview';
+export const IN_A_STAGE = 'keystroke in a stage to its finding';
+export const EVERYDAY = ['hover', 'completion', KEYSTROKE];
+export const BUSY_STATES = ['just after an edit to a macro that every model uses', 'while the workspace is checked'];
+
+const EVERYDAY_SAMPLES = 100;
+const OTHER_SAMPLES = 40;
+/** The server starts to check the whole workspace a little before this much time has passed since an edit. */
+const CHECK_STARTS_MS = 250;
+/** Between two actions, as when typing fast. */
 const PAUSE_MS = 15;
 
 async function timed(action) {
@@ -19,13 +29,17 @@ async function timed(action) {
   return ms;
 }
 
-async function sample(action, count = SAMPLES) {
+async function sample(action, count) {
   const times = [];
   while (times.length < count) {
     times.push(await timed(action));
     await sleep(PAUSE_MS);
   }
   return times;
+}
+
+async function untilIdle({ received }) {
+  while (!received.findLast(({ method }) => method === 'refreshLens/changed').params.settled) await sleep(PAUSE_MS);
 }
 
 /** Each call changes the file to a text that it has not had before. */
@@ -43,10 +57,10 @@ function actionsIn(editor) {
   const everyday = {
     hover: () => editor.request('textDocument/hover', atRef()),
     completion: () => editor.request('textDocument/completion', atRef()),
-    'keystroke to diagnostics': () => editor.diagnosticsFor(MODEL, typeInModel()),
+    [KEYSTROKE]: () => editor.diagnosticsFor(MODEL, typeInModel()),
   };
   const others = {
-    'keystroke to preview': () => (typeInModel(), editor.request('refreshLens/preview', { uri, kind: 'sql' })),
+    [PREVIEW]: () => (typeInModel(), editor.request('refreshLens/preview', { uri, kind: 'sql' })),
     'keystroke to plan': () => (typeInModel(), editor.request('refreshLens/preview', { uri, kind: 'plan' })),
     'column hover': () => editor.request('textDocument/hover', atColumn()),
     'column completion': () => editor.request('textDocument/completion', atColumn()),
@@ -55,7 +69,7 @@ function actionsIn(editor) {
     rename: () => editor.request('textDocument/rename', { ...atRef(), newName: 'int_renamed' }),
     format: () =>
       editor.request('textDocument/formatting', { textDocument: { uri }, options: { tabSize: 4, insertSpaces: true } }),
-    async 'keystroke in a stage to its finding'() {
+    async [IN_A_STAGE]() {
       const { diagnostics } = await editor.diagnosticsFor(STAGE, typeInStage());
       return diagnostics.filter(({ code }) => code === 'hashdiff-changed');
     },
@@ -76,18 +90,25 @@ export async function timeEditor(folder) {
   results.set('cold start to whole workspace checked', [performance.now() - start]);
 
   const { everyday, others } = actionsIn(editor);
-  for (const [name, action] of Object.entries({ ...everyday, ...others })) results.set(name, await sample(action));
+  for (const [name, action] of Object.entries({ ...everyday, ...others })) {
+    await untilIdle(editor);
+    results.set(name, await sample(action, name in everyday ? EVERYDAY_SAMPLES : OTHER_SAMPLES));
+  }
 
   const typeInMacro = typist(editor, MACRO, 'current_timestamp', (count) => `/* ${count} */ current_timestamp`);
   for (const [name, action] of Object.entries(everyday)) {
-    // The edit makes the server check every model again, so most samples fall within that work.
-    const times = [];
-    while (times.length < SAMPLES) {
+    const [justAfter, whileChecked] = [[], []];
+    while (justAfter.length < OTHER_SAMPLES) {
       typeInMacro();
-      times.push(...(await sample(action, 10)));
+      await sleep(PAUSE_MS);
+      justAfter.push(await timed(action));
+      await sleep(CHECK_STARTS_MS);
+      whileChecked.push(await timed(action));
     }
-    results.set(`${name}, after an edit to a macro that every model uses`, times);
+    results.set(`${name}, ${BUSY_STATES[0]}`, justAfter).set(`${name}, ${BUSY_STATES[1]}`, whileChecked);
   }
+  const fault = editor.received.find(({ method }) => method === 'window/logMessage');
   await editor.stop();
+  if (fault) throw new Error(fault.params.message);
   return results;
 }

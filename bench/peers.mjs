@@ -1,4 +1,4 @@
-// The other tools, each from its makers' own package on PyPI.
+// The other tools, each from its makers' own package on PyPI. One that `isSlow` runs dbt in Python.
 import { execFileSync } from 'node:child_process';
 import { existsSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { join, resolve } from 'node:path';
@@ -30,13 +30,20 @@ export function installPeers() {
 
 export const clearTarget = (folder) => rmSync(join(folder, 'target'), { recursive: true, force: true });
 
+export const DBT_RUST = 'dbt 2 (Rust)';
+export const DBT_CORE = 'dbt-core';
+
 export const dbtRust = (...args) => ({
-  name: 'dbt 2 (Rust)',
+  name: DBT_RUST,
   command: [programOf('rust', 'dbt'), ...args, '--quiet', '--no-version-check'],
   env: { DBT_ALLOW_EXPERIMENTAL_ADAPTERS: 'true' },
 });
 
-export const dbtCore = (...args) => ({ name: 'dbt-core', command: [programOf('python', 'dbt'), ...args, '--quiet'] });
+export const dbtCore = (...args) => ({
+  name: DBT_CORE,
+  command: [programOf('python', 'dbt'), ...args, '--quiet'],
+  isSlow: true,
+});
 
 function linter(name, program, templater, args) {
   const config = `[${program}]\ndialect = duckdb\ntemplater = ${templater}\nlarge_file_skip_byte_limit = 0\n`;
@@ -44,6 +51,7 @@ function linter(name, program, templater, args) {
     name,
     command: [programOf('python', program), 'lint', '--format', 'json', ...args],
     env: { DBT_PROFILES_DIR: '.' },
+    isSlow: templater === 'dbt',
     before: (folder) => writeFileSync(join(folder, `.${program}`), config),
   };
 }

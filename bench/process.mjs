@@ -1,19 +1,23 @@
 import { spawnSync } from 'node:child_process';
 import { closeSync, openSync, readFileSync } from 'node:fs';
 import { join, resolve } from 'node:path';
+import { median } from './statistics.mjs';
 
 const CLI = resolve('dist/cli.js');
 /** A command that has used this much is not run again. */
-const PATIENCE_MS = 30_000;
+const PATIENCE_MS = 15_000;
 
 export const ours = (...args) => ({ name: 'Refresh Lens', command: [process.execPath, CLI, ...args] });
 
-function runOnce({ command, env, before }, folder) {
+/** For a command that ends with status 1 when it has something to report. */
+export const reporting = (contender) => ({ ...contender, statuses: [0, 1] });
+
+export function runOnce({ command, env, before, statuses = [0] }, folder) {
   before?.(folder);
   const [outputFile, usageFile] = ['output', 'usage'].map((name) => join(folder, '..', name));
   const output = openSync(outputFile, 'w');
   const start = performance.now();
-  const { status, stderr } = spawnSync('/usr/bin/time', ['--quiet', '-f', '%M', '-o', usageFile, ...command], {
+  const { status, stderr, error } = spawnSync('/usr/bin/time', ['--quiet', '-f', '%M', '-o', usageFile, ...command], {
     cwd: folder,
     env: { ...process.env, DO_NOT_TRACK: '1', ...env },
     stdio: ['ignore', output, 'pipe'],
@@ -21,24 +25,27 @@ function runOnce({ command, env, before }, folder) {
   });
   const ms = performance.now() - start;
   closeSync(output);
+  if (error) throw error;
   const text = readFileSync(outputFile, 'utf8');
-  // Linters end with 1 when they find something.
-  if (status !== 0 && status !== 1) throw new Error(`${command.join(' ')} failed:\n${stderr}${text.slice(-2000)}`);
+  if (!statuses.includes(status)) throw new Error(`${command.join(' ')} failed:\n${stderr}${text.slice(-2000)}`);
   return { ms, megabytes: Number(readFileSync(usageFile, 'utf8')) / 1024, text };
 }
 
-/** Times whole processes in turn, so that a slow spell of the machine falls on all. `read` sees each first result. */
+/**
+ * Times whole processes in turn, so that a slow spell of the machine falls on all.
+ * A contender's `read` turns its first output into the `work` that it did.
+ */
 export function timeInTurn(contenders, folder, runs) {
-  const results = contenders.map(({ name }) => ({ name, times: [], megabytes: 0 }));
+  const results = contenders.map((contender) => ({ ...contender, times: [], megabytes: 0 }));
   for (let run = 0; run < runs; run++) {
-    contenders.forEach((contender, index) => {
-      const result = results[index];
-      if (result.times.reduce((sum, ms) => sum + ms, 0) > PATIENCE_MS) return;
-      const { ms, megabytes, text } = runOnce(contender, folder);
+    for (const result of results) {
+      if (run > 0 && (result.isSlow || result.times.reduce((sum, ms) => sum + ms) > PATIENCE_MS)) continue;
+      const { ms, megabytes, text } = runOnce(result, folder);
       result.times.push(ms);
+      result.ms = median(result.times);
       result.megabytes = Math.max(result.megabytes, megabytes);
-      if (run === 0) result.work = contender.read?.(text, folder);
-    });
+      if (run === 0) result.work = result.read?.(text, folder);
+    }
   }
   return results;
 }

@@ -233,6 +233,33 @@ export function writeFiles(root, files) {
   }
 }
 
+export const LONG_MODEL = 'models/long.sql';
+export const LONG_SCRIPT = 'scripts/long.sql';
+
+const unionArm = (index) => `select
+    {{ hash_columns(['id']) }} as order_hk,
+    {{ to_units('price_cents') }} + ${index} as price, {{ audit_columns('arm_${index}') }}
+from {{ ref('orders') }}`;
+
+const reload = (index) => `begin;
+delete from mart.sales_${index} where sold_on >= current_date - 3;
+insert into mart.sales_${index} (id, sold_on, amount)
+select id, sold_on, amount from raw.sales where region = ${index} and sold_on >= current_date - 3;
+commit;`;
+
+const LINES_IN_A_PART = 5;
+
+/** A project with one model and one load script of that many lines. */
+export function generateLongFiles(root, lineCount) {
+  const parts = (partOf) => Array.from({ length: lineCount / LINES_IN_A_PART }, (_, index) => partOf(index));
+  writeFiles(root, {
+    ...SHARED_FILES,
+    'models/orders.sql': 'select 1 as id, 100 as price_cents',
+    [LONG_MODEL]: parts(unionArm).join('\nunion all\n'),
+    [LONG_SCRIPT]: parts(reload).join('\n'),
+  });
+}
+
 /** Writes the project, and commits it so that it has a baseline. */
 export function generateProject(root, modelCount) {
   writeFiles(root, SHARED_FILES);

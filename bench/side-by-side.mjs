@@ -1,10 +1,9 @@
-// Our commands beside the peers', with a check that each did the same job.
+// Our commands beside the peers', with a check that each did the same job. Ours comes first in each list of results.
 import { readFileSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { clearTarget, dbtCore, dbtRust, sqlfluff, sqruff, sqruffOnCompiledSql } from './peers.mjs';
-import { ours, timeInTurn } from './process.mjs';
+import { ours, reporting, runOnce, timeInTurn } from './process.mjs';
 import { writeFiles } from './project.mjs';
-import { median, ratio, withSpread } from './statistics.mjs';
 
 /** With no warehouse to ask, every tool compiles the first run. */
 const FIRST_RUN = { 'macros/first_run.sql': '{% macro is_incremental() %}{{ return(false) }}{% endmacro %}' };
@@ -30,36 +29,26 @@ const squeezed = (id, sql) => `${id} ${sql?.replace(/\s+/g, ' ').trim()}`;
 const ourSql = (text) => JSON.parse(text).models.map(({ id, sql }) => squeezed(id, sql));
 const dbtSql = (_, folder) => modelsIn(folder).map((model) => squeezed(model.unique_id, model.compiled_code));
 
-function rowsOf(job, label, [own, ...peers], describe) {
-  return [own, ...peers].map((each) => [
-    job,
-    label,
-    each.name,
-    withSpread(each.times),
-    each === own ? '' : ratio(median(each.times), median(own.times)),
-    `${Math.round(each.megabytes)} MB`,
-    describe(each.work, each === own ? undefined : new Set(own.work)),
-  ]);
+/** A peer whose work differs from ours keeps its row, and fails the run. */
+function compared(noun, [own, ...peers]) {
+  const expected = new Set(own.work);
+  function verdictOn(items) {
+    const equal = items.filter((item) => expected.has(item)).length;
+    if (equal > 0 && equal === items.length && equal === expected.size) return `the same ${noun}`;
+    process.exitCode = 1;
+    return `DIFFERS: ${equal} of its ${items.length} ${noun} are ours too`;
+  }
+  return [
+    { ...own, work: `${own.work.length.toLocaleString('en')} ${noun}` },
+    ...peers.map((peer) => ({ ...peer, work: verdictOn(peer.work) })),
+  ];
 }
 
-const agreement = (noun) => (items, own) =>
-  own ? `${items.filter((item) => own.has(item)).length} of ${items.length} equal` : `${items.length} ${noun}`;
-
-export const SIDE_BY_SIDE_HEADER = [
-  'Job',
-  'Project',
-  'Tool',
-  'Median (range)',
-  'Against ours',
-  'Peak memory',
-  'Work done',
-];
-
 /** `wanted` says which peers run on a project of this size. */
-export function lineageRows({ folder, label }, runs, wanted) {
+export function timeLineage(folder, runs, wanted) {
   const peers = [dbtRust('parse'), dbtCore('parse')].filter(wanted).map((peer) => reading(cold(peer), dbtEdges));
-  const results = timeInTurn([reading(ours('lineage', '--format', 'json'), ourEdges), ...peers], folder, runs);
-  return rowsOf('lineage', label, results, agreement('edges'));
+  const own = reading(ours('lineage', '--format', 'json'), ourEdges);
+  return compared('edges', timeInTurn([own, ...peers], folder, runs));
 }
 
 function onFirstRun(folder, work) {
@@ -69,48 +58,50 @@ function onFirstRun(folder, work) {
   return result;
 }
 
-export function compileRows({ folder, label }, runs, wanted) {
+export function timeCompile(folder, runs, wanted) {
   const peers = [dbtRust, dbtCore]
     .map((dbt) => reading(cold(dbt('compile', '--exclude', 'resource_type:test')), dbtSql))
     .filter(wanted);
   const own = reading(ours('compile', '--format', 'json'), ourSql);
-  return rowsOf(
-    'compile',
-    label,
-    onFirstRun(folder, () => timeInTurn([own, ...peers], folder, runs)),
-    agreement('models'),
-  );
+  return onFirstRun(folder, () => compared('compiled models', timeInTurn([own, ...peers], folder, runs)));
 }
 
-export function checkRows({ folder, label }, runs, wanted) {
+/** A linter that cannot render or parse a file skips its rules there, and says so with one of these codes. */
+const GAVE_UP = /"(?:TMP|PRS|LXR|\?{4})"/;
+
+const lintedFiles = (expected) => (text) => {
+  const count = Object.keys(JSON.parse(text.slice(text.search(/^[[{]/m)))).length;
+  if (count !== expected || GAVE_UP.test(text))
+    throw new Error(`A linter did not check all ${expected} models:\n${text.slice(0, 2000)}`);
+  return `${count.toLocaleString('en')} files`;
+};
+
+export function timeCheck(folder, runs, wanted) {
+  const { models } = JSON.parse(runOnce(ours('compile', '--format', 'json'), folder).text);
   // Outside the project, where `check` would take the copies for load scripts.
   const copy = join(folder, '..', COMPILED_COPY);
-  const [{ work: models }] = timeInTurn(
-    [reading(ours('compile', '--format', 'json'), (text) => JSON.parse(text).models)],
-    folder,
-    1,
-  );
   writeFiles(copy, Object.fromEntries(models.map(({ id, sql }) => [`${id}.sql`, sql])));
-  const filesRead = (text) => `${Object.keys(JSON.parse(text.slice(text.search(/^[[{]/m)))).length} files`;
   const peers = [sqruffOnCompiledSql(copy), sqruff, sqlfluff]
     .filter(wanted)
-    .map((peer) => reading(cold(peer), filesRead));
-  const own = reading(ours('check', '--format', 'json'), () => `${models.length} models, both runs`);
+    .map((peer) => reading(cold(reporting(peer)), lintedFiles(models.length)));
+  const own = reading(
+    ours('check', '--format', 'json'),
+    () => `${models.length.toLocaleString('en')} models, both runs`,
+  );
   const results = timeInTurn([own, ...peers], folder, runs);
   rmSync(copy, { recursive: true });
-  return rowsOf('check', label, results, (work) => work);
+  return results;
 }
 
-/** The median time of the faster dbt to compile one model, with its caches warm. */
-export function warmCompileOf(model, folder, runs, wanted) {
+/** Each dbt compiles one model, with its caches warm. */
+export function timeWarmCompile(model, folder, runs, wanted) {
   const peers = [dbtRust, dbtCore]
     .map((dbt) => dbt('compile', '--select', model, '--indirect-selection', 'empty'))
     .filter(wanted);
-  const medians = onFirstRun(folder, () =>
-    peers.map((peer) => {
-      clearTarget(folder);
-      return median(timeInTurn([peer], folder, runs + 1)[0].times.slice(-runs));
+  return onFirstRun(folder, () =>
+    peers.flatMap((peer) => {
+      runOnce(cold(peer), folder);
+      return timeInTurn([peer], folder, runs);
     }),
   );
-  return Math.min(...medians);
 }

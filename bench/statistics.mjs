@@ -7,7 +7,9 @@ const rounded = (value) => Number(value.toPrecision(3)).toLocaleString('en');
 
 export const duration = (ms) => (ms >= 1000 ? `${rounded(ms / 1000)} s` : `${rounded(ms)} ms`);
 
-export const ratio = (a, b) => `${rounded(a / b)}×`;
+export const times = (ratio) => `${rounded(ratio)}×`;
+
+export const megabytes = (amount) => `${Math.round(amount)} MB`;
 
 /** The median, and the range around it. */
 export const withSpread = (samples) =>

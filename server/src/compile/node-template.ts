@@ -5,7 +5,7 @@ import { parseTemplate, parseText } from '../jinja/syntax/parse';
 import { Dict } from '../jinja/values/collections';
 import { concat, textFrom, Text, type Str } from '../jinja/values/text';
 import type { Value } from '../jinja/values/value';
-import { declarationOf } from '../project/declaration';
+import { constraintsOf, declarationOf } from '../project/declaration';
 import type { Node } from '../project/handles';
 import { definitionOf, snapshotBlockOf } from '../project/nodes';
 import { genericTestOf, type GenericTest } from '../project/test-nodes';
@@ -103,9 +103,7 @@ export function renderNode(node: Node, environment: DbtEnvironment): NodeRenderi
 
 /** A foreign key's `to` makes its table a parent. */
 export function renderForeignKeys(node: Node, environment: DbtEnvironment): Rendered[] {
-  const { properties, columns } = declarationOf(node);
-  return [properties, ...columns.map((column) => column.properties)]
-    .flatMap((owner) => itemsOf(field(owner, 'constraints')))
+  return constraintsOf(node)
     .flatMap((constraint) => field(constraint, 'to') ?? [])
     .map((to) => renderText(printed(to), to, environment));
 }

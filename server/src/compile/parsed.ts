@@ -6,16 +6,16 @@ import type { Call, Value } from '../jinja/values/value';
 import { configLayersOf } from '../project/config-layers';
 import type { Node } from '../project/handles';
 import { definitionOf } from '../project/nodes';
-import { genericTestOf } from '../project/test-nodes';
 import { ConfigBuilder, type ConfigValues } from './config-merge';
-import type { PackageCall, Reference, Target } from './context/context';
+import type { PackageCall, Reference } from './context/context';
 import { DbtEnvironment } from './context/environment';
 import { nodeDict } from './context/node-dict';
 import { provisionalRelationOf, type RelationValue } from './context/relation-value';
 import { hooksIn } from './hooks';
-import { adapterOf, findMacro } from './macro-lookup';
+import { adapterOf } from './macro-lookup';
 import { NOTHING_RENDERED, renderForeignKeys, renderNode, renderText } from './node-template';
 import { outcomeOf, type TemplateFault } from './outcome';
+import { subjectOfPlainTest } from './plain-tests';
 
 /** One argument of a `config` call. */
 interface Setting {
@@ -76,21 +76,6 @@ class ParsePass extends DbtEnvironment {
     this.configCalls.add(call.location);
     this.settings.push({ key, value: call.render.assumed ?? value, location });
   }
-}
-
-/** dbt does not render its own `unique` and `not_null` tests while it parses, since they read only their subject. */
-function subjectOfPlainTest(node: Node): Reference | undefined {
-  const generic = genericTestOf(node);
-  if (!generic) return undefined;
-  const { test, subject } = generic;
-  const isPlain = (test.name === 'unique' || test.name === 'not_null') && test.namespace === undefined;
-  if (!isPlain || findMacro(node.package, undefined, `test_${test.name}`)) return undefined;
-  const { name, sourceName, version } = subject;
-  const target: Target =
-    sourceName === undefined
-      ? { kind: 'ref', name, package: undefined, version }
-      : { kind: 'source', sourceName, name };
-  return { target, location: test.location, call: test.location };
 }
 
 const CONFIG_NOT_REACHED = new Unknown('unsupported', 'config', 'The template fails before it reaches its config().');

@@ -4,7 +4,7 @@ import type { Reference } from './context/context';
 import { parentsOf } from './graph';
 import { parsed } from './parsed';
 import { resolve, type Resolution } from './resolution';
-import { runOf, hookRunsOf } from './runs';
+import { tellingRunsOf } from './runs';
 
 export type { Reference, Target } from './context/context';
 export { resolve, type Resolution };
@@ -31,10 +31,8 @@ export const referencesOf = query((node: Node): readonly ResolvedReference[] => 
     found.set(key, { ...reference, resolution, hidden: isCertain && isUnseen });
   }
   for (const reference of references) add(reference, false);
-  for (const run of ['first', 'incremental'] as const) {
-    for (const { references, compiled } of [runOf(node, run), ...hookRunsOf(node, run)]) {
-      for (const reference of references) add(reference, complete && compiled.assumptions.length === 0);
-    }
+  for (const { references, compiled } of tellingRunsOf(node)) {
+    for (const reference of references) add(reference, complete && compiled.assumptions.length === 0);
   }
   return [...found.values()];
 });

@@ -13,6 +13,7 @@ import { adapterOf } from './macro-lookup';
 import { renderNode, renderText, type NodeRendering } from './node-template';
 import { outcomeOf, type Outcome } from './outcome';
 import { parsed } from './parsed';
+import { runsAsParsed } from './plain-tests';
 import { RunPass, type MappedSql, type Run } from './run-pass';
 
 /** A relation that a template was given, and the text that it prints as. */
@@ -93,3 +94,10 @@ export const hookRunsOf: (node: Node, run: Run) => HookRuns = queryBy((node: Nod
       : runHook(node, run, hook, configCalls[0] ?? definitionOf(node));
   });
 });
+
+/** The node's SQL and hooks in the first and the incremental run, each once, where they may show what the parse did not. */
+export function tellingRunsOf(node: Node): Recorded[] {
+  if (runsAsParsed(node)) return [];
+  const partsOf = (run: Run): Recorded[] => [runOf(node, run), ...hookRunsOf(node, run)];
+  return [...new Set([...partsOf('first'), ...partsOf('incremental')])];
+}

@@ -25,7 +25,7 @@ export class GitIgnore {
   }
 
   ignoresFolder(folder: string): boolean {
-    return this.levelOf(folder).ignored;
+    return folder.length > this.top.length && ignores(this.levelOf(folderOf(folder)), folder, '/');
   }
 
   ignoresFile(path: string): boolean {

@@ -18,11 +18,12 @@ export class TemplateError extends Error {
 /** A template went past one of the `LIMITS`. */
 export class LimitError extends TemplateError {}
 
-/** Thrown by an operation that meets an unknown deep in its operands. The operation's result is that unknown. */
-export class Undecidable extends Error {
-  constructor(readonly unknown: Unknown) {
-    super();
-  }
+/**
+ * Thrown by an operation that meets an unknown deep in its operands. The operation's result is that unknown.
+ * It is no Error, since a render may throw a million, and each Error records the stack.
+ */
+export class Undecidable {
+  constructor(readonly unknown: Unknown) {}
 }
 
 export function fail(message: string): never {

@@ -4,7 +4,7 @@ import { once, queryBy } from '../base/query';
 import type { Location, SourceFile } from '../base/source-file';
 import type { Dialect } from '../dialects/dialect';
 import { dialectNamed, dialects } from '../dialects/engines';
-import { folderOf, foldersUpFrom, relativePath, resolvePath } from './paths';
+import { folderOf, isTopFolder, relativePath, withSlash } from './paths';
 import { notOneOf } from './spelling';
 import type { Workspace } from './workspace';
 import { parseYaml } from './yaml/parse';
@@ -93,13 +93,10 @@ export const readConfigFile = once((file: SourceFile): ConfigFile => {
   return { excludes: matcherOf(field(root, 'exclude')), sections, ruleNames, faults };
 });
 
-const configPathsFrom = (folder: string): string[] =>
-  foldersUpFrom(folder).map((each) => resolvePath(each, CONFIG_FILE));
-
-const nearestConfigOf = queryBy((workspace: Workspace, folder: string): SourceFile | undefined =>
-  configPathsFrom(folder)
-    .map((path) => workspace.files.get(path))
-    .find(Boolean),
+const nearestConfigOf: (workspace: Workspace, folder: string) => SourceFile | undefined = queryBy(
+  (workspace: Workspace, folder: string) =>
+    workspace.files.get(withSlash(folder) + CONFIG_FILE) ??
+    (isTopFolder(folder) ? undefined : nearestConfigOf(workspace, folderOf(folder))),
 );
 
 const UNCONFIGURED: FileConfig = { excluded: false, dialect: undefined, dialectIsByGlob: false, rules: new Map() };

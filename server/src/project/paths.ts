@@ -29,10 +29,13 @@ export function folderOf(path: string): string {
   return folder === '' || (folder.length === 2 && folder.endsWith(':')) ? `${folder}/` : folder;
 }
 
+/** The root of the file system, of a drive or of a network share. */
+export const isTopFolder = (folder: string): boolean => /^(?:[a-z]:)?\/$|^\/\/[^/]*\/?[^/]*$/.test(folder);
+
 /** The folder and those around it, innermost first. */
 export function foldersUpFrom(folder: string): string[] {
   const folders = [folder];
-  for (let at = folder; !/^(?:[a-z]:)?\/$|^\/\/[^/]*\/?[^/]*$/.test(at);) folders.push((at = folderOf(at)));
+  for (let at = folder; !isTopFolder(at);) folders.push((at = folderOf(at)));
   return folders;
 }
 

@@ -1,4 +1,5 @@
 // One edit may harm many tables through many columns, and is still one finding.
+import { wordList } from '../../../base/word-list';
 import { grouped } from '../../../base/grouped';
 import { locate, textAt, type Location } from '../../../base/source-file';
 import { placeOfColumnEdit, type Happening } from '../../../analysis/edits/column-blame';
@@ -32,12 +33,11 @@ export interface HarmGroup<Outcome> {
 }
 
 const MOST_NAMED = 8;
-const LIST = new Intl.ListFormat('en-GB');
 
 function inWords(names: readonly string[]): string {
   const distinct = [...new Set(names)];
   const more = distinct.length - MOST_NAMED;
-  return LIST.format(more > 1 ? [...distinct.slice(0, MOST_NAMED), `${more} more`] : distinct);
+  return wordList(more > 1 ? [...distinct.slice(0, MOST_NAMED), `${more} more`] : distinct);
 }
 
 const nameOf = ({ kind, name, version }: Node): string =>

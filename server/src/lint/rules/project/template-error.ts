@@ -1,5 +1,6 @@
 import { locate } from '../../../base/source-file';
-import { compiledAlone, compiledHooks, compiledScript, type TemplateFault } from '../../../compile/compiled';
+import { compiledScript, type TemplateFault } from '../../../compile/compiled';
+import { tellingRunsOf } from '../../../compile/runs';
 import { parseTemplate } from '../../../jinja/syntax/parse';
 import { resourceKindOf } from '../../../project/layout';
 import { packageOfPath } from '../../../project/projects';
@@ -21,11 +22,9 @@ function syntaxFaultsIn({ workspace, file }: WorkspaceFile): TemplateFault[] {
 function runFaultsIn({ workspace, file }: WorkspaceFile): readonly TemplateFault[] {
   const script = scriptAt(workspace, file.path);
   if (script) return compiledScript(script).errors;
-  return enabledNodesIn(workspace, file.path).flatMap((node) =>
-    (['first', 'incremental'] as const)
-      .flatMap((run) => [compiledAlone(node, run), ...compiledHooks(node, run)])
-      .flatMap(({ errors }) => errors),
-  );
+  return enabledNodesIn(workspace, file.path)
+    .flatMap(tellingRunsOf)
+    .flatMap(({ compiled }) => compiled.errors);
 }
 
 function reportOf({ message, location, calls: [call] }: TemplateFault): Report {

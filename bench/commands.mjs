@@ -1,0 +1,54 @@
+// The commands that have no peer.
+import { readFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { MODEL_NAME, STAGE } from './editor.mjs';
+import { ours, reporting, timeInTurn } from './process.mjs';
+import { generateLongFiles, LONG_MODEL, LONG_SCRIPT, writeFiles } from './project.mjs';
+import { megabytes, printTable, withSpread } from './statistics.mjs';
+import { atMost } from './targets.mjs';
+
+const HEADER = ['Command', 'Median (range)', 'Peak memory'];
+const LINE_COUNTS = [5_000, 50_000];
+
+const rowOf = (result) => [result.name, withSpread(result.times), megabytes(result.megabytes)];
+
+const named = (name, contender) => ({ ...contender, name });
+
+function expectHashdiffFinding(text) {
+  if (!text.includes('hashdiff-changed')) throw new Error(`check --base missed the edit:\n${text}`);
+}
+
+export function printCommandTable({ folder, label }, runs) {
+  const clean = readFileSync(join(folder, STAGE), 'utf8');
+  const withStage = (text, contender) => ({ ...contender, before: () => writeFiles(folder, { [STAGE]: text }) });
+  const afterEdit = withStage(clean.replace("'city', 'country'", "'city'"), reporting(ours('check', '--base', 'main')));
+  const commands = [
+    named('check --base main, after an edit to a hashdiff', { ...afterEdit, read: expectHashdiffFinding }),
+    named('check', withStage(clean, ours('check'))),
+    named('check of one file', ours('check', STAGE)),
+    named('compile of one model', ours('compile', MODEL_NAME)),
+    named('plan', ours('plan')),
+    named('lineage --column', ours('lineage', MODEL_NAME, '--column', 'amount')),
+    named('format --check', reporting(ours('format', '--check'))),
+  ];
+  const results = timeInTurn(commands, folder, runs);
+  atMost(1.3, `check --base against check, ${label}`, results[0].ms / results[1].ms);
+  printTable(`Other commands, on ${label}`, HEADER, results.map(rowOf));
+}
+
+export function printLongFileTable(scratch, runs) {
+  const folders = LINE_COUNTS.map((count) => {
+    const folder = join(scratch, `lines-${count}`);
+    generateLongFiles(folder, count);
+    return { folder, count: count.toLocaleString('en') };
+  });
+  const rows = Object.entries({ model: LONG_MODEL, script: LONG_SCRIPT }).flatMap(([kind, path]) => {
+    const [short, long] = folders.flatMap(({ folder, count }) =>
+      timeInTurn([named(`check of a ${kind} of ${count} lines`, ours('check', path))], folder, runs),
+    );
+    atMost(12, `ten times the lines in one ${kind}`, long.ms / short.ms);
+    atMost(12, `ten times the lines in one ${kind}, memory`, long.megabytes / short.megabytes);
+    return [rowOf(short), rowOf(long)];
+  });
+  printTable('One long file', HEADER, rows);
+}

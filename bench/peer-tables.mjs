@@ -1,0 +1,62 @@
+import { MODEL_NAME } from './editor.mjs';
+import { DBT_CORE, DBT_RUST, installPeers } from './peers.mjs';
+import { timeCheck, timeCompile, timeLineage, timeWarmCompile } from './side-by-side.mjs';
+import { duration, megabytes, printTable, times, withSpread } from './statistics.mjs';
+import { atLeast, atMost } from './targets.mjs';
+
+const JOBS = { lineage: timeLineage, compile: timeCompile, check: timeCheck };
+/** How many times as long as ours a peer should take. Twice, for any other. */
+const MARGINS = { [DBT_CORE]: 10, sqlfluff: 30 };
+const MEMORY_TARGET_SIZE = 10_000;
+
+function noteTargets({ job, project, results: [own, ...peers] }, contests) {
+  for (const peer of peers) {
+    const what = `${job}, ${project.label}: ${peer.name}`;
+    atLeast(MARGINS[peer.name] ?? 2, `${what} against ours`, peer.ms / own.ms);
+    if (project.size === MEMORY_TARGET_SIZE && [DBT_RUST, DBT_CORE].includes(peer.name))
+      atLeast(2, `${what} against ours, memory`, peer.megabytes / own.megabytes);
+  }
+  const tenth = contests.find((other) => other.job === job && other.project.size * 10 === project.size);
+  if (!tenth) return;
+  const what = `${job}: ${project.label} against ${tenth.project.label}`;
+  atMost(12, what, own.ms / tenth.results[0].ms);
+  atMost(12, `${what}, memory`, own.megabytes / tenth.results[0].megabytes);
+}
+
+const rowsOf = ({ job, project, results }) =>
+  results.map((each, index) => [
+    job,
+    project.label,
+    each.name,
+    withSpread(each.times),
+    index === 0 ? '' : times(each.ms / results[0].ms),
+    megabytes(each.megabytes),
+    each.work,
+  ]);
+
+/** A real project, which has no `size`, is only parsed: to compile one, dbt needs its warehouse. */
+export function printPeerTable(projects, runs, slowPeersUpTo) {
+  installPeers();
+  const contests = Object.entries(JOBS).flatMap(([job, time]) =>
+    projects
+      .filter(({ size }) => size !== undefined || job === 'lineage')
+      .map((project) => {
+        const wanted = ({ isSlow }) => !isSlow || project.size <= slowPeersUpTo;
+        return { job, project, results: time(project.folder, runs, wanted) };
+      }),
+  );
+  for (const contest of contests) noteTargets(contest, contests);
+  const header = ['Job', 'Project', 'Tool', 'Median (range)', 'Against ours', 'Peak memory', 'Work done'];
+  printTable('Beside the peers', header, contests.flatMap(rowsOf));
+}
+
+/** `previewTimes` has our time for each project. dbt-core runs on the smallest, where it comes closest to Rust. */
+export function printPreviewTable(previewTimes, runs) {
+  const rows = [...previewTimes].map(([{ folder, label }, own], index) => {
+    const results = timeWarmCompile(MODEL_NAME, folder, runs, ({ isSlow }) => !isSlow || index === 0);
+    const [faster] = results.toSorted((a, b) => a.ms - b.ms);
+    atLeast(50, `preview, ${label}: ${faster.name} against ours`, faster.ms / own);
+    return [label, duration(own), faster.name, withSpread(faster.times)];
+  });
+  printTable('Preview', ['Project', 'Keystroke to preview', 'The faster dbt', 'Its compile --select, warm'], rows);
+}
