@@ -17,8 +17,7 @@ const FILES_PER_BATCH = 500;
 /** After each change, checks the edited file, then the open ones, then all. A further change starts it over. */
 export class Checker {
   private pass = new Job();
-  /** The latest last. */
-  private readonly edited = new Set<string>();
+  private lastEdited: string | undefined;
 
   constructor(
     private readonly session: Session,
@@ -26,10 +25,7 @@ export class Checker {
   ) {}
 
   restart(editedPath: string | undefined): void {
-    if (editedPath !== undefined) {
-      this.edited.delete(editedPath);
-      this.edited.add(editedPath);
-    }
+    this.lastEdited = editedPath ?? this.lastEdited;
     this.pass.cancel();
     const job = (this.pass = new Job());
     this.run(job).catch((error: unknown) => {
@@ -44,8 +40,7 @@ export class Checker {
     await setImmediate();
     job.throwIfCancelled();
     this.announce({ settled: false });
-    await this.checkAndPublish([...this.edited].reverse(), job);
-    this.edited.clear();
+    if (this.lastEdited !== undefined) await this.checkAndPublish([this.lastEdited], job);
 
     await setTimeout(PAUSE_MS);
     await this.checkAndPublish([...session.openDocuments.keys()], job);
