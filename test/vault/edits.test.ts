@@ -36,6 +36,14 @@ describe('a satellite is known by its shape', () => {
     expect(afterEdit(files, { [STAGE]: stage('md5(upper(name))') })).toEqual([`hashdiff-changed ${STAGE}:2`]);
   });
 
+  test('each version is compared with the one before it', () => {
+    const model = `${INCREMENTAL}with known as (select k, h, seen_at from {{ ref('stg_customer') }}
+      {% if is_incremental() %}union all select k, h, seen_at from {{ this }}{% endif %})
+      select k, h, seen_at from known qualify h is distinct from lag(h) over (partition by k order by seen_at)`;
+    const files = vault('md5(name)', { 'models/versions.sql': model });
+    expect(afterEdit(files, { [STAGE]: stage('md5(upper(name))') })).toEqual([`hashdiff-changed ${STAGE}:2`]);
+  });
+
   test('a hash that is made anew on both sides is not stored', () => {
     const model = (
       hash,
@@ -202,6 +210,11 @@ test('a cast of a column whose type is unknown may change the hash', () => {
   expect(hashFindingsIn(workspaceOf(vault('md5(name)'), { edit }))).toMatchObject([
     { rule: 'business-key-changed', severity: 'warning', message: expect.stringContaining('may change `k`') },
   ]);
+});
+
+test('an empty filler is a change once empty text becomes NULL', () => {
+  const filled = "coalesce(id::numeric(9, 2)::text, '')";
+  expect(afterEdit(vault(`md5(${filled})`), { [STAGE]: stage(`md5(nullif(${filled}, ''))`) })).toHaveLength(1);
 });
 
 test('a link stores one more key', () => {

@@ -38,6 +38,19 @@ describe.each(Object.entries(STYLES))('%s', (_, style) => {
   });
 });
 
+test('a rebuilt satellite whose incremental branch is in a macro, or gone', () => {
+  const [, ...lines] = byHand()[SATELLITE].split('\n');
+  const inMacro = {
+    [SATELLITE]: null,
+    'models/versions.sql': '{{ load() }}',
+    'macros/load.sql': `{% macro load() %}${lines.join('\n')}{% endmacro %}`,
+  };
+  expect(filesOf({ ...byHand(), ...inMacro }, 'satellite-loses-history')).toEqual(['models/versions.sql']);
+  expect(filesOf({ ...byHand(), [SATELLITE]: lines.slice(0, 2).join('\n') }, 'satellite-loses-history')).toEqual([
+    SATELLITE,
+  ]);
+});
+
 test('a view of the latest versions is no satellite', () => {
   const files = {
     ...byHand(),
@@ -63,6 +76,8 @@ describe('how inputs are joined', () => {
 
   test.each([
     ['name', []],
+    ['chr(1) || current_user() || name', []],
+    ['row(name, city)::text', []],
     ["id || '|' || shop", []],
     ['id || shop', ['hash-no-delimiter']],
     ['upper(concat(name, city))', ['hash-no-delimiter']],

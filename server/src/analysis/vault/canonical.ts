@@ -22,25 +22,29 @@ const call = (name: string, ...args: Form[]): Form => makeForm('call', name, arg
 const isEmpty = (form: Form | undefined): boolean => form?.kind === 'string' && form.name === '';
 const isCall = (form: Form | undefined, name: string): form is Form => form?.kind === 'call' && form.name === name;
 
+const isJoin = ({ kind, name }: Form): boolean => kind === 'operation' && name === '||';
+
 const NEVER_PADDED = new Set<CoarseType | undefined>(['integer', 'decimal', 'date', 'timestamp']);
 const SAME_WHEN_CAST = new Set<CoarseType | undefined>(['integer', 'date', 'boolean', 'uuid']);
 
-function neverNull({ kind, name, args }: Form): boolean {
+function neverNull(form: Form): boolean {
+  const { kind, name, args } = form;
+  if (isJoin(form)) return args.every(neverNull);
   if (kind !== 'call') return kind === 'string' || (kind === 'literal' && name !== 'null');
   if (name === 'coalesce') return args.some(neverNull);
-  return (['join', 'upper', 'lower', 'trim'].includes(name) || isHashFunction(name)) && args.every(neverNull);
+  return (['upper', 'lower', 'trim'].includes(name) || isHashFunction(name)) && args.every(neverNull);
 }
 
 /** Text end to end, and NULL if any part is. */
 function joined(parts: readonly Form[]): Form {
   const merged: Form[] = [];
-  for (const part of parts.flatMap((each) => (isCall(each, 'join') ? each.args : [each]))) {
+  for (const part of parts.flatMap((each) => (isJoin(each) ? each.args : [each]))) {
     const last = merged.at(-1);
     if (part.key === NULL.key) return NULL;
     if (part.kind === 'string' && last?.kind === 'string') merged.splice(-1, 1, text(last.name + part.name));
     else if (!isEmpty(part)) merged.push(part);
   }
-  return merged.length > 1 ? call('join', ...merged) : (merged[0] ?? text(''));
+  return merged.length > 1 ? makeForm('operation', '||', merged) : (merged[0] ?? text(''));
 }
 
 function coalesced(choices: readonly Form[]): Form {
@@ -58,7 +62,7 @@ function constant(value: string, { casing, trimmed }: Treatment): Form {
 
 /** `rtrim(…, '^^||')` takes away what a last input that is always NULL would add. */
 function rightTrimmed(value: Form, characters: Form): Form {
-  const parts = isCall(value, 'join') ? value.args : [value];
+  const parts = isJoin(value) ? value.args : [value];
   const last = parts.at(-1);
   if (last?.kind !== 'string' || characters.kind !== 'string') return call('rtrim', value, characters);
   let end = last.name.length;

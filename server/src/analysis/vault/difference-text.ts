@@ -16,7 +16,12 @@ export function nameList(names: readonly string[]): string {
 export const inWords = (items: readonly string[]): string =>
   items.length > 1 ? `${items.slice(0, -1).join(', ')} and ${items.at(-1) ?? ''}` : items.join('');
 
-const quoted = (text: string | undefined): string => (text === undefined ? 'none' : `'${text}'`);
+const quoted = (text: string): string => `'${text}'`;
+
+function placeholderStep(before: string | undefined, now: string | undefined): string {
+  if (now === undefined) return 'no longer filling NULLs in %';
+  return `filling NULLs in % with ${quoted(now)}${before === undefined ? '' : ` and not ${quoted(before)}`}`;
+}
 
 /** What is done to the input, with `%` for its name. */
 function stepsOf({ was, is, isPreparation, before, now }: InputChange): string[] {
@@ -25,8 +30,7 @@ function stepsOf({ was, is, isPreparation, before, now }: InputChange): string[]
   const steps = [
     was.casing !== is.casing && (is.casing ? `${is.casing}-casing %` : `no longer ${was.casing ?? ''}-casing %`),
     was.trimmed !== is.trimmed && (is.trimmed ? 'trimming %' : 'no longer trimming %'),
-    was.placeholder !== is.placeholder &&
-      `changing the NULL placeholder of % from ${quoted(was.placeholder)} to ${quoted(is.placeholder)}`,
+    was.placeholder !== is.placeholder && placeholderStep(was.placeholder, is.placeholder),
   ].filter((step) => step !== false);
   return steps.length > 0 ? steps : ['preparing % differently'];
 }

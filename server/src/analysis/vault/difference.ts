@@ -45,11 +45,11 @@ const formOfInput = (comparison: Comparison, { casing }: Recipe, { value }: Inpu
 /** One layer of preparation, and what lies under it. */
 function peel({ kind, name, args }: Form): [Partial<Preparation>, Form] | undefined {
   const [first, second] = args;
-  if (kind !== 'call' || !first) return undefined;
+  if ((kind !== 'call' && kind !== 'operation') || !first) return undefined;
   if (name === 'upper' || name === 'lower') return [{ casing: name }, first];
   if (name === 'trim' && !second) return [{ trimmed: true }, first];
   // datavault4dbt puts each value in quotes.
-  if (name === 'join' && second && first.kind === 'string' && first.key === args[2]?.key) return [{}, second];
+  if (name === '||' && second && first.kind === 'string' && first.key === args[2]?.key) return [{}, second];
   if (second?.kind !== 'string' || args.length > 2) return undefined;
   if (name === 'coalesce') return [{ placeholder: second.name }, first];
   return name === 'nullif' && second.name === '' ? [{}, first] : undefined;

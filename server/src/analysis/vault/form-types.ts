@@ -50,17 +50,19 @@ export function typeOfColumn(node: Node, key: string): CoarseType | undefined {
     : undefined;
 }
 
-const GIVES_TEXT = wordsIn(
-  'upper lower trim ltrim rtrim join concat concat_ws replace to_char substring left right lpad',
-);
+const GIVES_TEXT = wordsIn('upper lower trim ltrim rtrim concat concat_ws replace to_char substring left right lpad');
 
 export function typeOf(form: Form, ofColumn: (column: Form) => CoarseType | undefined): CoarseType | undefined {
   const { kind, name, args } = form;
   if (kind === 'column') return ofColumn(form);
   if (kind === 'cast') return coarseType(name);
-  if (kind === 'string') return 'text';
+  if (kind === 'string' || (kind === 'operation' && name === '||')) return 'text';
   if (kind === 'literal') return /^\d+$/.test(name) ? 'integer' : /^(?:true|false)$/.test(name) ? 'boolean' : undefined;
-  if (kind === 'either' || name === 'coalesce' || name === 'nullif') return args[0] && typeOf(args[0], ofColumn);
+  if (kind === 'call' && name === 'nullif') return args[0] && typeOf(args[0], ofColumn);
+  if (kind === 'either' || (kind === 'call' && name === 'coalesce')) {
+    const types = new Set(args.map((arg) => typeOf(arg, ofColumn)));
+    return types.size === 1 ? [...types][0] : undefined;
+  }
   return kind === 'call' && (GIVES_TEXT.has(name) || isHashFunction(name)) ? 'text' : undefined;
 }
 

@@ -1,6 +1,6 @@
 import { query } from '../../base/query';
 import type { Location } from '../../base/source-file';
-import type { PackageCall } from '../../compile/compiled';
+import { compiledAlone, type PackageCall } from '../../compile/compiled';
 import { materializationOf } from '../../compile/config';
 import type { Node, Script } from '../../project/handles';
 import { definitionOf } from '../../project/nodes';
@@ -29,11 +29,13 @@ export interface Load {
 export const isRebuilt = (node: Node): boolean =>
   ['table', 'view', 'ephemeral', 'materialized_view'].includes(materializationOf(node) ?? '');
 
-export const hasIncrementalBranch = (node: Node): boolean => definitionOf(node).file.text.includes('is_incremental');
+/** A quick test. A macro may hold the branch, and is looked into only where the SQL speaks of a hashdiff. */
+export const mayHaveIncrementalBranch = (node: Node): boolean =>
+  definitionOf(node).file.text.includes('is_incremental') || /hash_?diff/i.test(compiledAlone(node, 'first').sql);
 
 /** The query that the next load of a model or a snapshot runs. */
 export function loadOf(node: Node): Load {
-  const isGuarded = isRebuilt(node) && hasIncrementalBranch(node);
+  const isGuarded = isRebuilt(node) && mayHaveIncrementalBranch(node);
   const reading = readingOf(node, isGuarded ? 'as-incremental' : isRebuilt(node) ? 'first' : 'incremental');
   const call = reading.names.sql.calls.find(tableKindOf);
   const { file, start } = definitionOf(node);

@@ -58,6 +58,7 @@ export function lookupsIn(
       if (node.kind === 'operation' && MATCHES.has(node.operator)) compare(node.operands, 'matches');
       if (node.kind === 'operation' && DIFFERS.has(node.operator)) compare(node.operands, 'differs');
       if (node.kind === 'call' && MATCHING_CALLS.has(node.name)) compare(node.args, 'matches');
+      if (node.kind === 'call' && node.name === 'lag') compare(node.over?.partitionBy ?? [], 'matches');
       if (node.kind === 'select') for (const source of node.from) if (source.using.length > 0) joinByName(node, source);
       if (node.kind === 'set-operation' && node.operators.some(({ name }) => name === 'except')) {
         const arms = node.arms.map((arm) => resultOf(names, arm).list);

@@ -11,7 +11,7 @@ const METADATA = [
   /(?:^|_)(?:load|loaded|ldts|ledts|rsrc|etl|elt|dv|dss|dw|dwh|dbt|batch|ingest\w*|extract\w*|audit|cdc|effective|eff)(?:_|$)/,
   /^_|^(?:origin|source|src|loaddate|loadts|version|is_current|current_flag|is_latest|is_active|start_date|end_date)$/,
   /rec(?:ord)?_?(?:source|src)|source_(?:system|name|file|table)|valid_(?:from|to|until)|(?:run|job|invocation)_id/,
-  /(?:updated|modified|changed|inserted|seen|synced|applied)_(?:at|on|ts|date)|(?:date|last)_(?:updated|modified)/,
+  /(?:created|updated|modified|changed|inserted|seen|synced|applied)_(?:at|on|ts|date)|(?:date|last)_(?:created|updated|modified)/,
 ];
 
 /** Load and effective dates, the record source and the like. */

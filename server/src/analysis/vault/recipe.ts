@@ -107,6 +107,9 @@ function nullsOf({ reading }: Value, { joiner, delimiter }: Join): Recipe['nulls
   return delimiter ? 'skipped' : 'empty';
 }
 
+/** Printed, these keep their values apart and mark each NULL. */
+const RECORDS = wordsIn('row struct tuple array array_construct json_build_array jsonb_build_array');
+
 function recipeOfCall(call: Value<Call>): Recipe {
   const { reading, of } = call;
   const hashed = hashedArguments(of.name, of.args);
@@ -117,7 +120,8 @@ function recipeOfCall(call: Value<Call>): Recipe {
   const found = steps.at(-1);
   const join = found && joinIn(found);
   if (!found || !join) {
-    const inputs = hashed.map((each) => inputOf(call, each, true));
+    const fields = found?.of.kind === 'call' && RECORDS.has(found.of.name) ? found.of.args : undefined;
+    const inputs = (fields ?? hashed).map((each) => inputOf(fields && found ? found : call, each, true));
     return { call, algorithm, delimiter: undefined, nulls: undefined, casing: undefined, inputs };
   }
   const casing = steps

@@ -3,7 +3,7 @@ import type { SourceFile } from '../../../base/source-file';
 import { fileAt } from '../../../project/workspace';
 import type { HashChange } from '../../../analysis/vault/change';
 import type { Fix } from '../../rule';
-import { suppressionEdit } from '../../suppression';
+import { commented } from '../../suppression';
 
 export interface Acceptance {
   readonly name: string;
@@ -20,10 +20,6 @@ function homeOf({ location, table }: HashChange): SourceFile {
   return /\.csv$/i.test(location.file.path) ? fileAt(table.owner.workspace, table.owner.path) : location.file;
 }
 
-/** In the comment syntax that silences a rule in that file. */
-const commentIn = (file: SourceFile, words: string): string =>
-  suppressionEdit(words, { file, start: 0, end: 0 }, 'file').text.trimStart().replace('ignore-file', 'accept');
-
 /** Looks beside the edit and in the table's own file. */
 export const isAccepted = (change: HashChange, { fingerprint }: Acceptance = change): boolean =>
   [change.location.file, change.table.location.file].some(({ text }) =>
@@ -32,7 +28,9 @@ export const isAccepted = (change: HashChange, { fingerprint }: Acceptance = cha
 
 export function acceptFix(changes: readonly HashChange[], acceptances: readonly Acceptance[] = changes): Fix {
   const names = new Set(acceptances.map(({ name }) => plain(name)));
-  const directives = new Set(acceptances.map(({ name, fingerprint }) => `${plain(name)} ${fingerprint}`));
+  const directives = new Set(
+    acceptances.map(({ name, fingerprint }) => `refresh-lens-accept ${plain(name)} ${fingerprint}`),
+  );
   return {
     title: 'Accept this change',
     safe: false,
@@ -42,7 +40,7 @@ export function acceptFix(changes: readonly HashChange[], acceptances: readonly 
           .filter(([, name = '']) => names.has(name))
           .map(({ 0: comment, index }) => ({ start: index, end: index + comment.length, text: '' }));
         const [first = { start: 0, end: 0 }, ...others] = outdated;
-        const text = [...directives].map((directive) => commentIn(file, directive)).join('');
+        const text = [...directives].map((directive) => `${commented(file, directive)}\n`).join('');
         return { kind: 'edit', path: file.path, edits: [{ ...first, text }, ...others] };
       }),
   };
