@@ -73,3 +73,72 @@ test('each ref on a cycle is marked, and no ref that only leads into it', () => 
     'ref-cycle models/b.sql:1:22',
   ]);
 });
+
+test('an unknown source is found at whichever name is wrong, and respelt there', () => {
+  const workspace = workspaceOf({
+    'models/sources.yml': 'sources: [{name: shop, tables: [{name: orders}]}]',
+    'models/a.sql': "select * from {{ source('shopp', 'orders') }}",
+    'models/b.sql': "select * from {{ source('shop', 'order') }}",
+  });
+  const findings = findingsIn(workspace);
+  expect(findings.map(({ at }) => at)).toEqual(['models/a.sql:1:25', 'models/b.sql:1:33']);
+  expect(applyFix(workspace, findings[0])).toBe("select * from {{ source('shop', 'orders') }}");
+});
+
+test("a ref is hidden though the model also loops over a query's answer, unless that answer decides it", () => {
+  const model = (inLoop: string, query: string) => ({
+    'models/a.sql': 'select 1',
+    'models/b.sql': `{% if execute %}{% for row in run_query(${query}) %}${inLoop}{% endfor %}{% endif %}`,
+  });
+  expect(lint(model('', "'from ' ~ ref('a')"))).toEqual(['hidden-ref models/b.sql:1:55']);
+  expect(lint(model("{{ ref('a') }}", "'select 1'"))).toEqual([]);
+});
+
+test("a query's answer that is read while dbt parses is an error, even if nothing prints it", () => {
+  const loop = "{% for v in run_query('select 1').columns[0].values() %}{% endfor %}";
+  expect(lint({ 'models/a.sql': loop })).toEqual([expect.stringMatching(/^template-error models\/a.sql:1:/)]);
+  expect(lint({ 'models/a.sql': `{% if execute %}${loop}{% endif %}` })).toEqual([]);
+});
+
+test('a macro that is not closed yet does not hide those below it', () => {
+  const findings = lint({
+    'macros/m.sql': "{% macro typing() %}\n{% macro later() %}{{ ref('gone') }}{% endmacro %}",
+    'models/a.sql': 'select * from {{ later() }}',
+  });
+  expect(findings).toEqual(['template-error macros/m.sql:1:1', 'unknown-ref models/a.sql:1:18']);
+});
+
+test("a unit test's fixture is no template", () => {
+  expect(lint({ 'models/a.sql': 'select 1', 'tests/fixtures/rows.sql': "select '{{1,2},{3,4}}' as grid" })).toEqual([]);
+});
+
+test.each([
+  ['sources: [{name: s, tables: [{name: t}]}]', 'sources: [{name: s, tables: [{name: t}]}]', 2],
+  ['sources: [{name: s, tables: [{name: t}]}]', 'sources: [{name: s, tables: [{name: u}]}]', 0],
+  [
+    'sources: [{name: s, tables: [{name: t}]}]',
+    'sources: [{name: s, tables: [{name: t, config: {enabled: false}}]}]',
+    0,
+  ],
+  ['sources: [{name: s, tables: [{name: t}, {name: t}]}]', '', 1],
+  ['models: [{name: a}]', 'models: [{name: a}]', 2],
+  ['models: [{name: a}, {name: a}]', '', 1],
+])('%s beside %s has %i duplicate definitions', (first, second, count) => {
+  const findings = lint({ 'models/a.sql': 'select 1', 'models/x.yml': first, 'models/y.yml': second });
+  expect(findings.map((finding) => finding.split(' ')[0])).toEqual(Array(count).fill('duplicate-definition'));
+});
+
+test.each([
+  ['{% ##### %}', 0],
+  ['-- call it as {{ m( }}', 0],
+  ['{% endmacro %}', 0],
+  ['{% endif %}', 1],
+  ['{% if true %}', 0],
+  ['{# to do', 1],
+])('%s between the blocks of a file is %i errors, as in dbt', (text, count) => {
+  const config = "{{ config(strategy='check', check_cols='all', unique_key='id') }}";
+  const snapshot = `{% snapshot s %}${config}select 1 as id{% endsnapshot %}`;
+  const errorsIn = (files) => lint({ 'models/a.sql': 'select 1', ...files });
+  expect(errorsIn({ 'macros/m.sql': `{% macro m() %}{% endmacro %}\n${text}` })).toHaveLength(count);
+  expect(errorsIn({ 'snapshots/s.sql': `${snapshot}\n${text}` })).toHaveLength(count);
+});

@@ -70,3 +70,6 @@ export const isEphemeral = query(
 
 /** True where it is not known. */
 export const isEnabled = query((node: Node): boolean => dataOf(parsed(node).config.get('enabled') ?? true) !== false);
+
+/** Twins are often told apart by a var or an environment variable, whose value may be unknown. */
+export const isSurelyEnabled = (node: Node): boolean => configOf(node).get('enabled') === true;

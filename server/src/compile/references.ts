@@ -31,8 +31,8 @@ export const referencesOf = query((node: Node): readonly ResolvedReference[] => 
     found.set(key, { ...reference, resolution, hidden: isCertain && isUnseen });
   }
   for (const reference of references) add(reference, false);
-  for (const { references, compiled } of tellingRunsOf(node)) {
-    for (const reference of references) add(reference, complete && compiled.assumptions.length === 0);
+  for (const { references } of tellingRunsOf(node)) {
+    for (const reference of references) add(reference, complete && !reference.assumed);
   }
   return [...found.values()];
 });

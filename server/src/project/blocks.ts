@@ -2,7 +2,7 @@
 import { once } from '../base/query';
 import { locate, type Location, type SourceFile } from '../base/source-file';
 import { parseTemplate } from '../jinja/syntax/parse';
-import type { BlockStatement, MacroStatement, Template } from '../jinja/syntax/tree';
+import type { BlockStatement, MacroStatement, Statement, Template } from '../jinja/syntax/tree';
 
 export interface Block<Syntax = BlockStatement> {
   readonly name: string;
@@ -22,10 +22,14 @@ interface Blocks {
   readonly docs: readonly Block[];
 }
 
+/** A block that is not closed yet takes in those that follow it, which still count. dbt allows no other nesting. */
+const withSwallowed = (body: readonly Statement[]): Statement[] =>
+  body.flatMap((node) => (node.kind === 'macro' || node.kind === 'block' ? [node, ...withSwallowed(node.body)] : []));
+
 export const blocksIn = once((file: SourceFile): Blocks => {
   const template = parseTemplate(file);
   const blocks = { macros: [] as MacroDefinition[], snapshots: [] as Block[], docs: [] as Block[] };
-  for (const syntax of template.body) {
+  for (const syntax of withSwallowed(template.body)) {
     if ((syntax.kind !== 'macro' && syntax.kind !== 'block') || syntax.name.name === '') continue;
     const { name } = syntax.name;
     const block = { name, file, template, location: locate(file, syntax.name) };

@@ -20,6 +20,12 @@ const placesByKeyOf = query((project: Project) =>
   ),
 );
 
+/** The package's properties files that have an entry of this kind and name. */
+export const pathsDescribing = (pkg: Package, kind: NodeKind, name: string): string[] =>
+  (placesByKeyOf(pkg.project).get(entryKey(kind, name)) ?? []).flatMap((place) =>
+    place.pkg === pkg ? place.path : [],
+  );
+
 /** The nodes that an entry in a package's properties file is about: its own of that name, or else another package's. */
 export function nodesDescribedBy(pkg: Package, kind: NodeKind, name: string): Node[] {
   const named = nodesNamed(pkg.project, name).filter((node) => node.kind === kind);

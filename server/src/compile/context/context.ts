@@ -24,6 +24,10 @@ export interface Reference {
   readonly target: Target;
   /** The name where it is written, with its quotes. It may lie in a macro or a YAML file. */
   readonly location: Location;
+  /** The same for the source's name, in a call of `source`. */
+  readonly sourceLocation?: Location | undefined;
+  /** An unknown decides whether the call is reached. */
+  readonly assumed?: boolean;
   /** The call in the node's own text that led here: the `ref` itself, or the outermost macro call. */
   readonly call: Location;
 }

@@ -12,8 +12,7 @@ import { unsupported } from './unknowns';
 import { contextOf, outermost, type Target } from './context';
 
 /** A name that was passed through macros is traced to its literal. A computed one stands at the call. */
-function nameLocation(call: Call): Location {
-  const index = call.args.length - 1;
+function nameLocation(call: Call, index: number): Location {
   const name = call.args[index];
   const literal =
     name instanceof Text && name.pieces.length === 1 && name.pieces[0]?.verbatim ? name.location : undefined;
@@ -32,7 +31,14 @@ function resolver(name: string, targetOf: (names: string[], call: Call) => Targe
       return unknown;
     }
     const names = call.args.map((argument) => expectString(argument, `an argument of ${name}()`));
-    return context.refer({ target: targetOf(names, call), location: nameLocation(call), call: outermost(call) });
+    const target = targetOf(names, call);
+    return context.refer({
+      target,
+      location: nameLocation(call, names.length - 1),
+      sourceLocation: target.kind === 'source' ? nameLocation(call, 0) : undefined,
+      assumed: call.render.assumed !== undefined,
+      call: outermost(call),
+    });
   }
   // Some packages reach dbt's own objects through its attributes.
   return new Callable(defineFunction(name, ['*', '**'], refer, { raw: true }), (inner) =>

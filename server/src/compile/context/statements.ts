@@ -21,7 +21,7 @@ const RUN_QUERY = defineFunction(
   ['sql'],
   ([sql = null], call) =>
     send(sql, 'run_query', call) ??
-    new Undefined('run_query gives nothing while dbt parses. Put its use under {% if execute %}.'),
+    new Undefined('run_query gives nothing while dbt parses. Put its use under {% if execute %}.', true),
   { raw: true },
 );
 

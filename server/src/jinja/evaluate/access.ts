@@ -43,7 +43,8 @@ function ownItem(object: Value, key: Value): Value | undefined {
 
 export function absent(object: Value, key: Value, render: Render): Value {
   if (object instanceof Unknown) return object;
-  if (object instanceof Undefined) return render.environment.chainableUndefined ? object : fail(object.message);
+  if (object instanceof Undefined)
+    return render.environment.chainableUndefined && !object.strict ? object : fail(object.message);
   const owner = object === null ? 'None' : `${typeName(object)} object`;
   return new Undefined(`'${owner}' has no ${isStr(key) ? 'attribute' : 'element'} ${repr(key)}`);
 }

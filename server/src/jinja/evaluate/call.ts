@@ -17,7 +17,8 @@ export function callValue(callee: Value, call: Call): Value {
   if (callee instanceof NativeObject && callee.call) return callee.call(call);
   if (callee instanceof Unknown) return callee;
   if (callee instanceof Marked) return withMarks(callValue(callee.value, call), callee.marks);
-  if (callee instanceof Undefined) return call.render.environment.chainableUndefined ? callee : fail(callee.message);
+  if (callee instanceof Undefined)
+    return call.render.environment.chainableUndefined && !callee.strict ? callee : fail(callee.message);
   return fail(`'${typeName(callee)}' object is not callable`);
 }
 

@@ -30,9 +30,8 @@ export const mutatedBy = (node: SyntaxNode): Expression | undefined =>
 
 /** The parts of an expression whose very objects its value may be or hold. */
 function sharedBy(node: Expression | undefined): Expression[] {
-  switch (node?.kind) {
-    case undefined:
-      return [];
+  if (!node) return [];
+  switch (node.kind) {
     case 'list':
     case 'tuple':
       return node.items.flatMap(sharedBy);

@@ -38,7 +38,11 @@ export class Tuple {
 
 /** Jinja's stand-in for a missing name, attribute or item. It prints as nothing, and most other uses fail. */
 export class Undefined {
-  constructor(readonly message: string) {}
+  /** A strict one fails on any use, even where the environment lets others chain. */
+  constructor(
+    readonly message: string,
+    readonly strict = false,
+  ) {}
 }
 
 /** A number, boolean or object that came from a var, the clock or the like. Strings carry their marks themselves. */

@@ -1,13 +1,10 @@
 import type { Location } from '../../../base/source-file';
-import { configOf } from '../../../compile/config';
+import { isSurelyEnabled } from '../../../compile/config';
 import type { Node } from '../../../project/handles';
 import { nodesNamed } from '../../../project/names';
 import { definitionOf } from '../../../project/nodes';
 import { relativePath } from '../../../project/paths';
 import { defineRule } from '../../rule';
-
-/** Twins are often told apart by a var or an environment variable, whose value may be unknown. */
-const isSurelyEnabled = (node: Node): boolean => configOf(node).get('enabled') === true;
 
 function startOf(node: Node): Location {
   const definition = definitionOf(node);

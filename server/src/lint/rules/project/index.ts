@@ -1,5 +1,6 @@
 import { ruleSet, type RuleSet } from '../../rule';
 import { enabledNodesIn, fileIn, projectIn } from '../../subjects';
+import { duplicateDefinition } from './duplicate-definition';
 import { duplicateModel } from './duplicate-model';
 import { unmatchedProperties, unreadableFile, yamlError } from './file-problems';
 import { hardcodedRelation } from './hardcoded-relation';
@@ -16,6 +17,13 @@ const TITLE = 'The project itself';
 
 export const projectRules = (ruleNames: () => readonly string[]): RuleSet[] => [
   ruleSet(TITLE, enabledNodesIn, [unknownRef, unknownSource, hiddenRef, refCycle, duplicateModel, hardcodedRelation]),
-  ruleSet(TITLE, fileIn, [templateError, yamlError, unmatchedProperties, unreadableFile, invalidSetting(ruleNames)]),
+  ruleSet(TITLE, fileIn, [
+    templateError,
+    yamlError,
+    duplicateDefinition,
+    unmatchedProperties,
+    unreadableFile,
+    invalidSetting(ruleNames),
+  ]),
   ruleSet(TITLE, projectIn, [missingPackage, missingProfile]),
 ];

@@ -1,22 +1,43 @@
-import { locate } from '../../../base/source-file';
+import { encloses, locate, type Span } from '../../../base/source-file';
 import { compiledScript, type TemplateFault } from '../../../compile/compiled';
 import { tellingRunsOf } from '../../../compile/runs';
 import { parseTemplate } from '../../../jinja/syntax/parse';
-import { resourceKindOf } from '../../../project/layout';
+import type { Statement, Template } from '../../../jinja/syntax/tree';
+import { walk } from '../../../jinja/syntax/walk';
+import { resourceKindOf, type ResourceKind } from '../../../project/layout';
 import { packageOfPath } from '../../../project/projects';
 import { scriptAt } from '../../../project/scripts';
 import { defineRule, type Report } from '../../rule';
 import { enabledNodesIn, type WorkspaceFile } from '../../subjects';
 
+const FILES_OF_BLOCKS = new Set<ResourceKind>(['macro', 'genericTest', 'snapshot']);
+
+function holdsBlock(statement: Statement): boolean {
+  let found = false;
+  walk([statement], ({ kind }) => !(found ||= kind === 'macro' || kind === 'block'));
+  return found;
+}
+
+/** Between blocks, dbt needs only that each tag is closed, and that no `endif` or `endfor` is stray. */
+function isPassedOver({ body, tags, source }: Template, error: Span): boolean {
+  const tag = tags.find((each) => encloses(each, error));
+  if (!tag?.closed || /^\{%\W*end(?:if|for)/.test(source.value.slice(tag.start, tag.end))) return false;
+  return !body.some((node) => encloses(node, error) && holdsBlock(node));
+}
+
 /** dbt parses these files whether or not anything uses them. */
 function syntaxFaultsIn({ workspace, file }: WorkspaceFile): TemplateFault[] {
   const pkg = /\.sql$/i.test(file.path) ? packageOfPath(workspace, file.path) : undefined;
-  if (!pkg || resourceKindOf(pkg, file.path) === undefined) return [];
-  return parseTemplate(file).errors.map((error) => ({
-    message: error.message,
-    location: locate(file, error),
-    calls: [],
-  }));
+  const kind = pkg && resourceKindOf(pkg, file.path);
+  if (kind === undefined || kind === 'fixture') return [];
+  const template = parseTemplate(file);
+  return template.errors
+    .filter((error) => !FILES_OF_BLOCKS.has(kind) || !isPassedOver(template, error))
+    .map((error) => ({
+      message: error.message,
+      location: locate(file, error),
+      calls: [],
+    }));
 }
 
 function runFaultsIn({ workspace, file }: WorkspaceFile): readonly TemplateFault[] {

@@ -1,5 +1,4 @@
-import type { Location } from '../../../base/source-file';
-import { referencesOf, type Target } from '../../../compile/references';
+import { referencesOf, type ResolvedReference, type Target } from '../../../compile/references';
 import type { Node } from '../../../project/handles';
 import { nodesOf } from '../../../project/nodes';
 import { defineRule } from '../../rule';
@@ -8,13 +7,18 @@ import { outcomeOfMissing, placeOfReference } from './reference-report';
 
 const SOURCES = 'sources:\n  - name: shop\n    tables: [{name: orders}]';
 
-function whatIsMissing(node: Node, { sourceName, name }: Target & { kind: 'source' }, location: Location) {
+function whatIsMissing(node: Node, { sourceName, name }: Target & { kind: 'source' }, reference: ResolvedReference) {
+  const { location, sourceLocation = location } = reference;
   const sources = nodesOf(node.project).filter(({ kind }) => kind === 'source');
   const tables = sources.filter((each) => each.sourceName === sourceName).map((each) => each.name);
   if (tables.length > 0)
-    return { fact: `The source ${sourceName} has no table ${name}`, ...respell(name, tables, location) };
+    return { location, fact: `The source ${sourceName} has no table ${name}`, ...respell(name, tables, location) };
   const sourceNames = sources.flatMap((each) => each.sourceName ?? []);
-  return { fact: `No source is named ${sourceName}`, ...respell(sourceName, sourceNames, location), fixes: [] };
+  return {
+    location: sourceLocation,
+    fact: `No source is named ${sourceName}`,
+    ...respell(sourceName, sourceNames, sourceLocation),
+  };
 }
 
 export const unknownSource = defineRule<Node>({
@@ -32,13 +36,18 @@ export const unknownSource = defineRule<Node>({
       const { target, resolution } = reference;
       if (target.kind !== 'source') continue;
       const { severity, message: outcome } = outcomeOfMissing(node);
-      const place = { ...placeOfReference(reference), severity };
       if (resolution.kind === 'missing') {
-        const { fact, advice, fixes } = whatIsMissing(node, target, reference.location);
-        report({ ...place, fixes, message: `${fact}, so ${outcome}.${advice || ' Declare it in a properties file.'}` });
+        const { location, fact, advice, fixes } = whatIsMissing(node, target, reference);
+        report({
+          ...placeOfReference({ ...reference, location }),
+          severity,
+          fixes,
+          message: `${fact}, so ${outcome}.${advice || ' Declare it in a properties file.'}`,
+        });
       } else if (resolution.kind === 'disabled' && node.kind !== 'test') {
         report({
-          ...place,
+          ...placeOfReference(reference),
+          severity,
           message: `${target.sourceName}.${target.name} is disabled, so ${outcome}. Enable it, or disable ${node.name} too.`,
         });
       }
