@@ -1,5 +1,5 @@
 // The stored hashes that differ from the baseline's.
-import { query } from '../../base/query';
+import { query, queryBy, sameItems } from '../../base/query';
 import { relationOf } from '../../compile/relation';
 import type { Node, Script } from '../../project/handles';
 import { scriptAt } from '../../project/scripts';
@@ -98,11 +98,25 @@ export function scriptsReachedBy(script: Script): Script[] {
   return [...reached];
 }
 
+/** An edit to a macro may reach every model. Work that is interrupted goes on from the last whole batch. */
+const BATCH_SIZE = 100;
+
+const changesInBatch = queryBy(
+  (edit: Edit, start: number): readonly HashChange[] =>
+    nodesReachedBy(edit)
+      .slice(start, start + BATCH_SIZE)
+      .flatMap(changesOfNode),
+  sameItems,
+);
+
+const changesOfNodes = (edit: Edit): HashChange[] =>
+  Array.from({ length: Math.ceil(nodesReachedBy(edit).length / BATCH_SIZE) }, (_, index) =>
+    changesInBatch(edit, index * BATCH_SIZE),
+  ).flat();
+
 /** Those of which this edit is the cause. */
 export const changesCausedBy = query((edit: Edit): readonly HashChange[] => {
   const script = scriptAt(edit.workspace, edit.path);
-  const changes = script
-    ? scriptsReachedBy(script).flatMap(changesOfScript)
-    : nodesReachedBy(edit).flatMap(changesOfNode);
+  const changes = script ? scriptsReachedBy(script).flatMap(changesOfScript) : changesOfNodes(edit);
   return changes.filter(({ location }) => location.file.path === edit.path);
 });

@@ -3,7 +3,7 @@ import type { SourceFile } from '../../../base/source-file';
 import { fileAt } from '../../../project/workspace';
 import type { HashChange } from '../../../analysis/vault/change';
 import type { Fix } from '../../rule';
-import { commented } from '../../suppression';
+import { commented } from '../../comment-place';
 
 export interface Acceptance {
   readonly name: string;
