@@ -90,3 +90,16 @@ test('after any sets and reads, a query equals the same function unremembered', 
     { numRuns: 500 },
   );
 });
+
+test('a result that has lost its last reader is kept for a while, and then let go', () => {
+  const typed = input('first');
+  const runs = [];
+  const lookUp = queryBy((_, name) => runs.push(name));
+  const owner = {};
+  const reader = remembered(() => [lookUp(owner, typed.get()), lookUp(owner, 'always')]);
+  const type = (...names) => names.forEach((name) => (typed.set(name), reader()));
+  type('first', 'second', 'first');
+  expect(runs).toEqual(['first', 'always', 'second']);
+  type(...Array.from({ length: 300 }, (_, index) => index), 'first');
+  expect(runs.filter((name) => typeof name === 'string')).toEqual(['first', 'always', 'second', 'first']);
+});

@@ -73,6 +73,6 @@ it('a shorter key loses a stored row, and the readers of a lost column fail unle
   ).toEqual([
     expect.stringMatching(/^warning: The key of lines changes/),
     expect.stringMatching(/^error: Removing tax will fail direct\./),
-    expect.stringMatching(/^warning: Removing tax will fail sheltered once kept is rebuilt/),
+    expect.stringMatching(/^warning: Removing tax will fail sheltered after a full refresh/),
   ]);
 });

@@ -6,9 +6,16 @@ import { folderOf } from '../support/folder';
 const model = (name) => `{{ config(materialized='incremental', unique_key='id') }}
 select id, {{ macro_${name}() }} as column_${name}, '{{ var("var_${name}", 1) }}' as v from {{ ref('model_${name}') }}`;
 
+const properties = (name) => `models: [{name: reader, columns: [{name: column_${name}, tests: [not_null]}]}]`;
+
+const TYPED = [
+  ['models/typed.sql', model],
+  ['models/typed.yml', properties],
+];
+
 const FILES = {
   ...PROJECT,
-  'models/typed.sql': model(0),
+  ...Object.fromEntries(TYPED.map(([path, text]) => [path, text(0)])),
   'models/reader.sql': "select id, column_0 from {{ ref('typed') }}",
 };
 
@@ -17,21 +24,21 @@ test.skipIf(process.platform === 'win32')('10,000 edits, each with new names, le
   folder.commit(FILES);
   const probe = JSON.stringify(join(import.meta.dirname, 'heap-probe.cjs'));
   const editor = await editorOn(folder, { env: { ...process.env, NODE_OPTIONS: `--expose-gc --require ${probe}` } });
-  editor.open('models/typed.sql');
+  for (const [path] of TYPED) editor.open(path);
   let typed = 0;
   async function heapAfter(edits) {
-    for (const last = typed + edits; typed < last; typed++) {
-      const version = editor.edit('models/typed.sql', model(typed), model(typed + 1));
-      await editor.diagnosticsFor('models/typed.sql', version);
+    for (const last = typed + edits / TYPED.length; typed < last; typed++) {
+      const versions = TYPED.map(([path, text]) => editor.edit(path, text(typed), text(typed + 1)));
+      await Promise.all(TYPED.map(([path], index) => editor.diagnosticsFor(path, versions[index])));
     }
     editor.touched('models/reader.sql');
     await editor.settled();
     editor.process.kill('SIGUSR2');
     return (await editor.next('heap')).used;
   }
-  const warm = await heapAfter(2000);
-  // Room for code that is compiled late, and less than one small object for each edit.
-  expect(((await heapAfter(8000)) - warm) / 8000).toBeLessThan(150);
+  const warm = await heapAfter(5000);
+  // In bytes for each edit. It leaves room for code that is compiled late, and none for one remembered result.
+  expect(((await heapAfter(5000)) - warm) / 5000).toBeLessThan(150);
 });
 
 test('a diagnostic always fits the version that it names, however fast the edits come', async () => {

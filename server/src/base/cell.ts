@@ -12,8 +12,23 @@ const MAYBE_DIRTY = 32;
 const graph = createReactiveSystem({
   update: (cell) => cell instanceof Result && cell.update(),
   notify: () => undefined,
-  unwatched: () => undefined,
+  unwatched: (cell) => cell instanceof Result && abandoned.add(cell),
 });
+
+/** A result whose last reader has left is kept for one to two rounds of this many changes, in case a reader returns. */
+const CHANGES_PER_ROUND = 100;
+
+let abandoned = new Set<Pick<Result<never, never, never>, 'forgetIfUnread'>>();
+let abandonedEarlier: typeof abandoned = new Set();
+let changeCount = 0;
+
+/** Each half-typed name leaves results that nothing will ask for again. */
+function sweepNowAndThen(): void {
+  if (++changeCount % CHANGES_PER_ROUND !== 0) return;
+  const due = [...abandonedEarlier].filter((cell) => !abandoned.has(cell));
+  [abandonedEarlier, abandoned] = [abandoned, new Set()];
+  for (const cell of due) cell.forgetIfUnread();
+}
 
 let reader: ReactiveNode | undefined;
 let runCount = 0;
@@ -65,6 +80,7 @@ export class Input<Value> extends Cell {
     if (!this.subs) return;
     graph.propagate(this.subs, false);
     graph.shallowPropagate(this.subs);
+    sweepNowAndThen();
   }
 }
 
@@ -74,6 +90,8 @@ export type Same<Value> = (earlier: Value, later: Value) => boolean;
 export interface Recipe<Key, Name, Value> {
   readonly compute: (key: Key, name: Name) => Value;
   readonly same: Same<Value> | undefined;
+  /** Lets go of a cell that has forgotten its result. */
+  readonly release?: (key: Key, name: Name) => void;
 }
 
 /** A throw is remembered like a result. */
@@ -136,6 +154,15 @@ export class Result<Key, Name, Value> extends Cell {
     this.value = value;
     this.dropUnreadDependencies();
     return value !== earlier;
+  }
+
+  forgetIfUnread(): void {
+    if (this.subs) return;
+    this.value = NEVER_RUN;
+    this.flags = CLEAN | DIRTY;
+    this.depsTail = undefined;
+    this.dropUnreadDependencies();
+    this.recipe.release?.(this.key, this.name);
   }
 
   private dropUnreadDependencies(): void {

@@ -41,8 +41,8 @@ export function queryBy<Key extends object, Name, Value>(
   compute: (key: Key, name: Name) => Value,
   same?: Same<Value>,
 ): (key: Key, name: Name) => Value {
-  const recipe = { compute, same };
   const cellsOf = slot<Key, Map<Name, Result<Key, Name, Value>>>(() => new Map());
+  const recipe = { compute, same, release: (key: Key, name: Name) => cellsOf(key).delete(name) };
   return (key, name) => {
     const cells = cellsOf(key);
     let cell = cells.get(name);

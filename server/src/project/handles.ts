@@ -1,6 +1,6 @@
 // A handle is the same object for as long as the facts in it hold, whatever is typed in its file.
 // So handles compare with === and key queries. They hold no text and no location.
-import { once } from '../base/query';
+import { queryBy } from '../base/query';
 import type { Workspace } from './workspace';
 
 /** The files under one dbt_project.yml: a project's own, or those of a package that it installs. */
@@ -55,13 +55,9 @@ export interface Script {
 
 /** Makes the function that hands out one handle for each owner and key. */
 export function interner<Handle>(): (owner: object, key: string, create: () => Handle) => Handle {
-  const handlesOf = once(() => new Map<string, Handle>());
-  return (owner, key, create) => {
-    const handles = handlesOf(owner);
-    let handle = handles.get(key);
-    if (handle === undefined) handles.set(key, (handle = create()));
-    return handle;
-  };
+  // As a query, a place is let go once no other query has it in its result, like the test of a half-typed column.
+  const placeOf = queryBy<object, string, { handle?: Handle }>(() => ({}));
+  return (owner, key, create) => (placeOf(owner, key).handle ??= create());
 }
 
 const internNode = interner<Node>();

@@ -28,12 +28,12 @@ function follows(node: Node, what: 'added' | 'removed'): boolean {
   return node.kind === 'snapshot' || outcomes?.added === 'absorbed';
 }
 
-/** The nearest of the nodes whose stored table stays as it is, and so hides the change from what reads it. */
-export const heldBackBy = (nodes: readonly Node[], what: 'added' | 'removed'): Node | undefined =>
-  nodes.find((node) => !follows(node, what));
+/** Whether the stored table of one of the nodes stays as it is, and so hides the change from what reads it. */
+export const isHeldBack = (nodes: readonly Node[], what: 'added' | 'removed'): boolean =>
+  nodes.some((node) => !follows(node, what));
 
 const arriving = (node: Node, change: ColumnChange, what: 'added' | 'removed'): ColumnName[] =>
-  change[what].filter(({ key }) => !heldBackBy(carriersOf(node, what, key).slice(1), what));
+  change[what].filter(({ key }) => !isHeldBack(carriersOf(node, what, key).slice(1), what));
 
 /** The stored table's columns, once `on_schema_change` has done its part. New ones go to the end. */
 function storedColumns(

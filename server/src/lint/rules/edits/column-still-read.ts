@@ -2,7 +2,7 @@ import { brokenReadsOf } from '../../../analysis/edits/broken-reads';
 import { carriersOf, placeOfColumnEdit } from '../../../analysis/edits/column-blame';
 import { nodesReshapedBy } from '../../../analysis/edits/column-change';
 import type { Edit } from '../../../analysis/edits/edit';
-import { heldBackBy } from '../../../analysis/edits/next-load';
+import { isHeldBack } from '../../../analysis/edits/next-load';
 import { query } from '../../../base/query';
 import type { Node } from '../../../project/handles';
 import { defineRule } from '../../rule';
@@ -15,15 +15,14 @@ const files = {
 
 const renamed = { 'models/staged.sql': 'select 1 as id, 30 as net_amount' };
 
-/** The outcome is the name of a stored table that keeps the column for now, or is empty. */
-const harmsOf = query((node: Node): Harm<string>[] =>
+const harmsOf = query((node: Node): Harm<'now' | 'later'>[] =>
   brokenReadsOf(node).map(({ column, reader, location }) => {
     const tablesRead = carriersOf(node, 'removed', column.key).filter((carrier) => carrier !== reader);
     return {
       location: placeOfColumnEdit(node, 'removed', column),
       subject: column.name,
       victim: reader,
-      outcome: heldBackBy(tablesRead, 'removed')?.name ?? '',
+      outcome: isHeldBack(tablesRead, 'removed') ? 'later' : 'now',
       link: { location, message: `${reader.name} reads ${column.name} here.` },
     };
   }),
@@ -46,10 +45,11 @@ values, and fails once that table is rebuilt.`,
   },
   check(edit, report) {
     const groups = groupHarms(edit, [...nodesReshapedBy(edit)].flatMap(harmsOf));
-    for (const { location, links, outcome: keeper, subjects, victims } of groups) {
-      const when = keeper ? ` once ${keeper} is rebuilt; until then its stored table gets no new values there` : '';
+    for (const { location, links, outcome, subjects, victims } of groups) {
+      const when =
+        outcome === 'later' ? ' after a full refresh; until then an incremental table keeps the old values' : '';
       const message = `Removing ${subjects} will fail ${victims}${when}. Change what still reads it, or keep the column.`;
-      report({ location, links, message, severity: keeper ? 'warning' : 'error' });
+      report({ location, links, message, severity: outcome === 'later' ? 'warning' : 'error' });
     }
   },
 });

@@ -37,7 +37,8 @@ function outcomeOf(before: readonly string[], now: readonly string[]): keyof typ
   return undefined;
 }
 
-const shown = (key: readonly string[]): string => (key.length === 0 ? 'none' : `(${key.join(', ')})`);
+const shown = (key: readonly string[]): string =>
+  key.length === 0 ? 'none' : `(${key.join(', ').replace(/^\((.*)\)$/s, '$1')})`;
 
 function harmsOf(victim: Node): Harm<keyof typeof OUTCOMES>[] {
   const twin = builderOfStoredTable(victim);
