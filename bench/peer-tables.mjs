@@ -35,19 +35,21 @@ const rowsOf = ({ job, project, results }) =>
   ]);
 
 /** A real project, which has no `size`, is only parsed: to compile one, dbt needs its warehouse. */
-export function printPeerTable(projects, runs, slowPeersUpTo) {
+export function printPeerTable(projects, { runs, slowPeersUpTo, without }) {
   installPeers();
   const contests = Object.entries(JOBS).flatMap(([job, time]) =>
     projects
       .filter(({ size }) => size !== undefined || job === 'lineage')
       .map((project) => {
-        const wanted = ({ isSlow }) => !isSlow || project.size <= slowPeersUpTo;
+        const wanted = ({ name, isSlow }) =>
+          !without.includes(name) && (!isSlow || (project.size ?? 0) <= slowPeersUpTo);
         return { job, project, results: time(project.folder, runs, wanted) };
       }),
   );
   for (const contest of contests) noteTargets(contest, contests);
   const header = ['Job', 'Project', 'Tool', 'Median (range)', 'Against ours', 'Peak memory', 'Work done'];
   printTable('Beside the peers', header, contests.flatMap(rowsOf));
+  if (without.length > 0) console.log(`\nLeft out on request: ${without.join(', ')}.`);
 }
 
 /** `previewTimes` has our time for each project. dbt-core runs on the smallest, where it comes closest to Rust. */

@@ -16,6 +16,7 @@ const { values: options } = parseArgs({
     'editor-sizes': { type: 'string', default: '100,2000,5000,10000' },
     'python-peers-up-to': { type: 'string', default: '1000' },
     runs: { type: 'string', default: '5' },
+    without: { type: 'string', multiple: true, default: [] },
     project: { type: 'string', multiple: true, default: [] },
   },
 });
@@ -49,7 +50,7 @@ const PARTS = {
   lines: () => printLongFileTable(scratch, runs),
   peers() {
     const projects = [...projectsOf(options.sizes), ...options.project.map(copyOf)];
-    printPeerTable(projects, runs, Number(options['python-peers-up-to']));
+    printPeerTable(projects, { runs, slowPeersUpTo: Number(options['python-peers-up-to']), without: options.without });
     if (previewTimes) printPreviewTable(new Map([...previewTimes].filter(([each]) => projects.includes(each))), runs);
   },
 };
