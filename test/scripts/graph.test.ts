@@ -91,6 +91,13 @@ test.each([
   ],
   ['bigquery', 'insert d.t select * from d.s, s.items', ['d.t < d.s']],
   ['bigquery', 'insert d.t select * from ml.predict(model d.m, table d.s)', ['d.t < d.s']],
+  ['postgres', 'insert into t with s as (select 1 union all select * from s) select * from s', ['t < s']],
+  ['sqlserver', 'with r as (select * from s union all select * from r) insert t select * from r', ['t < s']],
+  ['postgres', 'with recursive a as (select * from b), b as (select * from s) insert into t table a', ['t < s']],
+  ['postgres', 'insert into t select * from s, rows from (f(), g()) as z', ['t < s']],
+  ['oracle', 'insert into t select nth_value(a, 2) from first over (order by a) from s', ['t < s']],
+  ['databricks', 'create streaming table t as select * from stream s join stream(u) using (id)', ['t < s u']],
+  ['sqlserver', 'select * into m.n from s; drop table m.t; rename object m.n to t', ['m.t < s']],
   ['duckdb', 'create table t as pivot s on a using sum(b)', ['t < s']],
 ])('%s: %s', (dialect, text, expected) => expect(edgesOf({ 'a.sql': text }, dialect)).toEqual(expected));
 

@@ -74,6 +74,8 @@ export interface Syntax {
   readonly setTransactionBegins?: boolean;
   /** `FINAL` after a table merges its versions, and is no alias. */
   readonly finalModifier?: boolean;
+  /** `STREAM` before a table reads its new rows, and is no table. */
+  readonly streamModifier?: boolean;
   /** Statements need no semicolon, `IF` and `WHILE` take one statement, and `SELECT a = 1` names a column. */
   readonly transactSql?: boolean;
 }

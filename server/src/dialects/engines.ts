@@ -98,7 +98,7 @@ const spark: Dialect = {
   aliases: ['sparksql', 'glue', 'fabricspark'],
   formatterLanguage: 'spark',
   storage: { layout: 'files', deleteDropsPartitions: true },
-  syntax: { ...hive.syntax, nestedComments: true, colonPaths: true },
+  syntax: { ...hive.syntax, nestedComments: true, colonPaths: true, streamModifier: true },
 };
 
 const databricks: Dialect = { ...spark, name: 'databricks', title: 'Databricks', aliases: [] };

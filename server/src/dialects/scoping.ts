@@ -33,7 +33,7 @@ const spark: Scoping = { aliases: 'lateral', usingColumnsLead: true };
 const trino: Scoping = { aliases: 'ordering', usingColumnsLead: true };
 
 const SCOPING: Readonly<Record<DialectName, Scoping>> = {
-  generic: { aliases: 'lateral', wholeRows: true, usingColumnsLead: true },
+  generic: { aliases: 'lateral', wholeRows: true, usingColumnsLead: true, implicitRecursion: true },
   postgres: { aliases: 'grouping', wholeRows: true, usingColumnsLead: true, namesAfterFunction: true },
   redshift: { aliases: 'lateral', usingColumnsLead: true, namesAfterFunction: true },
   snowflake: { aliases: 'lateral', usingColumnsLead: true, implicitRecursion: true, pivotKeepsQuotes: true },

@@ -38,6 +38,7 @@ export type Statement =
 
 /** What the four statements that change rows share. */
 interface Change extends Span {
+  readonly recursive: boolean;
   readonly ctes: readonly Cte[];
   /** `RETURNING` or `OUTPUT`. */
   readonly returning: readonly SelectItem[];

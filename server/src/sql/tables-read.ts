@@ -1,10 +1,13 @@
 import type { Dialect } from '../dialects/dialect';
+import { scopingOf } from '../dialects/scoping';
 import { dottedName, rangeNameOf } from './names';
 import type { Cte, TableName } from './tree';
 import { forEachChild, type SqlNode } from './walk';
 
 /** The tables in every FROM clause at or below a node, less the CTEs and the target of a change. */
-export function tablesReadBy(root: SqlNode, { syntax }: Dialect): TableName[] {
+export function tablesReadBy(root: SqlNode, dialect: Dialect): TableName[] {
+  const { syntax } = dialect;
+  const { implicitRecursion, ctesSeeLaterOnes } = scopingOf(dialect);
   const tables: TableName[] = [];
   /** How many CTEs in scope have each name. */
   const ctes = new Map<string, number>();
@@ -33,13 +36,15 @@ export function tablesReadBy(root: SqlNode, { syntax }: Dialect): TableName[] {
   }
 
   function visitWithCtes(node: Extract<SqlNode, { ctes: unknown }>): void {
+    const seesLater = node.recursive || ctesSeeLaterOnes === true;
+    const mayRecur = node.recursive || implicitRecursion === true;
+    if (seesLater) for (const cte of node.ctes) declare(cte, 1);
     for (const cte of node.ctes) {
-      // Several engines need no RECURSIVE, but a CTE that reads itself is always a union.
-      const isRecursive =
-        cte.body.kind === 'query' && cte.body.body.kind === 'set-operation' && !readsOwnNameFirst(cte);
-      if (isRecursive) declare(cte, 1);
+      const isUnion = cte.body.kind === 'query' && cte.body.body.kind === 'set-operation';
+      const seesItself = mayRecur && isUnion && !readsOwnNameFirst(cte);
+      declare(cte, Number(seesItself) - Number(seesLater));
       visit(cte);
-      if (!isRecursive) declare(cte, 1);
+      if (!seesItself) declare(cte, 1);
     }
     const target = 'target' in node ? node.target : undefined;
     forEachChild(node, (child) => {

@@ -92,12 +92,12 @@ class ScopeBuilder {
         this.select(node, view);
         return;
       case 'insert':
-        this.insert(node, this.with(node.ctes, false, view));
+        this.insert(node, this.with(node.ctes, node.recursive, view));
         return;
       case 'update':
       case 'delete':
       case 'merge':
-        this.change(node, this.with(node.ctes, false, view));
+        this.change(node, this.with(node.ctes, node.recursive, view));
         return;
       case 'star':
         this.views.set(node, view);

@@ -95,6 +95,7 @@ function mutation(cursor: Cursor, table: TableName, start: number): Statement {
   const where = whereClause(cursor);
   if (cursor.take('settings')) settings(cursor);
   const shared = {
+    recursive: false,
     ctes: NONE,
     target: sourceOf(table),
     from: NONE,
@@ -208,7 +209,8 @@ export function truncate(cursor: Cursor): Truncate {
 export function rename(cursor: Cursor): Rename {
   const { start, word } = cursor.advance();
   const exchange = word === 'exchange';
-  if (!cursor.take('table')) cursor.take('tables');
+  if (!cursor.take('table') && !cursor.take('tables') && cursor.peek().word !== 'to' && cursor.take('object'))
+    cursor.take('::');
   const pairs = commaList(cursor, () => {
     const from = tableName(cursor);
     cursor.expect(exchange ? 'and' : 'to');

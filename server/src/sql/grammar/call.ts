@@ -188,7 +188,7 @@ export function readModifiers(cursor: Cursor, node: Draft<Call>): void {
       if (cursor.takeAll('order', 'by')) node.orderBy = commaList(cursor, ordering);
       cursor.close();
     } else if (cursor.at('ignore', 'nulls') || cursor.at('respect', 'nulls')) cursor.advance(2);
-    else return;
+    else if (node.name !== 'nth_value' || !(cursor.takeAll('from', 'first') || cursor.takeAll('from', 'last'))) return;
   }
 }
 

@@ -89,7 +89,7 @@ function resolveAlias({ syntax }: Cursor, written: Source, from: Source[]): { ta
 /** The clauses that end an update or a delete. */
 function rowChange(
   cursor: Cursor,
-  { start, ctes, unread }: WithClause,
+  { start, recursive, ctes, unread }: WithClause,
   written: Source,
   from: Source[],
 ): Omit<Delete, 'kind'> {
@@ -104,6 +104,7 @@ function rowChange(
   const returned = output.returning.length > 0 ? output : returning(cursor);
   if (cursor.at('option', '(')) cursor.advance(cursor.pastGroup(1));
   return {
+    recursive,
     ctes,
     ...resolveAlias(cursor, written, from),
     where,

@@ -151,7 +151,15 @@ function relation(cursor: Cursor): Source['relation'] {
     cursor.close();
     return inner;
   }
+  // Postgres's `ROWS FROM (f(), g())`.
+  if (cursor.at('rows', 'from') && cursor.peek(2).word === '(') {
+    cursor.advance(2);
+    return primary(cursor);
+  }
+  const isStream = cursor.syntax.streamModifier && cursor.at('stream') && cursor.peek().word !== '.';
   const table = tableName(cursor);
+  if (isStream && (cursor.at('(') || cursor.atKind('quoted-name') || atBareAlias(cursor)))
+    return cursor.nested(relation);
   return cursor.at('(') && cursor.peek().word !== 'nolock'
     ? cursor.nested(() => call(cursor, table.parts, start))
     : table;

@@ -29,12 +29,17 @@ function insertMode(cursor: Cursor): Insert['mode'] {
   return cursor.take('ignore') || cursor.takeAll('or', 'ignore') ? 'ignore' : 'append';
 }
 
-function insertHead(cursor: Cursor, { start, ctes, unread }: WithClause, mode: Insert['mode']): Draft<Insert> {
+function insertHead(
+  cursor: Cursor,
+  { start, recursive, ctes, unread }: WithClause,
+  mode: Insert['mode'],
+): Draft<Insert> {
   cursor.take('into');
   cursor.take('table');
   const table = tableName(cursor);
   const node: Draft<Insert> = {
     kind: 'insert',
+    recursive,
     ctes,
     mode,
     table,
@@ -106,11 +111,11 @@ function multiTableInsert(cursor: Cursor, withClause: WithClause): Block {
 }
 
 /** Hive's `FROM t INSERT … SELECT … INSERT … SELECT …`. Each insert's SELECT gets the FROM clause. */
-export function insertsFrom(cursor: Cursor, { ctes, body: shared, start }: Query): Block {
+export function insertsFrom(cursor: Cursor, { recursive, ctes, body: shared, start }: Query): Block {
   const from = shared.kind === 'select' ? shared.from : NONE;
   const body: Statement[] = [];
   while (cursor.at('insert')) {
-    const read = change(cursor, { start: cursor.start, recursive: false, ctes, unread: [] });
+    const read = change(cursor, { start: cursor.start, recursive, ctes, unread: [] });
     const rows = read.kind === 'insert' ? read.query : undefined;
     body.push(
       read.kind === 'insert' && rows?.body.kind === 'select'

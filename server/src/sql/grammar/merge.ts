@@ -8,7 +8,7 @@ import { columnList } from './identifiers';
 import { atSubstitution, bracketedList, commaList, placeholder } from './lists';
 import { type WithClause } from './query';
 
-export function merge(cursor: Cursor, { start, ctes, unread }: WithClause): Merge {
+export function merge(cursor: Cursor, { start, recursive, ctes, unread }: WithClause): Merge {
   cursor.takeAll('with', 'schema', 'evolution');
   cursor.take('into');
   const into = target(cursor);
@@ -23,6 +23,7 @@ export function merge(cursor: Cursor, { start, ctes, unread }: WithClause): Merg
   }
   return {
     kind: 'merge',
+    recursive,
     ctes,
     target: into,
     from,
