@@ -1,8 +1,9 @@
 import { isDeepStrictEqual } from 'node:util';
-import { compiled, type Run } from '../../server/src/compile/compiled';
+import { compiled } from '../../server/src/compile/compiled';
 import { configOf } from '../../server/src/compile/config';
 import { enabledNodesOf, parentsOf } from '../../server/src/compile/graph';
 import { relationOf } from '../../server/src/compile/relation';
+import type { Run } from '../../server/src/compile/run-pass';
 import type { Node, Project } from '../../server/src/project/handles';
 
 /** What real dbt said of one node. */

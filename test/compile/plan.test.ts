@@ -1,10 +1,10 @@
 import fc from 'fast-check';
 import { describe, expect, it } from 'vitest';
-import type { Run } from '../../server/src/compile/compiled';
 import { firstBatch, latestBatch } from '../../server/src/compile/plan/batch';
 import { planOf } from '../../server/src/compile/plan/plan';
 import { refreshOf } from '../../server/src/compile/plan/refresh';
 import { planText } from '../../server/src/compile/plan/text';
+import type { Run } from '../../server/src/compile/run-pass';
 import { ADAPTERS } from '../../server/src/dialects/adapters/adapters';
 import { incrementalFactsOf } from '../../server/src/dialects/adapters/incremental';
 import { nodeOf, workspaceOf, type Files } from '../support/workspace';

@@ -1,7 +1,8 @@
 import { describe, expect, test } from 'vitest';
 import { compareProject, type Answers } from '../../scripts/survey/compare';
-import { compiledHooks, type Run } from '../../server/src/compile/compiled';
+import { compiledHooks } from '../../server/src/compile/compiled';
 import { referencesOf } from '../../server/src/compile/references';
+import type { Run } from '../../server/src/compile/run-pass';
 import { nodeOf, projectOf } from '../support/workspace';
 import { CONTEXT, CONTEXT_ENV } from './fixtures/context';
 import { RESOURCES } from './fixtures/resources';

@@ -1,7 +1,7 @@
 import { beforeAll, describe, expect, it } from 'vitest';
-import type { Run } from '../../server/src/compile/compiled';
 import { planOf } from '../../server/src/compile/plan/plan';
 import { planText } from '../../server/src/compile/plan/text';
+import type { Run } from '../../server/src/compile/run-pass';
 import { nodeOf } from '../support/workspace';
 import { dbtProject, type TestedAdapter } from './harness/project';
 

@@ -1,6 +1,7 @@
 // The bad example of each rule does its harm on Postgres, and the good one does none.
 import { describe, expect, test } from 'vitest';
-import { compiled, type Run } from '../../server/src/compile/compiled';
+import { compiled } from '../../server/src/compile/compiled';
+import type { Run } from '../../server/src/compile/run-pass';
 import { RULES } from '../../server/src/lint/rules';
 import { nodeOf, workspaceOf } from '../support/workspace';
 import { postgres } from './postgres';

@@ -1,5 +1,7 @@
 import { query, queryBy } from '../base/query';
-import { compiledAlone, compiledScript, type Compiled, type Run } from '../compile/compiled';
+import { compiledAlone, compiledScript } from '../compile/compiled';
+import type { Run } from '../compile/run-pass';
+import type { Compiled } from '../compile/runs';
 import { adapterNamed } from '../dialects/adapters/adapters';
 import type { Dialect } from '../dialects/dialect';
 import { dialectNamed, dialects } from '../dialects/engines';

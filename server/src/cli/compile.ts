@@ -1,6 +1,8 @@
 import { existsSync } from 'node:fs';
 import type { Location } from '../base/source-file';
-import { compiled, compiledScript, type Compiled, type Run } from '../compile/compiled';
+import { compiled, compiledScript } from '../compile/compiled';
+import type { Run } from '../compile/run-pass';
+import type { Compiled } from '../compile/runs';
 import { corePath } from '../host/native-path';
 import type { Node } from '../project/handles';
 import { problemsIn } from '../project/problems';

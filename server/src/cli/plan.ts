@@ -1,8 +1,8 @@
 import { patternOfNode } from '../analysis/patterns/of-node';
-import type { Run } from '../compile/compiled';
 import { planOf } from '../compile/plan/plan';
 import { refreshOf } from '../compile/plan/refresh';
 import { planText } from '../compile/plan/text';
+import type { Run } from '../compile/run-pass';
 import type { Node } from '../project/handles';
 import { projectsOf } from '../project/projects';
 import { warnOfInferredAdapters, warnOfUnreadableFiles } from './caveats';

@@ -12,10 +12,6 @@ import { outcomeOf } from './outcome';
 import { RunPass, type Batch, type MappedSql, type Run } from './run-pass';
 import { hookRunsOf, record, runOf, type Compiled, type CompiledHook } from './runs';
 
-export type { PackageCall } from './context/context';
-export type { TemplateFault } from './outcome';
-export type { Batch, Compiled, CompiledHook, MappedSql, Run };
-
 /** Without the CTEs of ephemeral parents, which stand in `relations` by their CTE names. */
 export const compiledAlone = (node: Node, run: Run): Compiled => runOf(node, run).compiled;
 

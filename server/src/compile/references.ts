@@ -6,9 +6,6 @@ import { parsed } from './parsed';
 import { resolve, type Resolution } from './resolution';
 import { tellingRunsOf } from './runs';
 
-export type { Reference, Target } from './context/context';
-export { resolve, type Resolution };
-
 export interface ResolvedReference extends Reference {
   readonly resolution: Resolution;
   /** A run reaches this `ref`, but dbt saw no such dependency when it parsed, so that run fails. */

@@ -1,5 +1,5 @@
 import { query, queryBy } from '../../base/query';
-import type { Run } from '../../compile/compiled';
+import type { Run } from '../../compile/run-pass';
 import { nameKey } from '../../sql/names';
 import type { Node, Script } from '../../project/handles';
 import type { ColumnReference, Identifier, Select, SelectItem } from '../../sql/tree';

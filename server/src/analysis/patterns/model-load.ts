@@ -1,5 +1,6 @@
 // A model's query as the writes that dbt makes of it, so that models and scripts are recognised alike.
-import { compiledHooks, type Run } from '../../compile/compiled';
+import { compiledHooks } from '../../compile/compiled';
+import type { Run } from '../../compile/run-pass';
 import type { Node } from '../../project/handles';
 import type { QueryBody } from '../../sql/tree';
 import { formOf } from '../columns/form';

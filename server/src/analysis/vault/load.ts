@@ -1,7 +1,8 @@
 import { query } from '../../base/query';
 import type { Location } from '../../base/source-file';
-import { compiledAlone, type PackageCall } from '../../compile/compiled';
+import { compiledAlone } from '../../compile/compiled';
 import { materializationOf } from '../../compile/config';
+import type { PackageCall } from '../../compile/context/context';
 import type { Node, Script } from '../../project/handles';
 import { definitionOf } from '../../project/nodes';
 import type { Column } from '../columns/column';

@@ -1,5 +1,5 @@
 // What each column of a hub, a link or a satellite is for.
-import type { PackageCall } from '../../compile/compiled';
+import type { PackageCall } from '../../compile/context/context';
 import { textOf } from '../../project/yaml/tree';
 import type { Column } from '../columns/column';
 import { escapes } from './coverage';

@@ -2,7 +2,9 @@
 import { Unknown } from '../../base/unknown';
 import type { Macro, Node } from '../../project/handles';
 import { BUILTIN_ROOT } from '../builtins/builtins';
-import { compiledWith, type Compiled, type Run } from '../compiled';
+import { compiledWith } from '../compiled';
+import type { Run } from '../run-pass';
+import type { Compiled } from '../runs';
 import type { Job } from './job';
 import { overrideOf } from './overrides';
 import type { Staging } from './recipes/recipe';

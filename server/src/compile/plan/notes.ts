@@ -1,5 +1,5 @@
 // What a reader must know in order to trust a plan no further than it goes.
-import type { CompiledHook } from '../compiled';
+import type { CompiledHook } from '../runs';
 import { withoutZone } from './batch';
 import { hasContract } from './config-values';
 import type { Job } from './job';

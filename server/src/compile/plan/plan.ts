@@ -2,17 +2,12 @@ import { queryBy } from '../../base/query';
 import type { Unknown } from '../../base/unknown';
 import { dialects } from '../../dialects/engines';
 import type { Node } from '../../project/handles';
-import {
-  compiled,
-  compiledHooks,
-  compiledWith,
-  type Compiled,
-  type CompiledHook,
-  type Run,
-  type TemplateFault,
-} from '../compiled';
+import { compiled, compiledHooks, compiledWith } from '../compiled';
 import { configOf } from '../config';
+import type { TemplateFault } from '../outcome';
 import { relationOf } from '../relation';
+import type { Run } from '../run-pass';
+import type { Compiled, CompiledHook } from '../runs';
 import { firstBatch, latestBatch, UNKNOWN_PERIOD, type Batch } from './batch';
 import { isKnown, textOf } from './config-values';
 import { evaluate } from './follow';

@@ -1,5 +1,5 @@
 import type { Node } from '../../project/handles';
-import type { Run } from '../compiled';
+import type { Run } from '../run-pass';
 import type { Step } from './job';
 import { planOf } from './plan';
 

@@ -1,6 +1,6 @@
 // What a run does to a table that it keeps: an incremental load, or a snapshot's changes.
 import { incrementalFactsOf } from '../../dialects/adapters/incremental';
-import type { Compiled } from '../compiled';
+import type { Compiled } from '../runs';
 import { followLoad, loadMacroOf } from './follow';
 import { step, type Job, type Step } from './job';
 import type { Recipe, Staging, Work } from './recipes/recipe';

@@ -1,5 +1,5 @@
 // Reads calls as they are written, so that those in a branch that no run takes, or in a macro, count too.
-import type { Target } from '../../compile/references';
+import type { Target } from '../../compile/context/context';
 import { findMacro } from '../../compile/macro-lookup';
 import type { CallExpression, Expression, Name, StringLiteral } from '../../jinja/syntax/tree';
 import type { Macro, Package } from '../../project/handles';

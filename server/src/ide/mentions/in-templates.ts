@@ -1,5 +1,6 @@
 import { encloses, locate, type Location, type SourceFile, type Span } from '../../base/source-file';
-import { referencesOf, resolve, type Resolution } from '../../compile/references';
+import { referencesOf } from '../../compile/references';
+import { resolve, type Resolution } from '../../compile/resolution';
 import type { CallExpression } from '../../jinja/syntax/tree';
 import { walk } from '../../jinja/syntax/walk';
 import type { Package } from '../../project/handles';

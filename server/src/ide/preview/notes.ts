@@ -1,7 +1,7 @@
 import { positionAt } from '../../base/line-index';
 import type { Location } from '../../base/source-file';
-import type { Compiled } from '../../compile/compiled';
 import { referencesOf } from '../../compile/references';
+import type { Compiled } from '../../compile/runs';
 import type { Node } from '../../project/handles';
 import { fileName } from '../../project/paths';
 import type { PreviewMark } from '../views';

@@ -1,7 +1,6 @@
 // Puts the stand-ins in place of the packages' macros, for one pass over a node.
 import { query, sameItems } from '../../../base/query';
-import type { PackageCall } from '../../../compile/compiled';
-import { outermost } from '../../../compile/context/context';
+import { outermost, type PackageCall } from '../../../compile/context/context';
 import { missingMacro } from '../../../compile/context/missing-package';
 import { vaultReferences } from '../../../compile/context/vault-packages';
 import { resolve } from '../../../compile/resolution';

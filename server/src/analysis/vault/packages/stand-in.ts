@@ -1,6 +1,6 @@
 // A stand-in writes short SQL that hashes what a package's macro would, from the arguments of the call alone.
 // So a model reads the same whether or not the package is installed, and no warehouse is needed.
-import type { PackageCall } from '../../../compile/compiled';
+import type { PackageCall } from '../../../compile/context/context';
 import { concat, join, textFrom, type Str } from '../../../jinja/values/text';
 import type { Unknown } from '../../../base/unknown';
 import { scalarOf, textOf, type Yaml } from '../../../project/yaml/tree';

@@ -1,5 +1,5 @@
 // The macros that load hubs, links and satellites.
-import type { PackageCall } from '../../../compile/compiled';
+import type { PackageCall } from '../../../compile/context/context';
 import { join, type Str } from '../../../jinja/values/text';
 import { entriesOf, field, textOf, type Yaml } from '../../../project/yaml/tree';
 import { columnsBeside, commaList, isOn, listed, sql, written, type Invocation, type StandIn } from './stand-in';

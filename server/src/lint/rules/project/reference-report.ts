@@ -1,4 +1,4 @@
-import type { Reference } from '../../../compile/references';
+import type { Reference } from '../../../compile/context/context';
 import type { Node } from '../../../project/handles';
 import type { Report } from '../../rule';
 

@@ -1,5 +1,6 @@
 import { encloses, locate, type Span } from '../../../base/source-file';
-import { compiledScript, type TemplateFault } from '../../../compile/compiled';
+import { compiledScript } from '../../../compile/compiled';
+import type { TemplateFault } from '../../../compile/outcome';
 import { tellingRunsOf } from '../../../compile/runs';
 import { parseTemplate } from '../../../jinja/syntax/parse';
 import type { Statement, Template } from '../../../jinja/syntax/tree';

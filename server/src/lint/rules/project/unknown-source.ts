@@ -1,4 +1,5 @@
-import { referencesOf, type ResolvedReference, type Target } from '../../../compile/references';
+import type { Target } from '../../../compile/context/context';
+import { referencesOf, type ResolvedReference } from '../../../compile/references';
 import type { Node } from '../../../project/handles';
 import { nodesOf } from '../../../project/nodes';
 import { defineRule } from '../../rule';
