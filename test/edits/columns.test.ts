@@ -114,6 +114,21 @@ describe('what the run does', () => {
     expect(found.map(({ severity, rule }) => `${severity} ${rule}`).sort()).toEqual(expected.toSorted());
   });
 
+  test.each([
+    ['id, net', 'id', ['error column-removed models/orders.sql:4']],
+    ['id, net', 'id, net, tax', ['warning column-added models/orders.sql:4 tax']],
+    ['id', 'id, net', []],
+  ])('a first run that selects %s, and a later one %s', (first, later, expected) => {
+    const orders = (a, b) => ({
+      'models/orders.sql': incremental(
+        `{% if not is_incremental() %} select ${a}\n{% else %}\nselect ${b} {% endif %} from {{ ref('staged') }}`,
+      ),
+    });
+    expect(placesOf({ 'models/staged.sql': STAGED, ...orders('id, net', 'id, net') }, orders(first, later))).toEqual(
+      expected,
+    );
+  });
+
   test('a table that keeps a lost column hides the loss from the next one', () => {
     const files = {
       'models/staged.sql': STAGED,

@@ -79,7 +79,8 @@ export function placeOfColumnEdit(node: Node, what: Happening, column: ColumnNam
   if (origin.kind === 'seed' && edits.some(({ path }) => path === origin.path)) return placeInHeader(origin, column);
   const twin = twinOf(origin);
   if (!twin) return undefined;
-  const [[now], [before]] = [passageOf(origin, column.key), passageOf(twin, column.key)];
+  const run = columnChangeOf(origin) ? 'first' : 'incremental';
+  const [[now], [before]] = [passageOf(origin, column.key, run), passageOf(twin, column.key, run)];
   const written = SPANS.map((spanOf) => ({ now: textBehind(now, spanOf), before: textBehind(before, spanOf) }));
   const places = written.flatMap((each) => [...each.now, ...each.before]);
   const vars = { now: varsBehind(origin, places), before: varsBehind(twin, places) };

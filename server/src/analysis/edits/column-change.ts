@@ -2,14 +2,18 @@
 import { isDeepStrictEqual } from 'node:util';
 import { query, sameItems } from '../../base/query';
 import type { Node } from '../../project/handles';
+import { assumesColumns } from '../columns/assumptions';
 import type { ColumnName } from '../columns/column';
 import { linkId } from '../columns/lineage';
-import { resultOf } from '../columns/results';
+import { namesOf } from '../columns/names';
+import { outputOf, resultOf } from '../columns/results';
 import { shapeOf } from '../columns/shape';
 import { trailOf } from '../columns/trail';
+import { hasSql } from '../sql-of';
 import { passageOf } from './column-passage';
 import type { Edit } from './edit';
 import { builtChildrenOf, nodesTouchedBy } from './reach';
+import { builderOfStoredTable } from './stored-table';
 import { twinOf } from './twins';
 
 export interface ColumnChange {
@@ -64,6 +68,33 @@ export const columnChangeOf = query((node: Node): ColumnChange | undefined => {
   return twin && changeBetween(node, twin);
 }, isDeepStrictEqual);
 
+/** Those of an incremental run, where they are known to differ from a first run's. */
+function divergentColumnsOf(node: Node): ColumnName[] | undefined {
+  if (!hasSql(node) || shapeOf(node).gap) return undefined;
+  const names = namesOf(node, 'incremental');
+  const { list, gap } = outputOf(names);
+  if (gap || names.sql.errors.length > 0 || assumesColumns(names.sql)) return undefined;
+  return sameItems(keysOf(list), keysOf(shapeOf(node).columns))
+    ? undefined
+    : list.map(({ name, key }) => ({ name, key }));
+}
+
+/** The same for what the next run loads into a stored table, which may be another select than a first run's. */
+export const loadChangeOf = query((node: Node): ColumnChange | undefined => {
+  const twin = builderOfStoredTable(node);
+  if (!twin) return undefined;
+  const [selected, selectedBefore] = [divergentColumnsOf(node), divergentColumnsOf(twin)];
+  if (!selected && !selectedBefore) return columnChangeOf(node);
+  const [built, stored] = [shapeOf(node), shapeOf(twin)];
+  const [now, before] = [selected ?? built.columns, selectedBefore ?? stored.columns];
+  if (built.gap ?? stored.gap ?? sameItems(keysOf(now), keysOf(before))) return undefined;
+  return {
+    added: columnsNotIn([...stored.columns, ...before], now),
+    removed: columnsNotIn([...now, ...columnsNotIn(before, stored.columns)], stored.columns),
+    lists: { now, before: stored.columns },
+  };
+}, isDeepStrictEqual);
+
 /**
  * The nodes whose columns the edit may have changed. Nothing below an unchanged node is compiled. A new node has no
  * columns to compare, and the search goes on through it.
@@ -73,7 +104,7 @@ export const nodesReshapedBy = query(
     const reached = new Set(nodesTouchedBy(edit));
     const reshaped = new Set<Node>();
     for (const node of reached) {
-      if (columnChangeOf(node)) reshaped.add(node);
+      if (columnChangeOf(node) ?? loadChangeOf(node)) reshaped.add(node);
       else if (twinOf(node)) continue;
       for (const child of builtChildrenOf(node)) reached.add(child);
     }

@@ -19,11 +19,11 @@ function namesakeBehind(column: Column): Column | undefined {
 }
 
 /** The node first, and then each ancestor from which a star takes the column. */
-export function passageOf(start: Node, key: string): Passage[] {
+export function passageOf(start: Node, key: string, run: 'first' | 'incremental' = 'first'): Passage[] {
   const passage: Passage[] = [];
   const nodes = new Set([start]);
   for (const node of nodes) {
-    const output = outputColumn(node, key) ?? outputColumn(node, key, 'incremental');
+    const output = outputColumn(node, key, node === start ? run : 'first');
     const columns = [];
     for (let column = output?.column; column; column = namesakeBehind(column)) columns.push(column);
     passage.push({ node, names: output?.names, columns });

@@ -6,7 +6,7 @@ import { columnChangeOutcomesOf, type ColumnChangeOutcomes } from '../../compile
 import type { Node } from '../../project/handles';
 import type { ColumnName } from '../columns/column';
 import { carriersOf } from './column-blame';
-import { columnChangeOf, columnsNotIn, keysOf, type ColumnChange } from './column-change';
+import { columnsNotIn, keysOf, loadChangeOf, type ColumnChange } from './column-change';
 import { builderOfStoredTable } from './stored-table';
 
 export interface NextLoad {
@@ -68,7 +68,7 @@ function byPosition(change: ColumnChange, { reordered, policy }: ColumnChangeOut
 
 /** Undefined for all but an incremental model whose columns have changed, on an adapter whose ways are known. */
 export const nextLoadOf = query((node: Node): NextLoad | undefined => {
-  const change = builderOfStoredTable(node) && columnChangeOf(node);
+  const change = loadChangeOf(node);
   const outcomes = change && columnChangeOutcomesOf(node);
   if (!outcomes) return undefined;
   const [added, removed] = [arriving(node, change, 'added'), arriving(node, change, 'removed')];
