@@ -185,6 +185,11 @@ describe('silence', () => {
     expect(afterEdit(byHand({ columns: '*' }), edit)).toEqual([]);
   });
 
+  test('the hash now arrives ready-made from the source, and may be made as it was', () => {
+    expect(afterEdit(vault(FILLED), { [STAGE]: stage('stored_hash') })).toEqual([]);
+    expect(afterEdit(vault('md5(name)'), { [STAGE]: stage('name') })).toEqual([`hashdiff-changed ${STAGE}:2`]);
+  });
+
   test('a hub gains a source', () => {
     const files = automateDv();
     const edit = {

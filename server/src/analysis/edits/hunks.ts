@@ -35,6 +35,11 @@ function stretch(file: SourceFile, from: number, to: number): Location {
   );
 }
 
+function startsLine(file: SourceFile, index: number): boolean {
+  const words = wordsOf(file);
+  return file.text.slice(words[index - 1]?.end ?? 0, words[index]?.start).includes('\n');
+}
+
 export const hunksOf = query((edit: Edit): readonly Hunk[] => {
   const file = fileAt(edit.workspace, edit.path);
   const former = formerFileOf(edit) ?? { path: edit.formerPath, text: '' };
@@ -49,8 +54,15 @@ export const hunksOf = query((edit: Edit): readonly Hunk[] => {
   let [now, before, nowFrom, beforeFrom] = [0, 0, 0, 0];
   for (const { added, removed, count } of [...changes, { added: false, removed: false, count: 0 }]) {
     const isCommon = !added && !removed;
-    if (isCommon && (now > nowFrom || before > beforeFrom))
-      hunks.push({ now: stretch(file, nowFrom, now), before: stretch(former, beforeFrom, before) });
+    if (isCommon && (now > nowFrom || before > beforeFrom)) {
+      // What is removed from the front of a line is marked on that line's next word, and not on the line above.
+      const isFront = now === nowFrom && startsLine(former, beforeFrom) && !startsLine(former, before);
+      const start = words[now]?.start ?? file.text.length;
+      hunks.push({
+        now: isFront ? { file, start, end: start } : stretch(file, nowFrom, now),
+        before: stretch(former, beforeFrom, before),
+      });
+    }
     if (!removed) now += count;
     if (!added) before += count;
     if (isCommon) [nowFrom, beforeFrom] = [now, before];

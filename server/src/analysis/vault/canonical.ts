@@ -20,7 +20,7 @@ const NULL = makeForm('literal', 'null');
 const text = (value: string): Form => makeForm('string', value);
 const call = (name: string, ...args: Form[]): Form => makeForm('call', name, args);
 const isEmpty = (form: Form | undefined): boolean => form?.kind === 'string' && form.name === '';
-const isCall = (form: Form | undefined, name: string): form is Form => form?.kind === 'call' && form.name === name;
+const isCall = (form: Form, name: string): boolean => form.kind === 'call' && form.name === name;
 
 const isJoin = ({ kind, name }: Form): boolean => kind === 'operation' && name === '||';
 
@@ -74,7 +74,8 @@ function rightTrimmed(value: Form, characters: Form): Form {
 function trimmedBy({ name, args }: Form): Form | undefined {
   const [first] = args;
   if (name === 'ltrim' || name === 'rtrim') {
-    const isPair = args.length === 1 && isCall(first, name === 'ltrim' ? 'rtrim' : 'ltrim') && first.args.length === 1;
+    const isPair =
+      args.length === 1 && first && isCall(first, name === 'ltrim' ? 'rtrim' : 'ltrim') && first.args.length === 1;
     return isPair ? first.args[0] : undefined;
   }
   if (name !== 'trim' && name !== 'btrim') return undefined;

@@ -4,7 +4,7 @@ import type { Location } from '../../base/source-file';
 import type { Column } from '../columns/column';
 import type { Form } from '../columns/form';
 import { causeOf } from './cause';
-import { isChange, type Comparison } from './comparison';
+import { alternativesOf, isChange, type Comparison } from './comparison';
 import { changesInputList, differenceOf, NO_DIFFERENCE, type Difference } from './difference';
 import type { Load } from './load';
 import { definitionOf, recipesOf, type Recipe } from './recipe';
@@ -51,10 +51,12 @@ function changedRecipes(comparison: Comparison, before: Value, now: Value): [Rec
   const lost = olds.find((old) => !news.some((recipe) => isKept(old, recipe)));
   const gained = news.find((recipe) => !olds.some((old) => isKept(old, recipe)));
   if (lost && news.length === 0)
-    return comparison.formOf(now).kind === 'column' && !isInput(lost, now) ? undefined : [lost, undefined];
+    return isReadyMade(comparison.formOf(now)) && !isInput(lost, now) ? undefined : [lost, undefined];
   if (lost && gained) return [lost, gained];
   return olds[0] && !lost && !gained ? [olds[0], news[0]] : undefined;
 }
+
+const isReadyMade = (form: Form): boolean => alternativesOf(form).every(({ kind }) => kind === 'column');
 
 /** Whether the value is one that the recipe hashes. */
 function isInput({ inputs }: Recipe, value: Value): boolean {

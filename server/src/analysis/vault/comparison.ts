@@ -24,7 +24,7 @@ const best = (verdicts: readonly Verdict[]): Verdict => VERDICTS.find((each) => 
 
 export const isChange = (verdict: Verdict): boolean => verdict === 'differs' || verdict === 'may-differ';
 
-const alternativesOf = (form: Form): readonly Form[] => (form.kind === 'either' ? form.args : [form]);
+export const alternativesOf = (form: Form): readonly Form[] => (form.kind === 'either' ? form.args : [form]);
 
 function leavesOf(form: Form): Form[] {
   const seen = new Map([[form.key, form]]);
