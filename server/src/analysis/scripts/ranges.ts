@@ -30,7 +30,7 @@ const SIDES = new Map<string, readonly Bound['side'][]>([
 
 const OPPOSITE = { lower: 'upper', upper: 'lower' } as const;
 
-const columnNameOf = (value: Expression | undefined): string | undefined =>
+export const columnNameOf = (value: Expression | undefined): string | undefined =>
   value?.kind === 'column' ? value.parts.at(-1)?.name.toLowerCase() : undefined;
 
 function subjectOf(value: Expression): Pick<Bound, 'column' | 'subject' | 'derived'> | undefined {

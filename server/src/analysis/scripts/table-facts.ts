@@ -9,7 +9,7 @@ import type { Workspace } from '../../project/workspace';
 import { sqlOfScript, type Sql } from '../sql-of';
 import { tablesDeclaredIn, type TableFacts } from './declared-tables';
 
-const lastPartOf = (key: string): string => key.slice(key.lastIndexOf('.') + 1);
+export const lastPartOf = (key: string): string => key.slice(key.lastIndexOf('.') + 1);
 
 const factsByNameIn = once((sql: Sql) => grouped(tablesDeclaredIn(sql), ({ key }) => lastPartOf(key)));
 

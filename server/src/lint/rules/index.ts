@@ -2,12 +2,16 @@ import type { RuleSet, RuleText } from '../rule';
 import { tableEditRules } from './edits';
 import { hashEditRules } from './edits/hash-rules';
 import { historyRules } from './history';
+import { keyRules } from './keys';
 import { projectRules } from './project';
 import { scriptRules } from './scripts';
+import { watermarkRules } from './watermarks';
 
 export const RULE_SETS: readonly RuleSet[] = [
   ...projectRules(() => [...RULES.keys()]),
   scriptRules,
+  watermarkRules,
+  keyRules,
   ...historyRules,
   hashEditRules,
   tableEditRules,

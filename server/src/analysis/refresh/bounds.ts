@@ -1,0 +1,155 @@
+// The filter that selects the new rows: comparisons with a limit that moves from run to run.
+import { once } from '../../base/query';
+import { compiledAlone } from '../../compile/compiled';
+import type { Expression } from '../../sql/tree';
+import type { Column } from '../columns/column';
+import { linkId } from '../columns/lineage';
+import type { Input, Scope } from '../columns/scopes';
+import { mayBeSameTable } from '../scripts/table-facts';
+import { tableNamed } from '../tables';
+import type { TableRefresh } from './description';
+import { armsBehind, filtersIn, findOwn, flowOf, rowInputsOf, type Filter } from './flow';
+import type { Moment } from './time/moment';
+import { momentOf, timelineOf } from './time/timeline';
+import { upstreamOf } from './upstream';
+
+export interface Comparison {
+  readonly comparison: Expression;
+  /** The side that differs from row to row. */
+  readonly subject: Expression;
+  readonly value: Expression;
+  readonly side: 'lower' | 'upper';
+  readonly inclusive: boolean;
+}
+
+export interface Bound extends Comparison, Filter {
+  readonly limit: Moment;
+  /** `target` is the greatest value that is stored, and `table` a value from another table, such as one of watermarks. */
+  readonly from: 'target' | 'table' | 'clock' | 'parameter';
+}
+
+/** Each way to read the condition as a limit on one of its sides. */
+export function comparisonsIn(comparison: Expression): Comparison[] {
+  if (comparison.kind !== 'operation') return [];
+  const { operator, operands } = comparison;
+  const [left, right, high] = operands;
+  if (!left || !right) return [];
+  const inclusive = operator !== '<' && operator !== '>';
+  const limiting = (subject: Expression, side: Bound['side'], value: Expression): Comparison[] =>
+    findOwn(subject, 'column').length > 0 ? [{ comparison, subject, value, side, inclusive }] : [];
+  const ordered = (low: Expression, top: Expression) => [...limiting(top, 'lower', low), ...limiting(low, 'upper', top)];
+  if (operator === 'between' && high) return [...limiting(left, 'lower', right), ...limiting(left, 'upper', high)];
+  if (operator === '>' || operator === '>=') return ordered(right, left);
+  if (operator === '<' || operator === '<=') return ordered(left, right);
+  const isJoin = findOwn(left, 'column').length > 0 && findOwn(right, 'column').length > 0;
+  return operator === '=' && !isJoin ? [...ordered(left, right), ...ordered(right, left)] : [];
+}
+
+export const isEquality = ({ comparison }: Comparison): boolean =>
+  comparison.kind === 'operation' && comparison.operator === '=';
+
+const isWrittenAlongside = (refresh: TableRefresh, name: string): boolean =>
+  refresh.companions().some(({ step }) => step.effect !== 'create-filled' && step.target && mayBeSameTable(step.target.key, name));
+
+function originOf(refresh: TableRefresh, { base, columns, reading }: Moment): Bound['from'] | undefined {
+  if (base === 'clock' || base === 'parameter') return base;
+  if (columns.length === 0 || base === 'unknown') return undefined;
+  if (columns.every(({ table }) => refresh.isTarget(table))) return base === 'lookup' || reading ? 'target' : undefined;
+  return base === 'lookup' || columns.every(({ table }) => isWrittenAlongside(refresh, table.name)) ? 'table' : undefined;
+}
+
+/** In `a > limit or limit is null`, the rest only provides for an empty table. */
+function withoutEmptyCase(condition: Expression): Expression {
+  if (condition.kind !== 'operation' || condition.operator !== 'or') return condition;
+  const [only, more] = condition.operands.filter(
+    (each) => findOwn(each, 'column').length > 0 && !(each.kind === 'operation' && each.operator === 'is null'),
+  );
+  return only && !more ? only : condition;
+}
+
+function boundsIn(refresh: TableRefresh, filter: Filter): Bound[] {
+  const condition = withoutEmptyCase(filter.condition);
+  return comparisonsIn(condition).flatMap((comparison) => {
+    const moment = momentOf(refresh, comparison.value);
+    const from = originOf(refresh, moment);
+    const limit = condition === filter.condition ? moment : { ...moment, hasFallback: true };
+    const isMirrorImage = from && findOwn(comparison.value, 'column').length > 0 && originOf(refresh, momentOf(refresh, comparison.subject));
+    return from && !isMirrorImage ? { ...filter, ...comparison, limit, from } : [];
+  });
+}
+
+export const boundsOf = once((refresh: TableRefresh): readonly Bound[] =>
+  flowOf(refresh).flatMap((scope) => filtersIn(scope).flatMap((filter) => boundsIn(refresh, filter))),
+);
+
+/** The lower bounds that are the greatest value in the target, perhaps cut or moved. */
+export const watermarksOf = (refresh: TableRefresh): Bound[] =>
+  mayReadTarget(refresh)
+    ? boundsOf(refresh).filter(
+        (bound) => bound.from === 'target' && bound.side === 'lower' && bound.limit.reading && !isEquality(bound),
+      )
+    : [];
+
+/** A quick test, which spares most refreshes the work of finding their bounds. */
+function mayReadTarget(refresh: TableRefresh): boolean {
+  const { scopes, sql } = refresh.names();
+  if (refresh.step) return true;
+  for (const { inputs } of scopes.all.values())
+    if (inputs.some(({ reads }) => reads.kind === 'table' && refresh.isTarget(tableNamed(sql, reads.table)))) return true;
+  return false;
+}
+
+/** Whether a model's first run lacks the condition. A filter that both runs have is part of what the table means. */
+export function isOnlyIncremental(refresh: TableRefresh, { start, end }: Expression): boolean {
+  const { model } = refresh;
+  return !model || !compiledAlone(model, 'first').sql.includes(refresh.names().sql.sql.slice(start, end));
+}
+
+/** The first table of a select, and of each select behind that one. */
+function leadingInputs(refresh: TableRefresh, last: Scope): Set<Input> {
+  const inputs = new Set(rowInputsOf(last).slice(0, 1));
+  for (const input of inputs)
+    for (const arm of armsBehind(refresh.names(), input)) for (const first of rowInputsOf(arm).slice(0, 1)) inputs.add(first);
+  return inputs;
+}
+
+/**
+ * The bounds that keep earlier rows from a value: those on the very tables that it comes through. A bound on a list
+ * of changed keys that is joined to them is not one. `count(*)` and the like count the leading table of their `scope`.
+ */
+export function boundsOver(refresh: TableRefresh, values: readonly (Column | Expression)[], scope?: Scope): Bound[] {
+  const bounds = boundsOf(refresh).filter(
+    ({ side, comparison }) => side === 'lower' && isOnlyIncremental(refresh, comparison),
+  );
+  if (bounds.length === 0) return [];
+  const names = refresh.names();
+  const found = upstreamOf(names, values).inputs;
+  const inputs = found.size === 0 && scope ? leadingInputs(refresh, scope) : found;
+  return bounds.filter((bound) => {
+    if (bound.isLate && bound.scope === scope) return false;
+    const limited = upstreamOf(names, [bound.subject]).inputs;
+    return bound.scope.inputs.some((input) => inputs.has(input) && limited.has(input));
+  });
+}
+
+/** The upper bounds on the same column as a lower one. */
+export function upperBoundsBeside(refresh: TableRefresh, lower: Bound): Bound[] {
+  const columnsOf = ({ subject }: Bound): string[] => momentOf(refresh, subject).columns.map(linkId);
+  return boundsOf(refresh).filter(
+    (bound) => bound.side === 'upper' && columnsOf(bound).some((id) => columnsOf(lower).includes(id)),
+  );
+}
+
+/** The upper bound with which a lower one makes a window that includes both its ends, so that the next shares one. */
+export function closingBoundOf(refresh: TableRefresh, lower: Bound): Bound | undefined {
+  if (lower.side !== 'lower' || !lower.inclusive || isEquality(lower) || !lower.limit.isExact && lower.from !== 'parameter') return undefined;
+  const [upper, another] = upperBoundsBeside(refresh, lower);
+  if (!upper?.inclusive || another || isEquality(upper)) return undefined;
+  const isStored = lower.from === 'target' || lower.from === 'table';
+  if (isStored) return lower.limit.days === 0 ? upper : undefined;
+  // Given ends, or two that are counted back from today, may be the first and last day of the window.
+  const textOf = ({ value }: Bound): string => refresh.names().sql.sql.slice(value.start, value.end);
+  if (upper.limit.days !== 0 || textOf(lower) === textOf(upper)) return undefined;
+  const { grain } = timelineOf(refresh, momentOf(refresh, lower.subject));
+  return upper.from === 'clock' || grain === 'instant' ? upper : undefined;
+}

@@ -1,0 +1,176 @@
+// What tells one of a refresh's new rows from another.
+import type { Call, Expression } from '../../sql/tree';
+import { bindingOf, ordinalColumn } from '../columns/binding';
+import type { Column } from '../columns/column';
+import { linkId } from '../columns/lineage';
+import type { Names } from '../columns/names';
+import type { Input, Scope } from '../columns/scopes';
+import { isAggregate, wordsIn } from '../functions';
+import type { TableRefresh } from './description';
+import { armsBehind, callsIn, filtersIn, findOwn, flowOf, isGrouped, isSelect, lastScopesOf, rowInputsOf, scopesFeeding, type SelectScope } from './flow';
+import { grainByName, namesId } from './time/column-names';
+import { isCoarser } from './time/grain';
+import { momentOf, timelineOf } from './time/timeline';
+import { definitionOf, upstreamOf, type Upstream } from './upstream';
+import { isDeclaredUnique } from './unique-keys';
+
+export interface Group {
+  /** As it stands in GROUP BY, or in the select list under GROUP BY ALL. */
+  readonly written: Expression;
+  readonly value: Column | Expression;
+}
+
+export function groupsOf(names: Names, { owner }: SelectScope): Group[] {
+  const plain = (expression: Expression) => !findOwn(expression, 'call').some((call) => isAggregate(call) || call.over);
+  const written = owner.groupByAll ? owner.items.map(({ expression }) => expression).filter(plain) : owner.groupBy;
+  return written
+    .flatMap((each) => (each.kind === 'call' && each.name === 'row' ? each.args : [each]))
+    .map((each) => ({ written: each, value: (owner.groupByAll ? undefined : ordinalColumn(names, owner, each)) ?? each }));
+}
+
+const RANKS = wordsIn('row_number rank dense_rank');
+
+/** The rankings that a filter tests, as in `row_number() over (…) = 1`. */
+export function filteredRanksOf(refresh: TableRefresh): Set<Call> {
+  const names = refresh.names();
+  const conditions = flowOf(refresh).flatMap((scope) =>
+    scope.owner.kind === 'merge' ? [scope.owner.on ?? [], ...scope.owner.clauses.map(({ condition }) => condition ?? [])].flat() : filtersIn(scope).map(({ condition }) => condition),
+  );
+  const tested = conditions.flatMap((condition) =>
+    condition.kind === 'operation' && condition.operands.some(({ kind }) => kind === 'literal') ? condition.operands : [],
+  );
+  return new Set(
+    tested.map((each) => definitionOf(names, each)).filter((each): each is Call => each.kind === 'call' && RANKS.has(each.name)),
+  );
+}
+
+/** Whether it may keep one row of several, other than by grouping. */
+export const picksRows = ({ owner, query }: SelectScope): boolean =>
+  owner.distinctOn.length > 0 ||
+  owner.qualify !== undefined ||
+  query?.limitBy !== undefined ||
+  callsIn(owner).some(({ name }) => RANKS.has(name));
+
+export interface FinerGrain {
+  readonly by: 'grouping' | 'unnesting';
+  readonly expression: Expression;
+  /** Of the column, or else the expression's text. */
+  readonly name: string;
+}
+
+const UNNESTS = wordsIn(`unnest explode explode_outer posexplode flatten arrayjoin jsonb_array_elements json_array_elements
+  jsonb_array_elements_text json_array_elements_text string_split split_to_table regexp_split_to_table openjson`);
+
+function unnests({ reads, source }: Input): Expression | undefined {
+  if (reads.kind !== 'function') return undefined;
+  const isUnnest = source.modifiers.includes('array') || findOwn(reads.expression, 'call').some(({ name }) => UNNESTS.has(name));
+  return isUnnest && source.join !== undefined ? reads.expression : undefined;
+}
+
+function finerByUnnesting(refresh: TableRefresh, scope: SelectScope, key: Upstream): Expression | undefined {
+  const names = refresh.names();
+  const conditions = flowOf(refresh).flatMap(filtersIn).map(({ condition }) => condition);
+  // A filter on the elements may leave one for each row.
+  const used = [key, upstreamOf(names, conditions)];
+  const isAmbiguous = used.some(({ columns }) => [...columns].some(({ kind }) => kind === 'unresolved'));
+  if (isAmbiguous || scope.owner.distinct) return undefined;
+  const inputs = scope.inputs.filter(unnests);
+  const inFrom = inputs.some((input) => used.some((each) => each.inputs.has(input))) ? undefined : inputs.map(unnests)[0];
+  const isUsed = (call: Call): boolean =>
+    used.some(({ columns }) => [...columns].some((column) => column.kind === 'selected' && findOwn(column.expression, 'call').includes(call)));
+  const inList = callsIn(scope.owner).filter(({ name }) => UNNESTS.has(name));
+  return inFrom ?? (inList.some(isUsed) ? undefined : inList[0]);
+}
+
+const stemOf = (name: string): string => name.toLowerCase().split('_')[0] ?? '';
+
+/** `customer_tier` beside `customer_id`, or a bare `name`; but not `order_line_id` or `order_date`. */
+function describes(name: string, keys: readonly string[]): boolean {
+  if (namesId(name) || grainByName(name) || /(?:line|item|number|index|_no)$/i.test(name)) return false;
+  return /^(?:\w*_)?(?:name|email|symbol|description)$/i.test(name) || keys.some((key) => stemOf(key) === stemOf(name));
+}
+
+/** A longer list carries attributes past an aggregate, and does not state a grain. */
+const MOST_DIMENSIONS = 3;
+
+function finerByGrouping(refresh: TableRefresh, scope: SelectScope, key: Upstream): Group | undefined {
+  const names = refresh.names();
+  const joined = scopesFeeding(names, scope.inputs.length > 1 ? scope.inputs.flatMap((input) => armsBehind(names, input)) : []);
+  const earlier = [...scopesFeeding(names, [scope])].filter(isSelect).filter((each) => each !== scope);
+  // The rows may be one for each key already, as after a join to the latest time of each.
+  if (earlier.some((each) => picksRows(each) || (joined.has(each) && isGrouped(each.owner)))) return undefined;
+  const others = groupsOf(names, scope).filter((group) => !mayFollowFromKey(refresh, scope, group, key));
+  return others.length > MOST_DIMENSIONS ? undefined : others[0];
+}
+
+/** Whether the group may follow from the key, as a customer's name does from the customer's id. */
+function mayFollowFromKey(refresh: TableRefresh, scope: SelectScope, { value }: Group, key: Upstream): boolean {
+  const names = refresh.names();
+  const group = upstreamOf(names, [value]);
+  const stored = ({ columns }: Upstream) => [...columns].filter((column) => column.kind === 'stored');
+  const [own, keys] = [stored(group), stored(key)];
+  if ([...group.columns].some(({ kind }) => kind === 'unresolved' || kind === 'generated')) return true;
+  if (own.every((column) => keys.some((each) => linkId(each) === linkId(column)))) return !hasCoarserKey(refresh, value);
+  // What a join looks up, and what is named after the key's entity, describes the row and does not divide it.
+  const inputs = scope.inputs.filter((input) => group.inputs.has(input));
+  if (!inputs.every((input) => key.inputs.has(input)) && !inputs.includes(rowInputsOf(scope)[0] as Input)) return true;
+  if (own.every(({ name }) => describes(name, keys.map((each) => each.name)))) return true;
+  return own.every(({ table }) => {
+    const node = names.nodeBehind(table);
+    return node && isDeclaredUnique(node, keys.filter((each) => each.table.node === node).map(({ name }) => name));
+  });
+}
+
+/** The key holds the group's time only as a longer period. */
+function hasCoarserKey(refresh: TableRefresh, value: Column | Expression): boolean {
+  const group = timelineOf(refresh, momentOf(refresh, value));
+  const keys = refresh
+    .keys()
+    .flatMap((key) => (key.value ? timelineOf(refresh, momentOf(refresh, key.value)) : []))
+    .filter(({ roots }) => roots.some((root) => group.roots.includes(root)));
+  return keys.length > 0 && keys.every(({ grain }) => grain && group.grain && isCoarser(grain, group.grain));
+}
+
+/** The selects whose rows reach the target one for one, or multiplied by joins. */
+function leadingScopesOf(refresh: TableRefresh): SelectScope[] {
+  const scopes = new Set<Scope>(lastScopesOf(refresh));
+  const leading: SelectScope[] = [];
+  for (const scope of scopes) {
+    if (isSelect(scope)) {
+      if (picksRows(scope) || scope.owner.unread.length > 0) continue;
+      leading.push(scope);
+      if (isGrouped(scope.owner) || scope.owner.distinct || callsIn(scope.owner).some((call) => !call.over && isAggregate(call))) continue;
+    }
+    for (const input of rowInputsOf(scope).slice(0, 1)) for (const arm of armsBehind(refresh.names(), input)) scopes.add(arm);
+  }
+  return leading;
+}
+
+/** What makes several rows for one key, where the SQL shows it. */
+export function finerGrainOf(refresh: TableRefresh): FinerGrain | undefined {
+  const candidates = leadingScopesOf(refresh).filter(
+    ({ owner, inputs }) => isGrouped(owner) || inputs.some(unnests) || callsIn(owner).some(({ name }) => UNNESTS.has(name)),
+  );
+  if (candidates.length === 0) return undefined;
+  const names = refresh.names();
+  const values = refresh.keys().flatMap(({ value }) => value ?? []);
+  if (values.length === 0 || values.length < refresh.keys().length) return undefined;
+  const key = upstreamOf(names, values);
+  const isMadeUp = [...key.columns].some(
+    (column) => column.kind === 'unresolved' || (column.kind === 'selected' && findOwn(column.expression, 'call').some((call) => call.over !== undefined || isAggregate(call) || /uuid|rand|newid/.test(call.name))),
+  );
+  if (isMadeUp) return undefined;
+  const filtered = flowOf(refresh).flatMap(filtersIn).flatMap(({ condition }) => {
+    const sides = condition.kind === 'operation' && condition.operator === '=' ? condition.operands : [];
+    return sides.some((side) => findOwn(side, 'column').length === 0) ? sides.filter((side) => side.kind === 'column') : [];
+  });
+  const fixed = upstreamOf(names, [...values, ...filtered.map((each) => bindingOf(names, each).column)]);
+  for (const scope of candidates) {
+    const group = finerByGrouping(refresh, scope, { ...key, columns: fixed.columns });
+    const expression = isGrouped(scope.owner) ? group?.written : finerByUnnesting(refresh, scope, key);
+    if (!expression) continue;
+    const name = group && 'key' in group.value ? group.value.name : names.sql.sql.slice(expression.start, expression.end);
+    return { by: group ? 'grouping' : 'unnesting', expression, name };
+  }
+  return undefined;
+}

@@ -1,0 +1,17 @@
+import { ruleSet } from '../../rule';
+import { refreshesIn } from '../refreshes/subjects';
+import { duplicateSourceKeys } from './duplicate-source-keys';
+import { invalidStrategy } from './invalid-strategy';
+import { keyNotInOutput } from './key-not-in-output';
+import { mergeNoKey } from './merge-no-key';
+import { microbatchUnfiltered } from './microbatch-unfiltered';
+import { nullableKey } from './nullable-key';
+import { overwriteNoPartition } from './overwrite-no-partition';
+import { overwritePartialPartition } from './overwrite-partial-partition';
+import { partialAggregate } from './partial-aggregate';
+import { predicateNarrower } from './predicate-narrower';
+import { replacingWithoutFinal } from './replacing-without-final';
+import { thisOutsideIncremental } from './this-outside-incremental';
+import { windowOverIncrement } from './window-over-increment';
+
+export const keyRules = ruleSet('Keys and strategies', refreshesIn, [invalidStrategy, mergeNoKey, keyNotInOutput, nullableKey, duplicateSourceKeys, predicateNarrower, overwriteNoPartition, overwritePartialPartition, partialAggregate, windowOverIncrement, thisOutsideIncremental, microbatchUnfiltered, replacingWithoutFinal]);

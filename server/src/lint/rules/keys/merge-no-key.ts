@@ -1,0 +1,61 @@
+import { watermarksOf } from '../../../analysis/refresh/bounds';
+import type { TableRefresh } from '../../../analysis/refresh/description';
+import { reachOfRefresh } from '../../../analysis/refresh/flow';
+import { isCleared, lostKeyOf, readsStoredRows, rereads } from '../../../analysis/refresh/guards';
+import { namesId } from '../../../analysis/refresh/time/column-names';
+import { testedKeysOf } from '../../../analysis/refresh/unique-keys';
+import { textAt } from '../../../base/source-file';
+import { settingsOf } from '../../../compile/config';
+import { refreshOf } from '../../../compile/plan/refresh';
+import { incrementalFactsOf } from '../../../dialects/adapters/incremental';
+import type { Node } from '../../../project/handles';
+import { defineRule, type Fix } from '../../rule';
+import { incrementalSql, latest, modelExample } from '../refreshes/examples';
+import { placeOfConfig } from '../refreshes/places';
+
+const configured = (config: string) =>
+  modelExample('orders_now', incrementalSql(config, 'id, amount, updated_at', `updated_at >= ${latest('updated_at')}`));
+
+export const mergeNoKey = defineRule<TableRefresh>({
+  name: 'merge-no-key',
+  severity: 'warning',
+  summary: 'A strategy that matches rows by key has no `unique_key`, or the strategy in force ignores the one that is set.',
+  harm: `dbt says nothing and appends, so a row that comes again is stored again. On Spark, Trino, Vertica and Athena the
+default strategy ignores \`unique_key\`.`,
+  silent: `The SQL leaves out stored rows by an anti-join, or a hook deletes them. There is no key, and a strict watermark
+keeps runs from overlapping. The table's engine folds rows by its own key.`,
+  bad: configured("incremental_strategy='delete+insert'"),
+  good: configured("incremental_strategy='delete+insert', unique_key='id'"),
+  check(refresh, report) {
+    const { model, name } = refresh;
+    const lost = lostKeyOf(refresh);
+    if (!model || !lost || readsStoredRows(refresh) || isCleared(refresh)) return;
+    const { strategy, adapter } = refreshOf(model);
+    if (lost === 'ignored') {
+      const strategies = adapter ? [...incrementalFactsOf(adapter).strategies] : [];
+      const [keyed] = strategies.find(([, { load }]) => load === 'merge') ?? strategies.find(([, { load }]) => load === 'delete+insert') ?? [];
+      return report({
+        ...placeOfConfig(model, ['unique_key']),
+        message: `The ${strategy?.isDefault ? 'default ' : ''}strategy ${strategy?.name} ignores unique_key, so ${name} can hold a key more than once. ${keyed ? `Set incremental_strategy to ${keyed}, or remove the key` : 'Remove the key'}.`,
+        fixes: keyed && strategy?.isDefault ? addConfig(model, 'unique_key', `incremental_strategy='${keyed}'`) : [],
+      });
+    }
+    if (reachOfRefresh(refresh).hasUnread || watermarksOf(refresh).some((bound) => rereads(refresh, bound) !== true)) return;
+    const [key = refresh.output().list.map((column) => column.name).filter(namesId).slice(0, 1)] = testedKeysOf(model);
+    const written = key.map((column) => `'${column}'`).join(', ');
+    const place = placeOfConfig(model, ['incremental_strategy']);
+    report({
+      ...(place.location.file.path === model.path ? place : placeOfConfig(model, ['materialized'])),
+      message: `With no unique_key, ${strategy?.name} only appends, so each row that a run reads again is stored again in ${name}. Add the key.`,
+      fixes: key.length > 0 ? addConfig(model, 'incremental_strategy', `unique_key=${key.length > 1 ? `[${written}]` : written}`) : [],
+    });
+  },
+});
+
+/** Before another argument of the model's own `config()`. */
+function addConfig(model: Node, beside: string, argument: string): Fix[] {
+  const key = settingsOf(model, beside).at(-1)?.key;
+  if (key?.file.path !== model.path || textAt(key) !== beside) return [];
+  const edits = [{ start: key.start, end: key.start, text: `${argument}, ` }];
+  return [{ title: `Add ${argument}`, safe: false, changes: () => [{ kind: 'edit', path: model.path, edits }] }];
+}

@@ -1,0 +1,67 @@
+import { boundsOver, isEquality, type Bound } from '../../../analysis/refresh/bounds';
+import type { TableRefresh } from '../../../analysis/refresh/description';
+import { carriesStoredRows } from '../../../analysis/refresh/flow';
+import { partitionsOf } from '../../../analysis/refresh/partitions';
+import { splitOf } from '../../../analysis/refresh/periods';
+import type { Grain } from '../../../analysis/refresh/time/grain';
+import { configOf } from '../../../compile/config';
+import { isSet } from '../../../compile/plan/config-values';
+import { valueTraitsOf } from '../../../dialects/value-traits';
+import { defineRule, type Fix } from '../../rule';
+import { after, before, fixIn, matchBetween } from '../refreshes/edits';
+import { incrementalSql, modelExample } from '../refreshes/examples';
+import { placeIn, quote } from '../refreshes/places';
+
+const from = (limit: string) =>
+  modelExample(
+    'orders_now',
+    incrementalSql("incremental_strategy='insert_overwrite', partition_by='toYYYYMM(order_date)'", 'id, order_date', `order_date >= ${limit}`),
+    'clickhouse',
+  );
+
+export const overwritePartialPartition = defineRule<TableRefresh>({
+  name: 'overwrite-partial-partition',
+  severity: 'error',
+  summary: 'The filter selects part of a partition, and the whole partition is replaced.',
+  harm: `The rows of that partition which the filter leaves out are deleted. Filter on the partitioning column, from the
+start of a partition.`,
+  silent: `The bound or the filtered column is truncated to the partition's grain, or its grain is not known. The stored
+rows are selected too. BigQuery's \`partitions\` lists what to replace.`,
+  bad: from('(select max(order_date) from {{ this }})'),
+  good: from('(select toStartOfMonth(max(order_date)) from {{ this }})'),
+  check(refresh, report) {
+    const { model, method, name } = refresh;
+    if (method !== 'replace-partitions' || (model && isSet(configOf(model).get('partitions')))) return;
+    const partitions = partitionsOf(refresh);
+    if (!partitions || carriesStoredRows(refresh)) return;
+    const groups = partitions.map(({ moment }) => moment);
+    for (const bound of boundsOver(refresh, partitions.map(({ column }) => column))) {
+      const split = splitOf(refresh, bound, groups);
+      if (!split || (bound.from === 'table' && split.by !== 'time' && !model)) continue;
+      const partitioning = refresh.partitioning?.expressions.join(', ');
+      report({
+        ...placeIn(refresh, bound.comparison),
+        message:
+          split.by === 'time'
+            ? `This filter starts within a ${split.period}, and that whole partition of ${name} is replaced, so its earlier rows are lost. Truncate the bound to the ${split.period}.`
+            : `${name} is partitioned by ${partitioning}, and this filter picks rows by ${quote(refresh, bound.subject)}. Each partition that it touches is replaced whole, so the other rows there are lost. Select whole partitions.`,
+        fixes: split.by === 'time' ? truncated(refresh, bound, split.period) : [],
+      });
+      return;
+    }
+  },
+});
+
+function truncated(refresh: TableRefresh, bound: Bound, period: Grain): Fix[] {
+  const { subject, value, inclusive } = bound;
+  const { sql } = refresh.names();
+  const operator = matchBetween(sql, subject, value, />/);
+  const form = valueTraitsOf(refresh.dialect).truncation ?? "date_trunc('{unit}', {value})";
+  const [open = '', close = ''] = form.replace('{unit}', period).split('{value}');
+  if (!operator || isEquality(bound)) return [];
+  return fixIn(sql, { title: `Start from the beginning of the ${period}`, safe: false }, [
+    ...(inclusive ? [] : [after(operator, '=')]),
+    before(value, open),
+    after(value, close),
+  ]);
+}

@@ -1,0 +1,39 @@
+import type { TableRefresh } from '../../../analysis/refresh/description';
+import { partialAggregateOf } from '../../../analysis/refresh/totals';
+import { defineRule } from '../../rule';
+import { incrementalSql, latest, modelExample, ORDERS } from '../refreshes/examples';
+import { placeIn, quote } from '../refreshes/places';
+
+const IS_NEW = `ordered_at >= ${latest('last_order_at')}`;
+
+const filteredBy = (filter: string) =>
+  modelExample(
+    'lifetime_value',
+    incrementalSql("unique_key='customer_id'", 'customer_id, sum(amount) as total, max(ordered_at) as last_order_at', filter, 'group by customer_id'),
+  );
+
+export const partialAggregate = defineRule<TableRefresh>({
+  name: 'partial-aggregate',
+  severity: 'warning',
+  summary: 'An aggregate over the increment alone replaces the stored total for its key.',
+  harm: `The total forgets every earlier row, and differs from what a full refresh gives. Use the filter to find the keys
+that have changed and aggregate all their rows, or read whole periods, or add the stored value.`,
+  silent: `The groups include the filtered column, and the filter starts where a group does. The SQL reads the stored rows.
+The first run has the same filter, as in a total of the last 30 days.`,
+  bad: filteredBy(IS_NEW),
+  good: filteredBy(`customer_id in (\n  select customer_id from ${ORDERS}\n  where ${IS_NEW}\n)`),
+  check(refresh, report) {
+    const partial = refresh.method === 'upsert' ? partialAggregateOf(refresh) : undefined;
+    if (!partial) return;
+    const { call, bound, split } = partial;
+    const advice =
+      split.by === 'time'
+        ? `The filter starts within a ${split.period}: truncate its bound to the ${split.period}.`
+        : 'Aggregate all rows of the keys that changed, or add the stored value.';
+    report({
+      ...placeIn(refresh, call),
+      message: `${quote(refresh, call)} sees only the new rows, and replaces the value that ${refresh.name} holds for all rows of that key. ${advice}`,
+      links: [{ location: placeIn(refresh, bound.comparison).location, message: 'This filter leaves out the earlier rows.' }],
+    });
+  },
+});

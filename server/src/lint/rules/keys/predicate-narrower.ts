@@ -1,0 +1,70 @@
+import { boundsOf, type Bound } from '../../../analysis/refresh/bounds';
+import type { TableRefresh } from '../../../analysis/refresh/description';
+import { predicatesOf, type Predicate } from '../../../analysis/refresh/partitions';
+import { LENGTHS } from '../../../analysis/refresh/time/grain';
+import type { Moment } from '../../../analysis/refresh/time/moment';
+import { upstreamOf } from '../../../analysis/refresh/upstream';
+import { defineRule } from '../../rule';
+import { incrementalSql, modelExample } from '../refreshes/examples';
+import { placeIn, placeOfConfig, quote } from '../refreshes/places';
+
+const matchingBack = (days: number) =>
+  modelExample(
+    'orders_now',
+    incrementalSql(
+      `incremental_strategy='merge', unique_key='id', incremental_predicates=['DBT_INTERNAL_DEST.order_date >= current_date - ${days}']`,
+      'id, amount, order_date',
+      'order_date >= current_date - 7',
+    ),
+  );
+
+export const predicateNarrower = defineRule<TableRefresh>({
+  name: 'predicate-narrower',
+  severity: 'warning',
+  summary: "`incremental_predicates`, or a merge's own condition, cover a shorter range than the source's filter.",
+  harm: `The merge looks for stored rows only within the predicate's range. An older row that the filter lets through
+finds no match there, and is inserted again. Let the predicate reach back at least as far as the filter.`,
+  silent: 'The two cannot be compared: they are on different columns, or one is not counted back from the clock.',
+  bad: matchingBack(2),
+  good: matchingBack(7),
+  check(refresh, report) {
+    if (refresh.method !== 'upsert' && refresh.method !== 'insert-new') return;
+    for (const predicate of predicatesOf(refresh)) {
+      const bound = widerBound(refresh, predicate);
+      if (!bound) continue;
+      const { written } = predicate;
+      const place =
+        typeof written !== 'number'
+          ? placeIn(refresh, written)
+          : refresh.model && placeOfConfig(refresh.model, ['predicates', 'incremental_predicates'], (items) => items[written]);
+      if (!place) continue;
+      report({
+        ...place,
+        message: `This looks for stored rows over a shorter range than the filter ${quote(refresh, bound.comparison)} reads, so the older rows find no match and are added to ${refresh.name} again. Use the same range in both.`,
+        links: [{ location: placeIn(refresh, bound.comparison).location, message: "The source's filter." }],
+      });
+    }
+  },
+});
+
+/** Whether `a` is before `b` at every time of day, or they differ only in that `a` is cut further down. */
+function reachesFurther(a: Moment, b: Moment): boolean {
+  if (a.base !== 'clock' || !a.isExact || !b.isExact || a.days === undefined || b.days === undefined) return false;
+  const [cutOfA, cutOfB] = [LENGTHS[a.floor ?? 'instant'], LENGTHS[b.floor ?? 'instant']];
+  // A month has from 28 to 31 days.
+  const slack = Math.abs(b.days) >= 28 ? Math.abs(b.days) / 25 : 0;
+  if (a.days === b.days) return cutOfA > cutOfB;
+  return a.days < b.days - slack - (cutOfB > cutOfA ? cutOfB : 0);
+}
+
+function widerBound(refresh: TableRefresh, { column, limit }: Predicate): Bound | undefined {
+  const lower = boundsOf(refresh).filter(({ side }) => side === 'lower');
+  if (!lower.some((bound) => reachesFurther(bound.limit, limit))) return undefined;
+  const names = refresh.names();
+  const { columns, inputs } = upstreamOf(names, [column]);
+  const own = lower.filter(({ subject }) => {
+    const limited = upstreamOf(names, [subject]);
+    return [...limited.inputs].every((input) => inputs.has(input)) && [...limited.columns].some((each) => columns.has(each));
+  });
+  return own.every((bound) => reachesFurther(bound.limit, limit)) ? own[0] : undefined;
+}

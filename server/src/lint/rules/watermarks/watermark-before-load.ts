@@ -1,0 +1,86 @@
+import { Names } from '../../../analysis/columns/names';
+import { columnNamed } from '../../../analysis/columns/shape';
+import { boundsOf, type Bound } from '../../../analysis/refresh/bounds';
+import { isIncremental, type Companion, type TableRefresh } from '../../../analysis/refresh/description';
+import { reachOfRefresh, tableReadsIn } from '../../../analysis/refresh/flow';
+import { writtenByStatement } from '../../../analysis/refresh/of-statement';
+import { MomentReader, type Moment } from '../../../analysis/refresh/time/moment';
+import { hasTarget } from '../../../analysis/scripts/steps';
+import { mayBeSameTable } from '../../../analysis/scripts/table-facts';
+import { tableNamed } from '../../../analysis/tables';
+import { valueTraitsOf } from '../../../dialects/value-traits';
+import { defineRule } from '../../rule';
+import { placeIn } from '../refreshes/places';
+import { nameOf, placeOf } from '../scripts/reporting';
+
+const LOAD = `insert into order_log
+select id, ordered_at from orders
+where ordered_at > (select loaded_to from watermarks)`;
+
+export const watermarkBeforeLoad = defineRule<TableRefresh>({
+  name: 'watermark-before-load',
+  severity: 'warning',
+  summary: 'A table of watermarks is advanced before the load that it stands for, or to a later reading of the clock.',
+  harm: `If the load fails after the watermark has moved, its rows are skipped for good. If the watermark is set to the
+time after the load, the rows that arrived during the load are skipped. Read the clock once, load up to that time, and
+then store it, in one transaction.`,
+  silent: `What is set first is only the window's upper bound. The old value was read first, and one transaction holds
+both statements. The engine's clock stands still during the transaction that holds both.`,
+  bad: { files: { 'order_log.sql': `update watermarks set loaded_to = now();\n${LOAD};` } },
+  good: {
+    files: {
+      'order_log.sql': `begin;\n${LOAD}\n  and ordered_at <= now();\nupdate watermarks set loaded_to = now();\ncommit;`,
+    },
+  },
+  check(refresh, report) {
+    if (!isIncremental(refresh) || !refresh.companions().some(({ step }) => step.target)) return;
+    for (const bound of boundsOf(refresh).filter(({ side, from }) => side === 'lower' && from === 'table')) {
+      for (const companion of refresh.companions()) {
+        const { step } = companion;
+        const value = valueStoredBy(companion, bound);
+        const harm = value && harmOf(refresh, bound, companion, value);
+        if (!harm || !hasTarget(step)) continue;
+        report({
+          ...placeOf(step),
+          message: `${nameOf(step)} is advanced ${harm}`,
+          links: [{ location: placeIn(refresh, bound.comparison).location, message: 'The load reads it here.' }],
+        });
+      }
+    }
+  },
+});
+
+/** What the statement puts into the column that the bound reads. */
+function valueStoredBy({ step }: Companion, { limit }: Bound): Moment | undefined {
+  const { sql, target, statement, effect } = step;
+  const read = limit.columns.find(({ table }) => target && mayBeSameTable(table.name, target.key));
+  if (!read || !['update', 'insert', 'merge'].includes(effect)) return undefined;
+  const names = new Names(sql);
+  const column = columnNamed(writtenByStatement(names, statement).list, read.name);
+  const moment = column && new MomentReader(names).of(column);
+  // A first value, or rows of a table that is no watermark.
+  return moment?.base === 'constant' || (effect !== 'update' && moment?.base === 'row' && !moment.reading) ? undefined : moment;
+}
+
+function harmOf(refresh: TableRefresh, bound: Bound, { step, when, sharesTransaction }: Companion, value: Moment): string | undefined {
+  const { name, dialect } = refresh;
+  if (when === 'after') {
+    const clock = value.base === 'clock' && value.floor === 'instant' && value.days === 0 ? value.reading : undefined;
+    if (!clock || (refresh.step?.sql === step.sql && clock.start < refresh.step.statement.start)) return undefined;
+    if (sharesTransaction && valueTraitsOf(dialect).transactionClocks?.includes(clock.name)) return undefined;
+    return `to a second reading of the clock, so rows that arrive while ${name} loads are skipped for good. Read the clock once, and use that value in both statements.`;
+  }
+  // Taken from the target, it records a load that has succeeded.
+  if (value.columns.some(({ table }) => refresh.isTarget(table))) return undefined;
+  const readsNewValue = tableReadsIn(reachOfRefresh(refresh).scopes).some(({ table }) =>
+    bound.limit.columns.some((column) => column.table.name === tableNamed(refresh.names().sql, table).name),
+  );
+  if (readsNewValue && value.base === 'clock' && bound.limit.days === 0 && value.days === 0 && step.effect === 'update')
+    return `before the load of ${name} reads it, so the rows since the last run are skipped. Advance it after the load.`;
+  if (sharesTransaction || (readsNewValue && step.effect === 'insert' && bound.limit.reading && isLogged(refresh, step))) return undefined;
+  return `before ${name} is loaded, and outside its transaction: if the load fails, its rows are skipped for good. Advance it after the load, in one transaction with it.`;
+}
+
+/** A run that is logged first and marked as done later counts only from that mark. */
+const isLogged = (refresh: TableRefresh, { target }: Companion['step']): boolean =>
+  refresh.companions().some(({ step, when }) => when === 'after' && step.effect === 'update' && step.target?.key === target?.key);

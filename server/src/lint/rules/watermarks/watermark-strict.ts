@@ -1,0 +1,63 @@
+import { factsIn } from '../../../analysis/columns/facts';
+import { upperBoundsBeside, watermarksOf, type Bound } from '../../../analysis/refresh/bounds';
+import { isIncremental, type TableRefresh } from '../../../analysis/refresh/description';
+import { rereads } from '../../../analysis/refresh/guards';
+import { namesId } from '../../../analysis/refresh/time/column-names';
+import { momentOf, timelineOf } from '../../../analysis/refresh/time/timeline';
+import { isTestedUnique } from '../../../analysis/refresh/unique-keys';
+import { defineRule, type Fix } from '../../rule';
+import { after, fixIn, matchBetween } from '../refreshes/edits';
+import { incrementalSql, latest, modelExample } from '../refreshes/examples';
+import { placeIn, quote } from '../refreshes/places';
+
+const filteredBy = (operator: string) =>
+  modelExample('orders_now', incrementalSql("unique_key='id'", 'id, order_date', `order_date ${operator} ${latest('order_date')}`));
+
+export const watermarkStrict = defineRule<TableRefresh>({
+  name: 'watermark-strict',
+  severity: 'info',
+  summary: "`>` against the target's maximum skips rows that arrive later with that same value.",
+  harm: `A row that reaches the source after a run, with the value that the run saw last, is never loaded. With a
+timestamp that takes a coincidence. With a date or a truncated time it is the rest of that day, and the finding is a
+warning. Use \`>=\` with a key that absorbs the overlap.`,
+  silent: 'The filter looks back, or the column is an id or is tested to be unique.',
+  bad: filteredBy('>'),
+  good: filteredBy('>='),
+  check(refresh, report) {
+    if (!isIncremental(refresh)) return;
+    for (const bound of watermarksOf(refresh)) {
+      if (bound.inclusive || rereads(refresh, bound) !== false || isUnique(refresh, bound)) continue;
+      const { grain = 'instant' } = timelineOf(refresh, momentOf(refresh, bound.subject));
+      const { grain: stored = 'instant' } = timelineOf(refresh, bound.limit);
+      const period = grain === 'instant' && factsIn(refresh.names(), bound.subject).type !== 'timestamp' ? stored : grain;
+      const isAbsorbed = refresh.method !== 'append';
+      const lost = period === 'instant' ? `with the same ${quote(refresh, bound.subject)} as the last one loaded` : `for the last ${period} that was loaded`;
+      report({
+        ...placeIn(refresh, bound.comparison),
+        severity: period === 'instant' || endsBeforeNow(refresh, bound) ? 'info' : 'warning',
+        message: `Rows that arrive later ${lost} never reach ${refresh.name}. Use >=${isAbsorbed ? '' : ', with a key or an anti-join to absorb the overlap'}.`,
+        fixes: isAbsorbed ? madeInclusive(refresh, bound) : [],
+      });
+    }
+  },
+});
+
+function isUnique(refresh: TableRefresh, { subject, limit }: Bound): boolean {
+  return [...momentOf(refresh, subject).columns, ...limit.columns].some(
+    ({ name, table }) =>
+      (namesId(name) && !/date|day|time/i.test(name)) ||
+      (table.node && !table.isThis && isTestedUnique(table.node, [name])),
+  );
+}
+
+/** It loads only periods that are over, so that just a late row is lost, and not the rest of a day. */
+const endsBeforeNow = (refresh: TableRefresh, lower: Bound): boolean =>
+  upperBoundsBeside(refresh, lower).some(
+    ({ from, limit, inclusive }) => from === 'clock' && limit.floor !== 'instant' && (!inclusive || (limit.days ?? 0) < 0),
+  );
+
+function madeInclusive(refresh: TableRefresh, { subject, value }: Bound): Fix[] {
+  const { sql } = refresh.names();
+  const operator = subject.start < value.start ? matchBetween(sql, subject, value, />/) : matchBetween(sql, value, subject, /</);
+  return operator ? fixIn(sql, { title: 'Include the last value', safe: false }, [after(operator, '=')]) : [];
+}
