@@ -9,7 +9,7 @@ import { scriptFileOf } from '../project/scripts';
 import { withEphemerals } from './ephemeral';
 import { renderNode } from './node-template';
 import { outcomeOf } from './outcome';
-import { RunPass, type Batch, type MappedSql, type Run } from './run-pass';
+import { RunPass, type Batch, type Run } from './run-pass';
 import { hookRunsOf, record, runOf, type Compiled, type CompiledHook } from './runs';
 
 /** Without the CTEs of ephemeral parents, which stand in `relations` by their CTE names. */

@@ -178,7 +178,7 @@ const RENAME_PARAMETERS = ['@objname', '@newname', '@objtype'];
 function tableRename(cursor: Cursor, operands: readonly Expression[], start: number): Statement | undefined {
   const strings = new Map<string | undefined, Literal>();
   for (const [position, operand] of operands.entries()) {
-    const [name, value] =
+    const [name, value]: readonly (Expression | undefined)[] =
       operand.kind === 'operation' && operand.operator === '=' ? operand.operands : [undefined, operand];
     if (value?.kind !== 'literal' || value.type !== 'string') return undefined;
     strings.set(name ? cursor.textOf(name).toLowerCase() : RENAME_PARAMETERS[position], value);
