@@ -164,6 +164,15 @@ describe('beside a star over a source', () => {
   });
 });
 
+test.each([
+  ['id, net', 'id', ['error column-removed models/orders.sql:3']],
+  ['*, 1 as fee', '*', []],
+])('a CTE that depends on an unknown hides only what a star takes from it: %s', (before, now, expected) => {
+  const cte = "with s as (select 1 as id, 2 as net {% if env_var('TAXED') %}, 3 as tax {% endif %})";
+  const orders = (list) => ({ 'models/orders.sql': incremental(`${cte}\nselect ${list} from s`) });
+  expect(placesOf(orders(before), orders(now))).toEqual(expected);
+});
+
 describe('a run that has no stored table to break', () => {
   const [narrow, wide] = ['select 1 as id', 'select 1 as id, 2 as fee'];
   const files = { 'models/orders.sql': incremental(narrow), 'models/viewed.sql': narrow };

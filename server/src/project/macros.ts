@@ -1,4 +1,5 @@
-import { query, queryBy, sameItems } from '../base/query';
+import { once, query, queryBy, sameItems } from '../base/query';
+import type { SourceFile } from '../base/source-file';
 import { blocksIn, type MacroDefinition } from './blocks';
 import { interner, type Macro, type Package } from './handles';
 import { resourcePathsOf } from './layout';
@@ -20,7 +21,9 @@ export const macrosOf = query((pkg: Package): ReadonlyMap<string, Macro> => {
   return new Map(paths.flatMap((path) => macrosAt(pkg, path)).map((macro) => [macro.name, macro]));
 });
 
+const definitionsIn = once((file: SourceFile) => new Map(blocksIn(file).macros.map((macro) => [macro.name, macro])));
+
 /** Changes with each keystroke in the macro's file. Undefined once the macro is gone. */
 export const macroDefinitionOf = query((macro: Macro): MacroDefinition | undefined =>
-  blocksIn(fileAt(macro.package.workspace, macro.path)).macros.findLast(({ name }) => name === macro.name),
+  definitionsIn(fileAt(macro.package.workspace, macro.path)).get(macro.name),
 );

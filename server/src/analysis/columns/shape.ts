@@ -11,7 +11,7 @@ import { field, scalarOf } from '../../project/yaml/tree';
 import { nameKey } from '../../sql/names';
 import { ancestorsFirst } from '../ancestors-first';
 import { dialectOfProject, hasSql, sqlOf } from '../sql-of';
-import { assumesColumns } from './assumptions';
+import { assumesOutput } from './assumptions';
 import type { ColumnName, Gap } from './column';
 import { Names } from './names';
 import { outputOf } from './results';
@@ -66,11 +66,12 @@ const named = (node: Node, name: string, quoted: boolean): ColumnName => ({
 
 function selectedShape(node: Node): Shape {
   const sql = sqlOf(node, 'first');
-  const { list, gap } = outputOf(new Names(sql, false));
+  const names = new Names(sql, false);
+  const { list, gap } = outputOf(names);
   const columns = [...list.map(({ name, key }) => ({ name, key })), ...snapshotColumns(node)];
   if (gap) return { columns, gap: { reason: gap.reason, after: gap.after } };
   if (sql.errors.length > 0) return { columns, gap: { reason: `${node.name} does not compile.`, after: 0 } };
-  if (!assumesColumns(sql)) return { columns, gap: undefined };
+  if (!assumesOutput(names)) return { columns, gap: undefined };
   return { columns, gap: { reason: `The SQL of ${node.name} depends on something that is unknown.`, after: 0 } };
 }
 

@@ -2,7 +2,7 @@
 import { isDeepStrictEqual } from 'node:util';
 import { query, sameItems } from '../../base/query';
 import type { Node } from '../../project/handles';
-import { assumesColumns } from '../columns/assumptions';
+import { assumesOutput } from '../columns/assumptions';
 import type { ColumnName } from '../columns/column';
 import { linkId } from '../columns/lineage';
 import { namesOf } from '../columns/names';
@@ -73,7 +73,7 @@ function divergentColumnsOf(node: Node): ColumnName[] | undefined {
   if (!hasSql(node) || shapeOf(node).gap) return undefined;
   const names = namesOf(node, 'incremental');
   const { list, gap } = outputOf(names);
-  if (gap || names.sql.errors.length > 0 || assumesColumns(names.sql)) return undefined;
+  if (gap || names.sql.errors.length > 0 || assumesOutput(names)) return undefined;
   return sameItems(keysOf(list), keysOf(shapeOf(node).columns))
     ? undefined
     : list.map(({ name, key }) => ({ name, key }));

@@ -1,5 +1,5 @@
 // One edit may harm many tables through many columns, and is still one finding.
-import { wordList } from '../../../base/word-list';
+import { shortWordList } from '../../../base/word-list';
 import { grouped } from '../../../base/grouped';
 import { locate, textAt, type Location } from '../../../base/source-file';
 import { placeOfColumnEdit, type Happening } from '../../../analysis/edits/column-blame';
@@ -32,13 +32,7 @@ export interface HarmGroup<Outcome> {
   readonly victims: string;
 }
 
-const MOST_NAMED = 8;
-
-function inWords(names: readonly string[]): string {
-  const distinct = [...new Set(names)];
-  const more = distinct.length - MOST_NAMED;
-  return wordList(more > 1 ? [...distinct.slice(0, MOST_NAMED), `${more} more`] : distinct);
-}
+const MOST_NAMED = 9;
 
 const nameOf = ({ kind, name, version }: Node): string =>
   `${kind === 'test' ? 'the test ' : ''}${name}${version === undefined ? '' : ` (version ${version})`}`;
@@ -73,8 +67,14 @@ export function groupHarms<Outcome extends string>(edit: Edit, harms: readonly H
     return all.slice(0, 1).map(({ location, outcome }) => ({
       location,
       outcome,
-      subjects: inWords(all.map(({ subject }) => subject)),
-      victims: inWords(all.map(({ victim }) => nameOf(victim))),
+      subjects: shortWordList(
+        all.map(({ subject }) => subject),
+        MOST_NAMED,
+      ),
+      victims: shortWordList(
+        all.map(({ victim }) => nameOf(victim)),
+        MOST_NAMED,
+      ),
       links: [...new Map(all.map(linkTo).map((link) => [link.message, link])).values()],
     }));
   });
