@@ -1,6 +1,7 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { FileSet } from '../../server/src/base/file-set';
+import { flatMapQuery } from '../../server/src/base/batches';
 import { input, query, queryBy, remembered, sameItems } from '../../server/src/base/query';
 
 test('an edit reruns only the queries that read that file', () => {
@@ -102,4 +103,57 @@ test('a result that has lost its last reader is kept for a while, and then let g
   expect(runs).toEqual(['first', 'always', 'second']);
   type(...Array.from({ length: 300 }, (_, index) => index), 'first');
   expect(runs.filter((name) => typeof name === 'string')).toEqual(['first', 'always', 'second', 'first']);
+});
+
+/** Gives a query as many readers as a result about a whole project has. */
+function widelyRead(cell) {
+  const readers = Array.from({ length: 250 }, () => remembered(cell));
+  return () => readers.map((reader) => reader())[0];
+}
+
+test('results that very many read are as right as any, in whatever order they are reached', () => {
+  const wire = fc.record({ wires: fc.tuple(fc.nat(), fc.nat(), fc.nat()), isWide: fc.boolean() });
+  fc.assert(
+    fc.property(
+      fc.array(wire, { minLength: 8, maxLength: 8 }),
+      fc.array(fc.tuple(fc.boolean(), fc.nat(11), fc.nat(3)), { minLength: 30, maxLength: 30 }),
+      (wiring, steps) => {
+        const inputs = [0, 1, 2, 3].map(input);
+        const [cached, plain] = [true, false].map((isCached) => {
+          const cells = inputs.map((each) => () => each.get());
+          const shown = [...cells];
+          for (const { wires, isWide } of wiring) {
+            const [test, yes, no] = wires.map((each) => cells[each % cells.length]);
+            const compute = () => (test() % 2 ? yes() + 1 : no()) % 4;
+            const cell = isCached ? remembered(compute) : compute;
+            cells.push(cell);
+            shown.push(isCached && isWide ? widelyRead(cell) : cell);
+          }
+          return shown;
+        });
+        for (const [isSet, index, value] of steps) {
+          if (isSet) inputs[index % 4].set(value);
+          else expect(cached[index]()).toBe(plain[index]());
+        }
+      },
+    ),
+    { numRuns: 200 },
+  );
+});
+
+test('a list that is worked out in batches redoes only the batch of an edit', () => {
+  const numbers = Array.from({ length: 1000 }, (_, index) => input(index));
+  let visits = 0;
+  const negatives = flatMapQuery(
+    () => numbers,
+    (each) => (visits++, each.get() < 0 ? [each.get()] : []),
+  );
+  const owner = {};
+  const reader = widelyRead(() => negatives(owner));
+  expect(reader()).toEqual([]);
+  visits = 0;
+  numbers[700].set(-7);
+  expect([reader(), visits]).toEqual([[-7], 128]);
+  numbers.forEach((each, index) => each.set(-1 - index));
+  expect(reader()).toHaveLength(1000);
 });

@@ -2,12 +2,9 @@
 // and all that led to it, when the last reader leaves; one half-typed ref would then discard every ancestor's work.
 import { createReactiveSystem, type Link, type ReactiveNode } from 'alien-signals/system';
 import { runningAttempt } from './interruption';
+import { CLEAN, DIRTY, finishMarking, markReadersOf, MAYBE_DIRTY, RUNNING, type Reader } from './staleness';
 
 /* eslint-disable @typescript-eslint/no-unsafe-enum-assignment -- its flags are a const enum, which a bundler cannot import */
-const CLEAN = 1;
-const RUNNING = 1 | 4;
-const DIRTY = 16;
-const MAYBE_DIRTY = 32;
 
 const graph = createReactiveSystem({
   update: (cell) => cell instanceof Result && cell.update(),
@@ -33,6 +30,8 @@ function sweepNowAndThen(): void {
 let reader: ReactiveNode | undefined;
 let runCount = 0;
 let sealed = false;
+
+const runsSoFar = (): number => runCount;
 
 /** For a process that has read all it will: nothing can go stale from here on, so reads are no longer recorded. */
 export function sealInputs(): void {
@@ -78,8 +77,7 @@ export class Input<Value> extends Cell {
     if (sealed) throw new Error('An input changed after all were sealed.');
     this.value = value;
     if (!this.subs) return;
-    graph.propagate(this.subs, false);
-    graph.shallowPropagate(this.subs);
+    markReadersOf(this, true);
     sweepNowAndThen();
   }
 }
@@ -101,7 +99,7 @@ class Thrown {
 
 const NEVER_RUN = new Thrown(undefined);
 
-export class Result<Key, Name, Value> extends Cell {
+export class Result<Key, Name, Value> extends Cell implements Reader {
   private value: Value | Thrown = NEVER_RUN;
 
   constructor(
@@ -113,14 +111,19 @@ export class Result<Key, Name, Value> extends Cell {
     this.flags = CLEAN | DIRTY;
   }
 
+  get outcome(): unknown {
+    return this.value;
+  }
+
   get(): Value {
+    if (!reader) finishMarking(runsSoFar);
     if (this.flags !== CLEAN) this.refresh();
     this.noteRead();
     if (this.value instanceof Thrown) throw this.value.error;
     return this.value;
   }
 
-  private refresh(): void {
+  refresh(): void {
     if (this.flags === RUNNING) throw new Error('A query depends on itself.');
     const stale = this.flags & DIRTY || (this.flags & MAYBE_DIRTY && this.deps && graph.checkDirty(this.deps, this));
     if (!stale) this.flags = CLEAN;

@@ -37,12 +37,13 @@ let running: Attempt | undefined;
 
 export const runningAttempt = (): Attempt | undefined => running;
 
-/** Undefined where the work was interrupted, after about `budget` milliseconds. It must have no effect but its result. */
+/** Undefined where the work was interrupted, after about `budget` by the clock `now`. It must have no effect but its result. */
 export function attempt<Value>(
   work: () => Value,
   budget: number,
   now = () => performance.now(),
 ): { value: Value } | undefined {
+  const outer = running;
   const own = (running = new Attempt(budget, now));
   try {
     const value = work();
@@ -51,6 +52,6 @@ export function attempt<Value>(
     if (own.interrupted) return undefined;
     throw error;
   } finally {
-    running = undefined;
+    running = outer;
   }
 }

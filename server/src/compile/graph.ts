@@ -1,6 +1,6 @@
 // No walk here is recursive, since a chain of models may be thousands long.
-import { grouped } from '../base/grouped';
-import { query, sameItems } from '../base/query';
+import { flatMapQuery } from '../base/batches';
+import { query, sameItems, untracked } from '../base/query';
 import type { Node, Project } from '../project/handles';
 import { referableNodesOf } from '../project/names';
 import { nodesOf } from '../project/nodes';
@@ -16,10 +16,8 @@ const isRunnableTest = query((test: Node): boolean =>
 );
 
 /** The nodes of dbt's manifest. */
-export const enabledNodesOf = query(
-  (project: Project): readonly Node[] =>
-    nodesOf(project).filter((node) => isEnabled(node) && (node.kind !== 'test' || isRunnableTest(node))),
-  sameItems,
+export const enabledNodesOf = flatMapQuery(nodesOf, (node) =>
+  isEnabled(node) && (node.kind !== 'test' || isRunnableTest(node)) ? [node] : [],
 );
 
 /** Each once, in the order of the references. Stays the same array while the edges do. */
@@ -29,20 +27,28 @@ export const parentsOf = query((node: Node): readonly Node[] => {
   return [...parents];
 }, sameItems);
 
-const edgesByParent = (children: readonly Node[]) =>
-  grouped(
-    children.flatMap((child) => parentsOf(child).map((parent) => ({ parent, child }))),
-    ({ parent }) => parent,
-  );
+const NO_NODES: readonly Node[] = [];
 
-const edgesOf = query((project: Project) => edgesByParent(enabledNodesOf(project)));
+/** Makes the query for each node's children among those that `nodesIn` gives. It stays the same while the edges do. */
+function childrenAmong(nodesIn: (project: Project) => readonly Node[]) {
+  const parentListsOf = flatMapQuery(nodesIn, (node) => [parentsOf(node)]);
+  return query((project: Project): ReadonlyMap<Node, readonly Node[]> => {
+    const parentLists = parentListsOf(project);
+    const children = new Map<Node, Node[]>();
+    nodesIn(project).forEach((child, index) => {
+      for (const parent of parentLists[index] ?? NO_NODES)
+        if (!children.get(parent)?.push(child)) children.set(parent, [child]);
+    });
+    return children;
+  });
+}
+
+/** The first call parses the whole project. */
+export const childrenByNodeOf = childrenAmong(enabledNodesOf);
 
 /** Enabled nodes, tests and exposures among them. The first call parses the whole project. */
 export const childrenOf = query(
-  (node: Node): readonly Node[] =>
-    edgesOf(node.project)
-      .get(node)
-      ?.map(({ child }) => child) ?? [],
+  (node: Node): readonly Node[] => childrenByNodeOf(node.project).get(node) ?? NO_NODES,
   sameItems,
 );
 
@@ -75,17 +81,19 @@ export function inRunOrder(nodes: readonly Node[]): Node[] {
   return postOrder(nodes, parentsOf).filter((node) => wanted.has(node));
 }
 
+const referableChildrenOf = childrenAmong(referableNodesOf);
+
 /** Kosaraju's algorithm: against the run order, what a node's children lead to is its strongly connected component. */
 const cyclicNodesOf = query(
   (project: Project): ReadonlySet<Node> => {
-    const order = postOrder(referableNodesOf(project), parentsOf);
-    const edges = edgesByParent(order);
+    const children = referableChildrenOf(project);
+    // The children tell of every change to an edge, so a dependency on each node would only slow keystrokes.
+    const order = untracked(() => postOrder(referableNodesOf(project), parentsOf));
+    const below = (node: Node): readonly Node[] => children.get(node) ?? NO_NODES;
     const seen = new Set<Node>();
-    const components = order
-      .reverse()
-      .map((node) => postOrder([node], (parent) => edges.get(parent)?.map(({ child }) => child) ?? [], seen));
+    const components = order.reverse().map((node) => postOrder([node], below, seen));
     return new Set(
-      components.filter((nodes) => nodes.length > 1 || nodes.some((node) => parentsOf(node).includes(node))).flat(),
+      components.filter((nodes) => nodes.length > 1 || nodes.some((node) => below(node).includes(node))).flat(),
     );
   },
   (a, b) => sameItems([...a], [...b]),

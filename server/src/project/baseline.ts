@@ -1,5 +1,6 @@
+import { flatMapQuery } from '../base/batches';
 import { FileSet } from '../base/file-set';
-import { input, once, query, queryBy, sameItems } from '../base/query';
+import { input, once, query } from '../base/query';
 import type { SourceFile } from '../base/source-file';
 import type { Baseline, Workspace } from './workspace';
 
@@ -31,21 +32,10 @@ type Pair = readonly [current: Workspace, earlier: Workspace];
 
 const pairsOf = once((current: Workspace) => once((earlier: Workspace): Pair => [current, earlier]));
 
-/** Paths are compared in batches, so that a keystroke compares one batch again and not every file. */
-const BATCH_SIZE = 128;
-
 const allPathsOf = query(([current, earlier]: Pair) =>
   [...new Set([...current.files.paths(), ...earlier.files.paths()])].sort(),
 );
 
-const changedInBatch = queryBy((pair: Pair, start: number): readonly string[] => {
-  const [current, earlier] = pair;
-  return allPathsOf(pair)
-    .slice(start, start + BATCH_SIZE)
-    .filter((path) => current.files.get(path)?.text !== earlier.files.get(path)?.text);
-}, sameItems);
-
-const changedPathsOf = query((pair: Pair): readonly string[] => {
-  const batches = Math.ceil(allPathsOf(pair).length / BATCH_SIZE);
-  return Array.from({ length: batches }, (_, index) => changedInBatch(pair, index * BATCH_SIZE)).flat();
-}, sameItems);
+const changedPathsOf = flatMapQuery(allPathsOf, (path, [current, earlier]) =>
+  current.files.get(path)?.text === earlier.files.get(path)?.text ? [] : [path],
+);

@@ -1,0 +1,24 @@
+import { query, queryBy, sameItems } from './query';
+
+const BATCH_SIZE = 128;
+
+/**
+ * A query for `itemsOf(key).flatMap(...)` over a list as long as the project. An edit redoes one batch and not the
+ * whole list, and interrupted work goes on from the last whole batch. `itemsOf` must be a query.
+ */
+export function flatMapQuery<Key extends object, Item, Found>(
+  itemsOf: (key: Key) => readonly Item[],
+  find: (item: Item, key: Key) => readonly Found[],
+): (key: Key) => readonly Found[] {
+  const batchOf = queryBy((key: Key, start: number): readonly Found[] => {
+    const found: Found[] = [];
+    for (const item of itemsOf(key).slice(start, start + BATCH_SIZE))
+      for (const each of find(item, key)) found.push(each);
+    return found;
+  }, sameItems);
+  return query((key: Key): readonly Found[] => {
+    const count = Math.ceil(itemsOf(key).length / BATCH_SIZE);
+    const batches = Array.from({ length: count }, (_, index) => batchOf(key, index * BATCH_SIZE));
+    return ([] as Found[]).concat(...batches);
+  }, sameItems);
+}
