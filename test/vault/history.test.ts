@@ -76,6 +76,8 @@ describe('how inputs are joined', () => {
 
   test.each([
     ['name', []],
+    ["string_agg(name || '|' || city, ';')", []],
+    ['from_hex(name) || from_hex(city)', []],
     ['chr(1) || current_user() || name', []],
     ['row(name, city)::text', []],
     ["id || '|' || shop", []],
@@ -91,6 +93,12 @@ describe('how inputs are joined', () => {
     ["nullif(concat_ws('|', coalesce(name, '^'), coalesce(city, '^')), '^|^')", []],
   ])('md5(%s)', (text, rules) => {
     expect(rulesFor(text)).toEqual(rules);
+  });
+
+  test('a plain surrogate key that skips NULLs is left alone, unless one is certain', () => {
+    const model = (second) => ({ 'models/a.sql': `select md5(concat_ws('|', a, ${second})) as id from raw.events` });
+    expect(lint(model('b'))).toEqual([]);
+    expect(lint(model('nullif(b, 0)'))).toEqual(['hash-null-unsafe models/a.sql:1:8']);
   });
 
   test("Snowflake's concat gives NULL for the whole", () => {

@@ -3,7 +3,7 @@ import { skipsNull } from '../../dialects/concatenation';
 import type { Call, Expression } from '../../sql/tree';
 import { findAll } from '../../sql/walk';
 import type { Selected } from '../columns/column';
-import { wordsIn } from '../functions';
+import { isAggregate, wordsIn } from '../functions';
 import { algorithmOf, hashedArguments, isHashFunction } from './hash-functions';
 import { behind, closure, isExpression, isStored, type Value } from './values';
 
@@ -127,7 +127,15 @@ function recipeOfCall(call: Value<Call>): Recipe {
   const casing = steps
     .map((step) => (step.of.kind === 'call' ? step.of.name : ''))
     .find((name) => name === 'upper' || name === 'lower');
-  return { call, algorithm, casing, nulls: nullsOf(found, join), ...partsOfJoin(found, join) };
+  // An aggregate leaves out the rows that are NULL.
+  const isAggregated = steps.some((step) => step.of.kind === 'call' && isAggregate(step.of));
+  return {
+    call,
+    algorithm,
+    casing,
+    nulls: isAggregated ? undefined : nullsOf(found, join),
+    ...partsOfJoin(found, join),
+  };
 }
 
 function stepToJoin(value: Value): Value[] {

@@ -33,7 +33,7 @@ function inputLine(comparison: Comparison, recipe: Recipe, input: Input): Markdo
 }
 
 function recipeText(comparison: Comparison, recipe: Recipe): Markdown {
-  const { algorithm = '', delimiter, inputs, nulls = 'spread' } = recipe;
+  const { algorithm = '', delimiter, inputs, nulls } = recipe;
   const join =
     delimiter === ''
       ? md`
@@ -44,7 +44,7 @@ function recipeText(comparison: Comparison, recipe: Recipe): Markdown {
   return paragraphs(
     md`${algorithm} of ${inputs.length} ${inputs.length === 1 ? 'input' : 'inputs'}${delimiter !== undefined && inputs.length > 1 ? join : ''}:`,
     numbered(inputs.map((input) => inputLine(comparison, recipe, input))),
-    !isFilled && (delimiter !== undefined || inputs.length === 1) && NULLS[nulls],
+    !isFilled && nulls && NULLS[nulls],
   );
 }
 

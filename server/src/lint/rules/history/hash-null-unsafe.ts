@@ -1,10 +1,20 @@
 import { factsIn } from '../../../analysis/columns/facts';
 import { nameList } from '../../../analysis/vault/difference-text';
 import type { NamedRecipe } from '../../../analysis/vault/made-hashes';
+import { namesHashdiff } from '../../../analysis/vault/naming';
+import { isNode } from '../../../analysis/vault/reading';
 import { isWhollyKnown } from '../../../analysis/vault/recipe';
+import { vaultTableOf, vaultTablesOfScript } from '../../../analysis/vault/table';
+import { childrenOf } from '../../../compile/graph';
 import { defineRule } from '../../rule';
 import { placeOf } from './subjects';
 import { KEY, stage, staged } from './vault-example';
+
+function servesHistory({ reading: { owner }, of }: NamedRecipe['column']): boolean {
+  if (namesHashdiff(of.name) || /hash|(?:^|_)[hs]k(?:_|$)/i.test(of.name)) return true;
+  const tables = isNode(owner) ? [owner, ...childrenOf(owner)].map(vaultTableOf) : vaultTablesOfScript(owner);
+  return tables.some((table) => table && table.kind !== 'keyed');
+}
 
 export const hashNullUnsafe = defineRule<NamedRecipe>({
   name: 'hash-null-unsafe',
@@ -14,7 +24,8 @@ export const hashNullUnsafe = defineRule<NamedRecipe>({
 engines, so \`a\`, NULL and NULL, \`a\` collide. Give each input a placeholder with \`coalesce\`. That changes the hash of
 rows with a NULL, so do it before the first load, or rebuild.`,
   silent: `The hash has one input, or its inputs are known not to be NULL by their SQL, a constraint or a \`not_null\` test.
-A NULL is skipped, and only one input might be NULL.`,
+Where a NULL is skipped and no input is provably NULL, two must be in doubt, and the hash must serve a vault or be
+named as a hash key or hashdiff. Hashes of bytes are left alone.`,
   bad: { files: staged(stage(KEY, "name || '||' || city")) },
   good: { files: staged() },
   check({ column, recipe }, report) {
@@ -24,7 +35,9 @@ A NULL is skipped, and only one input might be NULL.`,
       .map(({ name, value }) => ({ name, ...factsIn(value.reading.names, value.of) }))
       .filter(({ nullability }) => nullability !== 'never');
     const isProven = nullable.some(({ nullability }) => nullability === 'sometimes');
-    if (nullable.length < (nulls === 'skipped' && !isProven ? 2 : 1)) return;
+    if (nullable.length === 0) return;
+    // Rows collide only if two inputs are NULL in turn, which the parts of a plain surrogate key seldom are.
+    if (nulls === 'skipped' && !isProven && (nullable.length < 2 || !servesHistory(column))) return;
     const effect =
       nulls === 'spread'
         ? `makes all of \`${column.of.name}\` NULL, whatever the other inputs hold`

@@ -28,6 +28,10 @@ function withoutSalts(inputs: readonly Input[]): Input[] {
   );
 }
 
+/** Bytes are joined to compute a hash that some protocol defines, and not to tell rows apart. */
+const isBytes = ({ value: { of } }: Input): boolean =>
+  of.kind === 'call' && /^(?:from_(?:hex|base\d+)|unhex|varbinary_|bytearray_|to_big_endian)/.test(of.name);
+
 /** Those that join several inputs. */
 export function joinedHashesIn(workspace: Workspace, path: string): NamedRecipe[] {
   const script = scriptAt(workspace, path);
@@ -41,7 +45,7 @@ export function joinedHashesIn(workspace: Workspace, path: string): NamedRecipe[
   return readings
     .flatMap(hashesMadeIn)
     .map(({ column, recipe }) => ({ column, recipe: { ...recipe, inputs: withoutSalts(recipe.inputs) } }))
-    .filter(({ recipe }) => recipe.inputs.length > 1 && recipe.nulls !== undefined);
+    .filter(({ recipe }) => recipe.inputs.length > 1 && recipe.nulls !== undefined && !recipe.inputs.some(isBytes));
 }
 
 /** In the model's own text, with the macro as the cause if one wrote it. A star is followed to a written name. */
