@@ -28,14 +28,17 @@ export class Workbench {
     await this.page.keyboard.press('Enter');
   }
 
+  /** By mouse, since a webview that is still loading swallows keys. */
+  openPalette = () => this.page.locator('.command-center-quick-pick').click();
+
   async run(command) {
-    await this.page.keyboard.press('F1');
+    await this.openPalette();
     await this.pick(command, `>${command}`);
   }
 
   async openFile(name) {
     await this.run('View: Focus First Editor Group');
-    await this.page.keyboard.press('F1');
+    await this.openPalette();
     await this.pick(name);
     await this.activeTab(name).waitFor();
   }

@@ -2,7 +2,6 @@ import { setImmediate, setTimeout } from 'node:timers/promises';
 import * as lsp from 'vscode-languageserver/node';
 import { rememberChildren } from '../ide/graph-state';
 import { checkFile } from '../lint/findings';
-import type { Project } from '../project/handles';
 import { projectAt, projectsOf } from '../project/projects';
 import { Job } from './job';
 import type { Problems } from './problems';
@@ -28,8 +27,12 @@ export class Checker {
     this.lastEdited = editedPath ?? this.lastEdited;
     this.pass.cancel();
     const job = (this.pass = new Job());
-    this.run(job).catch((error: unknown) => {
-      if (!job.cancelled) this.session.log('Checking the workspace failed.', error);
+    void this.contained(job, 'Checking the workspace failed.', this.run(job));
+  }
+
+  private contained(job: Job, what: string, work: Promise<void>): Promise<void> {
+    return work.catch((error: unknown) => {
+      if (!job.cancelled) this.session.log(what, error);
     });
   }
 
@@ -58,13 +61,10 @@ export class Checker {
   }
 
   private async checkWorkspace(job: Job): Promise<void> {
-    const { workspace, openDocuments } = this.session;
+    const { workspace } = this.session;
     const progress = new Progress(this.session, 'Checking');
     try {
-      const ofOpenFiles = (): Project[] =>
-        [...openDocuments.keys()].flatMap((path) => projectAt(workspace, path) ?? []);
-      const projects = await job.run(() => [...new Set([...ofOpenFiles(), ...projectsOf(workspace)])]);
-      await job.runEach(projects, rememberChildren);
+      await this.readGraphs(job);
       // A file that is gone is checked once more, which clears its findings.
       const paths = [...new Set([...this.problems.checkedPaths, ...workspace.files.paths()])];
       for (let done = 0; done < paths.length; done += FILES_PER_BATCH) {
@@ -74,6 +74,22 @@ export class Checker {
       }
     } finally {
       progress.end();
+    }
+  }
+
+  /** The projects of open files come first, since hovers there wait for their children. */
+  private async readGraphs(job: Job): Promise<void> {
+    const { workspace, openDocuments } = this.session;
+    const projects = await job.run(() => [
+      ...[...openDocuments.keys()].flatMap((path) => projectAt(workspace, path) ?? []),
+      ...projectsOf(workspace),
+    ]);
+    for (const project of new Set(projects)) {
+      await this.contained(
+        job,
+        `Reading the graph of ${project.name} failed.`,
+        job.run(() => rememberChildren(project)),
+      );
     }
   }
 

@@ -83,6 +83,14 @@ describe('the installed extension', () => {
     await vscode.token('fct_sales').waitFor();
   });
 
+  it('opens a rule’s page from a finding', async () => {
+    await vscode.openFile('load_page_views.sql');
+    await vscode.page.locator('.squiggly-warning').first().waitFor();
+    await vscode.run('Go to Next Problem (Error, Warning, Info)');
+    await vscode.page.locator('.marker-widget a', { hasText: 'single-row-insert' }).click();
+    await vscode.activeTab('single-row-insert.md').waitFor();
+  });
+
   it('inserts a pattern from the list', async () => {
     await vscode.openFile('load_page_views.sql');
     await vscode.run('Refresh Lens: Insert Refresh Pattern');

@@ -26,6 +26,7 @@ describe('in Restricted Mode', () => {
       .getByRole('button', { name: /^Trust\b/ })
       .first()
       .click();
+    await vscode.page.keyboard.press('Escape');
     await vscode.openFile('region.sql');
     await vscode.status.getByText('HEAD').waitFor();
     await line('emea').waitFor();
