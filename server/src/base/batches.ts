@@ -4,7 +4,7 @@ const BATCH_SIZE = 128;
 
 /**
  * A query for `itemsOf(key).flatMap(...)` over a list as long as the project. An edit redoes one batch and not the
- * whole list, and interrupted work goes on from the last whole batch. `itemsOf` must be a query.
+ * whole list, and interrupted work goes on from the last whole batch. `itemsOf` is asked for each batch, so it must be remembered.
  */
 export function flatMapQuery<Key extends object, Item, Found>(
   itemsOf: (key: Key) => readonly Item[],

@@ -2,7 +2,7 @@
 // Every model leads into some results, such as the list of edges, that every model reads in turn and that seldom
 // change. The marking halts at such a hub, and goes on only if the hub has changed or is costly to bring up to date.
 import type { ReactiveNode } from 'alien-signals/system';
-import { attempt } from './interruption';
+import { attempt, runningAttempt } from './interruption';
 
 /* eslint-disable @typescript-eslint/no-unsafe-enum-assignment, @typescript-eslint/no-unsafe-enum-comparison -- alien-signals' flags are a const enum, which a bundler cannot import */
 export const CLEAN = 1;
@@ -53,6 +53,9 @@ export function markReadersOf(cell: ReactiveNode, hasChanged: boolean): void {
  */
 export function finishMarking(runCount: () => number): void {
   if (halted.length === 0 || isSettling) return;
+  // Marking is never lost, so it counts as finished work, after which the caller may give way.
+  const caller = runningAttempt();
+  const begun = caller?.begin() ?? 0;
   isSettling = true;
   const lastRun = runCount() + RUNS_FOR_HUBS;
   try {
@@ -65,4 +68,5 @@ export function finishMarking(runCount: () => number): void {
   } finally {
     isSettling = false;
   }
+  caller?.end(begun);
 }
