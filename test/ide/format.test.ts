@@ -76,6 +76,61 @@ describe('options', () => {
       lines('select', '  a'),
     );
   });
+
+  const upper = withConfig({
+    keywordCase: 'upper',
+    functionCase: 'upper',
+    dataTypeCase: 'upper',
+    identifierCase: 'upper',
+  });
+
+  test.each([
+    ['postgres', 'select a as date, count(b)::text from t', 'SELECT A AS DATE, COUNT(B)::TEXT FROM T'],
+    [
+      'duckdb',
+      'select a as date, count(b) as key from t order by 1',
+      'SELECT a AS date, COUNT(b) AS key FROM t ORDER BY 1',
+    ],
+    [
+      'bigquery',
+      'select cast(a as struct<date string>) from range',
+      'SELECT CAST(a AS struct<date string>) FROM range',
+    ],
+    ['other', 'select count(a), cast(b as Date) from t', 'SELECT count(a), CAST(b AS Date) FROM t'],
+    [
+      'snowflake',
+      'select a:date, b : year, c[0].type from @s/table',
+      'SELECT a:date, B : year, C[0].type FROM @s/table',
+    ],
+  ])('on %s, case changes only where it cannot matter', (adapter, sql, expected) => {
+    expect(formatted(sql, { adapter, files: upper }).replace(/\s/g, '')).toBe(expected.replace(/\s/g, ''));
+  });
+});
+
+describe('a macro is laid out only if its text ends up as SQL', () => {
+  const macro = '{% macro default__q() %}select a,b{% endmacro %}\n';
+  const relay = "{% macro q() %}{{ return(adapter.dispatch('q')()) }}{% endmacro %}";
+  const usedBy = (text, path = 'models/a.sql') =>
+    formatted(macro, { name: 'macros/q.sql', files: { 'macros/relay.sql': relay, [path]: text } });
+
+  test.each(['select * from ({{ q() }}) t', '{{ shop.q() }}'])('in %s it does', (model) => {
+    expect(usedBy(model)).toMatch(/a,\n +b/);
+  });
+
+  test.each([
+    "select '{{ q() }}'",
+    'select 1 -- {{ q() }}',
+    'select 1 as a_{{ q() }}',
+    "select '{{ local_md5(q()) }}'",
+    'select {{ q() | length }}',
+    "select 1 {% if target.name == 'prod' %}, '{{ q() }}'{% endif %}",
+    '{% set text %}{{ q() }}{% endset %}select {{ text | length }}',
+    `{{ config(post_hook="comment on table t is '{{ q() }}'") }}select 1`,
+  ])('in %s it may not', (model) => expect(usedBy(model)).toBe(macro));
+
+  test('nor in YAML', () => {
+    expect(usedBy('models: [{name: a, config: {post-hook: "-- {{ q() }}"}}]', 'models/a.yml')).toBe(macro);
+  });
 });
 
 test.each([

@@ -52,6 +52,13 @@ function unresolved({ target, location }: Reference, resolution: Resolution): Un
   );
 }
 
+/** `ref` gives the name of a table, or of a CTE if the model is ephemeral. */
+function doubtOfEphemeral(node: Node): Unknown | undefined {
+  if (node.kind !== 'model' || materializationOf(node) !== undefined) return undefined;
+  const reason = `It is not known how ${node.name} is materialized. It is shown as a table, and may be ephemeral.`;
+  return new Unknown('environment', `materialization of ${node.name}`, reason);
+}
+
 const batchValue = ({ id, start, end }: Batch): Value =>
   new Dict([
     ['id', id],
@@ -126,6 +133,8 @@ export class RunPass extends DbtEnvironment implements Runtime {
     const { batch } = this;
     const relation = referredRelationOf(resolution.node);
     this.relations.set(resolution.node, relation);
+    const doubt = doubtOfEphemeral(resolution.node);
+    if (doubt) this.doubts.add(doubt);
     return batch ? relation.with({ filter: (printed) => batch.filter(resolution.node, printed) }) : relation;
   }
 

@@ -17,7 +17,7 @@ export interface Atom extends Span {
 }
 
 /** The text that a SQL tokenizer would see, at the same offsets: Jinja as a word or as blanks. */
-function masked(text: string, islands: readonly Island[]): string {
+export function masked(text: string, islands: readonly Island[]): string {
   let result = '';
   for (const { start, end, prints } of islands) {
     // The line breaks that `{%-` and `-%}` remove cannot end a comment.

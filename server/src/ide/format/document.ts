@@ -4,15 +4,16 @@ import type { SourceFile } from '../../base/source-file';
 import { compiledAlone } from '../../compile/compiled';
 import type { Dialect } from '../../dialects/dialect';
 import { parseTemplate } from '../../jinja/syntax/parse';
-import type { Template } from '../../jinja/syntax/tree';
+import type { MacroStatement, Template } from '../../jinja/syntax/tree';
 import { isInstalledFile } from '../../project/ownership';
 import { projectAt } from '../../project/projects';
 import { scriptDialectOf } from '../../project/script-dialect';
 import { SCRIPT_EXTENSION, scriptAt } from '../../project/scripts';
 import type { Workspace } from '../../project/workspace';
 import { sqlNodesIn } from '../node-facts';
-import { islandsOf } from './islands';
+import { isKeptWhole, islandsOf } from './islands';
 import { layOut } from './layout';
+import { isPrintedAsSql } from './macro-uses';
 import { isSameSql, isSameTemplate } from './meaning';
 import { changesCase, optionsFor, Refusal, type EditorIndent } from './options';
 
@@ -41,17 +42,21 @@ function refusing(work: () => string): Formatted {
 type Options = ReturnType<typeof optionsFor>;
 
 function formatText(
+  workspace: Workspace,
   file: SourceFile,
   read: (file: SourceFile) => Template,
-  { syntax }: Dialect,
+  dialect: Dialect,
   options: Options,
 ): string {
+  const { syntax } = dialect;
   if (file.text.length > LONGEST_TEXT)
     throw new Refusal(`It is longer than ${LONGEST_TEXT.toLocaleString('en')} characters.`);
   const template = read(file);
   const [error] = template.errors;
   if (error) throw new Refusal(`Its Jinja has an error. ${error.message}`);
-  const text = layOut(file.text, islandsOf(template), syntax, options);
+  const keepsMacro = (macro: MacroStatement): boolean =>
+    isKeptWhole(macro, file.text) || !isPrintedAsSql(workspace, macro.name.name, syntax);
+  const text = layOut(file.text, islandsOf(template, keepsMacro), dialect, options);
   if (text === undefined) throw new Refusal('sql-formatter cannot read it.');
   if (!isSameTemplate(template, read({ ...file, text }), syntax, changesCase(options))) throw new Refusal(WOULD_CHANGE);
   return text;
@@ -102,7 +107,7 @@ export function formatFile(workspace: Workspace, path: string, indent?: EditorIn
   const isPlain = /\.[sh]ql$/i.test(path) && scriptAt(workspace, path) && parseTemplate(file).errors.length > 0;
   return refusing(() => {
     const options = optionsFor(workspace, path, dialect, indent);
-    const text = formatText(file, isPlain ? asPlainSql : parseTemplate, dialect, options);
+    const text = formatText(workspace, file, isPlain ? asPlainSql : parseTemplate, dialect, options);
     if (text !== file.text && !compilesTheSame(workspace, file, text, dialect, options))
       throw new Refusal(WOULD_CHANGE);
     return text;
@@ -111,5 +116,7 @@ export function formatFile(workspace: Workspace, path: string, indent?: EditorIn
 
 /** Formats what the file at `path` compiled to. */
 export function formatCompiled(workspace: Workspace, path: string, sql: string, dialect: Dialect): Formatted {
-  return refusing(() => formatText({ path, text: sql }, asPlainSql, dialect, optionsFor(workspace, path, dialect)));
+  return refusing(() =>
+    formatText(workspace, { path, text: sql }, asPlainSql, dialect, optionsFor(workspace, path, dialect)),
+  );
 }

@@ -1,5 +1,5 @@
 import type { Span } from '../../base/source-file';
-import type { Statement, SyntaxNode, Template } from '../../jinja/syntax/tree';
+import type { MacroStatement, Statement, SyntaxNode, Template } from '../../jinja/syntax/tree';
 import { walk } from '../../jinja/syntax/walk';
 
 /** A stretch of Jinja that formatting leaves exactly as it is. */
@@ -30,7 +30,10 @@ function roleOf(tag: string, opens: boolean): Island['role'] {
   return word.startsWith('end') ? 'closes' : word === 'else' || word === 'elif' ? 'divides' : undefined;
 }
 
-export function islandsOf({ source: { value: text }, body, tags }: Template): Island[] {
+export function islandsOf(
+  { source: { value: text }, body, tags }: Template,
+  keepsMacro: (macro: MacroStatement) => boolean,
+): Island[] {
   const nodeAt = new Map<number, SyntaxNode>();
   walk(body, (node) => nodeAt.set(node.start, node));
   const islands: Island[] = [];
@@ -38,7 +41,8 @@ export function islandsOf({ source: { value: text }, body, tags }: Template): Is
     if (start < (islands.at(-1)?.end ?? 0)) continue;
     const node = nodeAt.get(start);
     const prints = ['output', 'filter-block', 'call-block', 'load'].includes(node?.kind ?? '');
-    if (node && isKeptWhole(node, text)) islands.push({ start, end: node.end, prints, role: undefined });
+    if (node && (node.kind === 'macro' ? keepsMacro(node) : isKeptWhole(node, text)))
+      islands.push({ start, end: node.end, prints, role: undefined });
     else islands.push({ start, end, prints, role: roleOf(text.slice(start, end), (node?.end ?? end) > end) });
   }
   return islands;

@@ -1,7 +1,9 @@
 import type { FormatOptionsWithLanguage } from 'sql-formatter';
-import type { Syntax } from '../../dialects/dialect';
+import type { Dialect } from '../../dialects/dialect';
 import { atomsOf, type Atom } from './atoms';
 import type { Island } from './islands';
+import { wordsThatMayChangeCase } from './letter-case';
+import { changesCase } from './options';
 import { holdsItsLine, propose, type Proposal } from './proposal';
 
 const PUNCTUATION = new Set(['(', ')', ',', ';']);
@@ -77,12 +79,13 @@ function indentsOf(proposals: readonly (Proposal | undefined)[]): string[] {
 export function layOut(
   text: string,
   islands: readonly Island[],
-  syntax: Syntax,
+  dialect: Dialect,
   options: FormatOptionsWithLanguage,
 ): string | undefined {
-  const atoms = atomsOf(text, islands, syntax);
+  const atoms = atomsOf(text, islands, dialect.syntax);
   const proposals = propose(atoms, text, options);
   if (!proposals) return undefined;
+  const recased = changesCase(options) ? wordsThatMayChangeCase(text, islands, atoms, dialect) : undefined;
   const indents = indentsOf(proposals);
   const lineBreak = /\r?\n/.exec(text)?.[0] ?? '\n';
   const blocks = new Blocks(options.useTabs ? '\t' : ' '.repeat(options.tabWidth ?? 2));
@@ -103,7 +106,7 @@ export function layOut(
     if (before && (atom.kind === 'line' || before.kind === 'line')) result += written;
     else result += typeof gap === 'number' ? lineBreak.repeat(gap) + indent : gap;
     const own = text.slice(atom.start, atom.end);
-    result += atom.kind === 'word' && proposal?.text.toLowerCase() === own.toLowerCase() ? proposal.text : own;
+    result += recased?.has(atom) && proposal?.text.toLowerCase() === own.toLowerCase() ? proposal.text : own;
   });
   return result && result + lineBreak;
 }

@@ -12,9 +12,10 @@ function lexemesOf(sql: string, syntax: Syntax, ignoreCase: boolean): string[] {
     ...tokenize(sql, syntax),
     { kind: 'end', word: '', start: sql.length, end: sql.length },
   ]) {
+    const isField = lexemes.at(-1) === '.' || lexemes.at(-1) === ':';
     lexemes.push(
       sql.slice(at, start).replace(/\s+/g, ''),
-      kind === 'word' && ignoreCase ? word : sql.slice(start, end).trimEnd(),
+      kind === 'word' && ignoreCase && !isField ? word : sql.slice(start, end).trimEnd(),
     );
     at = end;
   }

@@ -65,12 +65,8 @@ export function optionsFor(
   const [file] = foldersUpFrom(folderOf(path)).flatMap(
     (folder) => workspace.files.get(resolvePath(folder, FORMATTER_CONFIG)) ?? [],
   );
-  const { nameCase } = dialect.syntax;
-  // A name may be spelt like a keyword, so case is changed only where the engine would not notice.
-  const isSafe = ([name]: [string, unknown]) =>
-    name === 'identifierCase'
-      ? nameCase === 'lower' || nameCase === 'upper'
-      : !name.endsWith('Case') || nameCase !== 'exact';
+  // Where case tells names apart, it tells functions, types, formats and table engines apart too.
+  const isSafe = ([name]: [string, unknown]) => !name.endsWith('Case') || dialect.syntax.nameCase !== 'exact';
   return {
     language: dialect.formatterLanguage,
     ...(indent && { tabWidth: indent.tabSize, useTabs: !indent.insertSpaces }),
