@@ -6,7 +6,7 @@ import { bindingOf } from '../columns/binding';
 import { lineageIn, type Link } from '../columns/lineage';
 import type { Names } from '../columns/names';
 import type { Input } from '../columns/scopes';
-import { conjunctsOf } from '../conditions';
+import { conjunctsOf, excludingSubquery } from '../conditions';
 import { tableNamed } from '../tables';
 import { idIn } from './table-ids';
 
@@ -59,14 +59,6 @@ function comparisonsAt(node: SqlNode): Comparison[] {
     return between('<>', first.operands[0], first.operands[1]);
   }
   return between(OPERATORS.get(node.operator), first, second);
-}
-
-/** The subquery of `NOT EXISTS` or `NOT IN`. */
-function excludingSubquery(condition: Expression): Expression | undefined {
-  if (condition.kind !== 'operation') return undefined;
-  const [first, second] = condition.operands;
-  if (condition.operator === 'not in' && second?.kind === 'query') return second;
-  return condition.operator === 'not' && first?.kind === 'call' && first.name === 'exists' ? first : undefined;
 }
 
 const inputsByRelation = once(

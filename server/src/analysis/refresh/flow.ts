@@ -1,11 +1,12 @@
 // The selects that a refresh's rows pass through, and those that it only consults.
 import { once } from '../../base/query';
+import { encloses } from '../../base/source-file';
 import type { Merge } from '../../sql/statement-tree';
 import type { Call, Expression, QueryBody, Select, TableName } from '../../sql/tree';
 import { walk, type NodeOfKind, type SqlNode } from '../../sql/walk';
 import type { Names } from '../columns/names';
 import type { Input, Scope } from '../columns/scopes';
-import { conjunctsOf } from '../conditions';
+import { conjunctsOf, excludingSubquery } from '../conditions';
 import { isAggregate } from '../functions';
 import { tableNamed } from '../tables';
 import type { TableRefresh } from './description';
@@ -150,4 +151,16 @@ export const filtersIn = once((scope: Scope): readonly Filter[] => {
 export function carriesStoredRows(refresh: TableRefresh): boolean {
   const reads = targetReadsOf(refresh).filter(({ scope }) => flowOf(refresh).includes(scope));
   return reads.some(({ scope }) => !isSelect(scope) || aggregatesIn(scope.owner).length === 0 || isGrouped(scope.owner));
+}
+
+/** The conditions that leave out the rows which the target holds: `NOT EXISTS` and `NOT IN` against it. */
+export function exclusionsOf(refresh: TableRefresh): Filter[] {
+  const reads = targetReadsOf(refresh);
+  if (reads.length === 0) return [];
+  return flowOf(refresh)
+    .flatMap(filtersIn)
+    .filter(({ condition }) => {
+      const subquery = excludingSubquery(condition);
+      return subquery && reads.some(({ table }) => encloses(subquery, table));
+    });
 }

@@ -8,11 +8,11 @@ import type { Input, Scope } from '../columns/scopes';
 import { isAggregate, wordsIn } from '../functions';
 import type { TableRefresh } from './description';
 import { armsBehind, callsIn, filtersIn, findOwn, flowOf, isGrouped, isSelect, lastScopesOf, rowInputsOf, scopesFeeding, type SelectScope } from './flow';
-import { grainByName, namesId } from './time/column-names';
+import { grainByName, namesEvent, namesId } from './time/column-names';
 import { isCoarser } from './time/grain';
 import { momentOf, timelineOf } from './time/timeline';
 import { definitionOf, upstreamOf, type Upstream } from './upstream';
-import { isDeclaredUnique } from './unique-keys';
+import { isDeclaredUnique, isTestedUnique } from './unique-keys';
 
 export interface Group {
   /** As it stands in GROUP BY, or in the select list under GROUP BY ALL. */
@@ -100,7 +100,15 @@ function finerByGrouping(refresh: TableRefresh, scope: SelectScope, key: Upstrea
   // The rows may be one for each key already, as after a join to the latest time of each.
   if (earlier.some((each) => picksRows(each) || (joined.has(each) && isGrouped(each.owner)))) return undefined;
   const others = groupsOf(names, scope).filter((group) => !mayFollowFromKey(refresh, scope, group, key));
-  return others.length > MOST_DIMENSIONS ? undefined : others[0];
+  if (others.length > MOST_DIMENSIONS || [...key.columns].some(({ name }) => namesEvent(name))) return undefined;
+  const isDimension = ({ value }: Group): boolean => {
+    const moment = momentOf(refresh, value);
+    const { grain } = timelineOf(refresh, moment);
+    return grain ? grain !== 'instant' : moment.isExact && moment.columns.some(({ name }) => namesId(name));
+  };
+  // One more column beside a total, and with no join that could have looked it up, is what the total is broken down by.
+  const breaksDown = others.length === 1 && [scope, ...earlier].every(({ inputs }) => inputs.length === 1);
+  return others.find(isDimension) ?? (breaksDown && groupsOf(names, scope).length <= MOST_DIMENSIONS + 1 ? others[0] : undefined);
 }
 
 /** Whether the group may follow from the key, as a customer's name does from the customer's id. */
@@ -152,6 +160,9 @@ export function finerGrainOf(refresh: TableRefresh): FinerGrain | undefined {
     ({ owner, inputs }) => isGrouped(owner) || inputs.some(unnests) || callsIn(owner).some(({ name }) => UNNESTS.has(name)),
   );
   if (candidates.length === 0) return undefined;
+  const keyNames = refresh.keys().map(({ name }) => name);
+  if (refresh.model && isTestedUnique(refresh.model, keyNames)) return undefined;
+  if (keyNames.some(namesEvent) && candidates.every(({ owner }) => isGrouped(owner))) return undefined;
   const names = refresh.names();
   const values = refresh.keys().flatMap(({ value }) => value ?? []);
   if (values.length === 0 || values.length < refresh.keys().length) return undefined;

@@ -17,8 +17,8 @@ import type { Companion, TableRefresh } from './description';
 import { aggregatesIn, armsBehind, flowOf, isGrouped, isSelect, reachOfRefresh, tableReadsIn, targetReadsOf } from './flow';
 import { clears, habitsOf } from './table-habits';
 import { isCoarser } from './time/grain';
-import { clockGrainOf } from './time/operations';
-import { momentOf, timelineOf } from './time/timeline';
+import { clockOf } from './time/operations';
+import { momentOf, storedMomentOf, timelineOf } from './time/timeline';
 import type { Scope } from '../columns/scopes';
 
 export const changesTarget = (refresh: TableRefresh, { step: { sql, target } }: Companion): boolean =>
@@ -59,6 +59,8 @@ export function rereads(refresh: TableRefresh, { limit, inclusive, subject }: Bo
   if (!rows.isExact || rows.days === undefined) return undefined;
   const days = limit.days - rows.days;
   if (days !== 0 || inclusive) return days <= 0;
+  const isSameColumn = rows.columns.some(({ key }) => key === limit.columns[0]?.key);
+  if (isSameColumn && !limit.floor && !storedMomentOf(refresh, limit.columns[0]?.name ?? '')?.floor) return false;
   // A time is past the start of its own day, so `>` against a truncated copy of it reads that day again.
   const [ofRows, ofLimit] = [timelineOf(refresh, rows), timelineOf(refresh, limit)];
   return ofRows.grain !== undefined && ofLimit.grain !== undefined && isCoarser(ofLimit.grain, ofRows.grain);
@@ -80,7 +82,7 @@ function variesByRun(names: Names, root: SqlNode): boolean {
     if (each.kind === 'table') tables.push(each);
     const isVariable = each.kind === 'column' && each.parts[0] && names.scopes.variables.has(names.keyOf(each.parts[0]));
     const isParameter = each.kind === 'parameter' || (each.kind === 'literal' && /\$\{|\$\(|\{\{|«|^&/.test(each.value));
-    if (isVariable || isParameter || (each.kind === 'call' && clockGrainOf(each))) signs.push(each);
+    if (isVariable || isParameter || (each.kind === 'call' && clockOf(each))) signs.push(each);
   });
   if (signs.length > 0 || !node) return signs.length > 0;
   return map

@@ -59,7 +59,9 @@ export function partitionsOf(refresh: TableRefresh): OverOutput[] | undefined {
 }
 
 /** A limit on how far back an upsert looks for the stored row. */
-export interface Predicate extends OverOutput {
+export interface Predicate {
+ /** The target's column. */
+ readonly stored: () => Column | undefined;
   readonly limit: Moment;
   /** Of a model's `incremental_predicates`, or the condition in a script's `ON`. */
   readonly written: number | Expression;
@@ -69,8 +71,8 @@ export function predicatesOf(refresh: TableRefresh): Predicate[] {
   const predicates = (conditions: Expression[], limitOf: (value: Expression) => Moment, index?: number) =>
     conditions.flatMap(comparisonsIn).flatMap(({ comparison, subject, side, value }: Comparison): Predicate | [] => {
       const limit = side === 'lower' ? limitOf(value) : undefined;
-      const stored = limit?.base === 'clock' ? overOutput(refresh, subject) : undefined;
-      return stored && limit ? { ...stored, limit, written: index ?? comparison } : [];
+      const stored = () => overOutput(refresh, subject)?.column;
+ return limit?.base === 'clock' ? { stored, limit, written: index ?? comparison } : [];
     });
   if (refresh.model) {
     return refreshOf(refresh.model).predicates.flatMap((text, index) => {

@@ -1,14 +1,16 @@
 // Aggregates and windows that see only the increment, and whose results are stored as if they had seen all rows.
-import type { Call, Window } from '../../sql/tree';
+import type { Call, Expression, SelectItem, Window } from '../../sql/tree';
 import { bindingOf } from '../columns/binding';
 import type { Column } from '../columns/column';
 import { isAggregate, wordsIn } from '../functions';
+import { columnNameOf } from '../scripts/ranges';
 import { boundsOf, boundsOver, type Bound } from './bounds';
 import type { TableRefresh } from './description';
 import { aggregatesIn, callsIn, findOwn, flowOf, isSelect, scopesFeeding, type SelectScope } from './flow';
 import { filteredRanksOf, groupsOf } from './grain';
 import { readsStoredRows } from './guards';
 import { splitOf, type Split } from './periods';
+import { namesEvent } from './time/column-names';
 import { momentOf } from './time/timeline';
 import { upstreamOf } from './upstream';
 
@@ -24,13 +26,23 @@ function callsBehind(refresh: TableRefresh, columns: readonly Column[]): Set<Cal
   return new Set(behind.flatMap((column) => (column.kind === 'selected' ? findOwn(column.expression, 'call') : [])));
 }
 
-const boundsBefore = (refresh: TableRefresh, scope: SelectScope, values: Parameters<typeof boundsOver>[1]): Bound[] => {
+const boundsBefore = (refresh: TableRefresh, scope: SelectScope, values: readonly Expression[]): Bound[] => {
   const feeding = scopesFeeding(refresh.names(), [scope]);
   // A script has no first run to compare with, and there a window on the clock may be what the total means.
   return boundsOver(refresh, values, scope).filter((bound) => feeding.has(bound.scope) && (refresh.model ?? bound.from !== 'clock'));
 };
 
+/** Rows of one transaction share their time, so no bound divides them. */
+const groupsOneEvent = (groups: readonly (Column | Expression)[]): boolean =>
+  groups.some((group) => namesEvent('key' in group ? group.name : (columnNameOf(group) ?? '')));
+
 const TOTAL = /^(?:sum|count|avg|uniq|approx_|array_agg|grouparray|string_agg|listagg|collect_|median|stddev|percentile|quantile)/;
+
+/** `min(ordered_at) as first_order_at`. Under other names, `min` and `max` mostly stand for any value. */
+const firstValueIn = ({ expression, alias }: SelectItem): Call[] =>
+  expression.kind === 'call' && expression.name === 'min' && !expression.over && /first|earliest|^min|since|added/i.test(alias?.name ?? '')
+    ? [expression]
+    : [];
 
 /** An update such as `total = t.total + s.total`. */
 function addsToStored(refresh: TableRefresh): boolean {
@@ -52,15 +64,15 @@ function addsToStored(refresh: TableRefresh): boolean {
 export function partialAggregateOf(refresh: TableRefresh): PartialResult | undefined {
   const names = refresh.names();
   for (const scope of flowOf(refresh).filter(isSelect)) {
-    const totals = aggregatesIn(scope.owner).filter(({ name }) => TOTAL.test(name) || name === 'min');
+    const totals = aggregatesIn(scope.owner).filter(({ name }) => TOTAL.test(name));
+    totals.push(...scope.owner.items.flatMap(firstValueIn));
     if (totals.length === 0 || boundsOf(refresh).length === 0) continue;
     const groups = groupsOf(names, scope).map(({ value }) => value);
+ if (groupsOneEvent(groups)) continue;
     const moments = groups.map((value) => momentOf(refresh, value));
     for (const call of totals) {
       for (const bound of boundsBefore(refresh, scope, call.args)) {
-        // Of other columns, `min` mostly stands for any value.
-        const isFirstTime = () => momentOf(refresh, call).columns.some((column) => momentOf(refresh, bound.subject).columns.includes(column));
-        const split = call.name !== 'min' || isFirstTime() ? splitOf(refresh, bound, moments) : undefined;
+        const split = splitOf(refresh, bound, moments);
         if (!split || !callsBehind(refresh, refresh.output().list).has(call)) continue;
         if (!isKeyedByGroups(refresh, scope)) continue;
         return readsStoredRows(refresh) || addsToStored(refresh) ? undefined : { call, bound, split };
@@ -94,7 +106,8 @@ export function partialWindowOf(refresh: TableRefresh): PartialResult | undefine
     for (const call of callsIn(scope.owner)) {
       if (!call.over || !(ORDERED.has(call.name) || TOTAL.test(call.name))) continue;
       const { partitionBy, orderBy } = windowOf(scope, call.over);
-      if (orderBy.length === 0 || boundsOf(refresh).length === 0 || filteredRanksOf(refresh).has(call)) continue;
+      if (orderBy.length === 0 || groupsOneEvent(partitionBy) || boundsOf(refresh).length === 0) continue;
+ if (filteredRanksOf(refresh).has(call)) continue;
       const groups = partitionBy.map((value) => momentOf(refresh, value));
       // A script that is given its period may mean to rank within it.
       const bounds = boundsBefore(refresh, scope, orderBy.map(({ expression }) => expression)).filter(({ from }) => refresh.model ?? from !== 'parameter');

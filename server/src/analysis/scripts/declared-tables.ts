@@ -77,7 +77,7 @@ function factsFrom(key: string, steps: readonly TableStep[], { dialect, map }: S
         name: name.name,
         quoted: name.quoted,
         type: type?.text,
-        notNull,
+ notNull: notNull || columnsIn(valuesOf('primary key')).includes(name.name.toLowerCase()),
         identity,
       })),
       engine,

@@ -10,8 +10,8 @@ import { DeepMemo } from '../../deep-memo';
 import { wordsIn } from '../../functions';
 import type { Table } from '../../tables';
 import { coarser, common, type Grain } from './grain';
-import { clockGrainOf, sumOf, timeOperationOf, type TimeOperation } from './operations';
-import { valueOfVariable } from './variables';
+import { clockOf,  timeOperationOf, type TimeOperation } from './operations';
+import { settingOf } from './variables';
 
 export interface TableColumn extends ColumnName {
   readonly table: Table;
@@ -58,7 +58,7 @@ export function applied(moment: Moment, { grain, distance }: Omit<TimeOperation,
   const { unit } = distance;
   return {
     ...moment,
-    days: sumOf(days, distance.days),
+    days: days === undefined || distance.days === undefined ? undefined : days + distance.days,
     floor: floor && common(floor, unit),
     ceiling: common(ceiling ?? unit, unit),
   };
@@ -155,7 +155,7 @@ export class MomentReader {
   }
 
   private variable(use: Expression): Moment | undefined {
-    const value = this.names.sql.node ? undefined : valueOfVariable(this.names.sql, use);
+    const value = this.names.sql.node ? undefined : settingOf(this.names.sql, use)?.value;
     return value && asLookup(this.of(value));
   }
 
@@ -166,8 +166,8 @@ export class MomentReader {
 
   private call(call: Call): Moment {
     const { name, args } = call;
-    const clock = clockGrainOf(call);
-    if (clock) return { ...startingAt('clock', clock), reading: call, days: name === 'yesterday' ? -1 : 0 };
+    const clock = clockOf(call);
+    if (clock) return { ...startingAt('clock', clock.grain), reading: call, days: clock.days };
     const [first] = args;
     if (first && FALLBACKS.has(name)) {
       const moment = this.of(first);

@@ -1,8 +1,9 @@
 // The many spellings of the two things that filters do to a time: cutting it down, and moving it.
+import { once } from '../../../base/query';
 import type { Call, Expression } from '../../../sql/tree';
 import { byWord, coarseType } from '../../columns/types';
 import { wordsIn } from '../../functions';
-import { common, grainNamed, LENGTHS, type Grain } from './grain';
+import { grainNamed, LENGTHS, type Grain } from './grain';
 
 export interface Distance {
   /** Undefined where the amount is not a literal. */
@@ -84,22 +85,20 @@ function operationOfCall({ name, args }: Call): TimeOperation | undefined {
     : move(first, distanceOf(second), verb !== 'add');
 }
 
-export function timeOperationOf(expression: Expression): TimeOperation | undefined {
+/** A longer sum is arithmetic, and no time. */
+const MOST_TERMS = 8;
+
+/** The last thing that is done to the value. */
+export const timeOperationOf = once((expression: Expression): TimeOperation | undefined => {
   if (expression.kind === 'call') return operationOfCall(expression);
   if (expression.kind === 'cast')
     return { operand: expression.operand, grain: coarseType(expression.type.text) === 'date' ? 'day' : undefined };
   if (expression.kind !== 'operation' || !['+', '-'].includes(expression.operator)) return undefined;
-  const [operand, ...amounts] = expression.operands;
-  const [first, ...rest] = amounts.map(distanceOf);
-  const total = rest.reduce(
-    (a, b) => a && b && { days: sumOf(a.days, b.days), unit: common(a.unit, b.unit) },
-    first,
-  );
-  return move(operand, total, expression.operator === '-');
-}
-
-export const sumOf = (a: number | undefined, b: number | undefined): number | undefined =>
-  a === undefined || b === undefined ? undefined : a + b;
+  const { operator, operands } = expression;
+  if (operands.length > MOST_TERMS) return undefined;
+  const rest = operands.length > 2 ? { ...expression, operands: operands.slice(0, -1) } : operands.at(-2);
+  return move(rest, distanceOf(operands.at(-1)), operator === '-');
+});
 
 const CLOCKS = byWord<Grain>({
   instant: `current_timestamp now now64 getdate getutcdate sysdate sysdatetime sysutcdatetime systimestamp localtimestamp
@@ -107,5 +106,8 @@ const CLOCKS = byWord<Grain>({
   day: 'current_date today curdate yesterday utc_date',
 });
 
-/** The grain of a call that reads the clock. */
-export const clockGrainOf = ({ name }: Call): Grain | undefined => CLOCKS.get(name);
+/** Of a call that reads the clock: its grain, and how many days from now it is. */
+export function clockOf({ name }: Call): { readonly grain: Grain; readonly days: number } | undefined {
+  const grain = CLOCKS.get(name);
+  return grain && { grain, days: name === 'yesterday' ? -1 : 0 };
+}

@@ -1,6 +1,6 @@
 import type { TableRefresh } from '../../../analysis/refresh/description';
 import { finerGrainOf } from '../../../analysis/refresh/grain';
-import { isTestedUnique } from '../../../analysis/refresh/unique-keys';
+
 import { defineRule } from '../../rule';
 import { incrementalSql, modelExample } from '../refreshes/examples';
 import { placeIn } from '../refreshes/places';
@@ -25,7 +25,7 @@ the key: it is made from it, looked up by a join, or named after the key's entit
     const finer = refresh.method === 'upsert' ? finerGrainOf(refresh) : undefined;
     if (!finer) return;
     const keys = refresh.keys().map(({ name }) => name);
-    if (refresh.model && isTestedUnique(refresh.model, keys)) return;
+    
     report({
       ...placeIn(refresh, finer.expression),
       message: `${finer.by === 'grouping' ? `Grouping by ${finer.name}` : 'Unnesting this'} gives several rows for one ${keys.join(', ')}, the key of ${refresh.name}, so a run fails or replaces rows that it should keep. Add what tells them apart to the key, or keep one row for each key.`,

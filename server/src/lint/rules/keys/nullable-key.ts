@@ -1,6 +1,7 @@
 import type { Facts } from '../../../analysis/columns/fact-values';
-import { factsIn, factsOfColumn } from '../../../analysis/columns/facts';
+import { factsOfColumn } from '../../../analysis/columns/facts';
 import { unquoted, type TableRefresh } from '../../../analysis/refresh/description';
+import { nullKeysOf } from '../../../analysis/refresh/null-keys';
 import { nullKeysMatch } from '../../../compile/plan/tolerance';
 import { defineRule, type Fix } from '../../rule';
 import { after, before, fixIn } from '../refreshes/edits';
@@ -29,9 +30,8 @@ with NULL. An outer join alone is no evidence, since most always find a match.`,
   check(refresh, report) {
     const { model, method } = refresh;
     if (method !== 'upsert' && (method !== 'insert-new' || model)) return;
-    for (const { name, value } of refresh.keys()) {
-      const facts = value && factsIn(refresh.names(), value);
-      if (facts?.nullability !== 'sometimes' || !facts.because) continue;
+    for (const { name, facts } of nullKeysOf(refresh)) {
+ if (!facts.because) continue;
       const key = refresh.names().keyOf({ name: unquoted(name), quoted: name !== unquoted(name) });
       if (model && (factsOfColumn(model, key).nullability === 'never' || nullKeysMatch(model) !== false)) continue;
       const elsewhere = model ? placeOfKey(model, name) : placeOfRefresh(refresh);

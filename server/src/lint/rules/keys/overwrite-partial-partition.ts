@@ -1,12 +1,14 @@
 import { boundsOver, isEquality, type Bound } from '../../../analysis/refresh/bounds';
 import type { TableRefresh } from '../../../analysis/refresh/description';
-import { carriesStoredRows } from '../../../analysis/refresh/flow';
-import { partitionsOf } from '../../../analysis/refresh/partitions';
+import { carriesStoredRows, exclusionsOf } from '../../../analysis/refresh/flow';
+import { partitionsOf, type OverOutput } from '../../../analysis/refresh/partitions';
 import { splitOf } from '../../../analysis/refresh/periods';
 import type { Grain } from '../../../analysis/refresh/time/grain';
 import { configOf } from '../../../compile/config';
 import { isSet } from '../../../compile/plan/config-values';
 import { valueTraitsOf } from '../../../dialects/value-traits';
+import type { Expression } from '../../../sql/tree';
+import { findAll } from '../../../sql/walk';
 import { defineRule, type Fix } from '../../rule';
 import { after, before, fixIn, matchBetween } from '../refreshes/edits';
 import { incrementalSql, modelExample } from '../refreshes/examples';
@@ -34,6 +36,13 @@ rows are selected too. BigQuery's \`partitions\` lists what to replace.`,
     if (method !== 'replace-partitions' || (model && isSet(configOf(model).get('partitions')))) return;
     const partitions = partitionsOf(refresh);
     if (!partitions || carriesStoredRows(refresh)) return;
+    const exclusion = exclusionsOf(refresh).find(({ condition }) => !comparesPartitions(refresh, condition, partitions));
+    if (exclusion) {
+      return report({
+        ...placeIn(refresh, exclusion.condition),
+        message: `This leaves out the rows that ${name} holds, and each partition with a new row is replaced whole, so its stored rows are lost. Select whole partitions, or append.`,
+      });
+    }
     const groups = partitions.map(({ moment }) => moment);
     for (const bound of boundsOver(refresh, partitions.map(({ column }) => column))) {
       const split = splitOf(refresh, bound, groups);
@@ -51,6 +60,12 @@ rows are selected too. BigQuery's \`partitions\` lists what to replace.`,
     }
   },
 });
+
+/** Leaving out the partitions that are stored already brings the others whole. */
+function comparesPartitions(refresh: TableRefresh, condition: Expression, partitions: readonly OverOutput[]): boolean {
+  const keys = partitions.flatMap(({ column, moment }) => [column, ...moment.columns]).map(({ key }) => key);
+  return findAll(condition, 'column').some(({ parts }) => parts.some((part) => keys.includes(refresh.names().keyOf(part))));
+}
 
 function truncated(refresh: TableRefresh, bound: Bound, period: Grain): Fix[] {
   const { subject, value, inclusive } = bound;

@@ -57,9 +57,10 @@ function reachesFurther(a: Moment, b: Moment): boolean {
   return a.days < b.days - slack - (cutOfB > cutOfA ? cutOfB : 0);
 }
 
-function widerBound(refresh: TableRefresh, { column, limit }: Predicate): Bound | undefined {
+function widerBound(refresh: TableRefresh, { stored, limit }: Predicate): Bound | undefined {
   const lower = boundsOf(refresh).filter(({ side }) => side === 'lower');
-  if (!lower.some((bound) => reachesFurther(bound.limit, limit))) return undefined;
+  const column = lower.some((bound) => reachesFurther(bound.limit, limit)) ? stored() : undefined;
+ if (!column) return undefined;
   const names = refresh.names();
   const { columns, inputs } = upstreamOf(names, [column]);
   const own = lower.filter(({ subject }) => {

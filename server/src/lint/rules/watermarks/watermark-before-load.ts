@@ -5,6 +5,7 @@ import { isIncremental, type Companion, type TableRefresh } from '../../../analy
 import { reachOfRefresh, tableReadsIn } from '../../../analysis/refresh/flow';
 import { writtenByStatement } from '../../../analysis/refresh/of-statement';
 import { MomentReader, type Moment } from '../../../analysis/refresh/time/moment';
+import { loadsOfNode } from '../../../analysis/scripts/loads';
 import { hasTarget } from '../../../analysis/scripts/steps';
 import { mayBeSameTable } from '../../../analysis/scripts/table-facts';
 import { tableNamed } from '../../../analysis/tables';
@@ -33,7 +34,8 @@ both statements. The engine's clock stands still during the transaction that hol
     },
   },
   check(refresh, report) {
-    if (!isIncremental(refresh) || !refresh.companions().some(({ step }) => step.target)) return;
+    if (!isIncremental(refresh) || (refresh.model && loadsOfNode(refresh.model).length === 0)) return;
+    if ( !refresh.companions().some(({ step }) => step.target)) return;
     for (const bound of boundsOf(refresh).filter(({ side, from }) => side === 'lower' && from === 'table')) {
       for (const companion of refresh.companions()) {
         const { step } = companion;

@@ -1,0 +1,52 @@
+// Key columns that the SQL itself makes NULL.
+import { isDeepStrictEqual } from 'node:util';
+import { query } from '../../base/query';
+import { compiledAlone } from '../../compile/compiled';
+import { parentsOf } from '../../compile/graph';
+import type { Node } from '../../project/handles';
+import type { Expression } from '../../sql/tree';
+import { walk } from '../../sql/walk';
+import type { Facts } from '../columns/fact-values';
+import { factsIn } from '../columns/facts';
+import { hasSql } from '../sql-of';
+import { unquoted, type Key, type TableRefresh } from './description';
+import { flowOf, isSelect } from './flow';
+import { upstreamOf } from './upstream';
+
+function writesNull(expression: Expression): boolean {
+  let found = false;
+  walk(expression, (node) => {
+    found ||=
+      (node.kind === 'literal' && node.type === 'null') ||
+      (node.kind === 'case' && !node.otherwise) ||
+      (node.kind === 'call' && node.name === 'nullif');
+    return !found;
+  });
+  return found;
+}
+
+const NULL_AS = /\bnull(?:if\s*\(.*\)|::\w+|\s+as\s+\w+\))?\s+as\s+["`]?(\w+)/gi;
+
+/** By the text alone, to learn whether a parent's facts are worth the asking. */
+const namesGivenNull = query((node: Node): ReadonlySet<string> => {
+  const matches = hasSql(node) ? [...compiledAlone(node, 'first').sql.matchAll(NULL_AS)] : [];
+  return new Set(matches.map(([, name = '']) => name.toLowerCase()));
+}, isDeepStrictEqual);
+
+/** Each with the proof. Facts reach through every ancestor, so they are asked only where a NULL is written nearby. */
+export function nullKeysOf(refresh: TableRefresh): (Key & { readonly facts: Facts })[] {
+  const names = refresh.names();
+  const parents = refresh.model ? parentsOf(refresh.model) : [];
+  const hasOwnNull = flowOf(refresh).some(
+    (scope) => isSelect(scope) && scope.owner.items.some(({ expression }) => writesNull(expression)),
+  );
+  return refresh.keys().flatMap(({ name, value }) => {
+    if (!value) return [];
+    const isSuspect =
+      parents.some((parent) => namesGivenNull(parent).has(unquoted(name).toLowerCase())) ||
+      (hasOwnNull &&
+        [...upstreamOf(names, [value]).columns].some((each) => each.kind === 'selected' && writesNull(each.expression)));
+    const facts = isSuspect ? factsIn(names, value) : undefined;
+    return facts?.nullability === 'sometimes' ? { name, value, facts } : [];
+  });
+}
