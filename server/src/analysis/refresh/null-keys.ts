@@ -8,6 +8,7 @@ import type { Expression } from '../../sql/tree';
 import { walk } from '../../sql/walk';
 import type { Facts } from '../columns/fact-values';
 import { factsIn } from '../columns/facts';
+import type { Names } from '../columns/names';
 import { hasSql } from '../sql-of';
 import { unquoted, type Key, type TableRefresh } from './description';
 import { flowOf, isSelect } from './flow';
@@ -33,6 +34,10 @@ const namesGivenNull = query((node: Node): ReadonlySet<string> => {
   return new Set(matches.map(([, name = '']) => name.toLowerCase()));
 }, isDeepStrictEqual);
 
+/** A CASE over values that the SQL itself spells out needs no ELSE. */
+const mayCoverAllValues = (names: Names, at: Expression | undefined): boolean =>
+  at?.kind === 'case' && ![...upstreamOf(names, [at]).columns].some(({ kind }) => kind === 'stored');
+
 /** Each with the proof. Facts reach through every ancestor, so they are asked only where a NULL is written nearby. */
 export function nullKeysOf(refresh: TableRefresh): (Key & { readonly facts: Facts })[] {
   const names = refresh.names();
@@ -45,8 +50,10 @@ export function nullKeysOf(refresh: TableRefresh): (Key & { readonly facts: Fact
     const isSuspect =
       parents.some((parent) => namesGivenNull(parent).has(unquoted(name).toLowerCase())) ||
       (hasOwnNull &&
-        [...upstreamOf(names, [value]).columns].some((each) => each.kind === 'selected' && writesNull(each.expression)));
+        [...upstreamOf(names, [value]).columns].some(
+          (each) => each.kind === 'selected' && writesNull(each.expression),
+        ));
     const facts = isSuspect ? factsIn(names, value) : undefined;
-    return facts?.nullability === 'sometimes' ? { name, value, facts } : [];
+    return facts?.nullability === 'sometimes' && !mayCoverAllValues(names, facts.at) ? { name, value, facts } : [];
   });
 }

@@ -29,18 +29,24 @@ function callsBehind(refresh: TableRefresh, columns: readonly Column[]): Set<Cal
 const boundsBefore = (refresh: TableRefresh, scope: SelectScope, values: readonly Expression[]): Bound[] => {
   const feeding = scopesFeeding(refresh.names(), [scope]);
   // A script has no first run to compare with, and there a window on the clock may be what the total means.
-  return boundsOver(refresh, values, scope).filter((bound) => feeding.has(bound.scope) && (refresh.model ?? bound.from !== 'clock'));
+  return boundsOver(refresh, values, scope).filter(
+    (bound) => feeding.has(bound.scope) && (refresh.model ?? bound.from !== 'clock'),
+  );
 };
 
 /** Rows of one transaction share their time, so no bound divides them. */
 const groupsOneEvent = (groups: readonly (Column | Expression)[]): boolean =>
   groups.some((group) => namesEvent('key' in group ? group.name : (columnNameOf(group) ?? '')));
 
-const TOTAL = /^(?:sum|count|avg|uniq|approx_|array_agg|grouparray|string_agg|listagg|collect_|median|stddev|percentile|quantile)/;
+const TOTAL =
+  /^(?:sum|count|avg|uniq|approx_|array_agg|grouparray|string_agg|listagg|collect_|median|stddev|percentile|quantile)/;
 
 /** `min(ordered_at) as first_order_at`. Under other names, `min` and `max` mostly stand for any value. */
 const firstValueIn = ({ expression, alias }: SelectItem): Call[] =>
-  expression.kind === 'call' && expression.name === 'min' && !expression.over && /first|earliest|^min|since|added/i.test(alias?.name ?? '')
+  expression.kind === 'call' &&
+  expression.name === 'min' &&
+  !expression.over &&
+  /first|earliest|^min|since|added/i.test(alias?.name ?? '')
     ? [expression]
     : [];
 
@@ -57,7 +63,9 @@ function addsToStored(refresh: TableRefresh): boolean {
   const stored = statement && names.scopes.all.get(statement)?.inputs[0];
   return assignments.some(
     ({ value }) =>
-      value && value.kind !== 'column' && findOwn(value, 'column').some((each) => [stored, undefined].includes(bindingOf(names, each).input)),
+      value &&
+      value.kind !== 'column' &&
+      findOwn(value, 'column').some((each) => [stored, undefined].includes(bindingOf(names, each).input)),
   );
 }
 
@@ -68,18 +76,27 @@ export function partialAggregateOf(refresh: TableRefresh): PartialResult | undef
     totals.push(...scope.owner.items.flatMap(firstValueIn));
     if (totals.length === 0 || boundsOf(refresh).length === 0) continue;
     const groups = groupsOf(names, scope).map(({ value }) => value);
- if (groupsOneEvent(groups)) continue;
+    if (groupsOneEvent(groups)) continue;
     const moments = groups.map((value) => momentOf(refresh, value));
     for (const call of totals) {
       for (const bound of boundsBefore(refresh, scope, call.args)) {
         const split = splitOf(refresh, bound, moments);
         if (!split || !callsBehind(refresh, refresh.output().list).has(call)) continue;
-        if (!isKeyedByGroups(refresh, scope)) continue;
+        if (!isKeyedByGroups(refresh, scope) || reassembles(refresh, call)) continue;
         return readsStoredRows(refresh) || addsToStored(refresh) ? undefined : { call, bound, split };
       }
     }
   }
   return undefined;
+}
+
+/** It puts the elements of an unnested value back in their order, and so stays within one row of the source. */
+function reassembles(refresh: TableRefresh, { orderBy }: Call): boolean {
+  const { columns } = upstreamOf(
+    refresh.names(),
+    orderBy.map(({ expression }) => expression),
+  );
+  return [...columns].some(({ kind }) => kind === 'generated');
 }
 
 /** Whether the stored rows are this select's groups, and not other rows that its totals are joined to. */
@@ -94,11 +111,16 @@ function isKeyedByGroups(refresh: TableRefresh, scope: SelectScope): boolean {
   return key.scopes.has(scope) || (groups > 0 && groups >= values.length);
 }
 
-const ORDERED = wordsIn('lag lead row_number rank dense_rank percent_rank cume_dist ntile first_value nth_value laginframe leadinframe');
+const ORDERED = wordsIn(
+  'lag lead row_number rank dense_rank percent_rank cume_dist ntile first_value nth_value laginframe leadinframe',
+);
 
 function windowOf({ owner }: SelectScope, over: Window): Pick<Window, 'partitionBy' | 'orderBy'> {
   const base = owner.windows.find(({ name }) => name && name.name.toLowerCase() === over.base?.name.toLowerCase());
-  return { partitionBy: [...(base?.partitionBy ?? []), ...over.partitionBy], orderBy: [...(base?.orderBy ?? []), ...over.orderBy] };
+  return {
+    partitionBy: [...(base?.partitionBy ?? []), ...over.partitionBy],
+    orderBy: [...(base?.orderBy ?? []), ...over.orderBy],
+  };
 }
 
 export function partialWindowOf(refresh: TableRefresh): PartialResult | undefined {
@@ -107,16 +129,23 @@ export function partialWindowOf(refresh: TableRefresh): PartialResult | undefine
       if (!call.over || !(ORDERED.has(call.name) || TOTAL.test(call.name))) continue;
       const { partitionBy, orderBy } = windowOf(scope, call.over);
       if (orderBy.length === 0 || groupsOneEvent(partitionBy) || boundsOf(refresh).length === 0) continue;
- if (filteredRanksOf(refresh).has(call)) continue;
+      if (filteredRanksOf(refresh).has(call)) continue;
       const groups = partitionBy.map((value) => momentOf(refresh, value));
       // A script that is given its period may mean to rank within it.
-      const bounds = boundsBefore(refresh, scope, orderBy.map(({ expression }) => expression)).filter(({ from }) => refresh.model ?? from !== 'parameter');
+      const bounds = boundsBefore(
+        refresh,
+        scope,
+        orderBy.map(({ expression }) => expression),
+      ).filter(({ from }) => refresh.model ?? from !== 'parameter');
       const splits = bounds.map((bound) => splitOf(refresh, bound, groups));
       const [[bound], [split]] = [bounds, splits];
-      if (!bound || !split || splits.includes(undefined) || !callsBehind(refresh, refresh.output().list).has(call)) continue;
+      if (!bound || !split || splits.includes(undefined) || !callsBehind(refresh, refresh.output().list).has(call))
+        continue;
       // A wider range that is trimmed afterwards gives the window the earlier rows that it needs.
       const isTrimmed = boundsOf(refresh).some(
-        (later) => later.side === 'lower' && (later.scope === scope ? later.isLate : scopesFeeding(refresh.names(), [later.scope]).has(scope)),
+        (later) =>
+          later.side === 'lower' &&
+          (later.scope === scope ? later.isLate : scopesFeeding(refresh.names(), [later.scope]).has(scope)),
       );
       if (!isTrimmed) return readsStoredRows(refresh) ? undefined : { call, bound, split };
     }

@@ -24,8 +24,8 @@ export const microbatchUnfiltered = defineRule<TableRefresh>({
   name: 'microbatch-unfiltered',
   severity: 'warning',
   summary: 'No parent of a microbatch model declares `event_time`.',
-  harm: `dbt limits only the parents that declare it to the batch's period. Each batch then reads all rows, and where it
-replaces only its own period, it stores the rows of every other period again.`,
+  harm: `dbt limits only the parents that declare it to the batch's period. Each batch then reads all rows, and on
+adapters that insert all that a batch selects, it stores the rows of every other period again.`,
   silent: "The SQL limits itself to the batch's period, or part of it is unknown.",
   bad: withSource('{name: orders}'),
   good: withSource('{name: orders, config: {event_time: ordered_at}}'),

@@ -18,7 +18,10 @@ filter's grain. A second filter trims the rows after the window, or the SQL read
   bad: modelExample('order_totals', incrementalSql("unique_key='id'", COLUMNS, IS_NEW)),
   good: modelExample(
     'order_totals',
-    incrementalSql("unique_key='id'", '*', IS_NEW).replace(ORDERS, `(\n  select ${COLUMNS}\n  from ${ORDERS}\n) as totals`),
+    incrementalSql("unique_key='id'", '*', IS_NEW).replace(
+      ORDERS,
+      `(\n  select ${COLUMNS}\n  from ${ORDERS}\n) as totals`,
+    ),
   ),
   check(refresh, report) {
     const partial = isIncremental(refresh) ? partialWindowOf(refresh) : undefined;
@@ -26,8 +29,10 @@ filter's grain. A second filter trims the rows after the window, or the SQL read
     const { call, bound } = partial;
     report({
       ...placeIn(refresh, call),
-      message: `This ${call.name} sees only the new rows, so it starts afresh on each run and ${refresh.name} differs from a full refresh. Compute it over all the rows that it needs, and filter afterwards.`,
-      links: [{ location: placeIn(refresh, bound.comparison).location, message: 'This filter leaves out the earlier rows.' }],
+      message: `This ${call.name} sees only the new rows, so ${call.name.startsWith('lead') ? 'a stored row never learns of the next one' : 'it starts afresh on each run'} and ${refresh.name} differs from a full refresh. Compute it over all the rows that it needs, and filter afterwards.`,
+      links: [
+        { location: placeIn(refresh, bound.comparison).location, message: 'This filter leaves out the earlier rows.' },
+      ],
     });
   },
 });
