@@ -20,14 +20,14 @@ describe('in Restricted Mode', () => {
   });
 
   it('reads both once the folder is trusted', async () => {
-    await vscode.run('Workspaces: Manage Workspace Trust');
+    await vscode.page.locator('.statusbar').getByText('Restricted Mode').click();
     await vscode.page
       .locator('.workspace-trust-editor')
       .getByRole('button', { name: /^Trust\b/ })
       .first()
       .click();
-    await vscode.page.keyboard.press('Escape');
-    await vscode.openFile('region.sql');
+    // The page on trust is modal, so the mouse cannot reach the editor.
+    await vscode.page.keyboard.press('Control+1');
     await vscode.status.getByText('HEAD').waitFor();
     await line('emea').waitFor();
   });
