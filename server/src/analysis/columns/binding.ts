@@ -34,8 +34,7 @@ export function bindingOf(names: Names, reference: ColumnReference, view?: View)
 /** The entries of FROM that a qualifier such as `o` or `raw.orders` may name, the innermost first. */
 export function inputsNamed(names: Names, from: View | undefined, qualifier: readonly Identifier[]): Input[] {
   const keys = qualifier.map((part) => names.keyOf(part)).reverse();
-  const isNamed = ({ name, reads, source }: Input): boolean => {
-    if (!name || names.keyOf(name) !== keys[0]) return false;
+  const isNamed = ({ reads, source }: Input): boolean => {
     if (keys.length === 1) return true;
     const written = reads.kind === 'table' && !source.alias ? reads.table.parts.toReversed() : [];
     return (
@@ -44,7 +43,7 @@ export function inputsNamed(names: Names, from: View | undefined, qualifier: rea
   };
   const inputs = [];
   for (let view = from; view; view = view.outer)
-    if (view.kind === 'clause') inputs.push(...view.scope.inputs.filter(isNamed));
+    if (view.kind === 'clause') inputs.push(...names.inputsCalled(view.scope, keys[0] ?? '').filter(isNamed));
   return inputs;
 }
 

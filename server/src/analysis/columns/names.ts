@@ -1,3 +1,4 @@
+import { grouped } from '../../base/grouped';
 import { query, queryBy } from '../../base/query';
 import type { Run } from '../../compile/run-pass';
 import { nameKey } from '../../sql/names';
@@ -10,7 +11,7 @@ import { tableFactsOf } from '../scripts/table-facts';
 import { tableNamed, type Table } from '../tables';
 import { unknownColumns, type Binding, type Column, type ColumnName, type Columns, type Gap } from './column';
 import { scopesOf } from './scope-builder';
-import type { Scopes } from './scopes';
+import type { Input, Scope, Scopes } from './scopes';
 import { shapeOf, type Shape } from './shape';
 
 const CIRCULAR = unknownColumns('The query reads itself.');
@@ -25,6 +26,7 @@ export class Names {
   private readonly columns = new Map<object, Columns>();
   private readonly indexes = new Map<Columns, Map<string, Column>>();
   private readonly supposed = new Map<Gap, Map<string, Column | undefined>>();
+  private readonly inputsByKey = new Map<Scope, Map<string | undefined, Input[]>>();
   readonly bindings = new Map<ColumnReference, Binding>();
   readonly selected = new Map<SelectItem, Column>();
   readonly aliases = new Map<Select, ReadonlyMap<string, SelectItem>>();
@@ -58,6 +60,13 @@ export class Names {
 
   remember(key: object, compute: () => Columns): Columns {
     return this.memo.get(this.columns, key, CIRCULAR, compute);
+  }
+
+  /** The entries of one FROM clause that a qualifier with this key may name. */
+  inputsCalled(scope: Scope, key: string): readonly Input[] {
+    let index = this.inputsByKey.get(scope);
+    if (!index) this.inputsByKey.set(scope, (index = grouped(scope.inputs, ({ name }) => name && this.keyOf(name))));
+    return index.get(key) ?? [];
   }
 
   /** The first known column of that name. */
