@@ -6,7 +6,7 @@ import { markDatePart } from './date-parts';
 import { expression, operand, withOpaqueRest } from './expression';
 import { columnList, identifier, isName } from './identifiers';
 import { atClause } from './keywords';
-import { besidePlaceholder, commaList } from './lists';
+import { besidePlaceholder, commaList, trimmed } from './lists';
 import { wholeTable } from './select';
 import { atQuery, query } from './query';
 
@@ -49,6 +49,7 @@ export function call(cursor: Cursor, parts: readonly Identifier[], start: number
   readArguments(cursor, node, args);
   if (cursor.at('(') && cursor.glued) readArguments(cursor, node, args);
   markDatePart(cursor, name, args);
+  node.args = trimmed(args);
   readModifiers(cursor, node);
   node.end = cursor.end;
   return node;

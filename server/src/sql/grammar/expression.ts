@@ -6,7 +6,7 @@ import type { Cursor } from './cursor';
 import { dataType } from './data-type';
 import { dottedParts, identifier, isName } from './identifiers';
 import { atCommaOrClause } from './keywords';
-import { bracketedList } from './lists';
+import { bracketedList, trimmed } from './lists';
 import { primary, star } from './primary';
 import { atQuery } from './query';
 
@@ -120,7 +120,7 @@ function extend(cursor: Cursor, left: Expression, start: number, precedence: num
     cursor.advance();
     operands.push(tighterThan(cursor, precedence));
   } while (cursor.at(word) && CHAINED.has(word));
-  return operation(SPELLINGS.get(word) ?? word, operands, start, cursor);
+  return operation(SPELLINGS.get(word) ?? word, trimmed(operands), start, cursor);
 }
 
 const atAliasInDisguise = (cursor: Cursor): boolean =>

@@ -21,7 +21,7 @@ export function endsAfterComma(cursor: Cursor): boolean {
 export function commaList<Item>(cursor: Cursor, item: (cursor: Cursor) => Item): Item[] {
   const items = [item(cursor)];
   while (cursor.take(',') && !endsAfterComma(cursor)) items.push(item(cursor));
-  return items;
+  return trimmed(items);
 }
 
 /** An array that has grown keeps room for sixteen more items, which would double the size of a tree. */

@@ -9,7 +9,7 @@ import { intervalUnit } from './date-parts';
 import { expression, operand } from './expression';
 import { columnList, dottedParts, identifier, isName, lastPart } from './identifiers';
 import { atReserved } from './keywords';
-import { bracketedList, placeholder } from './lists';
+import { bracketedList, placeholder, trimmed } from './lists';
 import { atQuery, bracketedQuery } from './query';
 import { selectItem } from './select';
 
@@ -212,7 +212,7 @@ function caseExpression(cursor: Cursor): Case {
   }
   const otherwise = cursor.take('else') ? expression(cursor) : undefined;
   cursor.expect('end');
-  return { kind: 'case', operand: subject, branches, otherwise, start, end: cursor.end };
+  return { kind: 'case', operand: subject, branches: trimmed(branches), otherwise, start, end: cursor.end };
 }
 
 /** Undefined for a column that is named `interval`. */
