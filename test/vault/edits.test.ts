@@ -1,7 +1,7 @@
 import { describe, expect, test } from 'vitest';
 import { applyFix, findingsIn } from '../support/lint';
 import { change, workspaceOf } from '../support/workspace';
-import { afterEdit, automateDv, byHand, hashFindingsIn, SEED } from './vaults';
+import { afterEdit, automateDv, byHand, datavault4dbt, hashFindingsIn, SEED } from './vaults';
 
 const SOURCES = { 'models/sources.yml': 'sources: [{name: crm, tables: [{name: people}, {name: shops}]}]' };
 const INCREMENTAL = "{{ config(materialized='incremental', full_refresh=false) }}\n";
@@ -220,6 +220,12 @@ test('a cast of a column whose type is unknown may change the hash', () => {
 test('an empty filler is a change once empty text becomes NULL', () => {
   const filled = "coalesce(id::numeric(9, 2)::text, '')";
   expect(afterEdit(vault(`md5(${filled})`), { [STAGE]: stage(`md5(nullif(${filled}, ''))`) })).toHaveLength(1);
+});
+
+test('the key of a multi-active stage orders the rows in its hashdiff', () => {
+  const staged = (key) =>
+    datavault4dbt({ options: `\nmulti_active_config: {multi_active_key: ${key}, main_hashkey_column: customer_hk}` });
+  expect(afterEdit(staged('city'), staged('shop'))).toEqual([`hashdiff-changed ${STAGE}:17`]);
 });
 
 test('a link stores one more key', () => {

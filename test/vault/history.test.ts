@@ -51,6 +51,15 @@ test('a rebuilt satellite whose incremental branch is in a macro, or gone', () =
   ]);
 });
 
+test.each([
+  ['now()', 1],
+  ['changed_at', 0],
+])('a snapshot is dated by %s', (expression, count) => {
+  const snapshot = `{% snapshot history %}{{ config(unique_key='id', strategy='timestamp', updated_at='at') }}
+    select id, ${expression} as at from raw.people{% endsnapshot %}`;
+  expect(lint({ 'snapshots/history.sql': snapshot }, { rule: 'snapshot-volatile' })).toHaveLength(count);
+});
+
 test('a view of the latest versions is no satellite', () => {
   const files = {
     ...byHand(),
@@ -76,6 +85,7 @@ describe('how inputs are joined', () => {
 
   test.each([
     ['name', []],
+    ["md5(concat_ws('|', coalesce(name, ''), coalesce(city, ''))) || md5(coalesce(name, ''))", []],
     ["string_agg(name || '|' || city, ';')", []],
     ['from_hex(name) || from_hex(city)', []],
     ['chr(1) || current_user() || name', []],
@@ -99,6 +109,14 @@ describe('how inputs are joined', () => {
     const model = (second) => ({ 'models/a.sql': `select md5(concat_ws('|', a, ${second})) as id from raw.events` });
     expect(lint(model('b'))).toEqual([]);
     expect(lint(model('nullif(b, 0)'))).toEqual(['hash-null-unsafe models/a.sql:1:8']);
+  });
+
+  test("a not_null test on the model's own column counts", () => {
+    const files = {
+      'models/a.sql': "select md5(a || '|' || b) as a_hk, a, b from raw.events",
+      'models/a.yml': 'models: [{name: a, columns: [{name: a, tests: [not_null]}, {name: b, tests: [not_null]}]}]',
+    };
+    expect(lint(files)).toEqual([]);
   });
 
   test("Snowflake's concat gives NULL for the whole", () => {

@@ -1,32 +1,32 @@
 import { expect, test, vi } from 'vitest';
 import { hashEditRules } from '../../server/src/lint/rules/edits/hash-rules';
-import { parseSql } from '../../server/src/sql/parse';
-import { change, workspaceOf } from '../support/workspace';
+import { change, pathOf, workspaceOf } from '../support/workspace';
 import { byHand } from './vaults';
 
-vi.mock('../../server/src/sql/parse', { spy: true });
+const [STAGE, OTHER] = ['models/stg_customer.sql', 'models/other.sql'];
+const FILES = { ...byHand(), [OTHER]: "{{ config(materialized='incremental', unique_key='k') }} select md5('a') as k" };
 
-const OTHER = {
-  'models/other.sql': "{{ config(materialized='incremental', unique_key='k') }} select md5('unrelated') as k",
-};
-
-/** The SQL that the rules about edited hashes parse, over every file. */
-function parsedFor(workspace) {
-  vi.mocked(parseSql).mockClear();
+/** The files of the baseline that the rules about edited hashes read, once it is known which files differ. */
+function baselineReads(workspace) {
+  const baseline = workspace.baseline.get();
+  baseline.changedPaths();
+  const get = vi.spyOn(baseline.workspace.files, 'get');
   for (const path of workspace.files.paths()) hashEditRules.checksIn(workspace, path);
-  return vi.mocked(parseSql).mock.calls.map(([text]) => text);
+  const paths = get.mock.calls.map(([path]) => path);
+  get.mockRestore();
+  return paths;
 }
 
-test('with no edit, nothing is parsed', () => {
-  expect(parsedFor(workspaceOf({ ...byHand(), ...OTHER }, { edit: {} }))).toEqual([]);
+test('with no edit, the baseline is not read', () => {
+  expect(baselineReads(workspaceOf(FILES, { edit: {} }))).toEqual([]);
 });
 
-test('an edit reads only the models around it, and the next keystroke reads the baseline no more', () => {
-  const stage = (delimiter) => ({ 'models/stg_customer.sql': byHand({ delimiter })['models/stg_customer.sql'] });
-  const workspace = workspaceOf({ ...byHand(), ...OTHER }, { edit: stage(';') });
-  const first = parsedFor(workspace);
-  expect(first.join()).toContain("concat_ws('||'");
-  expect(first.join()).not.toContain('unrelated');
+test('an edit reads only the models around it, and the next keystroke no other model', () => {
+  const stage = (delimiter) => ({ [STAGE]: byHand({ delimiter })[STAGE] });
+  const workspace = workspaceOf(FILES, { edit: stage(';') });
+  const first = baselineReads(workspace);
+  expect(first).toContain(pathOf('models/sat_customer.sql'));
+  expect(first).not.toContain(pathOf(OTHER));
   change(workspace, stage(';;'));
-  expect(parsedFor(workspace)).toEqual([expect.stringContaining("concat_ws(';;'")]);
+  expect(new Set(baselineReads(workspace).filter((path) => path.endsWith('.sql')))).toEqual(new Set([pathOf(STAGE)]));
 });

@@ -6,7 +6,7 @@ import { fileAt } from '../../project/workspace';
 import { formerFileOf, type Edit } from './edit';
 
 /** One side is empty where words were only added or only removed. */
-export interface Hunk {
+interface Hunk {
   readonly now: Location;
   readonly before: Location;
 }
@@ -40,7 +40,7 @@ function startsLine(file: SourceFile, index: number): boolean {
   return file.text.slice(words[index - 1]?.end ?? 0, words[index]?.start).includes('\n');
 }
 
-export const hunksOf = query((edit: Edit): readonly Hunk[] => {
+const hunksOf = query((edit: Edit): readonly Hunk[] => {
   const file = fileAt(edit.workspace, edit.path);
   const former = formerFileOf(edit) ?? { path: edit.formerPath, text: '' };
   const [words, formerWords] = [wordsOf(file), wordsOf(former)];

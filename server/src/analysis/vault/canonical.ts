@@ -27,7 +27,7 @@ const isJoin = ({ kind, name }: Form): boolean => kind === 'operation' && name =
 const NEVER_PADDED = new Set<CoarseType | undefined>(['integer', 'decimal', 'date', 'timestamp']);
 const SAME_WHEN_CAST = new Set<CoarseType | undefined>(['integer', 'date', 'boolean', 'uuid']);
 
-function neverNull(form: Form): boolean {
+export function neverNull(form: Form): boolean {
   const { kind, name, args } = form;
   if (isJoin(form)) return args.every(neverNull);
   if (kind !== 'call') return kind === 'string' || (kind === 'literal' && name !== 'null');

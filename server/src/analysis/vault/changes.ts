@@ -1,5 +1,6 @@
 // The stored hashes that differ from the baseline's.
-import { query, queryBy, sameItems } from '../../base/query';
+import { flatMapQuery } from '../../base/batches';
+import { query } from '../../base/query';
 import { relationOf } from '../../compile/relation';
 import type { Node, Script } from '../../project/handles';
 import { scriptAt } from '../../project/scripts';
@@ -98,21 +99,7 @@ export function scriptsReachedBy(script: Script): Script[] {
   return [...reached];
 }
 
-/** An edit to a macro may reach every model. Work that is interrupted goes on from the last whole batch. */
-const BATCH_SIZE = 100;
-
-const changesInBatch = queryBy(
-  (edit: Edit, start: number): readonly HashChange[] =>
-    nodesReachedBy(edit)
-      .slice(start, start + BATCH_SIZE)
-      .flatMap(changesOfNode),
-  sameItems,
-);
-
-const changesOfNodes = (edit: Edit): HashChange[] =>
-  Array.from({ length: Math.ceil(nodesReachedBy(edit).length / BATCH_SIZE) }, (_, index) =>
-    changesInBatch(edit, index * BATCH_SIZE),
-  ).flat();
+const changesOfNodes = flatMapQuery(nodesReachedBy, changesOfNode);
 
 /** Those of which this edit is the cause. */
 export const changesCausedBy = query((edit: Edit): readonly HashChange[] => {

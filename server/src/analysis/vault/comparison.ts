@@ -26,7 +26,7 @@ export const isChange = (verdict: Verdict): boolean => verdict === 'differs' || 
 
 export const alternativesOf = (form: Form): readonly Form[] => (form.kind === 'either' ? form.args : [form]);
 
-function leavesOf(form: Form): Form[] {
+export function leavesOf(form: Form): Form[] {
   const seen = new Map([[form.key, form]]);
   for (const { args } of seen.values()) for (const arg of args) seen.set(arg.key, seen.get(arg.key) ?? arg);
   return [...seen.values()].filter(({ kind }) => kind === 'column');

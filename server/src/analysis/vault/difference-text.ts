@@ -1,20 +1,16 @@
+import { shortWordList } from '../../base/word-list';
 import { formText } from '../columns/form-text';
+import { leavesOf } from './comparison';
 import type { Difference, InputChange } from './difference';
 
 const MOST_NAMED = 4;
 
 /** In backticks, each once, and cut short where they are many. */
-export function nameList(names: readonly string[]): string {
-  const quoted = [...new Set(names)].map((name) => `\`${name}\``);
-  const shown =
-    quoted.length > MOST_NAMED
-      ? [...quoted.slice(0, MOST_NAMED - 1), `${quoted.length - MOST_NAMED + 1} more`]
-      : quoted;
-  return inWords(shown);
-}
-
-export const inWords = (items: readonly string[]): string =>
-  items.length > 1 ? `${items.slice(0, -1).join(', ')} and ${items.at(-1) ?? ''}` : items.join('');
+export const nameList = (names: readonly string[]): string =>
+  shortWordList(
+    names.map((name) => `\`${name}\``),
+    MOST_NAMED,
+  );
 
 const quoted = (text: string): string => `'${text}'`;
 
@@ -26,6 +22,8 @@ function placeholderStep(before: string | undefined, now: string | undefined): s
 /** What is done to the input, with `%` for its name. */
 function stepsOf({ was, is, isPreparation, before, now }: InputChange): string[] {
   if (!isPreparation && before.name !== now.name) return [`reading % in place of \`${before.name}\``];
+  // Where the rows are constants, a form quotes them in place of names.
+  if (!isPreparation && leavesOf(was.core).length === 0) return ['computing % in another way'];
   if (!isPreparation) return [`making % from \`${formText(is.core)}\` and not \`${formText(was.core)}\``];
   const steps = [
     was.casing !== is.casing && (is.casing ? `${is.casing}-casing %` : `no longer ${was.casing ?? ''}-casing %`),

@@ -37,7 +37,7 @@ const needsStandIns = (node: Node): boolean => mayCallVaultPackage(node) || pars
 export const hasQuery = (node: Node): boolean => hasSql(node) && !cycleThrough(node);
 
 /** In order, and each once. */
-export function knownColumnsOf(node: Node): string[] {
+function knownColumnsOf(node: Node): string[] {
   const columns = hasQuery(node) ? outputOf(readingOf(node, 'first').names).list : shapeOf(node).columns;
   return [...new Map(columns.map(({ key, name }) => [key, name])).values()];
 }

@@ -71,5 +71,7 @@ export function changesOfSnapshot(node: Node, twin: Node): HashChange[] {
     const [before, now] = [columnOf(former, name), columnOf(table, name)];
     return before && now && changeOfHash(comparison, { table, kind: 'snapshot', role: 'key' }, before, now);
   });
-  return [...keys, checked && changeOfChecked(comparison, checked, former)].filter((change) => change !== undefined);
+  return [...keys, checked?.setting === 'check_cols' ? changeOfChecked(comparison, checked, former) : undefined].filter(
+    (change) => change !== undefined,
+  );
 }

@@ -7,14 +7,18 @@ import { hasQuery } from './reading';
 import type { Recipe } from './recipe';
 
 export interface CheckedSnapshot extends Load {
+  /** The timestamp strategy looks at `updated_at` alone. */
+  readonly setting: 'check_cols' | 'updated_at';
   readonly recipe: Recipe;
 }
 
 export const checkedSnapshotOf = query((node: Node): CheckedSnapshot | undefined => {
-  if (node.kind !== 'snapshot' || !hasQuery(node) || configOf(node).get('strategy') !== 'check') return undefined;
+  const strategy = node.kind === 'snapshot' && hasQuery(node) ? configOf(node).get('strategy') : undefined;
+  if (strategy !== 'check' && strategy !== 'timestamp') return undefined;
+  const setting = strategy === 'check' ? 'check_cols' : 'updated_at';
   const load = loadOf(node);
-  const checked = configOf(node).get('check_cols');
-  const named = (Array.isArray(checked) ? checked : []).filter((name) => typeof name === 'string');
+  const checked = configOf(node).get(setting);
+  const named = (Array.isArray(checked) ? checked : [checked]).filter((name) => typeof name === 'string');
   const columns = checked === 'all' ? load.columns : named.flatMap((name) => columnOf(load, name) ?? []);
   const inputs = columns.map((value) => ({ name: value.of.name, value, isDelimited: true }));
   const recipe = {
@@ -25,5 +29,5 @@ export const checkedSnapshotOf = query((node: Node): CheckedSnapshot | undefined
     casing: undefined,
     inputs,
   };
-  return { ...load, recipe };
+  return { ...load, setting, recipe };
 });

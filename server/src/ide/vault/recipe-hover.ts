@@ -6,12 +6,13 @@ import type { HashChange } from '../../analysis/vault/change';
 import { changesOfNode, changesOfScript, scriptsReachedBy } from '../../analysis/vault/changes';
 import { Comparison } from '../../analysis/vault/comparison';
 import { preparationOf } from '../../analysis/vault/difference';
-import { inWords, phrasesOf } from '../../analysis/vault/difference-text';
+import { phrasesOf } from '../../analysis/vault/difference-text';
 import { hashAt } from '../../analysis/vault/hash-at';
 import { isNode, type Owner } from '../../analysis/vault/reading';
 import { recipesOf, type Input, type Recipe } from '../../analysis/vault/recipe';
 import { vaultTableOf, vaultTablesOfScript, type VaultTable } from '../../analysis/vault/table';
 import type { Value } from '../../analysis/vault/values';
+import { wordList } from '../../base/word-list';
 import { childrenOf, postOrder } from '../../compile/graph';
 import { code, firstFew, joined, link, md, numbered, paragraphs, withCode, type Markdown } from '../markdown';
 import type { CursorFeature, Hover } from '../results';
@@ -64,7 +65,7 @@ function tablesAfter(owner: Owner): readonly VaultTable[] {
 function baselineText(owner: Owner, changes: readonly HashChange[]): Markdown | undefined {
   const baseline = owner.workspace.baseline.get();
   if (baseline.kind === 'none' || changes.length === 0) return undefined;
-  const phrases = inWords(phrasesOf(changes.map(({ difference }) => difference)));
+  const phrases = wordList(phrasesOf(changes.map(({ difference }) => difference)));
   return md`**Changed since ${baseline.label}** by ${withCode(phrases)}.`;
 }
 

@@ -39,7 +39,7 @@ export const automateDvHash: Hasher = ({ variable }, columns, isHashdiff) => {
 
 const DATAVAULT4DBT_ALGORITHMS = new Map([...ALGORITHMS, ['sha', 'sha1']]);
 
-export const datavault4dbtHash: Hasher = ({ variable }, columns, isHashdiff, options) => {
+export const datavault4dbtHash: Hasher = ({ argument, variable }, columns, isHashdiff, options) => {
   const setting = (name: string): Yaml | undefined => variable(`datavault4dbt.${name}`);
   const trimming = isHashdiff ? (field(options, 'use_trim') ?? setting('hashdiff_use_trim')) : undefined;
   const quote = written(setting('quote_character'), '"');
@@ -53,7 +53,10 @@ export const datavault4dbtHash: Hasher = ({ variable }, columns, isHashdiff, opt
   const sensitivity = setting(`${isHashdiff ? 'hashdiff' : 'hashkey'}_input_case_sensitive`);
   const text = applied('upper', !isOn(sensitivity), sensitivity, sql`concat_ws('${delimiter}', ${commaList(values)})`);
   const cut = isOn(field(options, 'use_rtrim')) ? sql`rtrim(${text}, '${placeholder}${delimiter}')` : text;
-  return sql`${algorithm(setting('hash'), DATAVAULT4DBT_ALGORITHMS)}(${cut})`;
+  // A multi-active hashdiff is one hash of all the rows of a key.
+  const order = isHashdiff ? listed(field(argument('multi_active_config'), 'multi_active_key')).map(expression) : [];
+  const whole = order.length > 0 ? sql`string_agg(${cut}, ',' order by ${commaList(order)})` : cut;
+  return sql`${algorithm(setting('hash'), DATAVAULT4DBT_ALGORITHMS)}(${whole})`;
 };
 
 /** The macro `hash(columns, alias, is_hashdiff)`. */

@@ -3,8 +3,9 @@ import { editAt, type Edit } from '../../../analysis/edits/edit';
 import type { HashChange } from '../../../analysis/vault/change';
 import { changesCausedBy } from '../../../analysis/vault/changes';
 import { changesInputList } from '../../../analysis/vault/difference';
-import { inWords, nameList, phrasesOf } from '../../../analysis/vault/difference-text';
+import { nameList, phrasesOf } from '../../../analysis/vault/difference-text';
 import { grouped } from '../../../base/grouped';
+import { wordList } from '../../../base/word-list';
 import { resourceKindOf } from '../../../project/layout';
 import { PROJECT_FILE } from '../../../project/package-root';
 import { packageOfPath } from '../../../project/projects';
@@ -74,7 +75,7 @@ export function causeSentence(
   changes: readonly HashChange[],
   what = nameList(changes.map(({ name }) => name)),
 ): string {
-  const cause = inWords(phrasesOf(changes.map(({ difference }) => difference)));
+  const cause = wordList(phrasesOf(changes.map(({ difference }) => difference)));
   return `${cause.charAt(0).toUpperCase()}${cause.slice(1)} ${isCertain(changes) ? 'changes' : 'may change'} ${what}.`;
 }
 

@@ -1,14 +1,24 @@
-import { factsIn } from '../../../analysis/columns/facts';
+import { factsIn, factsOfColumn } from '../../../analysis/columns/facts';
+import { declaredColumn } from '../../../analysis/columns/shape';
+import { neverNull } from '../../../analysis/vault/canonical';
+import { Comparison } from '../../../analysis/vault/comparison';
 import { nameList } from '../../../analysis/vault/difference-text';
 import type { NamedRecipe } from '../../../analysis/vault/made-hashes';
 import { namesHashdiff } from '../../../analysis/vault/naming';
 import { isNode } from '../../../analysis/vault/reading';
-import { isWhollyKnown } from '../../../analysis/vault/recipe';
+import { isWhollyKnown, type Input } from '../../../analysis/vault/recipe';
 import { vaultTableOf, vaultTablesOfScript } from '../../../analysis/vault/table';
 import { childrenOf } from '../../../compile/graph';
 import { defineRule } from '../../rule';
 import { placeOf } from './subjects';
 import { KEY, stage, staged } from './vault-example';
+
+/** The model selects the column that it hashes, and tests that. */
+function isTestedHere({ name, value: { reading } }: Input): boolean {
+  const { owner, names } = reading;
+  if (!isNode(owner) || !declaredColumn(owner, name)) return false;
+  return factsOfColumn(owner, names.keyOf({ name, quoted: false })).nullability === 'never';
+}
 
 function servesHistory({ reading: { owner }, of }: NamedRecipe['column']): boolean {
   if (namesHashdiff(of.name) || /hash|(?:^|_)[hs]k(?:_|$)/i.test(of.name)) return true;
@@ -31,7 +41,9 @@ named as a hash key or hashdiff. Hashes of bytes are left alone.`,
   check({ column, recipe }, report) {
     const { call, nulls, inputs } = recipe;
     if (!call || nulls === 'empty' || !isWhollyKnown(recipe)) return;
+    const comparison = new Comparison(column.reading);
     const nullable = inputs
+      .filter((input) => !neverNull(comparison.formOf(input.value, { asText: true })) && !isTestedHere(input))
       .map(({ name, value }) => ({ name, ...factsIn(value.reading.names, value.of) }))
       .filter(({ nullability }) => nullability !== 'never');
     const isProven = nullable.some(({ nullability }) => nullability === 'sometimes');

@@ -2,6 +2,8 @@ import { isVolatile } from '../../../analysis/vault/coverage';
 import { namesLoad } from '../../../analysis/vault/naming';
 import { recipesOf } from '../../../analysis/vault/recipe';
 import type { VaultTable } from '../../../analysis/vault/table';
+import { isExpression } from '../../../analysis/vault/values';
+import { findAll } from '../../../sql/walk';
 import { defineRule } from '../../rule';
 import { placeOf } from './subjects';
 import { ATTRIBUTES, KEY, stage, withSatellite } from './vault-example';
@@ -19,8 +21,9 @@ export const hashdiffExtraColumn = defineRule<VaultTable>({
     for (const input of recipesOf(hashdiff).flatMap(({ inputs }) => inputs)) {
       const isLoadDate = input.name.toLowerCase() === loadDate?.toLowerCase() || namesLoad(input.name);
       if (!isLoadDate && !isVolatile(input.value)) continue;
+      const [reference] = isExpression(input.value) ? findAll(input.value.of, 'column') : [];
       report({
-        location: placeOf(input.value).location,
+        location: placeOf({ ...input.value, of: reference ?? input.value.of }).location,
         message: `\`${hashdiff.of.name}\` includes \`${input.name}\`, which each load gives a new value, so each load will store a new version of every row in \`${name}\`. Take it out of the hashdiff.`,
         links: [{ location, message: `${name} stores ${hashdiff.of.name}.` }],
       });

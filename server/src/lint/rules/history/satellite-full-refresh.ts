@@ -1,3 +1,4 @@
+import { flatMapQuery } from '../../../base/batches';
 import { nameList } from '../../../analysis/vault/difference-text';
 import { isRebuilt } from '../../../analysis/vault/load';
 import { satelliteOf } from '../../../analysis/vault/table';
@@ -9,6 +10,16 @@ import { satellite, withSatellite } from './vault-example';
 
 const MOST_LINKS = 20;
 
+const unprotectedSatellitesOf = flatMapQuery(referableNodesOf, (node, project) => {
+  const isExposed =
+    node.package === project &&
+    isEnabled(node) &&
+    !isRebuilt(node) &&
+    (configOf(node).get('full_refresh') ?? true) === true;
+  const satellite = isExposed && satelliteOf(node);
+  return satellite ? [satellite] : [];
+});
+
 export const satelliteFullRefresh = defineRule<Project>({
   name: 'satellite-full-refresh',
   severity: 'info',
@@ -18,10 +29,7 @@ export const satelliteFullRefresh = defineRule<Project>({
   bad: { files: withSatellite(undefined, satellite("materialized='incremental'")) },
   good: { files: withSatellite() },
   check(project, report) {
-    const [first, ...others] = referableNodesOf(project)
-      .filter((node) => node.package === project && isEnabled(node) && !isRebuilt(node))
-      .filter((node) => (configOf(node).get('full_refresh') ?? true) === true)
-      .flatMap((node) => satelliteOf(node) ?? []);
+    const [first, ...others] = unprotectedSatellitesOf(project);
     if (!first) return;
     report({
       location: first.location,

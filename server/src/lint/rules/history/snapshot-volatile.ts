@@ -16,16 +16,16 @@ export const snapshotVolatile = defineRule<CheckedSnapshot>({
   name: 'snapshot-volatile',
   severity: 'warning',
   summary: 'A snapshot checks a column that holds the clock or a random value.',
-  harm: 'The column differs on each run, so each run stores a new version of every row. List the other columns in `check_cols`.',
+  harm: 'The column differs on each run, so each run stores a new version of every row. List the other columns in `check_cols`, or give `updated_at` a time from the source.',
   silent: 'The clock only fills a NULL, decides a branch or gives an age. An incremental parent stores the value once.',
   bad: { files: files("'all'") },
   good: { files: files("['name']") },
-  check({ name, recipe }, report) {
+  check({ name, setting, recipe }, report) {
     const volatile = recipe.inputs.filter(({ value }) => isVolatile(value));
     if (!volatile[0]) return;
     report({
       location: placeOf(volatile[0].value).location,
-      message: `\`${name}\` checks ${nameList(volatile.map((input) => input.name))}, which each run gives a new value, so each run will store a new version of every row. Leave it out of check_cols.`,
+      message: `\`${name}\` checks ${nameList(volatile.map((input) => input.name))}, which each run gives a new value, so each run will store a new version of every row. ${setting === 'check_cols' ? 'Leave it out of check_cols' : 'Give updated_at a time from the source'}.`,
     });
   },
 });
