@@ -5,7 +5,7 @@ import type { Column } from '../columns/column';
 import { columnsOfInput } from '../columns/inputs';
 import { resultOf } from '../columns/results';
 import { wordsIn } from '../functions';
-import type { Table } from '../tables';
+import { tableNamed, type Table } from '../tables';
 import type { Reading } from './reading';
 import { isHashFunction } from './hash-functions';
 import { closure, isStored, partsOf, type Value } from './values';
@@ -33,7 +33,11 @@ export function lookupsIn(
     if (of.kind === 'operation') return here(of.operands);
     return isStored(value) ? [] : partsOf(value);
   };
+  const readsTarget = [...names.scopes.all.values()].some(({ inputs }) =>
+    inputs.some(({ reads }) => reads.kind === 'table' && isTarget(tableNamed(names.sql, reads.table))),
+  );
   const compare = (sides: readonly (Expression | Column | undefined)[], how: 'matches' | 'differs'): void => {
+    if (!readsTarget) return;
     const reached = sides.map((of) => (of && of.kind !== 'literal' ? closure([{ reading, of }], valuesIn) : []));
     const own = reached
       .flat()

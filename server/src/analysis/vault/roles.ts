@@ -50,6 +50,7 @@ function hashdiffAmong(load: Load, compared: readonly Value<Column>[], lookups: 
   const named = compared.find(({ of }) => namesHashdiff(of.name));
   if (named || compared.length < 2) return named;
   const hashes = compared.filter((column) => lookups.has(column.of.key) && isHash(column));
+  if (hashes.length === 0) return undefined;
   const attributes = load.columns.filter((column) => !isAmong(compared, column) && escapes([])(column));
   const coversAttributes = (hash: Value<Column>): boolean => !attributes.every(escapes([hash]));
   return (
