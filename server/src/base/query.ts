@@ -53,3 +53,6 @@ export function queryBy<Key extends object, Name, Value>(
 
 export const sameItems = <Item>(a: readonly Item[], b: readonly Item[]): boolean =>
   a.length === b.length && a.every((item, index) => item === b[index]);
+
+/** In the same order. */
+export const sameMembers = <Item>(a: ReadonlySet<Item>, b: ReadonlySet<Item>): boolean => sameItems([...a], [...b]);

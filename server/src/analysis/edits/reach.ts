@@ -1,6 +1,7 @@
 // Which nodes an edit can change. It errs towards too many, and compiles none of them.
 import { flatMapQuery } from '../../base/batches';
-import { once, query, sameItems } from '../../base/query';
+import { grouped } from '../../base/grouped';
+import { once, query, sameItems, sameMembers } from '../../base/query';
 import type { SourceFile } from '../../base/source-file';
 import { isEnabled } from '../../compile/config';
 import { childrenByNodeOf, childrenOf } from '../../compile/graph';
@@ -23,18 +24,27 @@ const versionsOf = (edit: Edit): SourceFile[] => [fileAt(edit.workspace, edit.pa
 /** A dispatched macro is called without its adapter's prefix. */
 const calledName = (name: string): string => name.replace(/^[a-z]+__/, '');
 
-const mentions = ({ workspace }: Edit, path: string, name: string): boolean =>
-  wordsOf(fileAt(workspace, path)).has(name);
+function mentionsOneOf(names: ReadonlySet<string>, { workspace }: Edit, path: string): boolean {
+  for (const word of wordsOf(fileAt(workspace, path))) if (names.has(word)) return true;
+  return false;
+}
 
 /** Those of the edited file, and of the macros that lead to them. */
-const macroNamesReachedBy = query((edit: Edit): readonly string[] => {
+const macroNamesReachedBy = query((edit: Edit): ReadonlySet<string> => {
   const project = projectAt(edit.workspace, edit.path);
   const names = new Set(versionsOf(edit).flatMap((file) => blocksIn(file).macros.map(({ name }) => calledName(name))));
   const macros = (project ? packagesOf(project) : []).flatMap((pkg) => [...macrosOf(pkg).values()]);
-  for (const name of names)
-    for (const macro of macros) if (mentions(edit, macro.path, name)) names.add(calledName(macro.name));
-  return [...names];
-}, sameItems);
+  const unreached = grouped(macros, ({ path }) => path);
+  for (let known = 0; known < names.size; ) {
+    known = names.size;
+    for (const [path, inFile] of unreached) {
+      if (!mentionsOneOf(names, edit, path)) continue;
+      unreached.delete(path);
+      for (const { name } of inFile) names.add(calledName(name));
+    }
+  }
+  return names;
+}, sameMembers);
 
 function referableNodesAround({ workspace, path }: Edit): readonly Node[] {
   const project = projectAt(workspace, path);
@@ -42,7 +52,7 @@ function referableNodesAround({ workspace, path }: Edit): readonly Node[] {
 }
 
 const macroCallers = flatMapQuery(referableNodesAround, (node, edit: Edit) =>
-  node.kind !== 'seed' && macroNamesReachedBy(edit).some((name) => mentions(edit, node.path, name)) ? [node] : [],
+  node.kind !== 'seed' && mentionsOneOf(macroNamesReachedBy(edit), edit, node.path) ? [node] : [],
 );
 
 /** The nodes whose own SQL, config or columns the file has a part in. */

@@ -1,12 +1,13 @@
 // The filter that selects the new rows: comparisons with a limit that moves from run to run.
+import { grouped } from '../../base/grouped';
 import { once } from '../../base/query';
 import { compiledAlone } from '../../compile/compiled';
 import type { Expression } from '../../sql/tree';
 import type { Column } from '../columns/column';
 import { linkId } from '../columns/lineage';
 import type { Input, Scope } from '../columns/scopes';
-import { mayBeSameTable } from '../scripts/table-facts';
 import { tableNamed } from '../tables';
+import { hasCompanion, type StepKind } from './companions';
 import type { TableRefresh } from './description';
 import { armsBehind, filtersIn, findOwn, flowOf, rowInputsOf, type Filter } from './flow';
 import type { Moment } from './time/moment';
@@ -37,7 +38,10 @@ export function comparisonsIn(comparison: Expression): Comparison[] {
   const inclusive = operator !== '<' && operator !== '>';
   const limiting = (subject: Expression, side: Bound['side'], value: Expression): Comparison[] =>
     findOwn(subject, 'column').length > 0 ? [{ comparison, subject, value, side, inclusive }] : [];
-  const ordered = (low: Expression, top: Expression) => [...limiting(top, 'lower', low), ...limiting(low, 'upper', top)];
+  const ordered = (low: Expression, top: Expression) => [
+    ...limiting(top, 'lower', low),
+    ...limiting(low, 'upper', top),
+  ];
   if (operator === 'between' && high) return [...limiting(left, 'lower', right), ...limiting(left, 'upper', high)];
   if (operator === '>' || operator === '>=') return ordered(right, left);
   if (operator === '<' || operator === '<=') return ordered(left, right);
@@ -48,14 +52,15 @@ export function comparisonsIn(comparison: Expression): Comparison[] {
 export const isEquality = ({ comparison }: Comparison): boolean =>
   comparison.kind === 'operation' && comparison.operator === '=';
 
-const isWrittenAlongside = (refresh: TableRefresh, name: string): boolean =>
-  refresh.companions().some(({ step }) => step.effect !== 'create-filled' && step.target && mayBeSameTable(step.target.key, name));
+const altersTable: StepKind = ({ effect }) => effect !== 'create-filled';
 
 function originOf(refresh: TableRefresh, { base, columns, reading }: Moment): Bound['from'] | undefined {
   if (base === 'clock' || base === 'parameter') return base;
   if (columns.length === 0 || base === 'unknown') return undefined;
   if (columns.every(({ table }) => refresh.isTarget(table))) return base === 'lookup' || reading ? 'target' : undefined;
-  return base === 'lookup' || columns.every(({ table }) => isWrittenAlongside(refresh, table.name)) ? 'table' : undefined;
+  return base === 'lookup' || columns.every(({ table }) => hasCompanion(refresh, altersTable, table.name))
+    ? 'table'
+    : undefined;
 }
 
 /** In `a > limit or limit is null`, the rest only provides for an empty table. */
@@ -73,7 +78,10 @@ function boundsIn(refresh: TableRefresh, filter: Filter): Bound[] {
     const moment = momentOf(refresh, comparison.value);
     const from = originOf(refresh, moment);
     const limit = condition === filter.condition ? moment : { ...moment, hasFallback: true };
-    const isMirrorImage = from && findOwn(comparison.value, 'column').length > 0 && originOf(refresh, momentOf(refresh, comparison.subject));
+    const isMirrorImage =
+      from &&
+      findOwn(comparison.value, 'column').length > 0 &&
+      originOf(refresh, momentOf(refresh, comparison.subject));
     return from && !isMirrorImage ? { ...filter, ...comparison, limit, from } : [];
   });
 }
@@ -95,7 +103,8 @@ function mayReadTarget(refresh: TableRefresh): boolean {
   const { scopes, sql } = refresh.names();
   if (refresh.step) return true;
   for (const { inputs } of scopes.all.values())
-    if (inputs.some(({ reads }) => reads.kind === 'table' && refresh.isTarget(tableNamed(sql, reads.table)))) return true;
+    if (inputs.some(({ reads }) => reads.kind === 'table' && refresh.isTarget(tableNamed(sql, reads.table))))
+      return true;
   return false;
 }
 
@@ -109,7 +118,8 @@ export function isOnlyIncremental(refresh: TableRefresh, { start, end }: Express
 function leadingInputs(refresh: TableRefresh, last: Scope): Set<Input> {
   const inputs = new Set(rowInputsOf(last).slice(0, 1));
   for (const input of inputs)
-    for (const arm of armsBehind(refresh.names(), input)) for (const first of rowInputsOf(arm).slice(0, 1)) inputs.add(first);
+    for (const arm of armsBehind(refresh.names(), input))
+      for (const first of rowInputsOf(arm).slice(0, 1)) inputs.add(first);
   return inputs;
 }
 
@@ -132,17 +142,33 @@ export function boundsOver(refresh: TableRefresh, values: readonly (Column | Exp
   });
 }
 
+const columnIdsOf = (refresh: TableRefresh, { subject }: Bound): string[] =>
+  momentOf(refresh, subject).columns.map(linkId);
+
+const upperBoundsByColumn = once((refresh: TableRefresh) =>
+  grouped(
+    boundsOf(refresh).flatMap((bound) =>
+      bound.side === 'upper' ? columnIdsOf(refresh, bound).map((id) => ({ id, bound })) : [],
+    ),
+    ({ id }) => id,
+  ),
+);
+
 /** The upper bounds on the same column as a lower one. */
 export function upperBoundsBeside(refresh: TableRefresh, lower: Bound): Bound[] {
-  const columnsOf = ({ subject }: Bound): string[] => momentOf(refresh, subject).columns.map(linkId);
-  return boundsOf(refresh).filter(
-    (bound) => bound.side === 'upper' && columnsOf(bound).some((id) => columnsOf(lower).includes(id)),
-  );
+  const found = columnIdsOf(refresh, lower).flatMap((id) => upperBoundsByColumn(refresh).get(id) ?? []);
+  return [...new Set(found.map(({ bound }) => bound))];
 }
 
 /** The upper bound with which a lower one makes a window that includes both its ends, so that the next shares one. */
 export function closingBoundOf(refresh: TableRefresh, lower: Bound): Bound | undefined {
-  if (lower.side !== 'lower' || !lower.inclusive || isEquality(lower) || !lower.limit.isExact && lower.from !== 'parameter') return undefined;
+  if (
+    lower.side !== 'lower' ||
+    !lower.inclusive ||
+    isEquality(lower) ||
+    (!lower.limit.isExact && lower.from !== 'parameter')
+  )
+    return undefined;
   const [upper, another] = upperBoundsBeside(refresh, lower);
   if (!upper?.inclusive || another || isEquality(upper)) return undefined;
   const isStored = lower.from === 'target' || lower.from === 'table';

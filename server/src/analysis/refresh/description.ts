@@ -43,6 +43,12 @@ export interface Companion {
   readonly sharesTransaction: boolean;
 }
 
+export interface Surroundings {
+  readonly steps: readonly Step[];
+  /** Undefined for the refresh's own step, and for one that cannot run with it. */
+  readonly companionAt: (step: Step) => Companion | undefined;
+}
+
 /** It resolves names as they are asked for, so it must not outlive the query that made it. */
 export interface TableRefresh {
   readonly workspace: Workspace;
@@ -64,7 +70,8 @@ export interface TableRefresh {
   output(): Columns;
   /** Those by which an upsert matches rows. */
   keys(): readonly Key[];
-  companions(): readonly Companion[];
+  /** Ask through `companionsOf`. */
+  surroundings(): Surroundings;
 }
 
 /** Whether each run brings only a part of the table, and the rest stays. */

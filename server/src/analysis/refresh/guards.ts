@@ -7,32 +7,51 @@ import { parentsOf } from '../../compile/graph';
 import { refreshOf } from '../../compile/plan/refresh';
 import { walk, type SqlNode } from '../../sql/walk';
 import { Names } from '../columns/names';
-import { mayBeSameTable } from '../scripts/table-facts';
 import { changesWorkTable } from '../scripts/work-tables';
 import { hasTarget } from '../scripts/steps';
 import { hasSql, sqlOf } from '../sql-of';
 import { tableNamed } from '../tables';
 import { watermarksOf, type Bound } from './bounds';
-import type { Companion, TableRefresh } from './description';
-import { aggregatesIn, armsBehind, flowOf, isGrouped, isSelect, reachOfRefresh, tableReadsIn, targetReadsOf } from './flow';
+import { hasCompanion, type StepKind } from './companions';
+import type { TableRefresh } from './description';
+import {
+  aggregatesIn,
+  armsBehind,
+  flowOf,
+  isGrouped,
+  isSelect,
+  reachOfRefresh,
+  tableReadsIn,
+  targetReadsOf,
+} from './flow';
 import { clears, habitsOf } from './table-habits';
 import { isCoarser } from './time/grain';
 import { clockOf } from './time/operations';
 import { momentOf, storedMomentOf, timelineOf } from './time/timeline';
 import type { Scope } from '../columns/scopes';
 
-export const changesTarget = (refresh: TableRefresh, { step: { sql, target } }: Companion): boolean =>
-  target !== undefined && refresh.isTarget(tableNamed(sql, target.name));
+/** Whether a hook or another statement of that kind changes the target. */
+export const isTargetChangedBy = (refresh: TableRefresh, kind: StepKind): boolean =>
+  hasCompanion(
+    refresh,
+    kind,
+    refresh.step?.target?.key,
+    ({ step: { sql, target } }) => target !== undefined && refresh.isTarget(tableNamed(sql, target.name)),
+  );
+
+export const hasUnknownEffect: StepKind = ({ effect }) => effect === 'unknown';
+
+const takesRowsAway: StepKind = (step) =>
+  clears(step) || (step.statement.kind === 'command' && step.statement.verb === 'optimize');
 
 /** Whether a hook or another statement may take the earlier rows away, so that none can double. */
 export function isCleared(refresh: TableRefresh): boolean {
   const { step } = refresh;
   if (step && hasTarget(step) && changesWorkTable(step)) return true;
-  return refresh.companions().some((companion) => {
-    const { effect, statement } = companion.step;
-    if (effect === 'unknown') return companion.when === 'before';
-    return changesTarget(refresh, companion) && (clears(companion.step) || (statement.kind === 'command' && statement.verb === 'optimize'));
-  });
+  return (
+    hasCompanion(refresh, hasUnknownEffect, undefined, ({ when }) => when === 'before') ||
+    isTargetChangedBy(refresh, takesRowsAway)
+  );
 }
 
 /** It makes one row of its table, or one for each key, with nothing but the ends of a column. */
@@ -80,8 +99,10 @@ function variesByRun(names: Names, root: SqlNode): boolean {
   const signs: SqlNode[] = [];
   walk(root, (each) => {
     if (each.kind === 'table') tables.push(each);
-    const isVariable = each.kind === 'column' && each.parts[0] && names.scopes.variables.has(names.keyOf(each.parts[0]));
-    const isParameter = each.kind === 'parameter' || (each.kind === 'literal' && /\$\{|\$\(|\{\{|«|^&/.test(each.value));
+    const isVariable =
+      each.kind === 'column' && each.parts[0] && names.scopes.variables.has(names.keyOf(each.parts[0]));
+    const isParameter =
+      each.kind === 'parameter' || (each.kind === 'literal' && /\$\{|\$\(|\{\{|«|^&/.test(each.value));
     if (isVariable || isParameter || (each.kind === 'call' && clockOf(each))) signs.push(each);
   });
   if (signs.length > 0 || !node) return signs.length > 0;
@@ -110,9 +131,7 @@ export function dependsOnRun(refresh: TableRefresh): boolean {
 export function sourceKeepsRows(refresh: TableRefresh): boolean {
   const { sql } = refresh.names();
   const sources = tableReadsIn(reachOfRefresh(refresh).scopes).map(({ table }) => tableNamed(sql, table));
-  const isEmptied = refresh
-    .companions()
-    .some(({ step }) => clears(step) && sources.some(({ name }) => step.target && mayBeSameTable(name, step.target.key)));
+  const isEmptied = sources.some(({ name }) => hasCompanion(refresh, clears, name));
   if (isEmptied || refresh.model) return !isEmptied;
   const [first] = sources;
   if (first?.node) return true;
@@ -124,14 +143,19 @@ export function sourceKeepsRows(refresh: TableRefresh): boolean {
 export function lostKeyOf({ model, method }: TableRefresh): 'missing' | 'ignored' | undefined {
   const { strategy, keys } = model ? refreshOf(model) : {};
   if (!strategy || !keys) return undefined;
-  if (keys.length > 0) return method === 'append' || (method === 'replace-partitions' && strategy.isDefault) ? 'ignored' : undefined;
+  if (keys.length > 0)
+    return method === 'append' || (method === 'replace-partitions' && strategy.isDefault) ? 'ignored' : undefined;
   const matchesByKey = strategy.intended === 'merge' || strategy.intended === 'delete+insert';
   return method === 'append' && matchesByKey && !strategy.isDefault ? 'missing' : undefined;
 }
 
 /** It appends, and neither the SQL nor another statement sees to rows that come again. */
 export const appendsBlindly = (refresh: TableRefresh): boolean =>
-  refresh.method === 'append' && !lostKeyOf(refresh) && !readsStoredRows(refresh) && !reachOfRefresh(refresh).hasUnread && !isCleared(refresh);
+  refresh.method === 'append' &&
+  !lostKeyOf(refresh) &&
+  !readsStoredRows(refresh) &&
+  !reachOfRefresh(refresh).hasUnread &&
+  !isCleared(refresh);
 
 /** It sums up its rows under the date of the run, so that two runs over the same rows give different ones. */
 export const stampsEachRun = (refresh: TableRefresh): boolean =>

@@ -10,7 +10,15 @@ import { stepsOf } from '../scripts/steps';
 import { mayBeSameTable } from '../scripts/table-facts';
 import { dialectOfProject, sqlFrom, sqlOf } from '../sql-of';
 import type { Table } from '../tables';
-import { lazy, namesListedIn, writtenColumn, type Companion, type Method, type TableRefresh } from './description';
+import {
+  lazy,
+  namesListedIn,
+  writtenColumn,
+  type Companion,
+  type Method,
+  type Surroundings,
+  type TableRefresh,
+} from './description';
 
 const METHODS = new Map<Effect, Method>([
   ['append', 'append'],
@@ -45,7 +53,7 @@ function isTableOf(node: Node, table: Table): boolean {
   return mayBeSameTable(table.name, parts.join('.').toLowerCase());
 }
 
-function companionsOf(node: Node): Companion[] {
+function hooksOf(node: Node): Companion[] {
   const model = compiledAlone(node, 'incremental');
   const isAtomic = dialectOfProject(node.project).transactions?.ddl === 'rolls-back';
   const sent = model.statements.map((statement) => ({ ...model, ...statement, when: 'pre', inTransaction: false }));
@@ -56,6 +64,11 @@ function companionsOf(node: Node): Companion[] {
       sharesTransaction: isAtomic && hook.inTransaction,
     })),
   );
+}
+
+function surroundingsOf(node: Node): Surroundings {
+  const byStep = new Map(hooksOf(node).map((companion) => [companion.step, companion]));
+  return { steps: [...byStep.keys()], companionAt: (step) => byStep.get(step) };
 }
 
 export function refreshOfModel(node: Node): TableRefresh {
@@ -81,6 +94,6 @@ export function refreshOfModel(node: Node): TableRefresh {
     root: () => names().sql.tree.statements.findLast((statement) => statement.kind === 'query'),
     output,
     keys: lazy(() => keys.flatMap(keysIn)),
-    companions: lazy(() => companionsOf(node)),
+    surroundings: lazy(() => surroundingsOf(node)),
   };
 }

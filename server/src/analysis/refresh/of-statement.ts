@@ -1,3 +1,4 @@
+import { once } from '../../base/query';
 import { dottedName } from '../../sql/names';
 import type { Merge, Statement } from '../../sql/statement-tree';
 import type { Expression, Query } from '../../sql/tree';
@@ -14,7 +15,15 @@ import { columnNameOf } from '../scripts/ranges';
 import { inOneTransaction, mayBothRun, type Step } from '../scripts/step';
 import { mayBeSameTable, tableFactsOf } from '../scripts/table-facts';
 import { tableNamed } from '../tables';
-import { lazy, writtenColumn, type Companion, type Key, type Method, type TableRefresh } from './description';
+import {
+  lazy,
+  writtenColumn,
+  type Companion,
+  type Key,
+  type Method,
+  type Surroundings,
+  type TableRefresh,
+} from './description';
 import { FOLDING_ENGINE } from './of-model';
 
 function rootOf(statement: Statement): Query | Merge | undefined {
@@ -64,14 +73,19 @@ export function writtenByStatement(names: Names, statement: Statement): Columns 
   return { list: list.map(presumed), gap: gap && { ...gap, suppose } };
 }
 
-function companionsOf(load: Load, own: Step): Companion[] {
-  const steps = stepsOfLoad(load);
-  const position = steps.indexOf(own);
-  return steps.flatMap((step, index): Companion | [] =>
+const positionsIn = once((load: Load) => new Map(stepsOfLoad(load).map((step, index) => [step, index])));
+
+function surroundingsOf(load: Load, own: Step): Surroundings {
+  const positionOf = (step: Step): number => positionsIn(load).get(step) ?? 0;
+  const companionAt = (step: Step): Companion | undefined =>
     step !== own && mayBothRun(step, own)
-      ? { step, when: index < position ? 'before' : 'after', sharesTransaction: inOneTransaction(step, own) }
-      : [],
-  );
+      ? {
+          step,
+          when: positionOf(step) < positionOf(own) ? 'before' : 'after',
+          sharesTransaction: inOneTransaction(step, own),
+        }
+      : undefined;
+  return { steps: stepsOfLoad(load), companionAt };
 }
 
 function refreshOfStep(load: Load, step: Step, root: Query | Merge, names: () => Names): TableRefresh {
@@ -101,7 +115,7 @@ function refreshOfStep(load: Load, step: Step, root: Query | Merge, names: () =>
     root: () => root,
     output,
     keys: lazy(() => (root.kind === 'merge' ? mergeKeys(names(), root) : insertKeys())),
-    companions: lazy(() => companionsOf(load, step)),
+    surroundings: () => surroundingsOf(load, step),
   };
 }
 

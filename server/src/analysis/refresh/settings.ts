@@ -3,22 +3,26 @@ import { memberOf, textOf as configText } from '../../compile/plan/config-values
 import { profileOf } from '../../project/profile';
 import { field, textOf } from '../../project/yaml/tree';
 import { walk } from '../../sql/walk';
+import { companionsOf, type StepKind } from './companions';
 import type { TableRefresh } from './description';
 
 const isOn = (value: string | undefined): boolean => value !== undefined && !/^(?:0|false)$/i.test(value);
 
+const setsOption: StepKind = ({ statement, target }) => !target && statement.kind !== 'query';
+
 /** Whether a ClickHouse setting may be on: by `SETTINGS`, an earlier `SET`, the model's config or its profile. */
 export function mayHaveSetting(refresh: TableRefresh, name: string): boolean {
   const { model, step } = refresh;
-  const earlier = refresh.companions().flatMap(({ step: { statement }, when }) =>
-    when === 'before' && statement.kind !== 'insert' && statement.kind !== 'query' ? statement : [],
+  const earlier = [...companionsOf(refresh, setsOption)].flatMap(({ step, when }) =>
+    when === 'before' ? step.statement : [],
   );
   const { sql } = refresh.names();
   const values: (string | undefined)[] = [];
   for (const statement of [...earlier, ...(step ? [step.statement] : sql.tree.statements)]) {
     walk(statement, (node) => {
       if (node.kind !== 'named' && node.kind !== 'assignment') return;
-      const named = node.kind === 'named' ? node.name : node.target.kind === 'column' ? node.target.parts[0] : undefined;
+      const named =
+        node.kind === 'named' ? node.name : node.target.kind === 'column' ? node.target.parts[0] : undefined;
       if (named?.name === name) values.push(node.value?.kind === 'literal' ? node.value.value : 'unknown');
     });
   }

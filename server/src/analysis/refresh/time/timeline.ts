@@ -39,7 +39,8 @@ export const momentOf = (refresh: TableRefresh, value: Column | Expression): Mom
 function byType(name: string, type: CoarseType | undefined): Omit<Timeline, 'roots'> {
   const named = grainByName(name);
   if (type === 'date') return { grain: coarser(named ?? 'day', 'day'), isPresumed: false };
-  if (type === 'timestamp') return { grain: named ?? 'instant', isPresumed: named !== undefined && named !== 'instant' };
+  if (type === 'timestamp')
+    return { grain: named ?? 'instant', isPresumed: named !== undefined && named !== 'instant' };
   return { grain: named, isPresumed: true };
 }
 
@@ -64,7 +65,12 @@ function timelineInTable(names: Names, column: TableColumn & { dataType?: string
 const timelineOfColumn: (node: Node, key: string) => Timeline = columnQuery((node, key): Timeline => {
   const output = outputColumn(node, key);
   const moment = output && new MomentReader(output.names).of(output.column);
-  const line = moment && along(moment, moment.columns.map((column) => timelineInTable(output.names, column)));
+  const line =
+    moment &&
+    along(
+      moment,
+      moment.columns.map((column) => timelineInTable(output.names, column)),
+    );
   if (line?.grain && !line.isPresumed) return line;
   const typed = byType(key, factsOfColumn(node, key).type);
   return { ...(typed.grain ? typed : (line ?? typed)), roots: line?.roots ?? [] };
@@ -80,19 +86,37 @@ function timelineInTarget(refresh: TableRefresh, column: TableColumn): Timeline 
   const names = refresh.names();
   const { partitioning, model } = refresh;
   const stored = storedMomentOf(refresh, column.name);
-  const line = stored && along(stored, stored.columns.map((each) => timelineInTable(names, each)));
+  const line =
+    stored &&
+    along(
+      stored,
+      stored.columns.map((each) => timelineInTable(names, each)),
+    );
   if (line?.grain && !line.isPresumed) return line;
-  const partitionType = partitioning?.expressions[0]?.toLowerCase() === column.name.toLowerCase() && partitioning.dataType;
+  const partitionType =
+    partitioning?.expressions[0]?.toLowerCase() === column.name.toLowerCase() && partitioning.dataType;
   const declared = model
     ? byType(column.name, factsOfColumn(model, column.key).type ?? coarseType(partitionType || ''))
     : timelineInTable(names, column);
   return { ...(declared.isPresumed && line?.grain ? line : declared), roots: line?.roots ?? [] };
 }
 
+/** Each arm of a union may have its own watermark, and the target's column is made of all the arms. */
+const targetTimelinesOf = once<TableRefresh, Map<string, Timeline>>(() => new Map());
+
+function rememberedTimelineInTarget(refresh: TableRefresh, column: TableColumn): Timeline {
+  const known = targetTimelinesOf(refresh);
+  const line = known.get(column.key) ?? timelineInTarget(refresh, column);
+  known.set(column.key, line);
+  return line;
+}
+
 export const timelineOf = (refresh: TableRefresh, moment: Moment): Timeline =>
   along(
     moment,
     moment.columns.map((column) =>
-      refresh.isTarget(column.table) ? timelineInTarget(refresh, column) : timelineInTable(refresh.names(), column),
+      refresh.isTarget(column.table)
+        ? rememberedTimelineInTarget(refresh, column)
+        : timelineInTable(refresh.names(), column),
     ),
   );

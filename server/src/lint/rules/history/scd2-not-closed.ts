@@ -1,8 +1,9 @@
+import { hasCompanion, type StepKind } from '../../../analysis/refresh/companions';
 import { bindingOf } from '../../../analysis/columns/binding';
 import type { Column } from '../../../analysis/columns/column';
 import type { TableRefresh } from '../../../analysis/refresh/description';
 import { filtersIn, findOwn, reachOfRefresh } from '../../../analysis/refresh/flow';
-import { changesTarget, isCleared, readsStoredRows } from '../../../analysis/refresh/guards';
+import { hasUnknownEffect, isTargetChangedBy, isCleared, readsStoredRows } from '../../../analysis/refresh/guards';
 import { habitsOf } from '../../../analysis/refresh/table-habits';
 import { namesId } from '../../../analysis/refresh/time/column-names';
 import { definitionOf } from '../../../analysis/refresh/upstream';
@@ -23,6 +24,8 @@ const CLOSE = `update dim_customer as d set valid_to = now(), is_current = false
 from customers as s
 where d.customer_id = s.customer_id and d.is_current and d.city <> s.city;`;
 
+const closesVersion: StepKind = ({ statement }) => setsVersionEnd(statement);
+
 export const scd2NotClosed = defineRule<TableRefresh>({
   name: 'scd2-not-closed',
   severity: 'warning',
@@ -39,9 +42,7 @@ the table lacks are inserted. The table has no flag or end date, as in a satelli
     const marks = refresh.output().list.filter((column) => marksCurrent(refresh, column));
     const [mark] = marks;
     if (!mark || isCleared(refresh) || addsOnlyNewKeys(refresh)) return;
-    const closesHere = refresh.companions().some(
-      (companion) => companion.step.effect === 'unknown' || (changesTarget(refresh, companion) && setsVersionEnd(companion.step.statement)),
-    );
+    const closesHere = hasCompanion(refresh, hasUnknownEffect) || isTargetChangedBy(refresh, closesVersion);
     const closesElsewhere = habitsOf(refresh.workspace, step.target.key).some(
       ({ habit, path }) => habit !== 'grows' && path !== step.sql.map.source.file.path,
     );
@@ -54,7 +55,8 @@ the table lacks are inserted. The table has no flag or end date, as in a satelli
 });
 
 const CURRENT_FLAG = /^(?:\w*_)?(?:is_?)?(?:current|latest)(?:_?(?:flag|ind|indicator|row|record|version|yn))*$/i;
-const END_OF_VERSION = /valid[_ ]?(?:to|until)|effective[_ ]?(?:to|end)|eff_(?:to|end)|row_end|expir|^end_(?:date|dt|ts|at|time)/i;
+const END_OF_VERSION =
+  /valid[_ ]?(?:to|until)|effective[_ ]?(?:to|end)|eff_(?:to|end)|row_end|expir|^end_(?:date|dt|ts|at|time)/i;
 
 function marksCurrent(refresh: TableRefresh, column: Column): boolean {
   const isFlag = CURRENT_FLAG.test(column.name);
@@ -70,15 +72,21 @@ function marksCurrent(refresh: TableRefresh, column: Column): boolean {
 const isVersionMark = (name: string): boolean => CURRENT_FLAG.test(name) || END_OF_VERSION.test(name);
 
 const setsVersionEnd = (statement: Statement): boolean =>
-  findAll(statement, 'assignment').some(({ target }) => target.kind !== 'column' || isVersionMark(target.parts.at(-1)?.name ?? ''));
+  findAll(statement, 'assignment').some(
+    ({ target }) => target.kind !== 'column' || isVersionMark(target.parts.at(-1)?.name ?? ''),
+  );
 
 /** It checks the stored rows by their key alone, and compares no attribute. */
 function addsOnlyNewKeys(refresh: TableRefresh): boolean {
   if (!readsStoredRows(refresh)) return false;
-  const references = reachOfRefresh(refresh).scopes.flatMap(filtersIn).flatMap(({ condition }) => findOwn(condition, 'column'));
+  const references = reachOfRefresh(refresh)
+    .scopes.flatMap(filtersIn)
+    .flatMap(({ condition }) => findOwn(condition, 'column'));
   const compared = references
     .map((reference) => definitionOf(refresh.names(), bindingOf(refresh.names(), reference).column))
-    .flatMap((column) => (column.kind === 'stored' && refresh.isTarget(column.table) && !isVersionMark(column.name) ? column.key : []));
+    .flatMap((column) =>
+      column.kind === 'stored' && refresh.isTarget(column.table) && !isVersionMark(column.name) ? column.key : [],
+    );
   const attributes = new Set(compared.filter((key) => !namesId(key)));
   return attributes.size === 0 || new Set(compared).size === 1;
 }

@@ -1,3 +1,4 @@
+import { hasCompanion, type StepKind } from '../../../analysis/refresh/companions';
 import type { TableRefresh } from '../../../analysis/refresh/description';
 import { mayHaveSetting } from '../../../analysis/refresh/settings';
 import { readsOfVersions } from '../../../analysis/refresh/versions';
@@ -10,7 +11,8 @@ import { placeIn } from '../refreshes/places';
 const reading = (table: string) => ({
   engine: 'clickhouse',
   files: {
-    'tables.sql': 'create table orders (id UInt64, customer_id UInt64, amount Int64)\nengine = ReplacingMergeTree order by id;',
+    'tables.sql':
+      'create table orders (id UInt64, customer_id UInt64, amount Int64)\nengine = ReplacingMergeTree order by id;',
     'totals.sql': `truncate table next_totals;\ninsert into next_totals\nselect customer_id, sum(amount) as total from ${table} group by customer_id;\nexchange tables next_totals and totals;`,
   },
 });
@@ -40,11 +42,15 @@ values or existence. The setting \`final\` is on, or \`OPTIMIZE\` comes first. T
   },
 });
 
+const optimizes: StepKind = ({ statement }) => statement.kind === 'command' && statement.verb === 'optimize';
+
 const isOptimized = (refresh: TableRefresh, name: string): boolean =>
-  refresh.companions().some(
+  hasCompanion(
+    refresh,
+    optimizes,
+    undefined,
     ({ step: { statement, sql }, when }) =>
       when === 'before' &&
       statement.kind === 'command' &&
-      statement.verb === 'optimize' &&
       statement.tables.some((table) => mayBeSameTable(tableNamed(sql, table).name, name)),
   );

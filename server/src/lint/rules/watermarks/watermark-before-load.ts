@@ -1,3 +1,4 @@
+import { companionsOf, hasCompanion, type StepKind } from '../../../analysis/refresh/companions';
 import { Names } from '../../../analysis/columns/names';
 import { columnNamed } from '../../../analysis/columns/shape';
 import { boundsOf, type Bound } from '../../../analysis/refresh/bounds';
@@ -35,9 +36,10 @@ both statements. The engine's clock stands still during the transaction that hol
   },
   check(refresh, report) {
     if (!isIncremental(refresh) || (refresh.model && loadsOfNode(refresh.model).length === 0)) return;
-    if ( !refresh.companions().some(({ step }) => step.target)) return;
+    if (!hasCompanion(refresh, storesValues)) return;
     for (const bound of boundsOf(refresh).filter(({ side, from }) => side === 'lower' && from === 'table')) {
-      for (const companion of refresh.companions()) {
+      const tables = new Set(bound.limit.columns.map(({ table }) => table.name));
+      for (const companion of [...tables].flatMap((table) => [...companionsOf(refresh, storesValues, table)])) {
         const { step } = companion;
         const value = valueStoredBy(companion, bound);
         const harm = value && harmOf(refresh, bound, companion, value);
@@ -52,19 +54,28 @@ both statements. The engine's clock stands still during the transaction that hol
   },
 });
 
+const storesValues: StepKind = ({ effect }) => effect === 'update' || effect === 'insert' || effect === 'merge';
+
 /** What the statement puts into the column that the bound reads. */
 function valueStoredBy({ step }: Companion, { limit }: Bound): Moment | undefined {
   const { sql, target, statement, effect } = step;
   const read = limit.columns.find(({ table }) => target && mayBeSameTable(table.name, target.key));
-  if (!read || !['update', 'insert', 'merge'].includes(effect)) return undefined;
+  if (!read) return undefined;
   const names = new Names(sql);
   const column = columnNamed(writtenByStatement(names, statement).list, read.name);
   const moment = column && new MomentReader(names).of(column);
   // A first value, or rows of a table that is no watermark.
-  return moment?.base === 'constant' || (effect !== 'update' && moment?.base === 'row' && !moment.reading) ? undefined : moment;
+  return moment?.base === 'constant' || (effect !== 'update' && moment?.base === 'row' && !moment.reading)
+    ? undefined
+    : moment;
 }
 
-function harmOf(refresh: TableRefresh, bound: Bound, { step, when, sharesTransaction }: Companion, value: Moment): string | undefined {
+function harmOf(
+  refresh: TableRefresh,
+  bound: Bound,
+  { step, when, sharesTransaction }: Companion,
+  value: Moment,
+): string | undefined {
   const { name, dialect } = refresh;
   if (when === 'after') {
     const clock = value.base === 'clock' && value.floor === 'instant' && value.days === 0 ? value.reading : undefined;
@@ -79,10 +90,14 @@ function harmOf(refresh: TableRefresh, bound: Bound, { step, when, sharesTransac
   );
   if (readsNewValue && value.base === 'clock' && bound.limit.days === 0 && value.days === 0 && step.effect === 'update')
     return `before the load of ${name} reads it, so the rows since the last run are skipped. Advance it after the load.`;
-  if (sharesTransaction || (readsNewValue && step.effect === 'insert' && bound.limit.reading && isLogged(refresh, step))) return undefined;
+  if (
+    sharesTransaction ||
+    (readsNewValue && step.effect === 'insert' && bound.limit.reading && isLogged(refresh, step))
+  )
+    return undefined;
   return `before ${name} is loaded, and outside its transaction: if the load fails, its rows are skipped for good. Advance it after the load, in one transaction with it.`;
 }
 
 /** A run that is logged first and marked as done later counts only from that mark. */
 const isLogged = (refresh: TableRefresh, { target }: Companion['step']): boolean =>
-  refresh.companions().some(({ step, when }) => when === 'after' && step.effect === 'update' && step.target?.key === target?.key);
+  hasCompanion(refresh, storesValues, target?.key, ({ step, when }) => when === 'after' && step.effect === 'update');
