@@ -1,6 +1,6 @@
 // No walk here is recursive, since a chain of models may be thousands long.
 import { flatMapQuery } from '../base/batches';
-import { query, sameItems, untracked } from '../base/query';
+import { query, sameItems, sameMembers, untracked } from '../base/query';
 import type { Node, Project } from '../project/handles';
 import { referableNodesOf } from '../project/names';
 import { nodesOf } from '../project/nodes';
@@ -84,20 +84,17 @@ export function inRunOrder(nodes: readonly Node[]): Node[] {
 const referableChildrenOf = childrenAmong(referableNodesOf);
 
 /** Kosaraju's algorithm: against the run order, what a node's children lead to is its strongly connected component. */
-const cyclicNodesOf = query(
-  (project: Project): ReadonlySet<Node> => {
-    const children = referableChildrenOf(project);
-    // The children tell of every change to an edge, so a dependency on each node would only slow keystrokes.
-    const order = untracked(() => postOrder(referableNodesOf(project), parentsOf));
-    const below = (node: Node): readonly Node[] => children.get(node) ?? NO_NODES;
-    const seen = new Set<Node>();
-    const components = order.reverse().map((node) => postOrder([node], below, seen));
-    return new Set(
-      components.filter((nodes) => nodes.length > 1 || nodes.some((node) => below(node).includes(node))).flat(),
-    );
-  },
-  (a, b) => sameItems([...a], [...b]),
-);
+const cyclicNodesOf = query((project: Project): ReadonlySet<Node> => {
+  const children = referableChildrenOf(project);
+  // The children tell of every change to an edge, so a dependency on each node would only slow keystrokes.
+  const order = untracked(() => postOrder(referableNodesOf(project), parentsOf));
+  const below = (node: Node): readonly Node[] => children.get(node) ?? NO_NODES;
+  const seen = new Set<Node>();
+  const components = order.reverse().map((node) => postOrder([node], below, seen));
+  return new Set(
+    components.filter((nodes) => nodes.length > 1 || nodes.some((node) => below(node).includes(node))).flat(),
+  );
+}, sameMembers);
 
 /** Searches the ancestors breadth first, and gives up past `limit` of them. */
 function searchCycle(start: Node, limit: number): Node[] | 'none' | 'gave up' {

@@ -1,6 +1,7 @@
 // How a node's columns differ from those that it has in the baseline.
 import { isDeepStrictEqual } from 'node:util';
-import { query, sameItems } from '../../base/query';
+import { flatMapQuery } from '../../base/batches';
+import { query, sameItems, sameMembers } from '../../base/query';
 import type { Node } from '../../project/handles';
 import { assumesOutput } from '../columns/assumptions';
 import type { ColumnName } from '../columns/column';
@@ -95,20 +96,17 @@ export const loadChangeOf = query((node: Node): ColumnChange | undefined => {
   };
 }, isDeepStrictEqual);
 
-/**
- * The nodes whose columns the edit may have changed. Nothing below an unchanged node is compiled. A new node has no
- * columns to compare, and the search goes on through it.
- */
-export const nodesReshapedBy = query(
-  (edit: Edit): ReadonlySet<Node> => {
-    const reached = new Set(nodesTouchedBy(edit));
-    const reshaped = new Set<Node>();
-    for (const node of reached) {
-      if (columnChangeOf(node) ?? loadChangeOf(node)) reshaped.add(node);
-      else if (twinOf(node)) continue;
-      for (const child of builtChildrenOf(node)) reached.add(child);
-    }
-    return reshaped;
-  },
-  (a, b) => sameItems([...a], [...b]),
-);
+const isReshaped = (node: Node): boolean => (columnChangeOf(node) ?? loadChangeOf(node)) !== undefined;
+
+/** A new node has no columns to compare, and may still change those of its children. */
+const mayReshapeChildren = (node: Node): boolean => !twinOf(node) || isReshaped(node);
+
+const startsOfChange = flatMapQuery(nodesTouchedBy, (node) => (mayReshapeChildren(node) ? [node] : []));
+
+/** The nodes whose columns the edit may have changed. Nothing below an unchanged node is compiled. */
+export const nodesReshapedBy = query((edit: Edit): ReadonlySet<Node> => {
+  const reached = new Set(startsOfChange(edit));
+  for (const node of reached)
+    for (const child of builtChildrenOf(node)) if (mayReshapeChildren(child)) reached.add(child);
+  return new Set([...reached].filter(isReshaped));
+}, sameMembers);

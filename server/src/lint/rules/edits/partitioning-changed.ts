@@ -2,6 +2,7 @@ import type { Edit } from '../../../analysis/edits/edit';
 import { nodesTouchedBy } from '../../../analysis/edits/reach';
 import { placeOfSettingEdit, termsOf } from '../../../analysis/edits/setting-change';
 import { builderOfStoredTable } from '../../../analysis/edits/stored-table';
+import { flatMapQuery } from '../../../base/batches';
 import { sameItems } from '../../../base/query';
 import { configOf } from '../../../compile/config';
 import { isKnown, memberOf, textOf, textsOf } from '../../../compile/plan/config-values';
@@ -47,6 +48,8 @@ function harmsOf(victim: Node): Harm<keyof typeof OUTCOMES>[] {
   return [{ location, subject: `from ${shown(before.terms)} to ${shown(now.terms)}`, victim, outcome }];
 }
 
+const harmsBy = flatMapQuery(nodesTouchedBy, harmsOf);
+
 export const partitioningChanged = defineRule<Edit>({
   name: 'partitioning-changed',
   severity: 'warning',
@@ -62,8 +65,7 @@ Rebuild with \`--full-refresh\`.`,
     'https://github.com/ClickHouse/dbt-clickhouse/blob/main/dbt/include/clickhouse/macros/materializations/incremental/incremental.sql',
   ],
   check(edit, report) {
-    const harms = nodesTouchedBy(edit).flatMap(harmsOf);
-    for (const { location, links, outcome, subjects, victims } of groupHarms(edit, harms)) {
+    for (const { location, links, outcome, subjects, victims } of groupHarms(edit, harmsBy(edit))) {
       const message = `The partitioning of ${victims} changes ${subjects}. ${OUTCOMES[outcome]}. Rebuild with --full-refresh.`;
       report({ location, links, message });
     }

@@ -2,6 +2,7 @@ import type { Edit } from '../../../analysis/edits/edit';
 import { nodesTouchedBy } from '../../../analysis/edits/reach';
 import { placeOfSettingEdit, termsOf } from '../../../analysis/edits/setting-change';
 import { builderOfStoredTable } from '../../../analysis/edits/stored-table';
+import { flatMapQuery } from '../../../base/batches';
 import { refreshOf, type Effect } from '../../../compile/plan/refresh';
 import type { Node } from '../../../project/handles';
 import { defineRule } from '../../rule';
@@ -49,6 +50,8 @@ function harmsOf(victim: Node): Harm<keyof typeof OUTCOMES>[] {
   return [{ location, subject: `from ${shown(before)} to ${shown(now)}`, victim, outcome }];
 }
 
+const harmsBy = flatMapQuery(nodesTouchedBy, harmsOf);
+
 export const uniqueKeyChanged = defineRule<Edit>({
   name: 'unique-key-changed',
   severity: 'warning',
@@ -61,8 +64,7 @@ the new key.`,
   bad: { files, edit: { 'models/lines.sql': lines("'order_id'") } },
   good: { files, edit: { 'models/lines.sql': lines("['line_no', 'order_id']") } },
   check(edit, report) {
-    const harms = nodesTouchedBy(edit).flatMap(harmsOf);
-    for (const { location, links, outcome, subjects, victims } of groupHarms(edit, harms)) {
+    for (const { location, links, outcome, subjects, victims } of groupHarms(edit, harmsBy(edit))) {
       const message = `The key of ${victims} changes ${subjects}: ${OUTCOMES[outcome]}. Check that the stored rows fit the new key, or rebuild.`;
       report({ location, links, message });
     }
