@@ -1,9 +1,8 @@
 // A node's children are known only once every model has been parsed, and a hover must not wait for that.
 import type { Side } from '../analysis/graph/vertex';
 import { tableGraphOf, type ScriptTable, type TableGraph } from '../analysis/scripts/table-graph';
-import { childrenOf } from '../compile/graph';
+import { childrenByNodeOf } from '../compile/graph';
 import type { Node, Project } from '../project/handles';
-import { nodesOf } from '../project/nodes';
 
 export const STILL_READING = 'the project is still being read';
 
@@ -13,7 +12,7 @@ const lastTables = new WeakMap<Project, TableGraph>();
 /** The server does this in the background after each change. */
 export function rememberChildren(project: Project): void {
   lastTables.set(project, tableGraphOf(project.workspace));
-  lastChildren.set(project, new Map(nodesOf(project).map((node) => [node, childrenOf(node)])));
+  lastChildren.set(project, childrenByNodeOf(project));
 }
 
 /** As they were last remembered, and undefined before that. Never call this from a query. */

@@ -6,8 +6,8 @@ import { attempt } from '../base/interruption';
 const SLICE_MS = 4;
 /** Grows each slice a little, so that even work that remembers nothing comes to an end. */
 const SLICE_GROWTH_MS = 0.005;
-/** A job that is this old stands aside for a moment whenever a message arrives, so that the new one goes first. */
-const URGENT_MS = 100;
+/** A job that is this old stands aside for a moment after a message, or a slice of a younger job, which goes first. */
+const URGENT_MS = 20;
 const ASIDE_MS = 10;
 
 let lastInput = -Infinity;
@@ -53,7 +53,8 @@ export class Job {
   private async giveWay(): Promise<void> {
     await setImmediate();
     const now = performance.now();
-    if (now - this.start > URGENT_MS && now - lastInput < ASIDE_MS) await setTimeout(ASIDE_MS);
+    if (now - this.start <= URGENT_MS) noteInput();
+    else if (now - lastInput < ASIDE_MS) await setTimeout(ASIDE_MS);
     this.sliceStart = performance.now();
   }
 }
