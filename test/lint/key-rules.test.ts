@@ -35,6 +35,8 @@ const CASES = {
     ['an expression', model(`unique_key="id || day"`, 'select id from $orders'), []],
   ],
   'nullable-key': [
+    ['an arm that is filtered out', model(KEY, "with a as (select id, 'x' as kind from $orders union all select null, 'y') select * from a where kind = 'x'"), []],
+    ['a CASE over constants', model(KEY, 'with a as (select 0 as n union all select 1) select case n when 0 then 1 when 1 then 2 end as id from a'), []],
     ['a union', model(KEY, 'select id from $orders union all select null from $customers'), ['warning: null']],
     ['a CASE in a CTE', model(KEY, 'with a as (select case when n > 0 then 1 end as id from $orders) select * from a'), ['warning: case when n > 0 then 1 end']],
     ['a parent', model(KEY, "select id from {{ ref('p') }}", { 'models/p.sql': 'select 1 as id union all select null as id' }), ['warning: id']],
@@ -76,6 +78,8 @@ const CASES = {
     ['a static partition', script("insert overwrite table t partition (day = '${day}') select id from s where updated_at >= '${day}'"), [], 'hive'],
   ],
   'partial-aggregate': [
+    ['a first time', model(KEY, `select id, min(ts) as first_ts, max(ts) as last_ts from $orders [[where ${NEW}]] group by 1`), ['warning: min(ts)']],
+    ['an array put together again', model(KEY, `select id, array_agg(x order by i) as xs from $orders, unnest(xs) with ordinality as u (x, i) [[where ${NEW}]] group by 1`), []],
     ['part of a day', daily(NEW), ['warning: sum(n)']],
     ['hours before a day', daily("ts >= current_date - interval '6 hours'"), ['warning: sum(n)']],
     ['whole days', daily("ts >= date_trunc('day', now() - interval '6 hours')"), []],
@@ -91,6 +95,8 @@ const CASES = {
     ['an upsert that adds', script(`insert into t (id, total) ${NEW_TOTALS} on conflict (id) do update set total = t.total + excluded.total`), []],
   ],
   'window-over-increment': [
+    ['within a transaction', windowed('row_number() over (partition by tx_hash order by n)'), []],
+    ['within a surrogate key of a date', windowed('lag(n) over (partition by md5(id || service_date) order by ts)'), []],
     ['lag', windowed('lag(n) over (partition by customer_id order by ts)'), ['warning: lag(n) over (partition by customer_id order by ts)']],
     ['a named window', windowed('rank() over w', 'window w as (order by ts)'), ['warning: rank() over w']],
     ['de-duplication', model(KEY, `with a as (select *, row_number() over (partition by id order by ts desc) as rn from $orders [[where ${NEW}]]) select * from a where rn = 1`), []],

@@ -6,13 +6,14 @@ import { parentsOf } from '../../compile/graph';
 import type { Node } from '../../project/handles';
 import type { Expression } from '../../sql/tree';
 import { walk } from '../../sql/walk';
+import type { Column } from '../columns/column';
 import type { Facts } from '../columns/fact-values';
 import { factsIn } from '../columns/facts';
 import type { Names } from '../columns/names';
 import { hasSql } from '../sql-of';
 import { unquoted, type Key, type TableRefresh } from './description';
-import { flowOf, isSelect } from './flow';
-import { upstreamOf } from './upstream';
+import { filtersIn, flowOf, isSelect } from './flow';
+import { definitionOf, upstreamOf } from './upstream';
 
 function writesNull(expression: Expression): boolean {
   let found = false;
@@ -38,6 +39,15 @@ const namesGivenNull = query((node: Node): ReadonlySet<string> => {
 const mayCoverAllValues = (names: Names, at: Expression | undefined): boolean =>
   at?.kind === 'case' && ![...upstreamOf(names, [at]).columns].some(({ kind }) => kind === 'stored');
 
+/** A filter such as `kind = 'deposit'` after a union may leave out the very arm that has the NULL. */
+function mayDropArm(names: Names, value: Column | Expression, at: Expression | undefined): boolean {
+  return [...upstreamOf(names, [value]).scopes].flatMap(filtersIn).some(({ condition }) => {
+    const [tested, constant] = condition.kind === 'operation' ? condition.operands : [];
+    if (tested?.kind !== 'column' || constant?.kind !== 'literal') return false;
+    return definitionOf(names, tested).kind === (at ? 'merged' : 'stored');
+  });
+}
+
 /** Each with the proof. Facts reach through every ancestor, so they are asked only where a NULL is written nearby. */
 export function nullKeysOf(refresh: TableRefresh): (Key & { readonly facts: Facts })[] {
   const names = refresh.names();
@@ -54,6 +64,7 @@ export function nullKeysOf(refresh: TableRefresh): (Key & { readonly facts: Fact
           (each) => each.kind === 'selected' && writesNull(each.expression),
         ));
     const facts = isSuspect ? factsIn(names, value) : undefined;
-    return facts?.nullability === 'sometimes' && !mayCoverAllValues(names, facts.at) ? { name, value, facts } : [];
+    if (facts?.nullability !== 'sometimes') return [];
+    return mayCoverAllValues(names, facts.at) || mayDropArm(names, value, facts.at) ? [] : { name, value, facts };
   });
 }

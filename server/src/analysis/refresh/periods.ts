@@ -1,7 +1,7 @@
 // Whether a bound brings whole groups of rows, be they partitions, the groups of an aggregate or those of a window.
 import type { Bound } from './bounds';
 import type { TableRefresh } from './description';
-import { mayNameOneEvent, namesEvent } from './time/column-names';
+import { grainByName, mayNameOneEvent, namesEvent } from './time/column-names';
 import { isCoarser, startsEvery, type Grain } from './time/grain';
 import type { Moment } from './time/moment';
 import { momentOf, timelineOf } from './time/timeline';
@@ -19,6 +19,8 @@ function splitOfGroup(refresh: TableRefresh, bound: Bound, group: Moment): Split
   const period = groups.grain;
   // Rows that share an instant are one event, whichever column the bound is on.
   if (period === 'instant' || group.columns.some(({ name }) => namesEvent(name))) return undefined;
+  // A surrogate key that is made of a time may hold any part of it.
+  if (!period && groups.roots.some((root) => grainByName(root.slice(root.indexOf('\n'))))) return undefined;
   const isSameTime = groups.roots.some((root) => rows.roots.includes(root));
   const maySameTime =
     period &&

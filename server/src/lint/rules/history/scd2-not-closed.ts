@@ -6,6 +6,7 @@ import { filtersIn, findOwn, reachOfRefresh } from '../../../analysis/refresh/fl
 import { hasUnknownEffect, isTargetChangedBy, isCleared, readsStoredRows } from '../../../analysis/refresh/guards';
 import { habitsOf } from '../../../analysis/refresh/table-habits';
 import { namesId } from '../../../analysis/refresh/time/column-names';
+import { settingOf } from '../../../analysis/refresh/time/variables';
 import { definitionOf } from '../../../analysis/refresh/upstream';
 import type { Statement } from '../../../sql/statement-tree';
 import { findAll } from '../../../sql/walk';
@@ -61,7 +62,8 @@ const END_OF_VERSION =
 function marksCurrent(refresh: TableRefresh, column: Column): boolean {
   const isFlag = CURRENT_FLAG.test(column.name);
   if (!isFlag && !END_OF_VERSION.test(column.name)) return false;
-  const written = definitionOf(refresh.names(), column);
+  const defined = definitionOf(refresh.names(), column);
+  const written = (defined.kind === 'parameter' ? settingOf(refresh.names().sql, defined)?.value : undefined) ?? defined;
   const value = written.kind === 'cast' ? written.operand : written.kind === 'call' ? written.args[0] : written;
   if (value?.kind !== 'literal') return false;
   if (isFlag) return /^(?:true|1|y|yes|t)$/i.test(value.value);

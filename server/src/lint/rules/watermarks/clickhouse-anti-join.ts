@@ -1,5 +1,6 @@
 import { bindingOf } from '../../../analysis/columns/binding';
 import { factsIn } from '../../../analysis/columns/facts';
+import { formOf } from '../../../analysis/columns/form';
 import type { Input } from '../../../analysis/columns/scopes';
 import { conjunctsOf } from '../../../analysis/conditions';
 import type { TableRefresh } from '../../../analysis/refresh/description';
@@ -20,7 +21,7 @@ export const clickhouseAntiJoin = defineRule<TableRefresh>({
   severity: 'warning',
   summary: '`LEFT JOIN … WHERE key IS NULL` on ClickHouse, where a row with no match gets defaults and not NULL.',
   harm: `The key of a row with no match is 0 or an empty string, so the test is never true and no row passes. Use
-\`LEFT ANTI JOIN\`. It is an error where the column is known not to be \`Nullable\`.`,
+\`LEFT ANTI JOIN\`. It is an error where DDL or a cast shows the column not to be \`Nullable\`.`,
   silent: 'The column is `Nullable`, or `join_use_nulls` is set in the query, by an earlier `SET`, in config or in the profile.',
   bad: { engine: 'clickhouse', files: { 'orders.sql': load('left join orders as t on t.id = s.id\nwhere t.id is null') } },
   good: { engine: 'clickhouse', files: { 'orders.sql': load('left anti join orders as t on t.id = s.id') } },
@@ -36,13 +37,15 @@ export const clickhouseAntiJoin = defineRule<TableRefresh>({
         if (!tested || !input?.optional || !scope.inputs.includes(input)) continue;
         const { dataType, nullability } = factsIn(names, bindingOf(names, tested).column);
         if (nullability === 'sometimes' || /nullable/i.test(dataType ?? '')) continue;
-        const isCertain = dataType !== undefined && nullability === 'never';
+        // A `data_type` in properties only documents the column, and may leave out Nullable.
+        const isEnforced = names.sql.script !== undefined || formOf(names, tested, 'sources').kind === 'cast';
+        const isCertain = dataType !== undefined && nullability === 'never' && isEnforced;
         if (!(isCertain || isJoinedOn(refresh, input, tested)) || mayHaveSetting(refresh, 'join_use_nulls')) continue;
         const column = quote(refresh, tested);
         report({
           ...placeIn(refresh, condition),
           severity: isCertain && isJoinedOn(refresh, input, tested) ? 'error' : 'warning',
-          message: `ClickHouse gives ${column} its type's default where the join finds no match, ${isCertain ? 'never NULL' : 'and not NULL unless it is Nullable'}, so no row passes this test into ${refresh.name}. Use LEFT ANTI JOIN, or set join_use_nulls = 1.`,
+          message: `ClickHouse gives ${column} its type's default where the join finds no match, ${isCertain ? 'never NULL' : 'and not NULL unless it is Nullable'}, so no row passes this test in ${refresh.name}. Use LEFT ANTI JOIN, or set join_use_nulls = 1.`,
           fixes: asAntiJoin(refresh, input, { condition, clause }),
         });
       }
