@@ -46,6 +46,8 @@ const CASES = {
     ['Databricks', model(KEY, 'select nullif(id, 0) as id from $orders'), [], 'databricks'],
   ],
   'duplicate-source-keys': [
+['two dimensions', model(KEY, 'select id, region, channel, sum(n) as n from $orders group by id, region, channel'), ['warning: region']],
+['bare names beside an unnest', model(KEY, 'select id, tag from $orders, unnest(tags) as tag'), ['warning: unnest(tags)'], 'bigquery'],
     ['a CTE', model(KEY, 'with a as (select id, status, count(*) as n from $orders group by 1, 2) select * from a'), ['warning: 2']],
     ['an unnest', model(KEY, 'select o.id, tag from $orders o cross join unnest(o.tags) as tag'), ['warning: unnest(o.tags)'], 'bigquery'],
     ['a flatten', model(KEY, 'select o.id, f.value as tag from $orders o, lateral flatten(input => o.tags) f'), ['warning: flatten(input => o.tags)'], 'snowflake'],
@@ -56,6 +58,7 @@ const CASES = {
     ['de-duplication', model(KEY, 'select id, status, count(*) as n from $orders group by 1, 2 qualify row_number() over (partition by id order by n) = 1'), [], 'snowflake'],
   ],
   'predicate-narrower': [
+['no filter', model(`${KEY}, incremental_predicates=['DBT_INTERNAL_DEST.ts > current_date']`, 'select id, ts from $orders'), ['warning: DBT_INTERNAL_DEST.ts > current_date']],
     ['other units', predicated('dateadd(hour, -12, current_timestamp)', 'dateadd(day, -2, current_timestamp)'), ['warning: DBT_INTERNAL_DEST.ts > dateadd(hour, -12, current_timestamp)'], 'snowflake'],
     ['a wider one', predicated('dateadd(month, -1, current_date)', 'dateadd(day, -7, current_date)'), [], 'snowflake'],
     ['a watermark', predicated('current_date - 1', '(select max(ts) from $this)'), [], 'snowflake'],
@@ -68,6 +71,7 @@ const CASES = {
     ['a script', script('insert overwrite into t select * from s where ts > (select max(ts) from t)'), ['error: insert overwrite into t'], 'snowflake'],
   ],
   'overwrite-partial-partition': [
+['a constant', overwriting("status = 'open'"), ["error: status = 'open'"], 'bigquery'],
     ['a timestamp', overwriting('ts > timestamp_sub(current_timestamp(), interval 3 day)'), ['error: ts > timestamp_sub(current_timestamp(), interval 3 day)'], 'bigquery'],
     ['another column', overwriting('updated_at >= current_date()'), ['error: updated_at >= current_date()'], 'bigquery'],
     ['an anti-join', overwriting('id not in (select id from $this)'), ['error: id not in (select id from {{ this }})'], 'bigquery'],
@@ -78,6 +82,7 @@ const CASES = {
     ['a static partition', script("insert overwrite table t partition (day = '${day}') select id from s where updated_at >= '${day}'"), [], 'hive'],
   ],
   'partial-aggregate': [
+['the largest value', model(KEY, `select id, max(n) as largest, max(ts) as last_ts from $orders [[where ${NEW}]] group by 1`), ['warning: max(n)']],
     ['a first time', model(KEY, `select id, min(ts) as first_ts, max(ts) as last_ts from $orders [[where ${NEW}]] group by 1`), ['warning: min(ts)']],
     ['an array put together again', model(KEY, `select id, array_agg(x order by i) as xs from $orders, unnest(xs) with ordinality as u (x, i) [[where ${NEW}]] group by 1`), []],
     ['part of a day', daily(NEW), ['warning: sum(n)']],

@@ -12,6 +12,7 @@ const SCD = `insert into dim (id, city, is_current) select s.id, s.city, true fr
 /** By rule: what is tried, the files, the findings, and the engine where it is not Postgres. */
 const CASES = {
   'append-no-guard': [
+['a named subquery', model('', '[[with (select max(id) from $this) as w]] select id from $orders [[where id > w]]'), [], 'clickhouse'],
     ['no filter', model('', 'select id from $orders'), ['warning: incremental']],
     ['a filter that never moves', model('', "select id from $orders [[where status = 'paid']]"), ['warning: incremental']],
     ['a variable', model('', "select id from $orders where day = '{{ var('day', 1) }}'"), []],
@@ -62,6 +63,10 @@ const CASES = {
     ['an id', since('', 'id > (select max(id) from $this)'), []],
   ],
   'watermark-overlap': [
+["dbt's dateadd", since('', "ts > (select {{ dbt.dateadd('day', -3, 'max(ts)') }} from $this)"), [expect.stringMatching(/^warning: ts > /)]],
+['greatest', copy("ts >= (select greatest(max(ts), '2020-01-01') from t)"), [expect.stringMatching(/^warning: ts >= /)]],
+['a named subquery', script('insert into t with (select max(ts) from t) as w select * from s where ts >= w'), ['warning: ts >= w'], 'clickhouse'],
+['a table of watermarks', script('insert into t select * from s where ts >= (select w from marks);\nupdate marks set w = (select max(ts) from t);'), ['warning: ts >= (select w from marks)']],
     ['>=', copy('ts >= (select max(ts) from t)'), ['warning: ts >= (select max(ts) from t)']],
     ['a look-back', copy('ts > date_sub((select max(ts) from t), interval 2 hour)'), ['warning: ts > date_sub((select max(ts) from t), interval 2 hour)'], 'bigquery'],
     ['the clock', since('', 'order_date >= current_date - 3'), ['warning: order_date >= current_date - 3']],

@@ -1,11 +1,12 @@
 // The selects that a refresh's rows pass through, and those that it only consults.
 import { once } from '../../base/query';
 import { encloses } from '../../base/source-file';
+import { scopingOf } from '../../dialects/scoping';
 import type { Merge } from '../../sql/statement-tree';
-import type { Call, Expression, QueryBody, Select, TableName } from '../../sql/tree';
+import type { Call, ColumnReference, Expression, Query, QueryBody, Select, TableName } from '../../sql/tree';
 import { walk, type NodeOfKind, type SqlNode } from '../../sql/walk';
 import type { Names } from '../columns/names';
-import type { Input, Scope } from '../columns/scopes';
+import { cteIn, type Input, type Scope } from '../columns/scopes';
 import { conjunctsOf, excludingSubquery } from '../conditions';
 import { isAggregate } from '../functions';
 import { tableNamed } from '../tables';
@@ -68,6 +69,17 @@ export const flowOf = once((refresh: TableRefresh): readonly Scope[] => [
   ...scopesFeeding(refresh.names(), lastScopesOf(refresh)),
 ]);
 
+/** ClickHouse's `WITH (SELECT …) AS name`, where the name stands for a value. */
+export function subqueryNamedBy(names: Names, reference: ColumnReference): Query | undefined {
+  const [name, more] = reference.parts;
+  if (!name || more || scopingOf(names.sql.dialect).aliases !== 'first') return undefined;
+  for (let view = names.scopes.views.get(reference); view; view = view.outer) {
+    const cte = cteIn(view, names.keyOf(name));
+    if (cte) return cte.body.kind === 'query' && cte.body.start < cte.name.start ? cte.body : undefined;
+  }
+  return undefined;
+}
+
 export interface Reach {
   readonly scopes: readonly Scope[];
   /** Part of it is a placeholder, or could not be read. */
@@ -81,7 +93,7 @@ export function reachOf(names: Names, root: SqlNode | undefined): Reach {
   const bodies = new Set(root ? [root] : []);
   for (const body of bodies) {
     walk(body, (node) => {
-      if (node.kind === 'cte') return node.body.kind !== 'query' || node.body.body.kind === 'placeholder';
+      if (node.kind === 'cte') return node.body.kind !== 'query' || node.body.start < node.name.start;
       hasUnread ||= node.kind === 'placeholder' || node.kind === 'opaque';
       const scope = node.kind === 'select' || node.kind === 'merge' ? names.scopes.all.get(node) : undefined;
       if (scope) scopes.push(scope);

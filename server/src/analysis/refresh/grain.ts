@@ -6,6 +6,7 @@ import { linkId } from '../columns/lineage';
 import type { Names } from '../columns/names';
 import type { Input, Scope } from '../columns/scopes';
 import { isAggregate, wordsIn } from '../functions';
+import { columnNameOf } from '../scripts/ranges';
 import type { TableRefresh } from './description';
 import { armsBehind, callsIn, filtersIn, findOwn, flowOf, isGrouped, isSelect, lastScopesOf, rowInputsOf, scopesFeeding, type SelectScope } from './flow';
 import { grainByName, namesEvent, namesId } from './time/column-names';
@@ -72,7 +73,9 @@ function finerByUnnesting(refresh: TableRefresh, scope: SelectScope, key: Upstre
   const conditions = flowOf(refresh).flatMap(filtersIn).map(({ condition }) => condition);
   // A filter on the elements may leave one for each row.
   const used = [key, upstreamOf(names, conditions)];
-  const isAmbiguous = used.some(({ columns }) => [...columns].some(({ kind }) => kind === 'unresolved'));
+  // Elements that are selected whole are no structs, so a bare name is not one of their fields.
+  const isScalar = ({ name }: Input): boolean => scope.owner.items.some(({ expression }) => columnNameOf(expression) === name?.name.toLowerCase());
+  const isAmbiguous = used.some(({ columns }) => [...columns].some(({ kind }) => kind === 'unresolved')) && !scope.inputs.filter(unnests).every(isScalar);
   if (isAmbiguous || scope.owner.distinct) return undefined;
   const inputs = scope.inputs.filter(unnests);
   const inFrom = inputs.some((input) => used.some((each) => each.inputs.has(input))) ? undefined : inputs.map(unnests)[0];
@@ -106,9 +109,9 @@ function finerByGrouping(refresh: TableRefresh, scope: SelectScope, key: Upstrea
     const { grain } = timelineOf(refresh, moment);
     return grain ? grain !== 'instant' : moment.isExact && moment.columns.some(({ name }) => namesId(name));
   };
-  // One more column beside a total, and with no join that could have looked it up, is what the total is broken down by.
-  const breaksDown = others.length === 1 && [scope, ...earlier].every(({ inputs }) => inputs.length === 1);
-  return others.find(isDimension) ?? (breaksDown && groupsOf(names, scope).length <= MOST_DIMENSIONS + 1 ? others[0] : undefined);
+  // In a short list, other columns of the key's own table are what a total is broken down by.
+  const isShort = groupsOf(names, scope).length <= MOST_DIMENSIONS + (others.length === 1 ? 1 : 0);
+  return others.find(isDimension) ?? (isShort && earlier.every(({ inputs }) => inputs.length === 1) ? others[0] : undefined);
 }
 
 /** Whether the group may follow from the key, as a customer's name does from the customer's id. */
@@ -168,7 +171,7 @@ export function finerGrainOf(refresh: TableRefresh): FinerGrain | undefined {
   if (values.length === 0 || values.length < refresh.keys().length) return undefined;
   const key = upstreamOf(names, values);
   const isMadeUp = [...key.columns].some(
-    (column) => column.kind === 'unresolved' || (column.kind === 'selected' && findOwn(column.expression, 'call').some((call) => call.over !== undefined || isAggregate(call) || /uuid|rand|newid/.test(call.name))),
+    (column) => (column.kind === 'unresolved' && column.cause !== 'ambiguous') || (column.kind === 'selected' && findOwn(column.expression, 'call').some((call) => call.over !== undefined || isAggregate(call) || /uuid|rand|newid/.test(call.name))),
   );
   if (isMadeUp) return undefined;
   const filtered = flowOf(refresh).flatMap(filtersIn).flatMap(({ condition }) => {

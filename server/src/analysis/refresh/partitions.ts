@@ -6,7 +6,7 @@ import type { Expression } from '../../sql/tree';
 import type { Column } from '../columns/column';
 import { Names } from '../columns/names';
 import { conjunctsOf } from '../conditions';
-import { comparisonsIn, type Comparison } from './bounds';
+import { comparisonsIn } from './bounds';
 import { writtenColumn, type TableRefresh } from './description';
 import { findOwn } from './flow';
 import { grainNamed } from './time/grain';
@@ -69,7 +69,7 @@ export interface Predicate {
 
 export function predicatesOf(refresh: TableRefresh): Predicate[] {
   const predicates = (conditions: Expression[], limitOf: (value: Expression) => Moment, index?: number) =>
-    conditions.flatMap(comparisonsIn).flatMap(({ comparison, subject, side, value }: Comparison): Predicate | [] => {
+    conditions.flatMap(comparisonsIn).flatMap(({ comparison, subject, side, value }): Predicate | [] => {
       const limit = side === 'lower' ? limitOf(value) : undefined;
       const stored = () => overOutput(refresh, subject)?.column;
  return limit?.base === 'clock' ? { stored, limit, written: index ?? comparison } : [];

@@ -10,7 +10,7 @@ import { aggregatesIn, callsIn, findOwn, flowOf, isSelect, scopesFeeding, type S
 import { filteredRanksOf, groupsOf } from './grain';
 import { readsStoredRows } from './guards';
 import { splitOf, type Split } from './periods';
-import { namesEvent } from './time/column-names';
+import { grainByName, namesEvent, namesId } from './time/column-names';
 import { momentOf } from './time/timeline';
 import { upstreamOf } from './upstream';
 
@@ -41,14 +41,14 @@ const groupsOneEvent = (groups: readonly (Column | Expression)[]): boolean =>
 const TOTAL =
   /^(?:sum|count|avg|uniq|approx_|array_agg|grouparray|string_agg|listagg|collect_|median|stddev|percentile|quantile)/;
 
-/** `min(ordered_at) as first_order_at`. Under other names, `min` and `max` mostly stand for any value. */
-const firstValueIn = ({ expression, alias }: SelectItem): Call[] =>
-  expression.kind === 'call' &&
-  expression.name === 'min' &&
-  !expression.over &&
-  /first|earliest|^min|since|added/i.test(alias?.name ?? '')
-    ? [expression]
-    : [];
+/** `min(ordered_at) as first_order_at` or `max(amount) as largest`. Under other names they mostly stand for any value. */
+function extremeIn({ expression, alias }: SelectItem): Call[] {
+  if (expression.kind !== 'call' || expression.over || !alias) return [];
+  if (expression.name === 'min') return /first|earliest|^min|lowest|smallest|since|added/i.test(alias.name) ? [expression] : [];
+  // The greatest time or serial number is among the new rows.
+  const grows = [alias.name, columnNameOf(expression.args[0]) ?? ''].some((name) => grainByName(name) !== undefined || namesId(name) || namesEvent(name));
+  return expression.name === 'max' && /^max|highest|largest|biggest|peak/i.test(alias.name) && !grows ? [expression] : [];
+}
 
 /** An update such as `total = t.total + s.total`. */
 function addsToStored(refresh: TableRefresh): boolean {
@@ -73,7 +73,7 @@ export function partialAggregateOf(refresh: TableRefresh): PartialResult | undef
   const names = refresh.names();
   for (const scope of flowOf(refresh).filter(isSelect)) {
     const totals = aggregatesIn(scope.owner).filter(({ name }) => TOTAL.test(name));
-    totals.push(...scope.owner.items.flatMap(firstValueIn));
+    totals.push(...scope.owner.items.flatMap(extremeIn));
     if (totals.length === 0 || boundsOf(refresh).length === 0) continue;
     const groups = groupsOf(names, scope).map(({ value }) => value);
     if (groupsOneEvent(groups)) continue;

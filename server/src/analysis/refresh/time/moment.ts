@@ -9,6 +9,7 @@ import { resultOf } from '../../columns/results';
 import { DeepMemo } from '../../deep-memo';
 import { wordsIn } from '../../functions';
 import type { Table } from '../../tables';
+import { subqueryNamedBy } from '../flow';
 import { coarser, common, type Grain } from './grain';
 import { clockOf,  timeOperationOf, type TimeOperation } from './operations';
 import { settingOf } from './variables';
@@ -150,6 +151,8 @@ export class MomentReader {
     const named = name && (this.given.get(name.name.toLowerCase()) ?? this.variable(reference));
     if (named) return named;
     if (isVariable) return startingAt('parameter');
+ const query = subqueryNamedBy(this.names, reference);
+ if (query) return this.subquery(query);
     const { column, part } = bindingOf(this.names, reference);
     return part < reference.parts.length - 1 ? { ...this.of(column), isExact: false } : this.of(column);
   }
@@ -169,6 +172,7 @@ export class MomentReader {
     const clock = clockOf(call);
     if (clock) return { ...startingAt('clock', clock.grain), reading: call, days: clock.days };
     const [first] = args;
+    if (name === 'greatest') return { ...anyOf(args.map((each) => this.of(each))), hasFallback: true };
     if (first && FALLBACKS.has(name)) {
       const moment = this.of(first);
       return { ...(moment.base === 'row' ? anyOf(args.map((each) => this.of(each))) : moment), hasFallback: true };

@@ -35,6 +35,7 @@ const MOVES = /^(?:date|time|timestamp|datetime)_?(add|sub)$/;
 const MOVES_BY_UNIT = /^(add|subtract)_?([a-z]+s)$/;
 
 function numberIn(value: Expression | undefined): number | undefined {
+ if (value?.kind === 'cast') return numberIn(value.operand);
   if (value?.kind === 'literal') return /^\s*-?\d+(?:\.\d+)?\s*$/.test(value.value) ? Number(value.value) : undefined;
   const [only, more] = value?.kind === 'operation' && value.operator === '-' ? value.operands : [];
   const negated = only && !more ? numberIn(only) : undefined;
@@ -53,6 +54,12 @@ function distanceIn(unit: Grain | undefined, count: number | undefined): Distanc
 
 /** A bare number counts days, as it does beside a date. */
 function distanceOf(value: Expression | undefined): Distance | undefined {
+  if (value?.kind === 'operation' && value.operator === '*' && value.operands.length === 2) {
+    // dbt's dateadd multiplies an interval of one unit.
+    const step = distanceOf(value.operands.find(({ kind }) => kind === 'interval'));
+    const times = numberIn(value.operands.find(({ kind }) => kind !== 'interval'));
+    return step && { ...step, days: times === undefined || step.days === undefined ? undefined : step.days * times };
+  }
   if (value?.kind === 'call') return distanceIn(grainNamed(value.name.replace('tointerval', '')), numberIn(value.args[0]));
   const inner = value?.kind === 'interval' ? value.value : value?.kind === 'cast' ? value.operand : value;
   if (value?.kind === 'interval' && value.unit) return distanceIn(grainNamed(value.unit), numberIn(inner));

@@ -34,11 +34,12 @@ keeps runs from overlapping. The table's engine folds rows by its own key.`,
     if (lost === 'ignored') {
       const strategies = adapter ? [...incrementalFactsOf(adapter).strategies] : [];
       const [keyed] = strategies.find(([, { load }]) => load === 'merge') ?? strategies.find(([, { load }]) => load === 'delete+insert') ?? [];
-      return report({
+      report({
         ...placeOfConfig(model, ['unique_key']),
         message: `The ${strategy?.isDefault ? 'default ' : ''}strategy ${strategy?.name} ignores unique_key, so ${name} can hold a key more than once. ${keyed ? `Set incremental_strategy to ${keyed}, or remove the key` : 'Remove the key'}.`,
         fixes: keyed && strategy?.isDefault ? addConfig(model, 'unique_key', `incremental_strategy='${keyed}'`) : [],
       });
+return;
     }
     if (reachOfRefresh(refresh).hasUnread || watermarksOf(refresh).some((bound) => rereads(refresh, bound) !== true)) return;
     const [key = refresh.output().list.map((column) => column.name).filter(namesId).slice(0, 1)] = testedKeysOf(model);

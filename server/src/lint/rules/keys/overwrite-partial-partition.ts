@@ -1,9 +1,11 @@
-import { boundsOver, isEquality, type Bound } from '../../../analysis/refresh/bounds';
+import { boundsOver, isEquality, isOnlyIncremental, type Bound } from '../../../analysis/refresh/bounds';
 import type { TableRefresh } from '../../../analysis/refresh/description';
-import { carriesStoredRows, exclusionsOf } from '../../../analysis/refresh/flow';
+import { carriesStoredRows, exclusionsOf, filtersIn, type Filter } from '../../../analysis/refresh/flow';
 import { partitionsOf, type OverOutput } from '../../../analysis/refresh/partitions';
 import { splitOf } from '../../../analysis/refresh/periods';
 import type { Grain } from '../../../analysis/refresh/time/grain';
+import { momentOf } from '../../../analysis/refresh/time/timeline';
+import { upstreamOf } from '../../../analysis/refresh/upstream';
 import { configOf } from '../../../compile/config';
 import { isSet } from '../../../compile/plan/config-values';
 import { valueTraitsOf } from '../../../dialects/value-traits';
@@ -36,12 +38,15 @@ rows are selected too. BigQuery's \`partitions\` lists what to replace.`,
     if (method !== 'replace-partitions' || (model && isSet(configOf(model).get('partitions')))) return;
     const partitions = partitionsOf(refresh);
     if (!partitions || carriesStoredRows(refresh)) return;
-    const exclusion = exclusionsOf(refresh).find(({ condition }) => !comparesPartitions(refresh, condition, partitions));
+    const exclusion = [...exclusionsOf(refresh), ...constantFiltersOf(refresh, partitions)].find(
+      ({ condition }) => !comparesPartitions(refresh, condition, partitions),
+    );
     if (exclusion) {
-      return report({
+      report({
         ...placeIn(refresh, exclusion.condition),
-        message: `This leaves out the rows that ${name} holds, and each partition with a new row is replaced whole, so its stored rows are lost. Select whole partitions, or append.`,
+        message: `This leaves out rows that ${name} holds, and each partition with a new row is replaced whole, so those rows are lost. Select whole partitions, or merge by a key.`,
       });
+      return;
     }
     const groups = partitions.map(({ moment }) => moment);
     for (const bound of boundsOver(refresh, partitions.map(({ column }) => column))) {
@@ -60,6 +65,16 @@ rows are selected too. BigQuery's \`partitions\` lists what to replace.`,
     }
   },
 });
+
+/** Such as `status = 'open'`, on incremental runs alone, and on the way of the partitioning column. */
+function constantFiltersOf(refresh: TableRefresh, partitions: readonly OverOutput[]): Filter[] {
+  const { scopes } = upstreamOf(refresh.names(), partitions.map(({ column }) => column));
+  return [...scopes].flatMap(filtersIn).filter(({ scope, condition }) => {
+    const [tested, ...values] = condition.kind === 'operation' && ['=', 'in'].includes(condition.operator) ? condition.operands : [];
+    const isConstant = values.every((value) => momentOf(refresh, value).base === 'constant');
+    return refresh.model && scope.inputs.length === 1 && tested?.kind === 'column' && isConstant && isOnlyIncremental(refresh, condition);
+  });
+}
 
 /** Leaving out the partitions that are stored already brings the others whole. */
 function comparesPartitions(refresh: TableRefresh, condition: Expression, partitions: readonly OverOutput[]): boolean {

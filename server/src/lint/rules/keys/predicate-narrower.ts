@@ -1,5 +1,6 @@
 import { boundsOf, type Bound } from '../../../analysis/refresh/bounds';
 import type { TableRefresh } from '../../../analysis/refresh/description';
+import { dependsOnRun, isFullyKnown } from '../../../analysis/refresh/guards';
 import { predicatesOf, type Predicate } from '../../../analysis/refresh/partitions';
 import { LENGTHS } from '../../../analysis/refresh/time/grain';
 import type { Moment } from '../../../analysis/refresh/time/moment';
@@ -31,7 +32,7 @@ finds no match there, and is inserted again. Let the predicate reach back at lea
     if (refresh.method !== 'upsert' && refresh.method !== 'insert-new') return;
     for (const predicate of predicatesOf(refresh)) {
       const bound = widerBound(refresh, predicate);
-      if (!bound) continue;
+      if (!bound && !readsAllRows(refresh)) continue;
       const { written } = predicate;
       const place =
         typeof written !== 'number'
@@ -40,12 +41,16 @@ finds no match there, and is inserted again. Let the predicate reach back at lea
       if (!place) continue;
       report({
         ...place,
-        message: `This looks for stored rows over a shorter range than the filter ${quote(refresh, bound.comparison)} reads, so the older rows find no match and are added to ${refresh.name} again. Use the same range in both.`,
-        links: [{ location: placeIn(refresh, bound.comparison).location, message: "The source's filter." }],
+        message: `This looks for stored rows over a shorter range than ${bound ? `the filter ${quote(refresh, bound.comparison)}` : 'the unfiltered query'} reads, so the older rows find no match and are added to ${refresh.name} again. Use the same range in both.`,
+        links: bound ? [{ location: placeIn(refresh, bound.comparison).location, message: "The source's filter." }] : [],
       });
     }
   },
 });
+
+/** A script's source may be a staging table that holds only the latest rows. */
+const readsAllRows = (refresh: TableRefresh): boolean =>
+  refresh.model !== undefined && boundsOf(refresh).length === 0 && isFullyKnown(refresh) && !dependsOnRun(refresh);
 
 /** Whether `a` is before `b` at every time of day, or they differ only in that `a` is cut further down. */
 function reachesFurther(a: Moment, b: Moment): boolean {

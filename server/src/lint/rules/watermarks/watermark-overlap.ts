@@ -1,6 +1,7 @@
 import { boundsOf, closingBoundOf, isEquality, isOnlyIncremental, upperBoundsBeside, watermarksOf, type Bound } from '../../../analysis/refresh/bounds';
 import type { TableRefresh } from '../../../analysis/refresh/description';
 import { appendsBlindly, rereads, stampsEachRun } from '../../../analysis/refresh/guards';
+import { habitsOf } from '../../../analysis/refresh/table-habits';
 import { defineRule } from '../../rule';
 import { incrementalSql, latest, modelExample } from '../refreshes/examples';
 import { placeIn } from '../refreshes/places';
@@ -36,7 +37,11 @@ function overlaps(refresh: TableRefresh, bound: Bound): boolean {
   const { side, from, limit, comparison } = bound;
   if (side !== 'lower' || isEquality(bound)) return false;
   if (from === 'target') return limit.reading !== undefined && rereads(refresh, bound) === true;
-  if (from === 'table') return limit.isExact && (limit.days ?? 0) < 0;
+  if (from === 'table') {
+    if (!limit.isExact || limit.days !== 0) return limit.isExact && (limit.days ?? 0) < 0;
+    const isAdvanced = limit.columns.some(({ table }) => habitsOf(refresh.workspace, table.name).some(({ habit }) => habit === 'updated'));
+    return bound.inclusive && upperBoundsBeside(refresh, bound).length === 0 && isAdvanced;
+  }
   if (from !== 'clock' || limit.days === undefined || !isOnlyIncremental(refresh, comparison)) return false;
   const reachesPastADay = limit.days < -1 || (limit.days === -1 && limit.floor !== 'instant' && bound.inclusive);
   return reachesPastADay && upperBoundsBeside(refresh, bound).length === 0;
