@@ -65,7 +65,7 @@ const CASES = {
   'watermark-overlap': [
 ["dbt's dateadd", since('', "ts > (select {{ dbt.dateadd('day', -3, 'max(ts)') }} from $this)"), [expect.stringMatching(/^warning: ts > /)]],
 ['greatest', copy("ts >= (select greatest(max(ts), '2020-01-01') from t)"), [expect.stringMatching(/^warning: ts >= /)]],
-['a named subquery', script('insert into t with (select max(ts) from t) as w select * from s where ts >= w'), ['warning: ts >= w'], 'clickhouse'],
+['a named subquery', script('insert into t (id, ts) with (select max(ts) from t) as w select * from s where ts >= w'), ['warning: ts >= w'], 'clickhouse'],
 ['a table of watermarks', script('insert into t select * from s where ts >= (select w from marks);\nupdate marks set w = (select max(ts) from t);'), ['warning: ts >= (select w from marks)']],
     ['>=', copy('ts >= (select max(ts) from t)'), ['warning: ts >= (select max(ts) from t)']],
     ['a look-back', copy('ts > date_sub((select max(ts) from t), interval 2 hour)'), ['warning: ts > date_sub((select max(ts) from t), interval 2 hour)'], 'bigquery'],

@@ -39,7 +39,9 @@ function splitOfGroup(refresh: TableRefresh, bound: Bound, group: Moment): Split
 /** Undefined where the rows that agree on all of `groups` pass the bound together, or where we cannot tell. */
 export function splitOf(refresh: TableRefresh, bound: Bound, groups: readonly Moment[]): Split | undefined {
   let found = BY_ANOTHER_COLUMN;
-  for (const group of groups) {
+  const plain = groups.filter(({ isExact }) => isExact).flatMap(({ columns }) => columns);
+  // A surrogate key of the other groups adds nothing to them.
+  for (const group of groups.filter(({ isExact, columns }) => isExact || columns.length < 2 || !columns.every((each) => plain.includes(each)))) {
     const split = splitOfGroup(refresh, bound, group);
     if (!split) return undefined;
     if (split.by === 'time') found = split;
