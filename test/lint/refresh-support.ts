@@ -19,7 +19,8 @@ export function model(config: string, sql: string, more = {}) {
 
 export const script = (sql: string, more = {}) => ({ 'load.sql': sql, ...more });
 
-const workspaceOn = (files, engine = 'postgres') => workspaceOf(files, { adapter: engine, settings: { dialect: engine } });
+const workspaceOn = (files, engine = 'postgres') =>
+  workspaceOf(files, { adapter: engine, settings: { dialect: engine } });
 
 /** The severity of each finding of the rule, and the text that it is on. */
 export const blamed = (rule: string, files, engine?: string) =>

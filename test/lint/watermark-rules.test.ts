@@ -12,43 +12,119 @@ const SCD = `insert into dim (id, city, is_current) select s.id, s.city, true fr
 /** By rule: what is tried, the files, the findings, and the engine where it is not Postgres. */
 const CASES = {
   'append-no-guard': [
-['a named subquery', model('', '[[with (select max(id) from $this) as w]] select id from $orders [[where id > w]]'), [], 'clickhouse'],
+    [
+      'a named subquery',
+      model('', '[[with (select max(id) from $this) as w]] select id from $orders [[where id > w]]'),
+      [],
+      'clickhouse',
+    ],
     ['no filter', model('', 'select id from $orders'), ['warning: incremental']],
-    ['a filter that never moves', model('', "select id from $orders [[where status = 'paid']]"), ['warning: incremental']],
+    [
+      'a filter that never moves',
+      model('', "select id from $orders [[where status = 'paid']]"),
+      ['warning: incremental'],
+    ],
     ['a variable', model('', "select id from $orders where day = '{{ var('day', 1) }}'"), []],
     ['the start of the run', model('', "select id from $orders where ts > '{{ run_started_at }}'"), []],
     ['a hook that clears it', model("pre_hook='truncate {{ this }}'", 'select id from $orders'), []],
-    ['a macro of a missing package', model('', 'select id from $orders {{ other.only_new() }}', { 'packages.yml': 'packages: [{package: a/other, version: 1}]' }), []],
+    [
+      'a macro of a missing package',
+      model('', 'select id from $orders {{ other.only_new() }}', {
+        'packages.yml': 'packages: [{package: a/other, version: 1}]',
+      }),
+      [],
+    ],
     ['a folding engine', model("engine='ReplacingMergeTree()'", 'select id from $orders'), [], 'clickhouse'],
     ['a staging table', script('insert into t select * from staged;'), []],
-    ['a source that only grows', script('insert into t select * from s;', { 'a.sql': 'insert into s select * from staged;' }), ['warning: insert into t']],
-    ['a source that is cleared', script('insert into t select * from s;\ntruncate s;', { 'a.sql': 'insert into s select * from staged;' }), []],
-    ['a target that is emptied', script('truncate t;\ninsert into t select * from s;', { 'a.sql': 'insert into s select * from staged;' }), []],
+    [
+      'a source that only grows',
+      script('insert into t select * from s;', { 'a.sql': 'insert into s select * from staged;' }),
+      ['warning: insert into t'],
+    ],
+    [
+      'a source that is cleared',
+      script('insert into t select * from s;\ntruncate s;', { 'a.sql': 'insert into s select * from staged;' }),
+      [],
+    ],
+    [
+      'a target that is emptied',
+      script('truncate t;\ninsert into t select * from s;', { 'a.sql': 'insert into s select * from staged;' }),
+      [],
+    ],
   ],
   'not-in-null': [
     ['a script', copy('id not in (select id from t)'), ['warning: id not in (select id from t)']],
-    ['through a CTE', model('', '[[with old as (select id from $this)]] select id from $orders [[where id not in (select id from old)]]'), ['warning: id not in (select id from old)']],
+    [
+      'through a CTE',
+      model(
+        '',
+        '[[with old as (select id from $this)]] select id from $orders [[where id not in (select id from old)]]',
+      ),
+      ['warning: id not in (select id from old)'],
+    ],
     ['a filter on NULL', copy('id not in (select id from t where id is not null)'), []],
     ['NOT NULL', copy('id not in (select id from t)', 'create table if not exists t (id int not null, ts date);'), []],
-    ['a primary key', copy('id not in (select id from t)', 'create table if not exists t (id int primary key, ts date);'), []],
-    ['a primary key as a constraint', script('insert into t select id from s where id not in (select id from t);', { 'a.sql': 'create table t (id int, primary key (id));' }), []],
+    [
+      'a primary key',
+      copy('id not in (select id from t)', 'create table if not exists t (id int primary key, ts date);'),
+      [],
+    ],
+    [
+      'a primary key as a constraint',
+      script('insert into t select id from s where id not in (select id from t);', {
+        'a.sql': 'create table t (id int, primary key (id));',
+      }),
+      [],
+    ],
     ['a test', model('', 'select id from $orders [[where id not in (select id from $this)]]', NOT_NULL), []],
     ['another table', copy('id not in (select id from other)'), []],
     ['ClickHouse', copy('id not in (select id from t)'), [], 'clickhouse'],
   ],
   'clickhouse-anti-join': [
     ['a type that is not known', script(ANTI), ['warning: t.id is null'], 'clickhouse'],
-    ['a plain type', script(ANTI, { 'a.sql': 'create table t (id UInt64) engine = MergeTree order by id' }), ['error: t.id is null'], 'clickhouse'],
+    [
+      'a plain type',
+      script(ANTI, { 'a.sql': 'create table t (id UInt64) engine = MergeTree order by id' }),
+      ['error: t.id is null'],
+      'clickhouse',
+    ],
     ['Nullable', script(ANTI, { 'a.sql': 'create table t (id Nullable(UInt64)) engine = Log' }), [], 'clickhouse'],
     ['SETTINGS', script(`${ANTI} settings join_use_nulls = 1`), [], 'clickhouse'],
     ['SET', script(`set join_use_nulls = 1;\n${ANTI}`), [], 'clickhouse'],
-    ['a hook', model("pre_hook='SET join_use_nulls = 1'", 'select s.id from $orders s [[left join $this t on t.id = s.id where t.id is null]]'), [], 'clickhouse'],
-    ['config', model("query_settings={'join_use_nulls': 1}", 'select s.id from $orders s [[left join $this t on t.id = s.id where t.id is null]]'), [], 'clickhouse'],
+    [
+      'a hook',
+      model(
+        "pre_hook='SET join_use_nulls = 1'",
+        'select s.id from $orders s [[left join $this t on t.id = s.id where t.id is null]]',
+      ),
+      [],
+      'clickhouse',
+    ],
+    [
+      'config',
+      model(
+        "query_settings={'join_use_nulls': 1}",
+        'select s.id from $orders s [[left join $this t on t.id = s.id where t.id is null]]',
+      ),
+      [],
+      'clickhouse',
+    ],
     ['Postgres', script(ANTI), []],
   ],
   'null-watermark': [
-    ['a look-back', copy("ts > (select max(ts) from t) - interval '1 day'"), ["info: ts > (select max(ts) from t) - interval '1 day'"]],
-    ['a variable', script('declare @last datetime;\nselect @last = max(ts) from t;\ninsert into t select * from s where ts > @last;'), ['info: ts > @last'], 'sqlserver'],
+    [
+      'a look-back',
+      copy("ts > (select max(ts) from t) - interval '1 day'"),
+      ["info: ts > (select max(ts) from t) - interval '1 day'"],
+    ],
+    [
+      'a variable',
+      script(
+        'declare @last datetime;\nselect @last = max(ts) from t;\ninsert into t select * from s where ts > @last;',
+      ),
+      ['info: ts > @last'],
+      'sqlserver',
+    ],
     ['coalesce outside', copy("ts > coalesce((select max(ts) from t), '1900-01-01')"), []],
     ['OR', copy('ts > (select max(ts) from t) or not exists (select 1 from t)'), []],
     ['ClickHouse', copy('ts > (select max(ts) from t)'), [], 'clickhouse'],
@@ -56,19 +132,58 @@ const CASES = {
   'watermark-strict': [
     ['a timestamp', copy('ts > (select max(ts) from t)'), ['info: ts > (select max(ts) from t)']],
     ['mirrored', copy('(select max(ts) from t) < ts'), ['info: (select max(ts) from t) < ts']],
-    ['a truncated time', copy('ts::date > (select max(ts)::date from t)'), ['warning: ts::date > (select max(ts)::date from t)']],
-    ['a date by DDL', copy('ts > (select max(ts) from t)', 'create table if not exists t (id int, ts date);'), ['warning: ts > (select max(ts) from t)']],
-    ['a joined CTE', model(KEY, '[[with w as (select max(ts) as last from $this)]] select o.id, o.ts from $orders o [[cross join w where o.ts > w.last]]'), ['info: o.ts > w.last']],
+    [
+      'a truncated time',
+      copy('ts::date > (select max(ts)::date from t)'),
+      ['warning: ts::date > (select max(ts)::date from t)'],
+    ],
+    [
+      'a date by DDL',
+      copy('ts > (select max(ts) from t)', 'create table if not exists t (id int, ts date);'),
+      ['warning: ts > (select max(ts) from t)'],
+    ],
+    [
+      'a joined CTE',
+      model(
+        KEY,
+        '[[with w as (select max(ts) as last from $this)]] select o.id, o.ts from $orders o [[cross join w where o.ts > w.last]]',
+      ),
+      ['info: o.ts > w.last'],
+    ],
     ['a look-back', since(KEY, 'ts > (select dateadd(day, -3, max(ts)) from $this)'), [], 'snowflake'],
     ['an id', since('', 'id > (select max(id) from $this)'), []],
   ],
   'watermark-overlap': [
-["dbt's dateadd", since('', "ts > (select {{ dbt.dateadd('day', -3, 'max(ts)') }} from $this)"), [expect.stringMatching(/^warning: ts > /)]],
-['greatest', copy("ts >= (select greatest(max(ts), '2020-01-01') from t)"), [expect.stringMatching(/^warning: ts >= /)]],
-['a named subquery', script('insert into t (id, ts) with (select max(ts) from t) as w select * from s where ts >= w'), ['warning: ts >= w'], 'clickhouse'],
-['a table of watermarks', script('insert into t select * from s where ts >= (select w from marks);\nupdate marks set w = (select max(ts) from t);'), ['warning: ts >= (select w from marks)']],
+    [
+      "dbt's dateadd",
+      since('', "ts > (select {{ dbt.dateadd('day', -3, 'max(ts)') }} from $this)"),
+      [expect.stringMatching(/^warning: ts > /)],
+    ],
+    [
+      'greatest',
+      copy("ts >= (select greatest(max(ts), '2020-01-01') from t)"),
+      [expect.stringMatching(/^warning: ts >= /)],
+    ],
+    [
+      'a named subquery',
+      model('', '[[with (select max(ts) from $this) as w]] select ts from $orders [[where ts >= w]]'),
+      ['warning: ts >= w'],
+      'clickhouse',
+    ],
+    [
+      'a table of watermarks',
+      script(
+        'insert into t select * from s where ts >= (select w from marks);\nupdate marks set w = (select max(ts) from t);',
+      ),
+      ['warning: ts >= (select w from marks)'],
+    ],
     ['>=', copy('ts >= (select max(ts) from t)'), ['warning: ts >= (select max(ts) from t)']],
-    ['a look-back', copy('ts > date_sub((select max(ts) from t), interval 2 hour)'), ['warning: ts > date_sub((select max(ts) from t), interval 2 hour)'], 'bigquery'],
+    [
+      'a look-back',
+      copy('ts > date_sub((select max(ts) from t), interval 2 hour)'),
+      ['warning: ts > date_sub((select max(ts) from t), interval 2 hour)'],
+      'bigquery',
+    ],
     ['the clock', since('', 'order_date >= current_date - 3'), ['warning: order_date >= current_date - 3']],
     ['yesterday alone', since('', 'order_date >= current_date - 1 and order_date < current_date'), []],
     ['the next day', since('', 'order_date >= (select max(order_date) + 1 from $this)'), []],
@@ -77,27 +192,97 @@ const CASES = {
     ['a delete', copy('ts >= current_date - 3', 'delete from t where ts >= current_date - 3;'), []],
   ],
   'closed-window': [
-    ['from the target to now', copy('ts between (select max(ts) from t) and now()'), ['warning: ts between (select max(ts) from t) and now()']],
-    ['two comparisons', copy('ts >= (select last_ts from marks) and ts <= now()'), ['warning: ts >= (select last_ts from marks)']],
-    ['variables', since('', "ts between '{{ var('a', 1) }}' and '{{ var('b', 2) }}'"), ["warning: ts between '{{ var('a', 1) }}' and '{{ var('b', 2) }}'"]],
+    [
+      'from the target to now',
+      copy('ts between (select max(ts) from t) and now()'),
+      ['warning: ts between (select max(ts) from t) and now()'],
+    ],
+    [
+      'two comparisons',
+      copy('ts >= (select last_ts from marks) and ts <= now()'),
+      ['warning: ts >= (select last_ts from marks)'],
+    ],
+    [
+      'variables',
+      since('', "ts between '{{ var('a', 1) }}' and '{{ var('b', 2) }}'"),
+      ["warning: ts between '{{ var('a', 1) }}' and '{{ var('b', 2) }}'"],
+    ],
     ['a first and a last day', copy('order_date between :first and :last'), []],
     ['constants', copy("ts between '2024-01-01' and '2024-02-01'"), []],
     ['a key', since(KEY, 'ts between (select max(ts) from $this) and now()'), []],
   ],
   'watermark-before-load': [
-    ['a second reading', script(`${LOAD}\nupdate marks set last_ts = current_timestamp;`), ['warning: update marks'], 'snowflake'],
+    [
+      "another load's row",
+      script(
+        "update marks set w = now() where n = 'a';\ninsert into b select * from s where ts > (select w from marks where n = 'b');",
+      ),
+      [],
+    ],
+    [
+      'a second reading',
+      script(`${LOAD}\nupdate marks set last_ts = current_timestamp;`),
+      ['warning: update marks'],
+      'snowflake',
+    ],
     ['a clock that stands still', script(`begin;\n${LOAD}\nupdate marks set last_ts = now();\ncommit;`), []],
     ['what was stored', script(`${LOAD}\nupdate marks set last_ts = (select max(ts) from t);`), []],
-    ['first, by variables', script('declare @a datetime = (select last_ts from marks), @b datetime = getdate();\nupdate marks set last_ts = @b;\ninsert into t select * from s where ts > @a and ts <= @b;'), ['warning: update marks'], 'sqlserver'],
-    ['last, by variables', script('declare @a datetime = (select last_ts from marks), @b datetime = getdate();\ninsert into t select * from s where ts > @a and ts <= @b;\nupdate marks set last_ts = @b;'), [], 'sqlserver'],
-    ['only the upper bound first', script('update marks set next_ts = now();\ninsert into t select s.* from s, marks m where s.ts > m.last_ts and s.ts <= m.next_ts;\nupdate marks set last_ts = next_ts;'), []],
-    ['a pre-hook', model("pre_hook='update marks set last_ts = now()'", 'select id from $orders [[where ts > (select last_ts from marks)]]'), ['warning: update marks']],
+    [
+      'first, by variables',
+      script(
+        'declare @a datetime = (select last_ts from marks), @b datetime = getdate();\nupdate marks set last_ts = @b;\ninsert into t select * from s where ts > @a and ts <= @b;',
+      ),
+      ['warning: update marks'],
+      'sqlserver',
+    ],
+    [
+      'last, by variables',
+      script(
+        'declare @a datetime = (select last_ts from marks), @b datetime = getdate();\ninsert into t select * from s where ts > @a and ts <= @b;\nupdate marks set last_ts = @b;',
+      ),
+      [],
+      'sqlserver',
+    ],
+    [
+      'only the upper bound first',
+      script(
+        'update marks set next_ts = now();\ninsert into t select s.* from s, marks m where s.ts > m.last_ts and s.ts <= m.next_ts;\nupdate marks set last_ts = next_ts;',
+      ),
+      [],
+    ],
+    [
+      'a pre-hook',
+      model(
+        "pre_hook='update marks set last_ts = now()'",
+        'select id from $orders [[where ts > (select last_ts from marks)]]',
+      ),
+      ['warning: update marks'],
+    ],
   ],
   'watermark-wrong-column': [
-    ['a script', script('insert into t (id, at) select id, now() from s where ts > (select max(at) from t);'), ['warning: ts > (select max(at) from t)']],
-    ['the start of the run', model(KEY, "select id, '{{ run_started_at }}'::timestamp as seen from $orders [[where ts > (select max(seen) from $this)]]"), ['warning: ts > (select max(seen) from {{ this }})']],
-    ['a time of loading on both sides', model(KEY, 'select id, now() as seen from $orders [[where _loaded_at > (select max(seen) from $this)]]'), []],
-    ['a renamed copy', model(KEY, 'select id, ts as loaded_at from $orders [[where ts > (select max(loaded_at) from $this)]]'), []],
+    [
+      'a script',
+      script('insert into t (id, at) select id, now() from s where ts > (select max(at) from t);'),
+      ['warning: ts > (select max(at) from t)'],
+    ],
+    [
+      'the start of the run',
+      model(
+        KEY,
+        "select id, '{{ run_started_at }}'::timestamp as seen from $orders [[where ts > (select max(seen) from $this)]]",
+      ),
+      ['warning: ts > (select max(seen) from {{ this }})'],
+    ],
+    [
+      'a time of loading on both sides',
+      model(KEY, 'select id, now() as seen from $orders [[where _loaded_at > (select max(seen) from $this)]]'),
+      [],
+    ],
+    [
+      'a renamed copy',
+      model(KEY, 'select id, ts as loaded_at from $orders [[where ts > (select max(loaded_at) from $this)]]'),
+      [],
+    ],
   ],
   'scd2-not-closed': [
     ['a flag', script(SCD), ['warning: insert into dim']],
@@ -115,11 +300,24 @@ describe.each(Object.entries(CASES))('%s', (rule, cases) => {
 });
 
 test.for([
-  ['not-in-null', copy('id not in (select id from t where ts > now())'), 'not exists (select 1 from t stored where stored.id = s.id and ts > now())'],
-  ['clickhouse-anti-join', script(`${ANTI} and s.id > 0`), 'left anti join t on t.id = s.id where  s.id > 0', 'clickhouse'],
+  [
+    'not-in-null',
+    copy('id not in (select id from t where ts > now())'),
+    'not exists (select 1 from t stored where stored.id = s.id and ts > now())',
+  ],
+  [
+    'clickhouse-anti-join',
+    script(`${ANTI} and s.id > 0`),
+    'left anti join t on t.id = s.id where  s.id > 0',
+    'clickhouse',
+  ],
   ['null-watermark', copy('ts > (select max(ts) from t)'), "coalesce(max(ts), date '1900-01-01')", 'trino'],
   ['watermark-strict', since(KEY, 'ts /* > */ > (select max(ts) from $this)'), 'ts /* > */ >= (select'],
-  ['closed-window', copy('ts between (select max(ts) from t) and now()'), 'ts > (select max(ts) from t) and ts <= now()'],
+  [
+    'closed-window',
+    copy('ts between (select max(ts) from t) and now()'),
+    'ts > (select max(ts) from t) and ts <= now()',
+  ],
   ['append-no-guard', model('', 'select id from $orders'), '{% if is_incremental() %}\nwhere not exists'],
 ])('the fix of %s', ([rule, files, text, engine]) => {
   expect(fixed(rule, files, engine)).toEqual({ text: expect.stringContaining(text), left: [] });

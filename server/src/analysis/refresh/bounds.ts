@@ -128,17 +128,17 @@ function leadingInputs(refresh: TableRefresh, last: Scope): Set<Input> {
  * of changed keys that is joined to them is not one. `count(*)` and the like count the leading table of their `scope`.
  */
 export function boundsOver(refresh: TableRefresh, values: readonly (Column | Expression)[], scope?: Scope): Bound[] {
-  const bounds = boundsOf(refresh).filter(
-    ({ side, comparison }) => side === 'lower' && isOnlyIncremental(refresh, comparison),
-  );
+  const bounds = boundsOf(refresh).filter(({ side }) => side === 'lower');
   if (bounds.length === 0) return [];
   const names = refresh.names();
   const found = upstreamOf(names, values).inputs;
   const inputs = found.size === 0 && scope ? leadingInputs(refresh, scope) : found;
   return bounds.filter((bound) => {
     if (bound.isLate && bound.scope === scope) return false;
+    const shared = bound.scope.inputs.filter((input) => inputs.has(input));
+    if (shared.length === 0 || !isOnlyIncremental(refresh, bound.comparison)) return false;
     const limited = upstreamOf(names, [bound.subject]).inputs;
-    return bound.scope.inputs.some((input) => inputs.has(input) && limited.has(input));
+    return shared.some((input) => limited.has(input));
   });
 }
 

@@ -162,7 +162,9 @@ export const filtersIn = once((scope: Scope): readonly Filter[] => {
 /** Whether rows of the target go into the result, as in a union of the stored rows with the new. */
 export function carriesStoredRows(refresh: TableRefresh): boolean {
   const reads = targetReadsOf(refresh).filter(({ scope }) => flowOf(refresh).includes(scope));
-  return reads.some(({ scope }) => !isSelect(scope) || aggregatesIn(scope.owner).length === 0 || isGrouped(scope.owner));
+  return reads.some(
+    ({ scope }) => !isSelect(scope) || aggregatesIn(scope.owner).length === 0 || isGrouped(scope.owner),
+  );
 }
 
 /** The conditions that leave out the rows which the target holds: `NOT EXISTS` and `NOT IN` against it. */

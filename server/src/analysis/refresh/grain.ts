@@ -8,7 +8,19 @@ import type { Input, Scope } from '../columns/scopes';
 import { isAggregate, wordsIn } from '../functions';
 import { columnNameOf } from '../scripts/ranges';
 import type { TableRefresh } from './description';
-import { armsBehind, callsIn, filtersIn, findOwn, flowOf, isGrouped, isSelect, lastScopesOf, rowInputsOf, scopesFeeding, type SelectScope } from './flow';
+import {
+  armsBehind,
+  callsIn,
+  filtersIn,
+  findOwn,
+  flowOf,
+  isGrouped,
+  isSelect,
+  lastScopesOf,
+  rowInputsOf,
+  scopesFeeding,
+  type SelectScope,
+} from './flow';
 import { grainByName, namesEvent, namesId } from './time/column-names';
 import { isCoarser } from './time/grain';
 import { momentOf, timelineOf } from './time/timeline';
@@ -26,7 +38,10 @@ export function groupsOf(names: Names, { owner }: SelectScope): Group[] {
   const written = owner.groupByAll ? owner.items.map(({ expression }) => expression).filter(plain) : owner.groupBy;
   return written
     .flatMap((each) => (each.kind === 'call' && each.name === 'row' ? each.args : [each]))
-    .map((each) => ({ written: each, value: (owner.groupByAll ? undefined : ordinalColumn(names, owner, each)) ?? each }));
+    .map((each) => ({
+      written: each,
+      value: (owner.groupByAll ? undefined : ordinalColumn(names, owner, each)) ?? each,
+    }));
 }
 
 const RANKS = wordsIn('row_number rank dense_rank');
@@ -35,13 +50,19 @@ const RANKS = wordsIn('row_number rank dense_rank');
 export function filteredRanksOf(refresh: TableRefresh): Set<Call> {
   const names = refresh.names();
   const conditions = flowOf(refresh).flatMap((scope) =>
-    scope.owner.kind === 'merge' ? [scope.owner.on ?? [], ...scope.owner.clauses.map(({ condition }) => condition ?? [])].flat() : filtersIn(scope).map(({ condition }) => condition),
+    scope.owner.kind === 'merge'
+      ? [scope.owner.on ?? [], ...scope.owner.clauses.map(({ condition }) => condition ?? [])].flat()
+      : filtersIn(scope).map(({ condition }) => condition),
   );
   const tested = conditions.flatMap((condition) =>
-    condition.kind === 'operation' && condition.operands.some(({ kind }) => kind === 'literal') ? condition.operands : [],
+    condition.kind === 'operation' && condition.operands.some(({ kind }) => kind === 'literal')
+      ? condition.operands
+      : [],
   );
   return new Set(
-    tested.map((each) => definitionOf(names, each)).filter((each): each is Call => each.kind === 'call' && RANKS.has(each.name)),
+    tested
+      .map((each) => definitionOf(names, each))
+      .filter((each): each is Call => each.kind === 'call' && RANKS.has(each.name)),
   );
 }
 
@@ -59,28 +80,39 @@ export interface FinerGrain {
   readonly name: string;
 }
 
-const UNNESTS = wordsIn(`unnest explode explode_outer posexplode flatten arrayjoin jsonb_array_elements json_array_elements
+const UNNESTS =
+  wordsIn(`unnest explode explode_outer posexplode flatten arrayjoin jsonb_array_elements json_array_elements
   jsonb_array_elements_text json_array_elements_text string_split split_to_table regexp_split_to_table openjson`);
 
 function unnests({ reads, source }: Input): Expression | undefined {
   if (reads.kind !== 'function') return undefined;
-  const isUnnest = source.modifiers.includes('array') || findOwn(reads.expression, 'call').some(({ name }) => UNNESTS.has(name));
+  const isUnnest =
+    source.modifiers.includes('array') || findOwn(reads.expression, 'call').some(({ name }) => UNNESTS.has(name));
   return isUnnest && source.join !== undefined ? reads.expression : undefined;
 }
 
 function finerByUnnesting(refresh: TableRefresh, scope: SelectScope, key: Upstream): Expression | undefined {
   const names = refresh.names();
-  const conditions = flowOf(refresh).flatMap(filtersIn).map(({ condition }) => condition);
+  const conditions = flowOf(refresh)
+    .flatMap(filtersIn)
+    .map(({ condition }) => condition);
   // A filter on the elements may leave one for each row.
   const used = [key, upstreamOf(names, conditions)];
   // Elements that are selected whole are no structs, so a bare name is not one of their fields.
-  const isScalar = ({ name }: Input): boolean => scope.owner.items.some(({ expression }) => columnNameOf(expression) === name?.name.toLowerCase());
-  const isAmbiguous = used.some(({ columns }) => [...columns].some(({ kind }) => kind === 'unresolved')) && !scope.inputs.filter(unnests).every(isScalar);
+  const isScalar = ({ name }: Input): boolean =>
+    scope.owner.items.some(({ expression }) => columnNameOf(expression) === name?.name.toLowerCase());
+  const isAmbiguous =
+    used.some(({ columns }) => [...columns].some(({ kind }) => kind === 'unresolved')) &&
+    !scope.inputs.filter(unnests).every(isScalar);
   if (isAmbiguous || scope.owner.distinct) return undefined;
   const inputs = scope.inputs.filter(unnests);
-  const inFrom = inputs.some((input) => used.some((each) => each.inputs.has(input))) ? undefined : inputs.map(unnests)[0];
+  const inFrom = inputs.some((input) => used.some((each) => each.inputs.has(input)))
+    ? undefined
+    : inputs.map(unnests)[0];
   const isUsed = (call: Call): boolean =>
-    used.some(({ columns }) => [...columns].some((column) => column.kind === 'selected' && findOwn(column.expression, 'call').includes(call)));
+    used.some(({ columns }) =>
+      [...columns].some((column) => column.kind === 'selected' && findOwn(column.expression, 'call').includes(call)),
+    );
   const inList = callsIn(scope.owner).filter(({ name }) => UNNESTS.has(name));
   return inFrom ?? (inList.some(isUsed) ? undefined : inList[0]);
 }
@@ -98,7 +130,10 @@ const MOST_DIMENSIONS = 3;
 
 function finerByGrouping(refresh: TableRefresh, scope: SelectScope, key: Upstream): Group | undefined {
   const names = refresh.names();
-  const joined = scopesFeeding(names, scope.inputs.length > 1 ? scope.inputs.flatMap((input) => armsBehind(names, input)) : []);
+  const joined = scopesFeeding(
+    names,
+    scope.inputs.length > 1 ? scope.inputs.flatMap((input) => armsBehind(names, input)) : [],
+  );
   const earlier = [...scopesFeeding(names, [scope])].filter(isSelect).filter((each) => each !== scope);
   // The rows may be one for each key already, as after a join to the latest time of each.
   if (earlier.some((each) => picksRows(each) || (joined.has(each) && isGrouped(each.owner)))) return undefined;
@@ -111,7 +146,9 @@ function finerByGrouping(refresh: TableRefresh, scope: SelectScope, key: Upstrea
   };
   // In a short list, other columns of the key's own table are what a total is broken down by.
   const isShort = groupsOf(names, scope).length <= MOST_DIMENSIONS + (others.length === 1 ? 1 : 0);
-  return others.find(isDimension) ?? (isShort && earlier.every(({ inputs }) => inputs.length === 1) ? others[0] : undefined);
+  return (
+    others.find(isDimension) ?? (isShort && earlier.every(({ inputs }) => inputs.length === 1) ? others[0] : undefined)
+  );
 }
 
 /** Whether the group may follow from the key, as a customer's name does from the customer's id. */
@@ -121,14 +158,29 @@ function mayFollowFromKey(refresh: TableRefresh, scope: SelectScope, { value }: 
   const stored = ({ columns }: Upstream) => [...columns].filter((column) => column.kind === 'stored');
   const [own, keys] = [stored(group), stored(key)];
   if ([...group.columns].some(({ kind }) => kind === 'unresolved' || kind === 'generated')) return true;
-  if (own.every((column) => keys.some((each) => linkId(each) === linkId(column)))) return !hasCoarserKey(refresh, value);
+  if (own.every((column) => keys.some((each) => linkId(each) === linkId(column))))
+    return !hasCoarserKey(refresh, value);
   // What a join looks up, and what is named after the key's entity, describes the row and does not divide it.
   const inputs = scope.inputs.filter((input) => group.inputs.has(input));
   if (!inputs.every((input) => key.inputs.has(input)) && !inputs.includes(rowInputsOf(scope)[0] as Input)) return true;
-  if (own.every(({ name }) => describes(name, keys.map((each) => each.name)))) return true;
+  if (
+    own.every(({ name }) =>
+      describes(
+        name,
+        keys.map((each) => each.name),
+      ),
+    )
+  )
+    return true;
   return own.every(({ table }) => {
     const node = names.nodeBehind(table);
-    return node && isDeclaredUnique(node, keys.filter((each) => each.table.node === node).map(({ name }) => name));
+    return (
+      node &&
+      isDeclaredUnique(
+        node,
+        keys.filter((each) => each.table.node === node).map(({ name }) => name),
+      )
+    );
   });
 }
 
@@ -150,9 +202,15 @@ function leadingScopesOf(refresh: TableRefresh): SelectScope[] {
     if (isSelect(scope)) {
       if (picksRows(scope) || scope.owner.unread.length > 0) continue;
       leading.push(scope);
-      if (isGrouped(scope.owner) || scope.owner.distinct || callsIn(scope.owner).some((call) => !call.over && isAggregate(call))) continue;
+      if (
+        isGrouped(scope.owner) ||
+        scope.owner.distinct ||
+        callsIn(scope.owner).some((call) => !call.over && isAggregate(call))
+      )
+        continue;
     }
-    for (const input of rowInputsOf(scope).slice(0, 1)) for (const arm of armsBehind(refresh.names(), input)) scopes.add(arm);
+    for (const input of rowInputsOf(scope).slice(0, 1))
+      for (const arm of armsBehind(refresh.names(), input)) scopes.add(arm);
   }
   return leading;
 }
@@ -160,7 +218,8 @@ function leadingScopesOf(refresh: TableRefresh): SelectScope[] {
 /** What makes several rows for one key, where the SQL shows it. */
 export function finerGrainOf(refresh: TableRefresh): FinerGrain | undefined {
   const candidates = leadingScopesOf(refresh).filter(
-    ({ owner, inputs }) => isGrouped(owner) || inputs.some(unnests) || callsIn(owner).some(({ name }) => UNNESTS.has(name)),
+    ({ owner, inputs }) =>
+      isGrouped(owner) || inputs.some(unnests) || callsIn(owner).some(({ name }) => UNNESTS.has(name)),
   );
   if (candidates.length === 0) return undefined;
   const keyNames = refresh.keys().map(({ name }) => name);
@@ -171,19 +230,29 @@ export function finerGrainOf(refresh: TableRefresh): FinerGrain | undefined {
   if (values.length === 0 || values.length < refresh.keys().length) return undefined;
   const key = upstreamOf(names, values);
   const isMadeUp = [...key.columns].some(
-    (column) => (column.kind === 'unresolved' && column.cause !== 'ambiguous') || (column.kind === 'selected' && findOwn(column.expression, 'call').some((call) => call.over !== undefined || isAggregate(call) || /uuid|rand|newid/.test(call.name))),
+    (column) =>
+      (column.kind === 'unresolved' && column.cause !== 'ambiguous') ||
+      (column.kind === 'selected' &&
+        findOwn(column.expression, 'call').some(
+          (call) => call.over !== undefined || isAggregate(call) || /uuid|rand|newid/.test(call.name),
+        )),
   );
   if (isMadeUp) return undefined;
-  const filtered = flowOf(refresh).flatMap(filtersIn).flatMap(({ condition }) => {
-    const sides = condition.kind === 'operation' && condition.operator === '=' ? condition.operands : [];
-    return sides.some((side) => findOwn(side, 'column').length === 0) ? sides.filter((side) => side.kind === 'column') : [];
-  });
+  const filtered = flowOf(refresh)
+    .flatMap(filtersIn)
+    .flatMap(({ condition }) => {
+      const sides = condition.kind === 'operation' && condition.operator === '=' ? condition.operands : [];
+      return sides.some((side) => findOwn(side, 'column').length === 0)
+        ? sides.filter((side) => side.kind === 'column')
+        : [];
+    });
   const fixed = upstreamOf(names, [...values, ...filtered.map((each) => bindingOf(names, each).column)]);
   for (const scope of candidates) {
     const group = finerByGrouping(refresh, scope, { ...key, columns: fixed.columns });
     const expression = isGrouped(scope.owner) ? group?.written : finerByUnnesting(refresh, scope, key);
     if (!expression) continue;
-    const name = group && 'key' in group.value ? group.value.name : names.sql.sql.slice(expression.start, expression.end);
+    const name =
+      group && 'key' in group.value ? group.value.name : names.sql.sql.slice(expression.start, expression.end);
     return { by: group ? 'grouping' : 'unnesting', expression, name };
   }
   return undefined;

@@ -27,7 +27,7 @@ function writesNull(expression: Expression): boolean {
   return found;
 }
 
-const NULL_AS = /\bnull(?:if\s*\(.*\)|::\w+|\s+as\s+\w+\))?\s+as\s+["`]?(\w+)/gi;
+const NULL_AS = /\bnull(?:if\s*\(.{0,200}\)|::\w+|\s+as\s+\w+\))?\s+as\s+["`]?(\w+)/gi;
 
 /** By the text alone, to learn whether a parent's facts are worth the asking. */
 const namesGivenNull = query((node: Node): ReadonlySet<string> => {
@@ -42,7 +42,10 @@ const mayCoverAllValues = (names: Names, at: Expression | undefined): boolean =>
 /** A filter such as `kind = 'deposit'` after a union may leave out the very arm that has the NULL. */
 function mayDropArm(names: Names, value: Column | Expression, at: Expression | undefined): boolean {
   return [...upstreamOf(names, [value]).scopes].flatMap(filtersIn).some(({ condition }) => {
-    const [tested, constant] = condition.kind === 'operation' ? condition.operands : [];
+    const [tested, constant] =
+      condition.kind === 'operation' && ['=', '<>', 'in', 'not in'].includes(condition.operator)
+        ? condition.operands
+        : [];
     if (tested?.kind !== 'column' || constant?.kind !== 'literal') return false;
     return definitionOf(names, tested).kind === (at ? 'merged' : 'stored');
   });

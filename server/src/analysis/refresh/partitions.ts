@@ -52,7 +52,8 @@ export function partitionsOf(refresh: TableRefresh): OverOutput[] | undefined {
   const { expressions: texts = [], dataType, granularity = '' } = refresh.partitioning ?? {};
   const { expressions } = parseExpressions(refresh, texts.join(', '));
   // A static partition is replaced whatever the rows hold, and a range of integers has no grain.
-  if (expressions.some((each) => each.kind === 'operation' && each.operator === '=') || dataType === 'int64') return undefined;
+  if (expressions.some((each) => each.kind === 'operation' && each.operator === '=') || dataType === 'int64')
+    return undefined;
   const parts = expressions.flatMap((expression) => overOutput(refresh, expression) ?? []);
   if (parts.length === 0 || parts.length < expressions.length) return undefined;
   return parts.map(({ column, moment }) => ({ column, moment: applied(moment, { grain: grainNamed(granularity) }) }));
@@ -60,8 +61,8 @@ export function partitionsOf(refresh: TableRefresh): OverOutput[] | undefined {
 
 /** A limit on how far back an upsert looks for the stored row. */
 export interface Predicate {
- /** The target's column. */
- readonly stored: () => Column | undefined;
+  /** The target's column. */
+  readonly stored: () => Column | undefined;
   readonly limit: Moment;
   /** Of a model's `incremental_predicates`, or the condition in a script's `ON`. */
   readonly written: number | Expression;
@@ -72,7 +73,7 @@ export function predicatesOf(refresh: TableRefresh): Predicate[] {
     conditions.flatMap(comparisonsIn).flatMap(({ comparison, subject, side, value }): Predicate | [] => {
       const limit = side === 'lower' ? limitOf(value) : undefined;
       const stored = () => overOutput(refresh, subject)?.column;
- return limit?.base === 'clock' ? { stored, limit, written: index ?? comparison } : [];
+      return limit?.base === 'clock' ? { stored, limit, written: index ?? comparison } : [];
     });
   if (refresh.model) {
     return refreshOf(refresh.model).predicates.flatMap((text, index) => {

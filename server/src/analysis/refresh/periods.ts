@@ -23,9 +23,7 @@ function splitOfGroup(refresh: TableRefresh, bound: Bound, group: Moment): Split
   if (!period && groups.roots.some((root) => grainByName(root.slice(root.indexOf('\n'))))) return undefined;
   const isSameTime = groups.roots.some((root) => rows.roots.includes(root));
   const maySameTime =
-    period &&
-    rows.grain &&
-    group.columns.some((a) => subject.columns.some((b) => mayNameOneEvent(a.name, b.name)));
+    period && rows.grain && group.columns.some((a) => subject.columns.some((b) => mayNameOneEvent(a.name, b.name)));
   if (!isSameTime && !maySameTime) return BY_ANOTHER_COLUMN;
   if (!period || !group.isExact || !subject.isExact || group.days !== subject.days) return undefined;
   if (rows.grain && startsEvery(rows.grain, period)) return undefined;
@@ -41,7 +39,9 @@ export function splitOf(refresh: TableRefresh, bound: Bound, groups: readonly Mo
   let found = BY_ANOTHER_COLUMN;
   const plain = groups.filter(({ isExact }) => isExact).flatMap(({ columns }) => columns);
   // A surrogate key of the other groups adds nothing to them.
-  for (const group of groups.filter(({ isExact, columns }) => isExact || columns.length < 2 || !columns.every((each) => plain.includes(each)))) {
+  for (const group of groups.filter(
+    ({ isExact, columns }) => isExact || columns.length < 2 || !columns.every((each) => plain.includes(each)),
+  )) {
     const split = splitOfGroup(refresh, bound, group);
     if (!split) return undefined;
     if (split.by === 'time') found = split;

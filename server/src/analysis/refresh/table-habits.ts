@@ -13,7 +13,16 @@ import { sqlOfScript } from '../sql-of';
 
 export type Habit = 'grows' | 'cleared' | 'updated';
 
-const CLEARING = new Set<Step['effect']>(['create-filled', 'overwrite', 'delete', 'empty', 'drop', 'rename', 'exchange', 'partition']);
+const CLEARING = new Set<Step['effect']>([
+  'create-filled',
+  'overwrite',
+  'delete',
+  'empty',
+  'drop',
+  'rename',
+  'exchange',
+  'partition',
+]);
 
 /** Whether the step may leave its target without rows that it had. */
 export const clears = ({ effect, statement }: Step): boolean =>
@@ -25,7 +34,8 @@ function habitsOfStep(step: Step): Habit[] {
   if (step.effect === 'insert') return insertsValues(step) ? [] : ['grows'];
   // A plain CREATE TABLE in a script of its own has run once.
   const { statement } = step;
-  const isSetUp = statement.kind === 'create' && step.effect === 'create' && !statement.orReplace && !statement.temporary;
+  const isSetUp =
+    statement.kind === 'create' && step.effect === 'create' && !statement.orReplace && !statement.temporary;
   return clears(step) && !isSetUp ? ['cleared'] : [];
 }
 

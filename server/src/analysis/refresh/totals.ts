@@ -44,10 +44,15 @@ const TOTAL =
 /** `min(ordered_at) as first_order_at` or `max(amount) as largest`. Under other names they mostly stand for any value. */
 function extremeIn({ expression, alias }: SelectItem): Call[] {
   if (expression.kind !== 'call' || expression.over || !alias) return [];
-  if (expression.name === 'min') return /first|earliest|^min|lowest|smallest|since|added/i.test(alias.name) ? [expression] : [];
+  if (expression.name === 'min')
+    return /first|earliest|^min|lowest|smallest|since|added/i.test(alias.name) ? [expression] : [];
   // The greatest time or serial number is among the new rows.
-  const grows = [alias.name, columnNameOf(expression.args[0]) ?? ''].some((name) => grainByName(name) !== undefined || namesId(name) || namesEvent(name));
-  return expression.name === 'max' && /^max|highest|largest|biggest|peak/i.test(alias.name) && !grows ? [expression] : [];
+  const grows = [alias.name, columnNameOf(expression.args[0]) ?? ''].some(
+    (name) => grainByName(name) !== undefined || namesId(name) || namesEvent(name),
+  );
+  return expression.name === 'max' && /^max|highest|largest|biggest|peak/i.test(alias.name) && !grows
+    ? [expression]
+    : [];
 }
 
 /** An update such as `total = t.total + s.total`. */

@@ -7,7 +7,17 @@ import type { Scope } from '../columns/scopes';
 import { tableFactsOf } from '../scripts/table-facts';
 import { tableNamed } from '../tables';
 import type { TableRefresh } from './description';
-import { aggregatesIn, armsBehind, isGrouped, isSelect, lastScopesOf, reachOfRefresh, rowInputsOf, tableReadsIn, type TableRead } from './flow';
+import {
+  aggregatesIn,
+  armsBehind,
+  isGrouped,
+  isSelect,
+  lastScopesOf,
+  reachOfRefresh,
+  rowInputsOf,
+  tableReadsIn,
+  type TableRead,
+} from './flow';
 import { picksRows } from './grain';
 import { engineOf } from './of-model';
 
@@ -19,7 +29,9 @@ export function holdsVersions(node: Node): boolean {
   if (!REPLACING.test(engine)) return false;
   const { effect } = refreshOf(node);
   const expectsVersions = effect === 'append' || (effect === 'rebuild' && /\(\s*\w/.test(engine));
-  return expectsVersions && !compiledHooks(node, 'incremental').some(({ sql }) => /\boptimize\b[^;]*\bfinal\b/i.test(sql));
+  return (
+    expectsVersions && !compiledHooks(node, 'incremental').some(({ sql }) => /\boptimize\b[^;]*\bfinal\b/i.test(sql))
+  );
 }
 
 function isReplacing(refresh: TableRefresh, name: TableName): boolean {
@@ -56,7 +68,10 @@ export function readsOfVersions(refresh: TableRefresh): (TableRead & { readonly 
   };
   const counted = passingOn(scopes.filter(counts));
   // A target that folds its own rows folds these versions too.
-  const stores = refresh.method !== 'read' && refresh.method !== 'fold' && !(refresh.model && REPLACING.test(engineOf(refresh.model)));
+  const stores =
+    refresh.method !== 'read' &&
+    refresh.method !== 'fold' &&
+    !(refresh.model && REPLACING.test(engineOf(refresh.model)));
   const stored = passingOn(stores ? lastScopesOf(refresh).filter((scope) => !foldsRows(scope)) : []);
   return reads.flatMap((read) =>
     counted.has(read.scope) || stored.has(read.scope) ? { ...read, isCounted: counted.has(read.scope) } : [],

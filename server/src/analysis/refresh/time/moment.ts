@@ -11,7 +11,7 @@ import { wordsIn } from '../../functions';
 import type { Table } from '../../tables';
 import { subqueryNamedBy } from '../flow';
 import { coarser, common, type Grain } from './grain';
-import { clockOf,  timeOperationOf, type TimeOperation } from './operations';
+import { clockOf, timeOperationOf, type TimeOperation } from './operations';
 import { settingOf } from './variables';
 
 export interface TableColumn extends ColumnName {
@@ -73,7 +73,11 @@ function anyOf(moments: readonly Moment[]): Moment {
   );
   const isAlike = ({ base, days, floor, isExact }: Moment): boolean =>
     isExact && base === first.base && days === first.days && floor === first.floor;
-  return { ...first, columns: [...new Set(varying.flatMap(({ columns }) => columns))], isExact: varying.every(isAlike) };
+  return {
+    ...first,
+    columns: [...new Set(varying.flatMap(({ columns }) => columns))],
+    isExact: varying.every(isAlike),
+  };
 }
 
 const asLookup = (moment: Moment): Moment => (moment.base === 'row' ? { ...moment, base: 'lookup' } : moment);
@@ -151,8 +155,8 @@ export class MomentReader {
     const named = name && (this.given.get(name.name.toLowerCase()) ?? this.variable(reference));
     if (named) return named;
     if (isVariable) return startingAt('parameter');
- const query = subqueryNamedBy(this.names, reference);
- if (query) return this.subquery(query);
+    const query = subqueryNamedBy(this.names, reference);
+    if (query) return this.subquery(query);
     const { column, part } = bindingOf(this.names, reference);
     return part < reference.parts.length - 1 ? { ...this.of(column), isExact: false } : this.of(column);
   }
@@ -185,7 +189,9 @@ export class MomentReader {
   private madeOf(node: SqlNode): Moment {
     const parts: Moment[] = [];
     forEachChild(node, (child) =>
-      parts.push(child.kind === 'window' || child.kind === 'ordering' ? this.madeOf(child) : this.of(child as Expression)),
+      parts.push(
+        child.kind === 'window' || child.kind === 'ordering' ? this.madeOf(child) : this.of(child as Expression),
+      ),
     );
     return { ...anyOf(parts), days: undefined, floor: undefined, ceiling: undefined, isExact: false };
   }

@@ -35,7 +35,7 @@ const MOVES = /^(?:date|time|timestamp|datetime)_?(add|sub)$/;
 const MOVES_BY_UNIT = /^(add|subtract)_?([a-z]+s)$/;
 
 function numberIn(value: Expression | undefined): number | undefined {
- if (value?.kind === 'cast') return numberIn(value.operand);
+  if (value?.kind === 'cast') return numberIn(value.operand);
   if (value?.kind === 'literal') return /^\s*-?\d+(?:\.\d+)?\s*$/.test(value.value) ? Number(value.value) : undefined;
   const [only, more] = value?.kind === 'operation' && value.operator === '-' ? value.operands : [];
   const negated = only && !more ? numberIn(only) : undefined;
@@ -60,7 +60,8 @@ function distanceOf(value: Expression | undefined): Distance | undefined {
     const times = numberIn(value.operands.find(({ kind }) => kind !== 'interval'));
     return step && { ...step, days: times === undefined || step.days === undefined ? undefined : step.days * times };
   }
-  if (value?.kind === 'call') return distanceIn(grainNamed(value.name.replace('tointerval', '')), numberIn(value.args[0]));
+  if (value?.kind === 'call')
+    return distanceIn(grainNamed(value.name.replace('tointerval', '')), numberIn(value.args[0]));
   const inner = value?.kind === 'interval' ? value.value : value?.kind === 'cast' ? value.operand : value;
   if (value?.kind === 'interval' && value.unit) return distanceIn(grainNamed(value.unit), numberIn(inner));
   const [, count, unit] = (inner?.kind === 'literal' ? /^\s*(-?\d+)\s*([a-z]+)\s*$/i.exec(inner.value) : null) ?? [];

@@ -17,7 +17,7 @@ interface Setting {
 const nameAt = ({ sql }: Sql, { start, end }: Span): string => sql.slice(start, end).replace(/^[:$]/, '').toLowerCase();
 
 function settingsIn(step: Step): Setting[] {
- const { statement } = step;
+  const { statement } = step;
   if (statement.kind === 'assignment')
     return statement.value ? [{ variable: statement.target, value: statement.value, step }] : [];
   if (statement.kind !== 'query' || statement.body.kind !== 'select') return [];
@@ -30,10 +30,7 @@ function settingsIn(step: Step): Setting[] {
 }
 
 const settingsOf = once((sql: Sql) =>
-  grouped(
-    stepsOf(sql).flatMap(settingsIn),
-    ({ variable }) => nameAt(sql, variable),
-  ),
+  grouped(stepsOf(sql).flatMap(settingsIn), ({ variable }) => nameAt(sql, variable)),
 );
 
 /** What was last assigned to the variable before this use of it. */

@@ -63,7 +63,8 @@ function marksCurrent(refresh: TableRefresh, column: Column): boolean {
   const isFlag = CURRENT_FLAG.test(column.name);
   if (!isFlag && !END_OF_VERSION.test(column.name)) return false;
   const defined = definitionOf(refresh.names(), column);
-  const written = (defined.kind === 'parameter' ? settingOf(refresh.names().sql, defined)?.value : undefined) ?? defined;
+  const written =
+    (defined.kind === 'parameter' ? settingOf(refresh.names().sql, defined)?.value : undefined) ?? defined;
   const value = written.kind === 'cast' ? written.operand : written.kind === 'call' ? written.args[0] : written;
   if (value?.kind !== 'literal') return false;
   if (isFlag) return /^(?:true|1|y|yes|t)$/i.test(value.value);

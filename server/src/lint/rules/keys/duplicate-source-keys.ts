@@ -8,7 +8,12 @@ import { placeIn } from '../refreshes/places';
 const keyedBy = (key: string) =>
   modelExample(
     'customer_totals',
-    incrementalSql(`incremental_strategy='merge', unique_key=${key}`, 'customer_id, order_date, sum(amount) as total', undefined, 'group by customer_id, order_date'),
+    incrementalSql(
+      `incremental_strategy='merge', unique_key=${key}`,
+      'customer_id, order_date, sum(amount) as total',
+      undefined,
+      'group by customer_id, order_date',
+    ),
   );
 
 export const duplicateSourceKeys = defineRule<TableRefresh>({
@@ -25,7 +30,7 @@ the key: it is made from it, looked up by a join, or named after the key's entit
     const finer = refresh.method === 'upsert' ? finerGrainOf(refresh) : undefined;
     if (!finer) return;
     const keys = refresh.keys().map(({ name }) => name);
-    
+
     report({
       ...placeIn(refresh, finer.expression),
       message: `${finer.by === 'grouping' ? `Grouping by ${finer.name}` : 'Unnesting this'} gives several rows for one ${keys.join(', ')}, the key of ${refresh.name}, so a run fails or replaces rows that it should keep. Add what tells them apart to the key, or keep one row for each key.`,

@@ -14,4 +14,18 @@ import { replacingWithoutFinal } from './replacing-without-final';
 import { thisOutsideIncremental } from './this-outside-incremental';
 import { windowOverIncrement } from './window-over-increment';
 
-export const keyRules = ruleSet('Keys and strategies', refreshesIn, [invalidStrategy, mergeNoKey, keyNotInOutput, nullableKey, duplicateSourceKeys, predicateNarrower, overwriteNoPartition, overwritePartialPartition, partialAggregate, windowOverIncrement, thisOutsideIncremental, microbatchUnfiltered, replacingWithoutFinal]);
+export const keyRules = ruleSet('Keys and strategies', refreshesIn, [
+  invalidStrategy,
+  mergeNoKey,
+  keyNotInOutput,
+  nullableKey,
+  duplicateSourceKeys,
+  predicateNarrower,
+  overwriteNoPartition,
+  overwritePartialPartition,
+  partialAggregate,
+  windowOverIncrement,
+  thisOutsideIncremental,
+  microbatchUnfiltered,
+  replacingWithoutFinal,
+]);

@@ -22,13 +22,14 @@ and the second fails.`,
   check({ model, name }, report) {
     const { adapter, strategy } = model ? refreshOf(model) : {};
     const fault = strategy?.fault;
-    if (!model || !adapter || !fault || (fault.kind === 'needs-partitioning' && strategy.name === 'insert_overwrite')) return;
+    if (!model || !adapter || !fault || (fault.kind === 'needs-partitioning' && strategy.name === 'insert_overwrite'))
+      return;
     const place = placeOfConfig(model, [fault.key, 'incremental_strategy', 'materialized']);
     const message = `${fault.message.replaceAll('`', '')} dbt will fail to refresh ${name}.`;
     if (fault.kind !== 'no-such-strategy') {
-report({ ...place, message });
-return;
-}
+      report({ ...place, message });
+      return;
+    }
     const valid = [...incrementalFactsOf(adapter).strategies.keys()];
     const { advice, fixes } = respell(strategy.name ?? '', valid, place.location);
     report({ ...place, message: message + (advice || ` Use one of ${valid.join(', ')}.`), fixes });

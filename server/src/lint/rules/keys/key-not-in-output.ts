@@ -5,14 +5,16 @@ import { respell } from '../../spelling';
 import { incrementalSql, modelExample } from '../refreshes/examples';
 import { placeOfKey } from '../refreshes/places';
 
-const keyedBy = (key: string) => modelExample('orders_now', incrementalSql(`unique_key='${key}'`, 'id as order_id, amount'));
+const keyedBy = (key: string) =>
+  modelExample('orders_now', incrementalSql(`unique_key='${key}'`, 'id as order_id, amount'));
 
 export const keyNotInOutput = defineRule<TableRefresh>({
   name: 'key-not-in-output',
   severity: 'error',
   summary: 'The `unique_key` names a column that the model does not select.',
   harm: 'The first run does not use the key and succeeds. Every later run fails.',
-  silent: 'The columns are not all known, as behind a `*` over a source. The key is an expression, or the strategy ignores it.',
+  silent:
+    'The columns are not all known, as behind a `*` over a source. The key is an expression, or the strategy ignores it.',
   bad: keyedBy('orderid'),
   good: keyedBy('order_id'),
   check(refresh, report) {
@@ -23,7 +25,11 @@ export const keyNotInOutput = defineRule<TableRefresh>({
       const { columns, gap } = shapeOf(model);
       if (gap || columnNamed(columns, name)) continue;
       const place = placeOfKey(model, name);
-      const { advice, fixes } = respell(unquoted(name), columns.map((column) => column.name), place.location);
+      const { advice, fixes } = respell(
+        unquoted(name),
+        columns.map((column) => column.name),
+        place.location,
+      );
       report({
         ...place,
         message: `${refresh.name} selects no column ${name}, so dbt will fail when it matches rows by that key.${advice}`,

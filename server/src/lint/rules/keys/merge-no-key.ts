@@ -19,7 +19,8 @@ const configured = (config: string) =>
 export const mergeNoKey = defineRule<TableRefresh>({
   name: 'merge-no-key',
   severity: 'warning',
-  summary: 'A strategy that matches rows by key has no `unique_key`, or the strategy in force ignores the one that is set.',
+  summary:
+    'A strategy that matches rows by key has no `unique_key`, or the strategy in force ignores the one that is set.',
   harm: `dbt says nothing and appends, so a row that comes again is stored again. On Spark, Trino, Vertica and Athena the
 default strategy ignores \`unique_key\`.`,
   silent: `The SQL leaves out stored rows by an anti-join, or a hook deletes them. There is no key, and a strict watermark
@@ -33,22 +34,35 @@ keeps runs from overlapping. The table's engine folds rows by its own key.`,
     const { strategy, adapter } = refreshOf(model);
     if (lost === 'ignored') {
       const strategies = adapter ? [...incrementalFactsOf(adapter).strategies] : [];
-      const [keyed] = strategies.find(([, { load }]) => load === 'merge') ?? strategies.find(([, { load }]) => load === 'delete+insert') ?? [];
+      const [keyed] =
+        strategies.find(([, { load }]) => load === 'merge') ??
+        strategies.find(([, { load }]) => load === 'delete+insert') ??
+        [];
       report({
         ...placeOfConfig(model, ['unique_key']),
         message: `The ${strategy?.isDefault ? 'default ' : ''}strategy ${strategy?.name} ignores unique_key, so ${name} can hold a key more than once. ${keyed ? `Set incremental_strategy to ${keyed}, or remove the key` : 'Remove the key'}.`,
         fixes: keyed && strategy?.isDefault ? addConfig(model, 'unique_key', `incremental_strategy='${keyed}'`) : [],
       });
-return;
+      return;
     }
-    if (reachOfRefresh(refresh).hasUnread || watermarksOf(refresh).some((bound) => rereads(refresh, bound) !== true)) return;
-    const [key = refresh.output().list.map((column) => column.name).filter(namesId).slice(0, 1)] = testedKeysOf(model);
+    if (reachOfRefresh(refresh).hasUnread || watermarksOf(refresh).some((bound) => rereads(refresh, bound) !== true))
+      return;
+    const [
+      key = refresh
+        .output()
+        .list.map((column) => column.name)
+        .filter(namesId)
+        .slice(0, 1),
+    ] = testedKeysOf(model);
     const written = key.map((column) => `'${column}'`).join(', ');
     const place = placeOfConfig(model, ['incremental_strategy']);
     report({
       ...(place.location.file.path === model.path ? place : placeOfConfig(model, ['materialized'])),
       message: `With no unique_key, ${strategy?.name} only appends, so each row that a run reads again is stored again in ${name}. Add the key.`,
-      fixes: key.length > 0 ? addConfig(model, 'incremental_strategy', `unique_key=${key.length > 1 ? `[${written}]` : written}`) : [],
+      fixes:
+        key.length > 0
+          ? addConfig(model, 'incremental_strategy', `unique_key=${key.length > 1 ? `[${written}]` : written}`)
+          : [],
     });
   },
 });

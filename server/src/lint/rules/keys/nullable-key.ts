@@ -31,7 +31,7 @@ with NULL. An outer join alone is no evidence, since most always find a match.`,
     const { model, method } = refresh;
     if (method !== 'upsert' && (method !== 'insert-new' || model)) return;
     for (const { name, facts } of nullKeysOf(refresh)) {
- if (!facts.because) continue;
+      if (!facts.because) continue;
       const key = refresh.names().keyOf({ name: unquoted(name), quoted: name !== unquoted(name) });
       if (model && (factsOfColumn(model, key).nullability === 'never' || nullKeysMatch(model) !== false)) continue;
       const elsewhere = model ? placeOfKey(model, name) : placeOfRefresh(refresh);
@@ -50,6 +50,9 @@ function withValue(refresh: TableRefresh, { at, type }: Facts): Fix[] {
   const isText = type === 'text' || (comparedWith?.kind === 'literal' && comparedWith.type === 'string');
   const value = isText ? "'none'" : type === 'integer' || type === 'decimal' ? '-1' : undefined;
   if (!at || value === undefined) return [];
-  const edits = at.kind === 'literal' ? [{ start: at.start, end: at.end, text: value }] : [before(at, 'coalesce('), after(at, `, ${value})`)];
+  const edits =
+    at.kind === 'literal'
+      ? [{ start: at.start, end: at.end, text: value }]
+      : [before(at, 'coalesce('), after(at, `, ${value})`)];
   return fixIn(refresh.names().sql, { title: `Use ${value} in place of NULL`, safe: false }, edits);
 }

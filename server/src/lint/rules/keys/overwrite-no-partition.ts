@@ -12,14 +12,19 @@ import { placeIn, placeOfConfig, placeOfRefresh } from '../refreshes/places';
 const configured = (config: string) =>
   modelExample(
     'orders_now',
-    incrementalSql(`incremental_strategy='insert_overwrite'${config}`, 'id, order_date', 'order_date >= current_date - 3'),
+    incrementalSql(
+      `incremental_strategy='insert_overwrite'${config}`,
+      'id, order_date',
+      'order_date >= current_date - 3',
+    ),
     'spark',
   );
 
 export const overwriteNoPartition = defineRule<TableRefresh>({
   name: 'overwrite-no-partition',
   severity: 'error',
-  summary: '`insert_overwrite` has no partitions to replace, so it fails or replaces the whole table with the increment.',
+  summary:
+    '`insert_overwrite` has no partitions to replace, so it fails or replaces the whole table with the increment.',
   harm: `On BigQuery and ClickHouse the run fails. On Spark, Databricks and Vertica, and always on Snowflake, the whole
 table is replaced by the rows that the filter lets through, and all others are lost.`,
   silent: 'The adapter allows it, and the model selects all its rows on each run or carries the stored ones over.',
@@ -32,12 +37,18 @@ table is replaced by the rows that the filter lets through, and all others are l
   check(refresh, report) {
     const { model, name } = refresh;
     const strategy = model && refreshOf(model).strategy;
-    const place = () => (model ? placeOfConfig(model, ['incremental_strategy', 'materialized']) : placeOfRefresh(refresh));
+    const place = () =>
+      model ? placeOfConfig(model, ['incremental_strategy', 'materialized']) : placeOfRefresh(refresh);
     if (strategy?.name === 'insert_overwrite' && strategy.fault?.kind === 'needs-partitioning')
-      return report({ ...place(), message: `insert_overwrite needs ${strategy.fault.key}, so dbt will fail to refresh ${name}. Set it, or choose another strategy.` });
+      return report({
+        ...place(),
+        message: `insert_overwrite needs ${strategy.fault.key}, so dbt will fail to refresh ${name}. Set it, or choose another strategy.`,
+      });
     if (refresh.method !== 'replace-table' || carriesStoredRows(refresh)) return;
     const [filter] = model
-      ? flowOf(refresh).flatMap(filtersIn).filter(({ condition }) => isOnlyIncremental(refresh, condition))
+      ? flowOf(refresh)
+          .flatMap(filtersIn)
+          .filter(({ condition }) => isOnlyIncremental(refresh, condition))
       : watermarksOf(refresh).filter(() => isKnownUnpartitioned(refresh));
     if (!filter) return;
     report({
@@ -55,5 +66,8 @@ function canPartition({ dialect }: TableRefresh): boolean {
 
 function isKnownUnpartitioned(refresh: TableRefresh): boolean {
   const { workspace, step } = refresh;
-  return !canPartition(refresh) || (step?.target && tableFactsOf(workspace, step.sql, step.target.key))?.columns !== undefined;
+  return (
+    !canPartition(refresh) ||
+    (step?.target && tableFactsOf(workspace, step.sql, step.target.key))?.columns !== undefined
+  );
 }

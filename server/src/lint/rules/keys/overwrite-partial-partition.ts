@@ -19,7 +19,11 @@ import { placeIn, quote } from '../refreshes/places';
 const from = (limit: string) =>
   modelExample(
     'orders_now',
-    incrementalSql("incremental_strategy='insert_overwrite', partition_by='toYYYYMM(order_date)'", 'id, order_date', `order_date >= ${limit}`),
+    incrementalSql(
+      "incremental_strategy='insert_overwrite', partition_by='toYYYYMM(order_date)'",
+      'id, order_date',
+      `order_date >= ${limit}`,
+    ),
     'clickhouse',
   );
 
@@ -49,7 +53,10 @@ rows are selected too. BigQuery's \`partitions\` lists what to replace.`,
       return;
     }
     const groups = partitions.map(({ moment }) => moment);
-    for (const bound of boundsOver(refresh, partitions.map(({ column }) => column))) {
+    for (const bound of boundsOver(
+      refresh,
+      partitions.map(({ column }) => column),
+    )) {
       const split = splitOf(refresh, bound, groups);
       if (!split || (bound.from === 'table' && split.by !== 'time' && !model)) continue;
       const partitioning = refresh.partitioning?.expressions.join(', ');
@@ -68,18 +75,30 @@ rows are selected too. BigQuery's \`partitions\` lists what to replace.`,
 
 /** Such as `status = 'open'`, on incremental runs alone, and on the way of the partitioning column. */
 function constantFiltersOf(refresh: TableRefresh, partitions: readonly OverOutput[]): Filter[] {
-  const { scopes } = upstreamOf(refresh.names(), partitions.map(({ column }) => column));
+  const { scopes } = upstreamOf(
+    refresh.names(),
+    partitions.map(({ column }) => column),
+  );
   return [...scopes].flatMap(filtersIn).filter(({ scope, condition }) => {
-    const [tested, ...values] = condition.kind === 'operation' && ['=', 'in'].includes(condition.operator) ? condition.operands : [];
+    const [tested, ...values] =
+      condition.kind === 'operation' && ['=', 'in'].includes(condition.operator) ? condition.operands : [];
     const isConstant = values.every((value) => momentOf(refresh, value).base === 'constant');
-    return refresh.model && scope.inputs.length === 1 && tested?.kind === 'column' && isConstant && isOnlyIncremental(refresh, condition);
+    return (
+      refresh.model &&
+      scope.inputs.length === 1 &&
+      tested?.kind === 'column' &&
+      isConstant &&
+      isOnlyIncremental(refresh, condition)
+    );
   });
 }
 
 /** Leaving out the partitions that are stored already brings the others whole. */
 function comparesPartitions(refresh: TableRefresh, condition: Expression, partitions: readonly OverOutput[]): boolean {
   const keys = partitions.flatMap(({ column, moment }) => [column, ...moment.columns]).map(({ key }) => key);
-  return findAll(condition, 'column').some(({ parts }) => parts.some((part) => keys.includes(refresh.names().keyOf(part))));
+  return findAll(condition, 'column').some(({ parts }) =>
+    parts.some((part) => keys.includes(refresh.names().keyOf(part))),
+  );
 }
 
 function truncated(refresh: TableRefresh, bound: Bound, period: Grain): Fix[] {

@@ -9,7 +9,12 @@ const IS_NEW = `ordered_at >= ${latest('last_order_at')}`;
 const filteredBy = (filter: string) =>
   modelExample(
     'lifetime_value',
-    incrementalSql("unique_key='customer_id'", 'customer_id, sum(amount) as total, max(ordered_at) as last_order_at', filter, 'group by customer_id'),
+    incrementalSql(
+      "unique_key='customer_id'",
+      'customer_id, sum(amount) as total, max(ordered_at) as last_order_at',
+      filter,
+      'group by customer_id',
+    ),
   );
 
 export const partialAggregate = defineRule<TableRefresh>({
@@ -33,7 +38,9 @@ The first run has the same filter, as in a total of the last 30 days.`,
     report({
       ...placeIn(refresh, call),
       message: `${quote(refresh, call)} sees only the new rows, and replaces the value that ${refresh.name} holds for all rows of that key. ${advice}`,
-      links: [{ location: placeIn(refresh, bound.comparison).location, message: 'This filter leaves out the earlier rows.' }],
+      links: [
+        { location: placeIn(refresh, bound.comparison).location, message: 'This filter leaves out the earlier rows.' },
+      ],
     });
   },
 });

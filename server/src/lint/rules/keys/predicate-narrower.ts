@@ -37,12 +37,15 @@ finds no match there, and is inserted again. Let the predicate reach back at lea
       const place =
         typeof written !== 'number'
           ? placeIn(refresh, written)
-          : refresh.model && placeOfConfig(refresh.model, ['predicates', 'incremental_predicates'], (items) => items[written]);
+          : refresh.model &&
+            placeOfConfig(refresh.model, ['predicates', 'incremental_predicates'], (items) => items[written]);
       if (!place) continue;
       report({
         ...place,
         message: `This looks for stored rows over a shorter range than ${bound ? `the filter ${quote(refresh, bound.comparison)}` : 'the unfiltered query'} reads, so the older rows find no match and are added to ${refresh.name} again. Use the same range in both.`,
-        links: bound ? [{ location: placeIn(refresh, bound.comparison).location, message: "The source's filter." }] : [],
+        links: bound
+          ? [{ location: placeIn(refresh, bound.comparison).location, message: "The source's filter." }]
+          : [],
       });
     }
   },
@@ -65,12 +68,14 @@ function reachesFurther(a: Moment, b: Moment): boolean {
 function widerBound(refresh: TableRefresh, { stored, limit }: Predicate): Bound | undefined {
   const lower = boundsOf(refresh).filter(({ side }) => side === 'lower');
   const column = lower.some((bound) => reachesFurther(bound.limit, limit)) ? stored() : undefined;
- if (!column) return undefined;
+  if (!column) return undefined;
   const names = refresh.names();
   const { columns, inputs } = upstreamOf(names, [column]);
   const own = lower.filter(({ subject }) => {
     const limited = upstreamOf(names, [subject]);
-    return [...limited.inputs].every((input) => inputs.has(input)) && [...limited.columns].some((each) => columns.has(each));
+    return (
+      [...limited.inputs].every((input) => inputs.has(input)) && [...limited.columns].some((each) => columns.has(each))
+    );
   });
   return own.every((bound) => reachesFurther(bound.limit, limit)) ? own[0] : undefined;
 }

@@ -30,11 +30,18 @@ after the table is dropped. Put the read under \`{% if is_incremental() %}\`.`,
     const { materialization, custom } = refreshOf(model);
     if (!own || custom || !['incremental', 'table', 'view'].includes(materialization ?? '')) return;
     const texts = [first, ...first.statements].filter(({ sql }) => sql.includes(own.text));
-    if (texts.length === 0 || compiledHooks(model, 'first').some(({ when, sql }) => when === 'pre' && /\bcreate\b/i.test(sql))) return;
+    if (
+      texts.length === 0 ||
+      compiledHooks(model, 'first').some(({ when, sql }) => when === 'pre' && /\bcreate\b/i.test(sql))
+    )
+      return;
     for (const text of texts) {
       if (text !== first && first.assumptions.length > 0) continue;
       const sql = text === first ? sqlOf(model, 'first') : sqlFrom(model, { ...first, ...text });
-      const reach = reachOf(new Names(sql), sql.tree.statements.findLast(({ kind }) => kind === 'query'));
+      const reach = reachOf(
+        new Names(sql),
+        sql.tree.statements.findLast(({ kind }) => kind === 'query'),
+      );
       for (const { table } of tableReadsIn(reach.scopes)) {
         if (!tableNamed(sql, table).isThis || sql.map.marksIn(table).some(({ kind }) => kind === 'assumed')) continue;
         report({

@@ -13,7 +13,12 @@ export const after = ({ end }: Span, text: string): TextEdit => ({ start: end, e
 /** Only in the file's own text, outside any tag. Text is added beside a tag where that tag printed the neighbour. */
 function locationOf({ map }: Sql, span: Span): Location | undefined {
   const isInsertion = span.start === span.end;
-  const candidates = isInsertion ? [{ start: span.start - 1, end: span.end }, { start: span.start, end: span.end + 1 }] : [span];
+  const candidates = isInsertion
+    ? [
+        { start: span.start - 1, end: span.end },
+        { start: span.start, end: span.end + 1 },
+      ]
+    : [span];
   for (const candidate of candidates) {
     const { location, verbatim, calls } = map.originOf(candidate);
     const segments = map.segmentsIn(candidate);

@@ -27,7 +27,11 @@ function startOf(node: Node): Location {
 }
 
 /** The strongest value of the first of these configs that is set, or the item of its list that `pick` chooses. */
-export function placeOfConfig(node: Node, keys: readonly string[], pick?: (items: readonly Yaml[]) => Yaml | undefined): Place {
+export function placeOfConfig(
+  node: Node,
+  keys: readonly string[],
+  pick?: (items: readonly Yaml[]) => Yaml | undefined,
+): Place {
   const [setting] = keys.flatMap((key) => settingsOf(node, key).slice(-1));
   if (!setting) return { location: startOf(node) };
   const { value, origin } = setting;
@@ -42,7 +46,8 @@ export const placeOfKey = (node: Node, name: string): Place =>
 /** The head of a statement, or what makes a model incremental if its own file says so. */
 export function placeOfRefresh(refresh: TableRefresh): Place {
   const { model, step } = refresh;
-  if (!model) return step && hasTarget(step) ? placeOf(step) : placeIn(refresh, step?.statement ?? { start: 0, end: 0 });
+  if (!model)
+    return step && hasTarget(step) ? placeOf(step) : placeIn(refresh, step?.statement ?? { start: 0, end: 0 });
   const { location } = placeOfConfig(model, ['materialized']);
   return { location: location.file.path === model.path ? location : startOf(model) };
 }

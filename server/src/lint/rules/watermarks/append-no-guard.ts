@@ -26,7 +26,8 @@ assumed unless the workspace's scripts add to it and never clear it.`,
   ),
   check(refresh, report) {
     if (refresh.method !== 'append' || dependsOnRun(refresh) || !isFullyKnown(refresh)) return;
-    if (addsOneRow(refresh) || !appendsBlindly(refresh) || !sourceKeepsRows(refresh) || isClearedElsewhere(refresh)) return;
+    if (addsOneRow(refresh) || !appendsBlindly(refresh) || !sourceKeepsRows(refresh) || isClearedElsewhere(refresh))
+      return;
     report({
       ...placeOfRefresh(refresh),
       message: `Each run appends every row to ${refresh.name} again, since nothing here depends on what it already holds. Add a watermark or an anti-join${refresh.model ? ' under is_incremental(), or a unique_key' : ''}.`,
@@ -38,7 +39,9 @@ assumed unless the workspace's scripts add to it and never clear it.`,
 /** A count or a maximum, as in a log of runs. */
 const addsOneRow = (refresh: TableRefresh): boolean =>
   refresh.step !== undefined &&
-  lastScopesOf(refresh).every((scope) => isSelect(scope) && !isGrouped(scope.owner) && aggregatesIn(scope.owner).length > 0);
+  lastScopesOf(refresh).every(
+    (scope) => isSelect(scope) && !isGrouped(scope.owner) && aggregatesIn(scope.owner).length > 0,
+  );
 
 const isClearedElsewhere = ({ workspace, step }: TableRefresh): boolean =>
   step?.target !== undefined && habitsOf(workspace, step.target.key).some(({ habit }) => habit === 'cleared');
@@ -56,7 +59,9 @@ function guard(refresh: TableRefresh): Fix[] {
   });
   const id = copies.find(({ name }) => namesId(name));
   const copy = id ?? copies.find(({ name }) => grainByName(name));
-  const isDisjunction = conjunctsOf(where).some((each) => each === where && each.kind === 'operation' && each.operator === 'or');
+  const isDisjunction = conjunctsOf(where).some(
+    (each) => each === where && each.kind === 'operation' && each.operator === 'or',
+  );
   if (!copy || !last || isDisjunction) return [];
   const target = refresh.step?.target ? quote(refresh, refresh.step.target.name) : '{{ this }}';
   const value = quote(refresh, copy.value);

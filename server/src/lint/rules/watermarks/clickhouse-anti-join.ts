@@ -22,8 +22,12 @@ export const clickhouseAntiJoin = defineRule<TableRefresh>({
   summary: '`LEFT JOIN … WHERE key IS NULL` on ClickHouse, where a row with no match gets defaults and not NULL.',
   harm: `The key of a row with no match is 0 or an empty string, so the test is never true and no row passes. Use
 \`LEFT ANTI JOIN\`. It is an error where DDL or a cast shows the column not to be \`Nullable\`.`,
-  silent: 'The column is `Nullable`, or `join_use_nulls` is set in the query, by an earlier `SET`, in config or in the profile.',
-  bad: { engine: 'clickhouse', files: { 'orders.sql': load('left join orders as t on t.id = s.id\nwhere t.id is null') } },
+  silent:
+    'The column is `Nullable`, or `join_use_nulls` is set in the query, by an earlier `SET`, in config or in the profile.',
+  bad: {
+    engine: 'clickhouse',
+    files: { 'orders.sql': load('left join orders as t on t.id = s.id\nwhere t.id is null') },
+  },
   good: { engine: 'clickhouse', files: { 'orders.sql': load('left anti join orders as t on t.id = s.id') } },
   check(refresh, report) {
     if (!refresh.dialect.defaultsInPlaceOfNull) return;
@@ -80,5 +84,8 @@ function asAntiJoin(refresh: TableRefresh, { source }: Input, filter: Pick<Filte
   const test = detachable(sql, filter);
   if (!join || !test || source.modifiers.length > Number(source.modifiers.includes('final'))) return [];
   const text = sql.sql.startsWith('LEFT', join.start) ? 'LEFT ANTI JOIN' : 'left anti join';
-  return fixIn(sql, { title: 'Use LEFT ANTI JOIN', safe: false }, [{ ...join, text }, { ...test, text: '' }]);
+  return fixIn(sql, { title: 'Use LEFT ANTI JOIN', safe: false }, [
+    { ...join, text },
+    { ...test, text: '' },
+  ]);
 }

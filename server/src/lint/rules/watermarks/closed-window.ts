@@ -43,11 +43,16 @@ function halfOpen(refresh: TableRefresh, lower: Bound, upper: Bound): Fix[] {
     const between = matchBetween(sql, lower.subject, lower.value, /between/i);
     const and = matchBetween(sql, lower.value, upper.value, /and/i);
     const subject = sql.sql.slice(lower.subject.start, lower.subject.end);
-    if (!between || !and || lower.comparison !== lower.condition || !sql.map.originOf(lower.subject).verbatim) return [];
-    edits.push({ ...between, text: opensLower ? '>' : '>=' }, { start: and.end, end: and.end, text: ` ${subject} ${opensLower ? '<=' : '<'}` });
+    if (!between || !and || lower.comparison !== lower.condition || !sql.map.originOf(lower.subject).verbatim)
+      return [];
+    edits.push(
+      { ...between, text: opensLower ? '>' : '>=' },
+      { start: and.end, end: and.end, text: ` ${subject} ${opensLower ? '<=' : '<'}` },
+    );
   } else {
     const { subject, value } = opensLower ? lower : upper;
-    const sign = subject.start < value.start ? matchBetween(sql, subject, value, /=/) : matchBetween(sql, value, subject, /=/);
+    const sign =
+      subject.start < value.start ? matchBetween(sql, subject, value, /=/) : matchBetween(sql, value, subject, /=/);
     if (sign) edits.push({ ...sign, text: '' });
   }
   return fixIn(sql, { title: 'Make the window half-open', safe: false }, edits);

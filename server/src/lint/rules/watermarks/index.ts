@@ -10,4 +10,14 @@ import { watermarkOverlap } from './watermark-overlap';
 import { watermarkStrict } from './watermark-strict';
 import { watermarkWrongColumn } from './watermark-wrong-column';
 
-export const watermarkRules = ruleSet('Appends and watermarks', refreshesIn, [appendNoGuard, notInNull, clickhouseAntiJoin, nullWatermark, watermarkStrict, watermarkOverlap, closedWindow, watermarkBeforeLoad, watermarkWrongColumn]);
+export const watermarkRules = ruleSet('Appends and watermarks', refreshesIn, [
+  appendNoGuard,
+  notInNull,
+  clickhouseAntiJoin,
+  nullWatermark,
+  watermarkStrict,
+  watermarkOverlap,
+  closedWindow,
+  watermarkBeforeLoad,
+  watermarkWrongColumn,
+]);

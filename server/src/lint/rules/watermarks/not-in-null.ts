@@ -25,9 +25,12 @@ subquery. On ClickHouse, which passes over NULL in the list.`,
     incrementalSql('', 'id, amount', 'not exists (select 1 from {{ this }} as stored where stored.id = orders.id)'),
   ),
   check(refresh, report) {
-    if (!isIncremental(refresh) || valueTraitsOf(refresh.dialect).inSkipsNull || targetReadsOf(refresh).length === 0) return;
+    if (!isIncremental(refresh) || valueTraitsOf(refresh.dialect).inSkipsNull || targetReadsOf(refresh).length === 0)
+      return;
     const names = refresh.names();
-    const operations = reachOfRefresh(refresh).scopes.flatMap(filtersIn).flatMap(({ condition }) => findOwn(condition, 'operation'));
+    const operations = reachOfRefresh(refresh)
+      .scopes.flatMap(filtersIn)
+      .flatMap(({ condition }) => findOwn(condition, 'operation'));
     for (const operation of operations) {
       const [value, list] = excludedBy(operation);
       if (!value || list?.kind !== 'query') continue;
@@ -57,7 +60,15 @@ function asNotExists(refresh: TableRefresh, value: Expression, list: Query): Fix
   const select = list.body.kind === 'select' && list.ctes.length === 0 ? list.body : undefined;
   const [source, joined] = select?.from ?? [];
   const item = select?.items[0];
-  if (!select || !source || joined || isGrouped(select) || value.kind !== 'column' || item?.expression.kind !== 'column') return [];
+  if (
+    !select ||
+    !source ||
+    joined ||
+    isGrouped(select) ||
+    value.kind !== 'column' ||
+    item?.expression.kind !== 'column'
+  )
+    return [];
   const table = bindingOf(names, value).input?.name;
   const { where } = select;
   if (!table || (where?.kind === 'operation' && where.operator === 'or')) return [];

@@ -20,7 +20,8 @@ export const nullWatermark = defineRule<TableRefresh>({
   summary: 'The watermark is NULL while the target is empty.',
   harm: `\`max\` of no rows is NULL, and no row compares as greater than NULL. A target that is once empty, because its
 first run found nothing or someone cleared it, stays empty for good. Give \`coalesce\` a value to start from.`,
-  silent: 'The watermark has a fallback, or an `OR` provides for it. On ClickHouse, where `max` of no rows is a default.',
+  silent:
+    'The watermark has a fallback, or an `OR` provides for it. On ClickHouse, where `max` of no rows is a default.',
   bad: filteredBy('(select max(updated_at) from {{ this }})'),
   good: filteredBy(latest('updated_at')),
   check(refresh, report) {

@@ -6,11 +6,15 @@ import { isIncremental, type Companion, type TableRefresh } from '../../../analy
 import { reachOfRefresh, tableReadsIn } from '../../../analysis/refresh/flow';
 import { writtenByStatement } from '../../../analysis/refresh/of-statement';
 import { MomentReader, type Moment } from '../../../analysis/refresh/time/moment';
+import { settingOf } from '../../../analysis/refresh/time/variables';
 import { loadsOfNode } from '../../../analysis/scripts/loads';
+import { boundsIn } from '../../../analysis/scripts/ranges';
 import { hasTarget } from '../../../analysis/scripts/steps';
 import { mayBeSameTable } from '../../../analysis/scripts/table-facts';
 import { tableNamed } from '../../../analysis/tables';
 import { valueTraitsOf } from '../../../dialects/value-traits';
+import type { Expression } from '../../../sql/tree';
+import { findAll } from '../../../sql/walk';
 import { defineRule } from '../../rule';
 import { placeIn } from '../refreshes/places';
 import { nameOf, placeOf } from '../scripts/reporting';
@@ -43,7 +47,7 @@ both statements. The engine's clock stands still during the transaction that hol
         const { step } = companion;
         const value = valueStoredBy(companion, bound);
         const harm = value && harmOf(refresh, bound, companion, value);
-        if (!harm || !hasTarget(step)) continue;
+        if (!harm || !hasTarget(step) || isForAnotherLoad(refresh, bound, companion)) continue;
         report({
           ...placeOf(step),
           message: `${nameOf(step)} is advanced ${harm}`,
@@ -55,6 +59,17 @@ both statements. The engine's clock stands still during the transaction that hol
 });
 
 const storesValues: StepKind = ({ effect }) => effect === 'update' || effect === 'insert' || effect === 'merge';
+
+/** One table holds a row for each load, and this update picks another row than the bound reads. */
+function isForAnotherLoad(refresh: TableRefresh, { value }: Bound, { step: { statement } }: Companion): boolean {
+  const constantsIn = (where: Expression | undefined) =>
+    boundsIn(where).flatMap(({ column, value }) => (value.kind === 'literal' ? { column, text: value.value } : []));
+  const lookup = settingOf(refresh.names().sql, value)?.step.statement ?? value;
+  const read = findAll(lookup, 'select').flatMap(({ where }) => constantsIn(where));
+  return constantsIn(statement.kind === 'update' ? statement.where : undefined).some((written) =>
+    read.some(({ column, text }) => column === written.column && text !== written.text),
+  );
+}
 
 /** What the statement puts into the column that the bound reads. */
 function valueStoredBy({ step }: Companion, { limit }: Bound): Moment | undefined {

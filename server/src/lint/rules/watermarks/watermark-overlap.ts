@@ -1,4 +1,12 @@
-import { boundsOf, closingBoundOf, isEquality, isOnlyIncremental, upperBoundsBeside, watermarksOf, type Bound } from '../../../analysis/refresh/bounds';
+import {
+  boundsOf,
+  closingBoundOf,
+  isEquality,
+  isOnlyIncremental,
+  upperBoundsBeside,
+  watermarksOf,
+  type Bound,
+} from '../../../analysis/refresh/bounds';
 import type { TableRefresh } from '../../../analysis/refresh/description';
 import { appendsBlindly, rereads, stampsEachRun } from '../../../analysis/refresh/guards';
 import { habitsOf } from '../../../analysis/refresh/table-habits';
@@ -21,7 +29,9 @@ an upper bound, or is no longer than a day, and so may match the schedule.`,
   good: configured("unique_key='id'"),
   check(refresh, report) {
     if (refresh.method !== 'append') return;
-    const overlapping = boundsOf(refresh).filter((bound) => overlaps(refresh, bound) && !closingBoundOf(refresh, bound));
+    const overlapping = boundsOf(refresh).filter(
+      (bound) => overlaps(refresh, bound) && !closingBoundOf(refresh, bound),
+    );
     if (overlapping.length === 0 || !appendsBlindly(refresh)) return;
     if (watermarksOf(refresh).some((bound) => rereads(refresh, bound) !== true)) return;
     const [first] = overlapping;
@@ -39,8 +49,10 @@ function overlaps(refresh: TableRefresh, bound: Bound): boolean {
   if (from === 'target') return limit.reading !== undefined && rereads(refresh, bound) === true;
   if (from === 'table') {
     if (!limit.isExact || limit.days !== 0) return limit.isExact && (limit.days ?? 0) < 0;
-    const isAdvanced = limit.columns.some(({ table }) => habitsOf(refresh.workspace, table.name).some(({ habit }) => habit === 'updated'));
-    return bound.inclusive && upperBoundsBeside(refresh, bound).length === 0 && isAdvanced;
+    const isAdvanced = limit.columns.some(({ table }) =>
+      habitsOf(refresh.workspace, table.name).some(({ habit }) => habit === 'updated'),
+    );
+    return limit.base === 'lookup' && bound.inclusive && upperBoundsBeside(refresh, bound).length === 0 && isAdvanced;
   }
   if (from !== 'clock' || limit.days === undefined || !isOnlyIncremental(refresh, comparison)) return false;
   const reachesPastADay = limit.days < -1 || (limit.days === -1 && limit.floor !== 'instant' && bound.inclusive);

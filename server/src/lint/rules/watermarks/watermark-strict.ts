@@ -11,7 +11,10 @@ import { incrementalSql, latest, modelExample } from '../refreshes/examples';
 import { placeIn, quote } from '../refreshes/places';
 
 const filteredBy = (operator: string) =>
-  modelExample('orders_now', incrementalSql("unique_key='id'", 'id, order_date', `order_date ${operator} ${latest('order_date')}`));
+  modelExample(
+    'orders_now',
+    incrementalSql("unique_key='id'", 'id, order_date', `order_date ${operator} ${latest('order_date')}`),
+  );
 
 export const watermarkStrict = defineRule<TableRefresh>({
   name: 'watermark-strict',
@@ -29,9 +32,13 @@ warning. Use \`>=\` with a key that absorbs the overlap.`,
       if (bound.inclusive || rereads(refresh, bound) !== false || isUnique(refresh, bound)) continue;
       const { grain = 'instant' } = timelineOf(refresh, momentOf(refresh, bound.subject));
       const { grain: stored = 'instant' } = timelineOf(refresh, bound.limit);
-      const period = grain === 'instant' && factsIn(refresh.names(), bound.subject).type !== 'timestamp' ? stored : grain;
+      const period =
+        grain === 'instant' && factsIn(refresh.names(), bound.subject).type !== 'timestamp' ? stored : grain;
       const isAbsorbed = refresh.method !== 'append';
-      const lost = period === 'instant' ? `with the same ${quote(refresh, bound.subject)} as the last one loaded` : `for the last ${period} that was loaded`;
+      const lost =
+        period === 'instant'
+          ? `with the same ${quote(refresh, bound.subject)} as the last one loaded`
+          : `for the last ${period} that was loaded`;
       report({
         ...placeIn(refresh, bound.comparison),
         severity: period === 'instant' || endsBeforeNow(refresh, bound) ? 'info' : 'warning',
@@ -53,11 +60,13 @@ function isUnique(refresh: TableRefresh, { subject, limit }: Bound): boolean {
 /** It loads only periods that are over, so that just a late row is lost, and not the rest of a day. */
 const endsBeforeNow = (refresh: TableRefresh, lower: Bound): boolean =>
   upperBoundsBeside(refresh, lower).some(
-    ({ from, limit, inclusive }) => from === 'clock' && limit.floor !== 'instant' && (!inclusive || (limit.days ?? 0) < 0),
+    ({ from, limit, inclusive }) =>
+      from === 'clock' && limit.floor !== 'instant' && (!inclusive || (limit.days ?? 0) < 0),
   );
 
 function madeInclusive(refresh: TableRefresh, { subject, value }: Bound): Fix[] {
   const { sql } = refresh.names();
-  const operator = subject.start < value.start ? matchBetween(sql, subject, value, />/) : matchBetween(sql, value, subject, /</);
+  const operator =
+    subject.start < value.start ? matchBetween(sql, subject, value, />/) : matchBetween(sql, value, subject, /</);
   return operator ? fixIn(sql, { title: 'Include the last value', safe: false }, [after(operator, '=')]) : [];
 }

@@ -41,5 +41,7 @@ function holdsLoadTime(refresh: TableRefresh, name: string): boolean {
   const stored = storedMomentOf(refresh, name);
   // A column that an insert leaves out takes its default.
   if (!stored) return !refresh.model && namesLoadTime(name);
-  return stored.base === 'clock' || (stored.columns.length > 0 && stored.columns.every((each) => namesLoadTime(each.name)));
+  return (
+    stored.base === 'clock' || (stored.columns.length > 0 && stored.columns.every((each) => namesLoadTime(each.name)))
+  );
 }
