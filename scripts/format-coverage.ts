@@ -2,7 +2,7 @@
 import { parseArgs } from 'node:util';
 import { dialectOfProject, hasSql } from '../server/src/analysis/sql-of';
 import { openWorkspace } from '../server/src/cli/open';
-import { compiledScript } from '../server/src/compile/compiled';
+import { compiledScript } from '../server/src/compile/script';
 import { tellingRunsOf } from '../server/src/compile/runs';
 import type { Dialect } from '../server/src/dialects/dialect';
 import { corePath } from '../server/src/host/native-path';

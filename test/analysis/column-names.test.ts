@@ -78,6 +78,7 @@ describe('output columns and their lineage', () => {
     ['spark', 'select e from #a lateral view explode(arr) v as e', 'e: ~a.arr'],
     ['spark', 'select * from #b left semi join #a on true', 'id: b.id, y: b.y'],
     ['duckdb', "select * from #a pivot (sum(x) for arr in ('p' as p))", 'id: a.id, p: +a.arr +a.x'],
+    ['oracle', 'select * from #a unpivot (v for k in (x, arr))', 'id: a.id, k:, v: a.arr a.x, …'],
     ['snowflake', 'select * from #a unpivot (v for k in (x, arr))', 'id: a.id, k:, v: a.arr a.x'],
   ])('%s: %s', (adapter, sql, expected) => expect(output(sql, adapter)).toBe(expected));
 });

@@ -1,7 +1,8 @@
 import { describe, expect, test } from 'vitest';
 import { textAt } from '../../server/src/base/source-file';
 import { Unknown } from '../../server/src/base/unknown';
-import { compiled, compiledHooks, compiledScript } from '../../server/src/compile/compiled';
+import { compiled, compiledHooks } from '../../server/src/compile/compiled';
+import { compiledScript } from '../../server/src/compile/script';
 import { configOf } from '../../server/src/compile/config';
 import { parentsOf } from '../../server/src/compile/graph';
 import { relationOf } from '../../server/src/compile/relation';
@@ -91,8 +92,40 @@ describe('what the files do not give is an unknown, and no error', () => {
       'load.sql.j2': '{% for n in range(2) %}select {{ n }}, {{ params.day }};{% endfor %}',
     });
     expect(compiledScript(scriptOf(workspace, 'load.sql.j2')).sql).toBe(
-      'select 0, «unknown: params»;select 1, «unknown: params»;',
+      'select 0, «unknown: params.day»;select 1, «unknown: params.day»;',
     );
+  });
+
+  const script = (text) => compiledScript(scriptOf(workspaceOf({ 'load.sql': text }), 'load.sql'));
+
+  test.each([
+    ["select '{{ ds }}', {{ 1 + 1 }}", "select '{{ ds }}', 2"],
+    ["select '{{ params['day'] }}'", "select '«unknown: params day»'"],
+    ['select 1{% if true %}, 2{% endif %}{# c #}', 'select 1, 2'],
+  ])('the plain script %s is a template', (text, sql) => expect(script(text)).toMatchObject({ sql, errors: [] }));
+
+  test.each([
+    "select '{{1,2},{3,4}}', '{{1,2}}', '{{a,b}}', '{{a}}', '{{ 1 }}', '{{ a, b }}'",
+    `select '{"a": {"b": 1}}' where a like '{%' and b like '%}' -- {% if`,
+    'select {{ .Values.day }}',
+  ])('the plain script %s is not', (sql) => expect(script(sql)).toMatchObject({ sql, errors: [] }));
+
+  test('a parent that may be ephemeral', () => {
+    const parent = { 'models/p.sql': "{{ config(materialized=env_var('HOW')) }}select 1" };
+    expect(compile("{{ ref('p') }}", parent).labels).toEqual(['materialization of p']);
+  });
+
+  test.each([
+    ['{{ push(l) }}', '«unknown: var on»'],
+    ["{{ adapter.dispatch('push')(l) }}", '«unknown: var on»'],
+    ["{% set m = adapter.dispatch('push') %}{{ m(l) }}", '«unknown: var on»'],
+    ["{{ adapter.dispatch('pu' ~ 'sh')(l) }}", '«unknown: var on»'],
+    ["{{ adapter.dispatch('show')(l) }}", '[]'],
+  ])('a list that the skipped %s may change', (call, sql) => {
+    const macros = `{% macro push(l) %}{{ return(adapter.dispatch('push')(l)) }}{% endmacro %}
+      {% macro default__push(l) %}{% do l.append(1) %}{% endmacro %}{% macro default__show(l) %}{{ l }}{% endmacro %}`;
+    const model = `{% set l = [] %}{% if not var('on') %}${call}{% endif %}{{ l }}`;
+    expect(compile(model, { 'macros/m.sql': macros }).sql).toBe(sql);
   });
 });
 

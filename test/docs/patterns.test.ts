@@ -112,7 +112,7 @@ ${table(['Scripts for', 'Checked', 'Neither run nor parsed', 'Written for'], eng
 | Other adapters | Both runs of each model are compiled by Refresh Lens and parsed by sqlglot. They were not run. |
 | AutomateDV 0.11.5, datavault4dbt 2.0.0 | Run once under dbt-core 1.11 on Postgres 15. The test suite does not repeat that, as it installs no packages. |
 
-The MySQL scripts were also run once on MySQL 9.6, which the suite does not repeat.
+No oldest version of any engine has been established. The MySQL scripts were also run once on MySQL 9.6, which the suite does not repeat.
 
 To add a snippet, see [snippets/README.md](../snippets/README.md).
 `;

@@ -3,6 +3,9 @@ import { describe, expect, test } from 'vitest';
 import { lineageIn } from '../../server/src/analysis/columns/lineage';
 import { namesOfScript } from '../../server/src/analysis/columns/names';
 import { outputOf } from '../../server/src/analysis/columns/results';
+import { writtenInto } from '../../server/src/analysis/columns/script-lineage';
+import { trailFrom } from '../../server/src/analysis/columns/trail';
+import { tableGraphOf } from '../../server/src/analysis/scripts/table-graph';
 import { scriptOf, workspaceOf } from '../support/workspace';
 import { clickhouse } from './clickhouse';
 import { duckdb } from './duckdb';
@@ -30,6 +33,7 @@ const CASES = [
       'with c as (select * from b), b as (select z from a) select * from c',
       'select l.v from a, lateral (select z as v) as l',
       'select (select x from b) from a',
+      'select * from (select z, id from a) as q join (select id from a) as r using (id)',
       'select (select id from b) from a',
       'select "X", X from (select x, z as "X" from a) as q',
     ],
@@ -44,6 +48,7 @@ const CASES = [
       'select z as x, x as z from a',
       'select * exclude (id) replace (x as z) from a',
       'select "X" from a',
+      'select * from (select z, id from a) as q join (select id from a) as r using (id)',
     ],
   ],
   [
@@ -55,6 +60,7 @@ const CASES = [
       'select v as w, z as v from a',
       'select * except (id) from a',
       'with z as v select v from a',
+      'select * from (select z, id from a) as q join (select id from a) as r using (id)',
       'with z as x select x from a',
       'with trim(x) as x select x from a',
       'with c as (select * from d), d as (select z from a) select * from c',
@@ -87,3 +93,35 @@ describe.each(CASES.map(([engine, ...rest]) => [engine.dialect, engine, ...rest]
     }, 60_000);
   },
 );
+
+test('a bare name in a subquery is the outer column where the inner table lacks it, so both are candidates', async () => {
+  const query = 'select (select x from b) from a';
+  const database = await postgres.fresh();
+  await database.run("create table a as select 'a.x' as x; create table b as select 'b.y' as y");
+  const [[without]] = await database.rows(query);
+  await database.run("alter table b add x text default 'b.x'");
+  const [[withIt]] = await database.rows(query);
+
+  const names = namesOfScript(scriptOf(workspaceOf({ 'q.sql': query }), 'q.sql'));
+  const { links } = lineageIn(names, outputOf(names).list[0]);
+  expect(links.map(({ table, name, certain }) => [`${table.name}.${name}`, certain])).toEqual([
+    [withIt, false],
+    [without, false],
+  ]);
+}, 60_000);
+
+test('two temporary tables of one name each lead to their own source', async () => {
+  const load = (from, to) =>
+    `create temp table w as select v from ${from}; create table ${to} as select v from w; drop table w;`;
+  const script = load('a', 't') + load('b', 'u');
+  const database = await postgres.fresh();
+  await database.run(`create table a as select 'a' as v; create table b as select 'b' as v; ${script}`);
+
+  const { tables } = tableGraphOf(workspaceOf({ 'q.sql': script }));
+  for (const name of ['t', 'u']) {
+    const table = tables.get(`table.${name}`);
+    const [[source]] = await database.rows(`select v from ${name}`);
+    expect([...table.parents].flatMap(({ parents }) => [...parents]).map(({ name }) => name)).toEqual([source]);
+    expect(trailFrom(writtenInto(table, 'v')).links.map((link) => link.table.name)).toEqual([source]);
+  }
+}, 60_000);

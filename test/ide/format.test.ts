@@ -141,6 +141,11 @@ test.each([
   ['select 1 -- {% if false %}\n{% endif %} , a, b', {}, /would change/],
 ])('%j is left alone', (text, files, reason) => expect(formatted(text, { files }).refusal).toMatch(reason));
 
+test.each(["select 'it\\'s a,b, isn\\'t it'", 'select 1 # a,b', 'select [a,b] from t'])(
+  'a script of no known dialect with %s is left alone',
+  (text) => expect(formatted(text, { name: 'load.sql' }).refusal).toMatch(/Set its dialect/),
+);
+
 test('formatting changes only white space, and a second time changes nothing', () => {
   const part = fc.constantFrom(
     ...[

@@ -98,6 +98,41 @@ test.each([
   ['oracle', 'insert into t select nth_value(a, 2) from first over (order by a) from s', ['t < s']],
   ['databricks', 'create streaming table t as select * from stream s join stream(u) using (id)', ['t < s u']],
   ['sqlserver', 'select * into m.n from s; drop table m.t; rename object m.n to t', ['m.t < s']],
+  ['sqlserver', "exec('insert t select ''a'' ' + 'from s')", ['t < s']],
+  ['sqlserver', "exec sp_executesql N'insert t select * from s where a = @a', N'@a int', @a = 1", ['t < s']],
+  ['sqlserver', "exec('insert t select * from s' + @suffix)", []],
+  ['snowflake', "use schema m; execute immediate 'insert into t select ''a'' from s'", ['m.t < m.s']],
+  ['postgres', 'prepare p (int) as insert into t select * from s where a = $1; execute p(1)', ['t < s']],
+  ['mysql', "prepare p from 'insert into t select * from s'; execute p", ['t < s']],
+  ['spark', 'cache lazy table c as select * from s; cache table s; insert into t select * from c', ['c < s', 't < c']],
+  ['mysql', 'insert into t set a = (select max(a) from s), b = 1 on duplicate key update b = 2', ['t < s']],
+  [
+    'oracle',
+    'begin select a bulk collect into v from s; forall i in 1..v.count insert into t values (v(i)); end;',
+    ['t < s'],
+  ],
+  [
+    'oracle',
+    'declare cursor c is select a from s; begin loop fetch c bulk collect into v limit 9; forall i in v.first..v.last insert into t values v(i); end loop; end;',
+    ['t < s'],
+  ],
+  [
+    'postgres',
+    `create function f() returns trigger as $$ begin insert into t values (new.a); return new; end $$ language plpgsql;
+    create trigger g after insert on s for each row execute function f()`,
+    ['t < s'],
+  ],
+  [
+    'sqlserver',
+    'if @a = 1 select * into #w from s else select * into #w from u; insert t select * from #w',
+    ['#w < s u', 't < #w'],
+  ],
+  [
+    'postgres',
+    "{% for n in ['a', 'b'] %}insert into {{ params.to }} select '{{ ds }}' from {{ n }}, {{ params.from }};{% endfor %}",
+    ['{{ params.to }} < a b {{ params.from }}'],
+  ],
+  ['clickhouse', 'insert into t with (select max(a) from u) as w select * from s where a > w', ['t < s u']],
   ['duckdb', 'create table t as pivot s on a using sum(b)', ['t < s']],
 ])('%s: %s', (dialect, text, expected) => expect(edgesOf({ 'a.sql': text }, dialect)).toEqual(expected));
 

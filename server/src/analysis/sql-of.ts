@@ -1,5 +1,6 @@
 import { query, queryBy } from '../base/query';
-import { compiledAlone, compiledScript } from '../compile/compiled';
+import { compiledAlone } from '../compile/compiled';
+import { compiledScript } from '../compile/script';
 import type { Run } from '../compile/run-pass';
 import type { Compiled } from '../compile/runs';
 import { adapterNamed } from '../dialects/adapters/adapters';
@@ -14,7 +15,7 @@ import { parseSql, type SqlTree } from '../sql/parse';
 export interface Sql extends Compiled {
   readonly tree: SqlTree;
   readonly dialect: Dialect;
-  /** Absent for a script. */
+  /** Absent for a script, and for the hooks of a whole run. */
   readonly node: Node | undefined;
   readonly script?: Script;
 }
@@ -36,6 +37,8 @@ const read = (compiled: Compiled, dialect: Dialect, node?: Node): Sql => ({
 
 /** For other SQL of a node, such as a hook. It is read anew at each call. */
 export const sqlFrom = (node: Node, compiled: Compiled): Sql => read(compiled, dialectOfProject(node.project), node);
+
+export const sqlInProject = (project: Project, compiled: Compiled): Sql => read(compiled, dialectOfProject(project));
 
 /** An ephemeral parent stands in it as a table, like any other. Two runs that cannot differ give the same object. */
 export const sqlOf: (node: Node, run: Run) => Sql = queryBy((node: Node, run: Run) => {

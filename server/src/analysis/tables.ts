@@ -2,6 +2,7 @@ import { once } from '../base/query';
 import type { Node, Script } from '../project/handles';
 import { dottedName } from '../sql/names';
 import type { TableName } from '../sql/tree';
+import { ordinalsOf } from './scripts/work-tables';
 import type { Sql } from './sql-of';
 
 /** What a table's name in SQL stands for. */
@@ -14,6 +15,8 @@ export interface Table {
   readonly isThis: boolean;
   /** The script that names it, since a temporary table means something only there. */
   readonly script?: Script | undefined;
+  /** Tells a script's later temporary table from an earlier one of the same name. */
+  readonly ordinal?: string | undefined;
 }
 
 const withoutDatabase = (name: string): string => name.split('.').slice(-2).join('.');
@@ -35,11 +38,12 @@ function nodeNamed(sql: Sql, name: string): Node | undefined {
 }
 
 /** The name must not be a CTE's: `scopesOf` tells the two apart. */
-export function tableNamed(sql: Sql, { parts }: TableName): Table {
-  const name = dottedName(parts).toLowerCase();
+export function tableNamed(sql: Sql, written: TableName): Table {
+  const name = dottedName(written.parts).toLowerCase();
   const node = nodeNamed(sql, name);
-  return { name, node, isThis: node !== undefined && node === sql.node, script: sql.script };
+  const ordinal = sql.script && ordinalsOf(sql).get(written);
+  return { name, node, isThis: node !== undefined && node === sql.node, script: sql.script, ordinal };
 }
 
 /** Equal for the same table in the working copy and in the baseline. */
-export const tableId = (table: Table): string => table.node?.id ?? `table.${table.name}`;
+export const tableId = (table: Table): string => table.node?.id ?? `table.${table.name}${table.ordinal ?? ''}`;

@@ -1,6 +1,7 @@
 import { existsSync } from 'node:fs';
 import type { Location } from '../base/source-file';
-import { compiled, compiledScript } from '../compile/compiled';
+import { compiled } from '../compile/compiled';
+import { compiledScript } from '../compile/script';
 import type { Run } from '../compile/run-pass';
 import type { Compiled } from '../compile/runs';
 import { corePath } from '../host/native-path';

@@ -1,14 +1,10 @@
-import { query, queryBy } from '../base/query';
+import { queryBy } from '../base/query';
 import type { SourceFile } from '../base/source-file';
-import { SourceMap } from '../base/source-map';
-import { Unknown } from '../base/unknown';
 import { render } from '../jinja/render';
 import { parseTemplate } from '../jinja/syntax/parse';
-import type { Node, Script } from '../project/handles';
-import { scriptFileOf } from '../project/scripts';
+import type { Node } from '../project/handles';
 import { withEphemerals } from './ephemeral';
 import { renderNode } from './node-template';
-import { outcomeOf } from './outcome';
 import { RunPass, type Batch, type Run } from './run-pass';
 import { hookRunsOf, record, runOf, type Compiled, type CompiledHook } from './runs';
 
@@ -39,26 +35,3 @@ export function compiledWith(
     compiledAlone(ephemeral, 'first'),
   );
 }
-
-const JINJA_GLOBALS = new Set(['range', 'dict', 'namespace', 'cycler', 'joiner']);
-
-const scriptParameter = (name: string): Unknown | undefined =>
-  JINJA_GLOBALS.has(name)
-    ? undefined
-    : new Unknown('environment', name, `${name} comes from whatever renders the script.`);
-
-/** Plain SQL maps to itself. In a `.j2` or `.jinja` script, a name that nothing defines is an unknown. */
-export const compiledScript = query((script: Script): Compiled => {
-  const file = scriptFileOf(script);
-  const rendered = /\.(?:j2|jinja2?)$/i.test(file.path)
-    ? render(parseTemplate(file), { global: scriptParameter, missing: scriptParameter })
-    : undefined;
-  return {
-    sql: rendered?.text ?? file.text,
-    map: rendered?.map ?? SourceMap.identity(file),
-    ...outcomeOf(rendered ? [rendered] : []),
-    calls: [],
-    statements: [],
-    relations: [],
-  };
-});

@@ -13,7 +13,7 @@ export interface Hook {
 }
 
 /** A hook is SQL, a mapping with `sql` and `transaction`, or that mapping as JSON. */
-function hookOf(when: Hook['when'], written: Value): Hook {
+export function hookOf(when: Hook['when'], written: Value): Hook {
   const hook = isStr(written) && /^\s*\{\s*"/.test(bare(written)) ? (loadJson(bare(written)) ?? written) : written;
   if (!(hook instanceof Dict)) return { when, template: str(hook), inTransaction: true };
   return {

@@ -1,4 +1,5 @@
 // dbt's second pass over a node, as a run makes it.
+import type { Location } from '../base/source-file';
 import { SourceMap } from '../base/source-map';
 import { Unknown } from '../base/unknown';
 import { utcDateTime } from '../jinja/modules/datetime';
@@ -40,7 +41,7 @@ export interface Batch {
   filter(parent: Node, printed: string): string;
 }
 
-function unresolved({ target, location }: Reference, resolution: Resolution): Unknown {
+export function unresolved({ target, location }: Reference, resolution: Resolution): Unknown {
   const name = target.kind === 'ref' ? target.name : `${target.sourceName}.${target.name}`;
   const label = `${target.kind} ${name}`;
   if (resolution.kind === 'unknown') return new Unknown('missing-package', label, resolution.reason, location);
@@ -57,6 +58,22 @@ function doubtOfEphemeral(node: Node): Unknown | undefined {
   if (node.kind !== 'model' || materializationOf(node) !== undefined) return undefined;
   const reason = `It is not known how ${node.name} is materialized. It is shown as a table, and may be ephemeral.`;
   return new Unknown('environment', `materialization of ${node.name}`, reason);
+}
+
+/** What a call in `source`, or in a macro that it calls, sends to the warehouse. */
+export function sentSql(sql: Str, call: Call, source: Location): MappedSql {
+  const site = outermost(call);
+  const pieces = piecesOf(sql)
+    .filter(({ text }) => text)
+    .map((piece) => (piece.location ? piece : { ...piece, location: call.location, call: call.parent }));
+  return {
+    sql: bare(sql),
+    map: new SourceMap(
+      source,
+      pieces,
+      pieces.map(() => site),
+    ),
+  };
 }
 
 const batchValue = ({ id, start, end }: Batch): Value =>
@@ -164,18 +181,7 @@ export class RunPass extends DbtEnvironment implements Runtime {
   }
 
   send(sql: Str, call: Call): void {
-    const site = outermost(call);
-    const pieces = piecesOf(sql)
-      .filter(({ text }) => text)
-      .map((piece) => (piece.location ? piece : { ...piece, location: call.location, call: call.parent }));
-    this.statements.push({
-      sql: bare(sql),
-      map: new SourceMap(
-        definitionOf(this.node),
-        pieces,
-        pieces.map(() => site),
-      ),
-    });
+    this.statements.push(sentSql(sql, call, definitionOf(this.node)));
   }
 
   private nodeAt(wanted: RelationValue): Node | undefined {

@@ -30,7 +30,7 @@ export interface Dialect {
   readonly syntax: Syntax;
   readonly storage?: Storage;
   readonly transactions?: Transactions;
-  /** How a table that was built aside takes the place of the live one. */
+  /** How a table that was built aside takes the place of the live one. Renames are written as its dbt adapter writes them. */
   readonly swap?: SwapMethod;
   /** The statement that makes an empty table like another, with `{new}` and `{table}` for their names. */
   readonly createLike?: string;
@@ -44,8 +44,8 @@ export interface Dialect {
   readonly references?: Readonly<Partial<Record<Topic, string>>>;
 }
 
-/** The cost of small writes, what commits a transaction, statistics, and dropping partitions. */
-export type Topic = 'writes' | 'commits' | 'statistics' | 'partitions';
+/** The cost of small writes, what commits a transaction, statistics, dropping partitions, a routine's transaction, and the limit on `VALUES`. */
+export type Topic = 'writes' | 'commits' | 'statistics' | 'partitions' | 'routines' | 'values';
 
 /** Only what truly conflicts between engines. The parser accepts everything else everywhere. */
 export interface Syntax {
@@ -83,9 +83,9 @@ export interface Syntax {
 export interface Storage {
   /** How a table is stored unless its DDL says otherwise. In `files`, each insert writes a file. */
   readonly layout: 'rows' | 'columns' | 'files';
-  /** Whether one `VALUES` clause may hold several rows, and how many at most. */
+  /** The most rows that a fix may put in one `VALUES` clause. 1 where it is not known to take several. */
   readonly maxRowsInValues?: number;
-  /** A `DELETE` that covers whole partitions only drops them. */
+  /** A `DELETE` that covers whole partitions may only drop them, so it is not reported. */
   readonly deleteDropsPartitions?: boolean;
   /** `DROP PARTITION (day < '…')` takes a comparison. */
   readonly dropsPartitionRange?: boolean;

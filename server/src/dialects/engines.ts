@@ -31,7 +31,10 @@ const redshift: Dialect = {
   transactions: { begin: 'BEGIN', truncate: 'commits', ddl: 'rolls-back', atomicRoutines: true },
   swap: 'alter-rename',
   createLike: 'CREATE TABLE {new} (LIKE {table} INCLUDING DEFAULTS)',
-  references: { commits: 'https://docs.aws.amazon.com/redshift/latest/dg/r_TRUNCATE.html' },
+  references: {
+    commits: 'https://docs.aws.amazon.com/redshift/latest/dg/r_TRUNCATE.html',
+    routines: 'https://docs.aws.amazon.com/redshift/latest/dg/stored-procedure-transaction-management.html',
+  },
 };
 
 const snowflake: Dialect = {
@@ -47,11 +50,14 @@ const snowflake: Dialect = {
     colonPaths: true,
     arrow: 'lambda',
   },
-  storage: { layout: 'columns', maxRowsInValues: 16_384 },
+  storage: { layout: 'columns', maxRowsInValues: 200_000 },
   transactions: { begin: 'BEGIN TRANSACTION', truncate: 'rolls-back', ddl: 'commits' },
   swap: 'swap-with',
   createLike: 'CREATE TABLE {new} LIKE {table} COPY GRANTS',
-  references: { commits: 'https://docs.snowflake.com/en/sql-reference/transactions' },
+  references: {
+    commits: 'https://docs.snowflake.com/en/sql-reference/transactions',
+    values: 'https://docs.snowflake.com/sql-reference/constructs/values',
+  },
 };
 
 const bigquery: Dialect = {
@@ -75,6 +81,7 @@ const bigquery: Dialect = {
   createLike: 'CREATE TABLE {new} LIKE {table}',
   references: {
     commits: 'https://cloud.google.com/bigquery/docs/transactions',
+    partitions: 'https://docs.cloud.google.com/bigquery/docs/using-dml-with-partitioned-tables',
     writes: 'https://cloud.google.com/bigquery/docs/reference/standard-sql/data-manipulation-language',
   },
 };
@@ -89,6 +96,7 @@ const hive: Dialect = {
   transactions: {},
   swap: 'alter-rename-qualified',
   createLike: 'CREATE TABLE {new} LIKE {table}',
+  references: { partitions: 'https://issues.apache.org/jira/browse/HIVE-2908' },
 };
 
 const spark: Dialect = {
@@ -99,6 +107,7 @@ const spark: Dialect = {
   formatterLanguage: 'spark',
   storage: { layout: 'files', deleteDropsPartitions: true },
   syntax: { ...hive.syntax, nestedComments: true, colonPaths: true, streamModifier: true },
+  references: { partitions: 'https://github.com/apache/iceberg/blob/main/docs/docs/spark-writes.md' },
 };
 
 const databricks: Dialect = { ...spark, name: 'databricks', title: 'Databricks', aliases: [] };
@@ -112,6 +121,7 @@ const impala: Dialect = {
   statistics: { statement: 'COMPUTE STATS {table}' },
   references: {
     statistics: 'https://docs.cloudera.com/runtime/latest/impala-sql-reference/topics/impala-compute-stats.html',
+    partitions: 'https://docs.cloudera.com/cdw-runtime/cloud/iceberg-how-to/topics/iceberg-drop-partition.html',
   },
 };
 
@@ -125,6 +135,7 @@ const trino: Dialect = {
   transactions: {},
   swap: 'alter-rename-qualified',
   createLike: 'CREATE TABLE {new} (LIKE {table} INCLUDING PROPERTIES)',
+  references: { partitions: 'https://trino.io/docs/467/connector/iceberg.html' },
 };
 
 const athena: Dialect = {
@@ -184,6 +195,8 @@ const sqlserver: Dialect = {
   createLike: 'SELECT TOP 0 * INTO {new} FROM {table}',
   references: {
     writes: 'https://learn.microsoft.com/sql/relational-databases/indexes/columnstore-indexes-data-loading-guidance',
+    commits: 'https://learn.microsoft.com/sql/t-sql/statements/truncate-table-transact-sql',
+    values: 'https://learn.microsoft.com/sql/t-sql/queries/table-value-constructor-transact-sql',
   },
 };
 
@@ -211,7 +224,10 @@ const netezza: Dialect = {
   swap: 'alter-rename',
   createLike: 'CREATE TABLE {new} AS SELECT * FROM {table} LIMIT 0',
   statistics: { statement: 'GENERATE STATISTICS ON {table}', gatheredOnCreateAs: true },
-  references: { commits: 'https://www.ibm.com/docs/en/psfa/7.2.1?topic=reference-truncate' },
+  references: {
+    commits: 'https://www.ibm.com/docs/en/psfa/7.2.1?topic=reference-truncate',
+    routines: 'https://www.ibm.com/docs/en/netezza?topic=nsg-nzplsql-structure-3',
+  },
 };
 
 const vertica: Dialect = {
@@ -221,7 +237,8 @@ const vertica: Dialect = {
   formatterLanguage: 'postgresql',
   syntax: { nameQuotes: '"', nameCase: 'ignored' },
   storage: { layout: 'columns' },
-  transactions: { begin: 'BEGIN', implicit: true, truncate: 'commits', ddl: 'commits' },
+  // vsql starts with autocommit off: https://www.vertica.com/docs/11.0.x/HTML/Content/Authoring/SQLReferenceManual/Statements/SET/SETSESSIONAUTOCOMMIT.htm
+  transactions: { begin: 'BEGIN', implicit: true, truncate: 'commits' },
   swap: 'alter-rename',
   createLike: 'CREATE TABLE {new} LIKE {table} INCLUDING PROJECTIONS',
   statistics: { statement: "SELECT ANALYZE_STATISTICS('{table}')" },
@@ -276,5 +293,6 @@ const byName = new Map(
 export const dialectNamed = (name: string): Dialect | undefined =>
   byName.get(name.toLowerCase().replace(/[\s_/-]/g, ''));
 
-export const referencesOn = (topic: Topic): string[] =>
-  Object.values(dialects).flatMap(({ references }) => references?.[topic] ?? []);
+export const referencesOn = (topic: Topic): string[] => [
+  ...new Set(Object.values(dialects).flatMap(({ references }) => references?.[topic] ?? [])),
+];

@@ -9,55 +9,77 @@ export interface Scoping {
   readonly aliases: 'ordering' | 'grouping' | 'lateral' | 'first';
   /** In GROUP BY, an alias hides a column of its name. */
   readonly groupingPrefersAlias?: boolean;
-  /** `*` puts the columns of USING before all others. Elsewhere they keep their place in the left table. */
+  /** `*` puts the columns of USING before all others. If false, they keep their place in the left table. Absent where unknown. */
   readonly usingColumnsLead?: boolean;
   /** A CTE can read itself with no RECURSIVE. */
   readonly implicitRecursion?: boolean;
   /** A CTE can read a later one with no RECURSIVE. */
   readonly ctesSeeLaterOnes?: boolean;
-  /** The fields of an unnested struct are columns. */
+  /** The fields of an unnested struct may be columns. */
   readonly unnestSpreadsStructs?: boolean;
   /** A table's name can stand for its whole row, as in `to_json(orders)`. */
   readonly wholeRows?: boolean;
   /** A call with no alias is named after its function, and a cast after its operand. */
   readonly namesAfterFunction?: boolean;
-  /** A pivot names a column `'a'`, quotes included. */
+  /** A pivot names a column `'a'`, quotes included. Absent where unknown. */
   readonly pivotKeepsQuotes?: boolean;
-  /** UNPIVOT puts the column of values before the column of labels. */
+  /** UNPIVOT puts the column of values before the column of labels. Absent where unknown. */
   readonly unpivotValuesLead?: boolean;
   /** A table function's one column answers to the function's name too, and releases differ in which name `*` gives it. */
   readonly functionsNameColumns?: boolean;
 }
 
-const spark: Scoping = { aliases: 'lateral', usingColumnsLead: true };
-const trino: Scoping = { aliases: 'ordering', usingColumnsLead: true };
+/** Rules out nothing: a name that no table is known to have may be an alias. */
+const UNKNOWN: Scoping = { aliases: 'lateral' };
 
+// https://docs.databricks.com/sql/language-manual/sql-ref-name-resolution.html, and the analyzer of apache/spark for USING.
+const spark: Scoping = { aliases: 'lateral', usingColumnsLead: true };
+
+// https://github.com/growthbook/growthbook/pull/383, which found it so on Presto, Trino and Athena.
+const trino: Scoping = { aliases: 'ordering' };
+
+/** Tests check Postgres, DuckDB and ClickHouse on the engines themselves. */
 const SCOPING: Readonly<Record<DialectName, Scoping>> = {
-  generic: { aliases: 'lateral', wholeRows: true, usingColumnsLead: true, implicitRecursion: true },
+  generic: { ...UNKNOWN, wholeRows: true, implicitRecursion: true },
   postgres: { aliases: 'grouping', wholeRows: true, usingColumnsLead: true, namesAfterFunction: true },
-  redshift: { aliases: 'lateral', usingColumnsLead: true, namesAfterFunction: true },
-  snowflake: { aliases: 'lateral', usingColumnsLead: true, implicitRecursion: true, pivotKeepsQuotes: true },
+  clickhouse: { aliases: 'first', usingColumnsLead: true, ctesSeeLaterOnes: true },
+  duckdb: {
+    aliases: 'lateral',
+    wholeRows: true,
+    usingColumnsLead: false,
+    pivotKeepsQuotes: false,
+    unpivotValuesLead: false,
+    functionsNameColumns: true,
+  },
+  // https://docs.aws.amazon.com/redshift/latest/dg/r_SELECT_list.html
+  redshift: { aliases: 'lateral' },
+  // https://docs.snowflake.com/sql-reference/constructs/with and the UNPIVOT example of that manual.
+  // For pivots, https://github.com/Embucket/datafusion/pull/56
+  snowflake: { ...UNKNOWN, implicitRecursion: true, pivotKeepsQuotes: true, unpivotValuesLead: false },
+  // docs/query-syntax.md in https://github.com/google/zetasql
   bigquery: {
     aliases: 'grouping',
     groupingPrefersAlias: true,
     wholeRows: true,
+    pivotKeepsQuotes: false,
     unpivotValuesLead: true,
-    usingColumnsLead: true,
     unnestSpreadsStructs: true,
   },
   databricks: spark,
   spark,
   trino,
   athena: trino,
-  clickhouse: { aliases: 'first', ctesSeeLaterOnes: true },
-  duckdb: { aliases: 'lateral', wholeRows: true, functionsNameColumns: true },
-  sqlserver: { aliases: 'ordering', implicitRecursion: true, unpivotValuesLead: true },
-  oracle: { aliases: 'grouping', usingColumnsLead: true, implicitRecursion: true, pivotKeepsQuotes: true },
-  netezza: { aliases: 'lateral', usingColumnsLead: true },
-  impala: { aliases: 'grouping', unnestSpreadsStructs: true },
-  hive: { aliases: 'grouping', usingColumnsLead: true },
-  vertica: { aliases: 'lateral', usingColumnsLead: true, namesAfterFunction: true },
+  // The pages on SELECT and on WITH in https://github.com/MicrosoftDocs/sql-docs
+  sqlserver: { aliases: 'ordering', implicitRecursion: true },
+  // https://www.red-gate.com/simple-talk/sql/oracle/anatomy-of-a-select-statement-part-3-recursive-subquery-factoring/
+  oracle: { ...UNKNOWN, implicitRecursion: true },
+  // https://www.ibm.com/docs/en/SS6NHC/com.ibm.db2.luw.apdv.porting.doc/doc/r_sql_compat_expressions_on_col_aliases.html
+  netezza: { aliases: 'lateral' },
+  // https://dev.mysql.com/doc/refman/8.0/en/problems-with-alias.html, and that manual's page on JOIN.
   mysql: { aliases: 'grouping', usingColumnsLead: true },
+  impala: { ...UNKNOWN, unnestSpreadsStructs: true },
+  hive: UNKNOWN,
+  vertica: UNKNOWN,
 };
 
 export const scopingOf = (dialect: Dialect): Scoping => SCOPING[dialect.name];

@@ -3,6 +3,7 @@ import { encloses } from '../../base/source-file';
 import { holdsPlaceholder } from '../../base/unknown';
 import { scopingOf } from '../../dialects/scoping';
 import type { ColumnReference, Expression, Identifier, Select } from '../../sql/tree';
+import { tableNamed } from '../tables';
 import { aliasFor } from './aliases';
 import { assumesColumns } from './assumptions';
 import { columnAt, NAMELESS, unresolved, type Binding, type Column, type ColumnName } from './column';
@@ -18,6 +19,12 @@ type ClauseView = Extract<View, { kind: 'clause' }>;
 /** What one layer of a view has under a name. It is not `sure` where a table's columns are not all known. */
 export interface Match extends Omit<Binding, 'part'> {
   readonly sure: boolean;
+}
+
+/** The bound column, or all the candidates where an outer query may own the name. */
+export function columnOrRivals({ column, rivals = [] }: Binding): Column {
+  const reason = `${column.name} may be a column of the query around its subquery.`;
+  return rivals.length > 0 ? unresolved(column, 'ambiguous', reason, [column, ...rivals]) : column;
 }
 
 /** Works in any clause. Give `view` only for a reference that is not in the tree. */
@@ -77,9 +84,14 @@ function unqualified(names: Names, reference: ColumnReference, from: View | unde
   if (!isKnown(name)) return { column: unknownName(name), part: 0 };
 
   let supposed: Match | undefined;
+  const outer: Match[] = [];
   for (let view = from; view; view = view.outer) {
     // An inner table whose columns are not known comes before an outer one, as it would if it had the column.
-    if (supposed && view.kind === 'clause') continue;
+    if (supposed && view.kind === 'clause') {
+      const rival = outer.at(-1)?.sure ? undefined : inInputs(names, view.scope.inputs, name);
+      if (rival && !readSameTable(names, supposed, rival)) outer.push(rival);
+      continue;
+    }
     // A value that the select's own WITH names hides a column, as an alias does.
     const named = view.kind === 'clause' && view.outer?.kind === 'with' && inBinder(names, view.outer, reference, name);
     const match =
@@ -98,12 +110,18 @@ function unqualified(names: Names, reference: ColumnReference, from: View | unde
       part: 0,
     };
   }
-  if (!input?.source.alias) return { column: supposed.column, input: supposed.input, part: 0 };
+  const rivals = outer.map(({ column }) => column);
+  if (!input?.source.alias) return { column: supposed.column, input: supposed.input, part: 0, rivals };
   return {
     column: unresolved(name, 'ambiguous', `${name.name} is a whole row, or a column of that name.`, [supposed.column]),
     part: 0,
   };
 }
+
+const readSameTable = ({ sql }: Names, { input: a }: Match, { input: b }: Match): boolean =>
+  a?.reads.kind === 'table' && b?.reads.kind === 'table'
+    ? tableNamed(sql, a.reads.table).name === tableNamed(sql, b.reads.table).name
+    : a?.reads.kind === 'cte' && b?.reads.kind === 'cte' && a.reads.cte === b.reads.cte;
 
 /** Engines have columns that no list shows, such as `rowid`, `_PARTITIONTIME` and `METADATA$FILENAME`. */
 const HIDDEN_COLUMN = /^_|\$|^(rowid|rownum|level|ctid|[xc]m(in|ax)|tableoid|user)$/i;

@@ -96,6 +96,8 @@ export interface Binding {
   readonly input?: Input | undefined;
   /** The part of the reference that names the column. Those before it name the table, and those after it are fields. */
   readonly part: number;
+  /** For a name that a subquery's table is only supposed to have: the columns of outer queries that it may be. */
+  readonly rivals?: readonly Column[];
 }
 
 export const NAMELESS: ColumnName = { name: '', key: '' };
@@ -115,3 +117,9 @@ export const unknownColumns = (reason: string): Columns => ({
 /** The column at a position, where that is certain. */
 export const columnAt = ({ list, gap }: Columns, index: number): Column | undefined =>
   gap && index >= gap.after ? undefined : list[index];
+
+/** For columns that engines put in different orders. */
+export const inUnknownOrder = ({ list, gap }: Columns, reason: string): Columns => ({
+  list,
+  gap: { ...(gap ?? { reason, suppose: () => undefined }), after: 0 },
+});

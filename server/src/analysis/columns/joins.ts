@@ -1,7 +1,15 @@
 // The columns of a whole FROM clause.
 import { scopingOf } from '../../dialects/scoping';
 import type { Source } from '../../sql/tree';
-import { unknownColumns, unresolved, type Column, type ColumnName, type Columns, type Passed } from './column';
+import {
+  inUnknownOrder,
+  unknownColumns,
+  unresolved,
+  type Column,
+  type ColumnName,
+  type Columns,
+  type Passed,
+} from './column';
 import { columnsOfInput } from './inputs';
 import type { Names } from './names';
 import type { Input, Scope } from './scopes';
@@ -67,8 +75,13 @@ function joinByName(names: Names, left: Columns, right: Columns, source: Source)
     list: list.filter(({ key }) => !shared.has(key)),
     gap: gap && { ...gap, after: 0 },
   });
-  if (scopingOf(names.sql.dialect).usingColumnsLead) {
-    return sideBySide(names, [...shared.values(), rest(left), rest(right)]);
+  const { usingColumnsLead } = scopingOf(names.sql.dialect);
+  if (usingColumnsLead !== false) {
+    const columns = sideBySide(names, [...shared.values(), rest(left), rest(right)]);
+    const isCertain = usingColumnsLead ?? [...shared.keys()].every((key, index) => left.list[index]?.key === key);
+    return isCertain
+      ? columns
+      : inUnknownOrder(columns, 'It is not known where this engine puts the columns of USING.');
   }
   const inPlace = { ...left, list: left.list.map((column) => shared.get(column.key) ?? column) };
   const unlisted = [...shared.values()].filter(({ key }) => !names.listed(left, key));

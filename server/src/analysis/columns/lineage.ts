@@ -3,7 +3,7 @@ import type { Expression, Window } from '../../sql/tree';
 import { forEachChild, type SqlNode } from '../../sql/walk';
 import { isAggregate } from '../functions';
 import { tableId, type Table } from '../tables';
-import { bindingOf } from './binding';
+import { bindingOf, columnOrRivals } from './binding';
 import type { Column, ColumnName, Columns } from './column';
 import type { Names } from './names';
 import { resultOf, starResult } from './results';
@@ -47,9 +47,12 @@ export function mergedLineage(lineages: readonly Lineage[]): Lineage {
 
 type Route = Pick<Link, 'how' | 'certain'>;
 
-/** Follows a column or an expression through CTEs and subqueries, and stops at tables. */
-export function lineageIn(names: Names, value: Column | Expression): Lineage {
-  const tracer = new Tracer(names);
+/**
+ * Follows a column or an expression through CTEs and subqueries, and stops at tables. A reader that asks what the author
+ * meant may trust that a subquery names a column of its own table.
+ */
+export function lineageIn(names: Names, value: Column | Expression, { trustsSubqueries = false } = {}): Lineage {
+  const tracer = new Tracer(names, trustsSubqueries);
   const route = { how: 'copy', certain: true } as const;
   if ('key' in value) tracer.reach(value, route);
   else tracer.expression(value, route, undefined);
@@ -62,7 +65,10 @@ class Tracer {
   private readonly routes = new Map<Column, Route>();
   private readonly waiting: [Column, Route][] = [];
 
-  constructor(private readonly names: Names) {}
+  constructor(
+    private readonly names: Names,
+    private readonly trustsSubqueries: boolean,
+  ) {}
 
   finish(): Lineage {
     for (const [column, route] of this.waiting) this.follow(column, route);
@@ -107,8 +113,9 @@ class Tracer {
   expression(node: SqlNode, route: Route, scope: Scope | undefined): void {
     switch (node.kind) {
       case 'column': {
-        const { column, part } = bindingOf(this.names, node);
-        this.reach(column, part < node.parts.length - 1 ? atLeast('derived', route) : route);
+        const binding = bindingOf(this.names, node);
+        const column = this.trustsSubqueries ? binding.column : columnOrRivals(binding);
+        this.reach(column, binding.part < node.parts.length - 1 ? atLeast('derived', route) : route);
         return;
       }
       case 'query':

@@ -1,7 +1,7 @@
 import { scopingOf } from '../../dialects/scoping';
 import type { Expression, Pivot, SelectItem } from '../../sql/tree';
 import { findAll } from '../../sql/walk';
-import { NAMELESS, type Column, type ColumnName, type Columns } from './column';
+import { inUnknownOrder, NAMELESS, type Column, type ColumnName, type Columns } from './column';
 import type { Names } from './names';
 import { sideBySide } from './side-by-side';
 
@@ -37,8 +37,11 @@ function unpivotColumns(names: Names, { keys, values, items }: Pivot): Columns {
       const columns = cells.map((expression): Column => ({ kind: 'selected', ...NAMELESS, expression }));
       return { kind: 'merged', ...lastName(names, value), by: 'unpivot', columns };
     });
-  const list = scopingOf(names.sql.dialect).unpivotValuesLead ? [...stacked, ...labels] : [...labels, ...stacked];
-  return { list, gap: undefined };
+  const { unpivotValuesLead } = scopingOf(names.sql.dialect);
+  const columns = { list: unpivotValuesLead ? [...stacked, ...labels] : [...labels, ...stacked], gap: undefined };
+  return unpivotValuesLead === undefined
+    ? inUnknownOrder(columns, 'It is not known in which order this engine gives the columns of UNPIVOT.')
+    : columns;
 }
 
 function pivotColumns(names: Names, { keys, values, items }: Pivot): Columns {
@@ -54,7 +57,8 @@ function pivotColumns(names: Names, { keys, values, items }: Pivot): Columns {
 function pivotName(names: Names, { alias, expression }: SelectItem): ColumnName | undefined {
   if (alias) return names.nameOf(alias);
   if (expression.kind === 'column') return lastName(names, expression);
-  if (expression.kind !== 'literal' || expression.type !== 'string') return undefined;
-  const name = scopingOf(names.sql.dialect).pivotKeepsQuotes ? `'${expression.value}'` : expression.value;
+  const { pivotKeepsQuotes } = scopingOf(names.sql.dialect);
+  if (expression.kind !== 'literal' || expression.type !== 'string' || pivotKeepsQuotes === undefined) return undefined;
+  const name = pivotKeepsQuotes ? `'${expression.value}'` : expression.value;
   return { name, key: names.keyOf({ name, quoted: true }) };
 }

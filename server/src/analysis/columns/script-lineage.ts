@@ -4,26 +4,27 @@ import type { Node, Script } from '../../project/handles';
 import type { TableUse } from '../scripts/step';
 import { hasTarget, stepsOf } from '../scripts/steps';
 import { isTable, tableGraphOf, type ScriptTable } from '../scripts/table-graph';
-import { liveKeyOf } from '../scripts/work-tables';
+import { graphKeyOf } from '../scripts/work-tables';
 import { sqlOfScript, type Sql } from '../sql-of';
-import { tableNamed, type Table } from '../tables';
+import { tableId, tableNamed, type Table } from '../tables';
 import type { ColumnName, Columns } from './column';
 import { lineageIn, mergedLineage, type Lineage } from './lineage';
 import { namesOfScript, type Names } from './names';
 import { columnOfNode } from './shape';
 import { writtenBy } from './writes';
 
-const usesByName = once((sql: Sql): ReadonlyMap<string, TableUse> => {
+const usesById = once((sql: Sql): ReadonlyMap<string, TableUse> => {
   const uses = stepsOf(sql).flatMap(({ target, other, reads }) => [target ?? [], other ?? [], reads].flat());
-  return new Map(uses.reverse().map((use) => [tableNamed(sql, use.name).name, use]));
+  return new Map(uses.reverse().map((use) => [tableId(tableNamed(sql, use.name)), use]));
 });
 
 export const vertexOfUse = (script: Script, use: TableUse): ScriptTable | Node | undefined =>
-  tableGraphOf(script.workspace).find(script, liveKeyOf(sqlOfScript(script), use));
+  tableGraphOf(script.workspace).find(script, graphKeyOf(sqlOfScript(script), use));
 
 /** What a table that a script names is in the graph. A work table is the one that it is swapped with. */
-export function vertexOfTable({ script, name }: Table): ScriptTable | Node | undefined {
-  const use = script && usesByName(sqlOfScript(script)).get(name);
+export function vertexOfTable(table: Table): ScriptTable | Node | undefined {
+  const { script } = table;
+  const use = script && usesById(sqlOfScript(script)).get(tableId(table));
   return use && vertexOfUse(script, use);
 }
 

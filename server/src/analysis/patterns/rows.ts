@@ -107,7 +107,7 @@ export class Rows {
   linksOf(value: Expression): readonly Origin[] {
     const links =
       this.links.get(value) ??
-      lineageIn(this.names, value)
+      lineageIn(this.names, value, { trustsSubqueries: true })
         .links.filter(({ certain }) => certain)
         .map(({ table, key, how }) => ({ table: idIn(this.names.sql, table), key, how }));
     this.links.set(value, links);

@@ -1,14 +1,16 @@
 // Which tables one script moves rows between.
 import { isDeepStrictEqual } from 'node:util';
+import { grouped } from '../../base/grouped';
 import { query } from '../../base/query';
 import type { Script } from '../../project/handles';
 import { dottedName } from '../../sql/names';
+import type { Routine } from '../../sql/statement-tree';
 import { sqlOfScript } from '../sql-of';
 import { loopOriginsOf } from './loop-origins';
 import { fills, type Step, type TableUse } from './step';
-import { stepsOf } from './steps';
+import { stepsExecutedBy, stepsOf } from './steps';
 import { hasFixedName } from './table-facts';
-import { adoptionsOf, lifetimeOf, liveKeyOf } from './work-tables';
+import { adoptionsOf, graphKeyOf, lifetimeOf } from './work-tables';
 
 interface Flows {
   /** A target, absent for a bare query, with what is read into it. */
@@ -22,12 +24,29 @@ const WRITING = new Set<Step['effect']>(['create', 'create-view', 'update', 'del
 /** T-SQL's names for the rows that fired a trigger. */
 const TRIGGER_ROWS = new Set(['inserted', 'deleted']);
 
+/** Gives the tables whose triggers run a routine: the trigger itself or, in Postgres, the function that it calls. */
+function firingTablesIn(steps: readonly Step[]): (routine: Routine) => string[] {
+  const triggers = grouped(
+    steps.filter(({ routine }) => routine?.on),
+    ({ statement }) => {
+      const [value] = statement.kind === 'command' && statement.verb === 'return' ? statement.operands : [];
+      return value?.kind === 'call' ? value.name : undefined;
+    },
+  );
+  return (routine) => {
+    const callers = routine.object === 'function' ? triggers.get(routine.name.at(-1)?.name.toLowerCase() ?? '') : [];
+    return [routine, ...(callers ?? []).map((step) => step.routine)].flatMap((each) =>
+      each?.on ? dottedName(each.on.parts).toLowerCase() : [],
+    );
+  };
+}
+
 /** Stays the same object while the script's tables and edges do. */
 export const flowsOf = query((script: Script): Flows => {
   const sql = sqlOfScript(script);
   const local = new Set<string>();
   const keyOf = (use: TableUse): string => {
-    const key = liveKeyOf(sql, use);
+    const key = graphKeyOf(sql, use);
     const lifetime = lifetimeOf(sql, use);
     if (!hasFixedName(key) || (lifetime?.partitionsOf ?? lifetime)?.temporary) local.add(key);
     return key;
@@ -38,11 +57,12 @@ export const flowsOf = query((script: Script): Flows => {
     reads.set(to, known);
     for (const key of from) known.add(key);
   };
-  for (const step of stepsOf(sql)) {
+  const firingTablesOf = firingTablesIn(stepsOf(sql));
+  for (const step of [...stepsOf(sql), ...stepsOf(sql).flatMap(stepsExecutedBy)]) {
     const { target, other, effect, routine, loop } = step;
     const to = target && (fills(step) || WRITING.has(effect)) ? keyOf(target) : undefined;
     // A trigger's rows come from its table, and a loop's from its query.
-    const fired = to !== undefined && routine?.on ? [dottedName(routine.on.parts).toLowerCase()] : [];
+    const fired = to !== undefined && routine ? firingTablesOf(routine) : [];
     const looped = to !== undefined && loop ? (loopOriginsOf(sql).get(loop) ?? []) : [];
     const read = step.reads.filter(({ key }) => !routine?.on || !TRIGGER_ROWS.has(key));
     add(to, [...[...read, ...looped].map(keyOf), ...fired]);

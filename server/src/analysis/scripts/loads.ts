@@ -2,18 +2,20 @@ import { once, query } from '../../base/query';
 import { compiledAlone, compiledHooks } from '../../compile/compiled';
 import { configOf, materializationOf } from '../../compile/config';
 import { adapterOf } from '../../compile/macro-lookup';
+import { compiledRunHooks } from '../../compile/run-hooks';
+import type { Compiled } from '../../compile/runs';
 import { incrementalFactsOf } from '../../dialects/adapters/incremental';
 import type { Dialect, Storage } from '../../dialects/dialect';
 import { dialects } from '../../dialects/engines';
-import type { Node, Script } from '../../project/handles';
+import type { Node, Project, Script } from '../../project/handles';
 import type { Workspace } from '../../project/workspace';
-import { dialectOfProject, hasSql, sqlFrom, sqlOfScript, type Sql } from '../sql-of';
+import { dialectOfProject, hasSql, sqlFrom, sqlInProject, sqlOfScript, type Sql } from '../sql-of';
 import { tableNamed } from '../tables';
 import type { Step, TableStep } from './step';
 import { hasTarget, stepsOf } from './steps';
 import { tableFactsOf } from './table-facts';
 
-/** Statements that run together: a script, a node's hooks, or what its template sends by `run_query`. */
+/** Statements that run together: a script, a node's or a run's hooks, or what its template sends by `run_query`. */
 export interface Load {
   readonly workspace: Workspace;
   readonly dialect: Dialect;
@@ -29,26 +31,38 @@ export const loadOfScript = query((script: Script): Load => {
 
 const CHANGES_ROWS = /\b(?:insert|update|delete|merge|truncate|drop)\b/i;
 
-/** Of a run over a table that exists. Statements that cannot change rows, such as grants, are left out. */
-export const loadsOfNode = query((node: Node): readonly Load[] => {
-  if (!hasSql(node)) return [];
-  const model = compiledAlone(node, 'incremental');
-  const hooks = compiledHooks(node, 'incremental');
-  const sent = [model, ...hooks].flatMap((sender) =>
-    sender.statements.map((statement) => ({ ...sender, ...statement })),
-  );
+/** Statements that cannot change rows, such as grants, are left out. */
+function loadsOf(
+  project: Project,
+  hooks: readonly Compiled[],
+  senders: readonly Compiled[],
+  read: (text: Compiled) => Sql,
+): Load[] {
+  const sent = senders.flatMap((sender) => sender.statements.map((statement) => ({ ...sender, ...statement })));
   return (
     [
       ['hooks', hooks],
       ['template', sent],
     ] as const
   ).flatMap(([origin, texts]) => {
-    const parts = texts.filter(({ sql }) => CHANGES_ROWS.test(sql)).map((text) => sqlFrom(node, text));
+    const parts = texts.filter(({ sql }) => CHANGES_ROWS.test(sql)).map(read);
     return parts.length > 0
-      ? [{ workspace: node.workspace, dialect: dialectOfProject(node.project), origin, parts }]
+      ? [{ workspace: project.workspace, dialect: dialectOfProject(project), origin, parts }]
       : [];
   });
+}
+
+/** Of a run over a table that exists. */
+export const loadsOfNode = query((node: Node): readonly Load[] => {
+  if (!hasSql(node)) return [];
+  const hooks = compiledHooks(node, 'incremental');
+  return loadsOf(node.project, hooks, [compiledAlone(node, 'incremental'), ...hooks], (text) => sqlFrom(node, text));
 });
+
+/** Of `on-run-start` and `on-run-end`. */
+export const loadsOfProject = query((project: Project): readonly Load[] =>
+  compiledRunHooks(project).flatMap((hooks) => loadsOf(project, hooks, hooks, (text) => sqlInProject(project, text))),
+);
 
 export const stepsOfLoad = once(({ parts }: Load): readonly Step[] => parts.flatMap(stepsOf));
 

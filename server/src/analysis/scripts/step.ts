@@ -66,6 +66,8 @@ export interface Step extends Action {
   readonly guard: Guard | undefined;
   /** It is inside procedural code. */
   readonly inBlock: boolean;
+  /** The one that an earlier `USE` chose. */
+  readonly schema: string | undefined;
   /** It runs only after an error. */
   readonly inHandler: boolean;
 }

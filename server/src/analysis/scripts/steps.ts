@@ -2,6 +2,7 @@
 import { grouped } from '../../base/grouped';
 import { once } from '../../base/query';
 import { dottedName } from '../../sql/names';
+import { parseSql } from '../../sql/parse';
 import type { Block, Branch, Routine, Statement, Transaction } from '../../sql/statement-tree';
 import type { Expression, TableName } from '../../sql/tree';
 import type { Sql } from '../sql-of';
@@ -30,9 +31,11 @@ class StepReader {
   /** Whether the engine keeps a transaction open here by itself. */
   private alwaysOpen: boolean;
   private interrupted = false;
-  private schema: string | undefined;
 
-  constructor(private readonly sql: Sql) {
+  constructor(
+    private readonly sql: Sql,
+    private schema?: string,
+  ) {
     this.alwaysOpen = sql.dialect.transactions?.implicit === true || runsWithoutAutocommit(sql);
     this.commit();
   }
@@ -141,7 +144,7 @@ class StepReader {
     const open = this.transaction;
     const [transaction, interrupts] = commits ? [undefined, open] : [open, undefined];
     this.interrupted ||= interrupts?.begin !== undefined;
-    const { sql, steps, interrupted } = this;
+    const { sql, steps, interrupted, schema } = this;
     // Spreading the two would give each step a hidden class of its own, which is slow in a large dump.
     steps.push({
       statement,
@@ -154,6 +157,7 @@ class StepReader {
       guard,
       inHandler,
       inBlock,
+      schema,
       sql,
       index: steps.length,
       transaction,
@@ -186,6 +190,24 @@ export const stepsOf = once((sql: Sql): readonly Step[] => {
   reader.read(sql.tree.statements, TOP_LEVEL);
   return reader.steps;
 });
+
+function constantTextOf(expression: Expression | undefined): string | undefined {
+  if (expression?.kind === 'literal') return expression.type === 'string' ? expression.value : undefined;
+  if (expression?.kind !== 'operation' || (expression.operator !== '+' && expression.operator !== '||'))
+    return undefined;
+  const parts = expression.operands.map(constantTextOf);
+  return parts.includes(undefined) ? undefined : parts.join('');
+}
+
+/** The steps of the constant text that a step executes. Their spans lie in that text, so only their tables are of use. */
+export function stepsExecutedBy({ statement, sql, schema, routine, loop }: Step): readonly Step[] {
+  const text = statement.kind === 'command' && statement.verb === 'execute' && constantTextOf(statement.operands[0]);
+  if (!text) return [];
+  const tree = parseSql(text, sql.dialect);
+  const reader = new StepReader({ ...sql, tree }, schema);
+  reader.read(tree.statements, { ...TOP_LEVEL, routine, loop });
+  return reader.steps;
+}
 
 export const hasTarget = (step: Step): step is TableStep => step.target !== undefined;
 

@@ -27,7 +27,7 @@ export interface TableGraph {
   /** The tables that a dbt source names, and those that are loaded from a model. */
   readonly tablesBefore: ReadonlyMap<Node, readonly ScriptTable[]>;
   readonly tablesAfter: ReadonlyMap<Node, readonly ScriptTable[]>;
-  /** For a table that a script mentions, by `liveKeyOf`. A node where a dbt model makes that table. */
+  /** For a table that a script mentions, by `graphKeyOf`. A node where a dbt model makes that table. */
   readonly find: (script: Script, key: string) => ScriptTable | Node | undefined;
 }
 

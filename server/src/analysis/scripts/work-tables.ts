@@ -6,8 +6,9 @@ import type { Script } from '../../project/handles';
 import { scriptFileOf, scriptsOf } from '../../project/scripts';
 import type { Workspace } from '../../project/workspace';
 import type { AlterAction } from '../../sql/statement-tree';
+import type { TableName } from '../../sql/tree';
 import { sqlOfScript, type Sql } from '../sql-of';
-import { fills, type Step, type TableStep, type TableUse } from './step';
+import { fills, mayBothRun, type Step, type TableStep, type TableUse } from './step';
 import { stepsOf } from './steps';
 
 /** One stored table, from its creation to its drop, under whatever names it has meanwhile. */
@@ -103,6 +104,36 @@ export function liveKeyOf(sql: Sql, use: TableUse): string {
   const isSwappedIn = !lifetime.dropped && (lifetime.created !== undefined || lifetime.filledBy.length > 0);
   return isSwappedIn ? lifetime.lastKey : lifetime.firstKey;
 }
+
+/** Whether a `CREATE` makes another table than an earlier one of its name did, and is no other way to make the same. */
+function replaces(created: Step, { created: earlier, dropped }: Lifetime): boolean {
+  if (!earlier || dropped || earlier.routine !== created.routine) return true;
+  return mayBothRun(earlier, created) && !(created.statement.kind === 'create' && created.statement.ifNotExists);
+}
+
+/** `#2`, `#3`… for each use of a temporary table that is not the script's first of its name. */
+export const ordinalsOf = once((sql: Sql): ReadonlyMap<TableName, string> => {
+  const uses = [...lifetimesOf(sql)].filter(([, lifetime]) => lifetime.temporary && lifetime.created);
+  const ordinals = new Map<Lifetime, number>();
+  const latest = new Map<string, Lifetime>();
+  for (const lifetime of new Set(uses.map(([, each]) => each))) {
+    const { firstKey, created } = lifetime;
+    const earlier = latest.get(firstKey);
+    const isAnother = earlier && created && replaces(created, earlier);
+    ordinals.set(lifetime, ((earlier && ordinals.get(earlier)) ?? 1) + (isAnother ? 1 : 0));
+    latest.set(firstKey, lifetime);
+  }
+  return new Map(
+    uses.flatMap(([{ name }, lifetime]) => {
+      const ordinal = ordinals.get(lifetime) ?? 1;
+      return ordinal > 1 && !lifetime.moved && !lifetime.partitionsOf ? [[name, `#${ordinal}`]] : [];
+    }),
+  );
+});
+
+/** Which of the script's tables this is in the graph. */
+export const graphKeyOf = (sql: Sql, use: TableUse): string =>
+  liveKeyOf(sql, use) + (ordinalsOf(sql).get(use.name) ?? '');
 
 /** Whether the step's target is temporary, or is later swapped in or dropped, so that no reader relies on it. */
 export function changesWorkTable(step: TableStep): boolean {

@@ -11,7 +11,7 @@ import { profileOf } from '../../project/profile';
 import { isAdapterMacro } from '../builtins/adapter-macro-names';
 import { adapterOf, macroInPackage, packageNamed } from '../macro-lookup';
 import type { Context, PackageCall, Reference, Runtime } from './context';
-import { dbtMacro } from './dispatch';
+import { dbtMacro, DISPATCH } from './dispatch';
 import { MEMBERS } from './members';
 import { namespace } from '../../project/context/namespace';
 import { missingPackage } from './missing-package';
@@ -27,11 +27,13 @@ const namespaceEntry = queryBy((from: Package, name: string): Value | undefined 
 });
 
 const BLOCK_TAGS = new Set(['test', 'docs', 'materialization']);
+const MACRO_FINDERS = new Set([DISPATCH]);
 
 /** Resolves dbt's names. Nothing is built until a template uses it. */
 export abstract class DbtEnvironment implements Context {
   readonly filters = TEXT_FILTERS;
   readonly blockTags = BLOCK_TAGS;
+  readonly macroFinders = MACRO_FINDERS;
   readonly calls: PackageCall[] = [];
   readonly doubts = new Set<Unknown>();
   readonly results = new Map<string, Value>();

@@ -12,7 +12,7 @@ import {
 const createOnlyOnce: Idioms['createOnce'] = (table, query) =>
   `-- Run this statement only once.\n${STANDARD.createAs(table, query)}`;
 
-export const duckdb: Idioms = { ...STANDARD, assumes: 'version 1.4 or later', upsert: 'on-conflict' };
+export const duckdb: Idioms = { ...STANDARD, assumes: 'a version with MERGE', upsert: 'on-conflict' };
 
 export const redshift: Idioms = {
   ...STANDARD,
@@ -62,7 +62,7 @@ function mergeTree({ orderBy, replacing, version }: Layout): string {
 
 export const clickhouse: Idioms = {
   ...STANDARD,
-  assumes: 'version 24.12 or later, and an Atomic or Shared database',
+  assumes: 'an Atomic or Shared database',
   now: 'now64(6)',
   today: 'today()',
   date: (text) => `toDate('${text}')`,
@@ -91,7 +91,7 @@ export const clickhouse: Idioms = {
 
 export const netezza: Idioms = {
   ...STANDARD,
-  assumes: 'version 7.2.1 or later, with the SQL Extensions Toolkit for hashes',
+  assumes: 'the SQL Extensions Toolkit for hashes',
   daysAgo: (days) => `CURRENT_TIMESTAMP - INTERVAL '${days} days'`,
   differs: differsByDecode,
   asText: (value) => `CAST(${value} AS NVARCHAR(4000))`,

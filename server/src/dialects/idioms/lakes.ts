@@ -11,7 +11,7 @@ const folders = {
 
 export const hive: Idioms = {
   ...STANDARD,
-  assumes: 'version 4, and transactional tables where rows change',
+  assumes: 'transactional tables where rows change',
   asText: asString,
   concatWs: true,
   update: 'merge',
@@ -23,7 +23,7 @@ export const hive: Idioms = {
 
 export const impala: Idioms = {
   ...hive,
-  assumes: 'version 4.5 or later, Iceberg tables where rows change, and Hive tables for partitions',
+  assumes: 'Iceberg tables where rows change, and Hive tables for partitions',
   now: 'NOW()',
   today: 'CURRENT_DATE()',
   timestamp: (text) => `CAST('${text}' AS TIMESTAMP)`,
@@ -34,7 +34,7 @@ export const impala: Idioms = {
 
 export const spark: Idioms = {
   ...hive,
-  assumes: 'version 3.2 or later, Iceberg tables where rows change, and Hive tables for partitions and swaps',
+  assumes: 'Iceberg tables where rows change, and Hive tables for partitions and swaps',
   // Outside Databricks, Delta takes no subquery in a DELETE or an UPDATE.
   ...createWith(() => ' USING ICEBERG'),
   dbtChangeableTable: ['file_format', `'iceberg'`],
@@ -67,7 +67,7 @@ export const trino: Idioms = {
 
 export const athena: Idioms = {
   ...trino,
-  assumes: 'engine version 3, Iceberg tables where rows change, and Hive tables for partitions',
+  assumes: 'Iceberg tables where rows change, and Hive tables for partitions',
   truncate: (table) => `DELETE FROM ${table};`,
   ...createWith(
     (_, table) => `\nWITH (table_type = 'ICEBERG', is_external = false, location = 's3://your-bucket/${table}/')`,

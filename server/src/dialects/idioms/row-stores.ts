@@ -18,7 +18,7 @@ const attachTable = (parent: string, table: string, { suffix, day, nextDay }: Da
 
 export const postgres: Idioms = {
   ...STANDARD,
-  assumes: 'version 15 or later',
+  assumes: 'a version with MERGE',
   upsert: 'on-conflict',
   trigger: 'function',
   materializeView: createAndRefresh,
@@ -46,7 +46,6 @@ const exchangedPartitions: PartitionIdioms = {
 
 export const mysql: Idioms = {
   ...STANDARD,
-  assumes: 'version 8.0.29 or later',
   now: 'CURRENT_TIMESTAMP(6)',
   differs: differsByNullSafeEquals,
   asText: (value) => `CAST(${value} AS CHAR)`,
@@ -65,7 +64,7 @@ export const mysql: Idioms = {
 
 export const oracle: Idioms = {
   ...STANDARD,
-  assumes: 'version 23 or later, and for hashes an NLS_DATE_FORMAT that shows the time',
+  assumes: 'a version with IF EXISTS in DDL, and for hashes an NLS_DATE_FORMAT that shows the time',
   yes: '1',
   no: '0',
   today: 'TRUNC(CURRENT_DATE)',
@@ -94,7 +93,7 @@ const truncatePartition = (table: string, partition: DayPartition): string =>
 
 export const sqlserver: Idioms = {
   ...STANDARD,
-  assumes: 'version 2017 or later',
+  assumes: 'a version with CONCAT_WS',
   yes: '1',
   no: '0',
   now: 'SYSDATETIME()',

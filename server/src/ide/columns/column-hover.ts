@@ -1,4 +1,4 @@
-import { bindingOf } from '../../analysis/columns/binding';
+import { bindingOf, columnOrRivals } from '../../analysis/columns/binding';
 import type { Column, ColumnName } from '../../analysis/columns/column';
 import { outputColumn, type Output } from '../../analysis/columns/column-query';
 import type { Facts } from '../../analysis/columns/fact-values';
@@ -59,7 +59,7 @@ function originalsOf(names: Names, column: Column): readonly Column[] {
   if (column.kind === 'merged') return column.columns;
   if (column.kind !== 'selected' || column.expression.kind !== 'column') return [];
   const binding = bindingOf(names, column.expression);
-  return binding.part === column.expression.parts.length - 1 ? [binding.column] : [];
+  return binding.part === column.expression.parts.length - 1 ? [columnOrRivals(binding)] : [];
 }
 
 /** The column, and all that it is an unchanged copy of in this SQL, the nearest first. */

@@ -1,5 +1,5 @@
 // What the name under the cursor stands for.
-import { bindingOf, ordinalColumn } from '../../analysis/columns/binding';
+import { bindingOf, columnOrRivals, ordinalColumn } from '../../analysis/columns/binding';
 import type { Column, ColumnName, Columns } from '../../analysis/columns/column';
 import { columnsOfTable } from '../../analysis/columns/inputs';
 import { joinedColumns } from '../../analysis/columns/joins';
@@ -95,7 +95,8 @@ function inReference(
   offset: number,
   parent: SqlNode | undefined,
 ): Found | undefined {
-  const { column, input, part } = bindingOf(names, reference);
+  const binding = bindingOf(names, reference);
+  const { input, part } = binding;
   const index = reference.parts.findLastIndex((each) => touches(each, offset));
   const identifier = reference.parts[index];
   if (!identifier || index > part) return undefined;
@@ -103,7 +104,7 @@ function inReference(
   const view = names.scopes.views.get(reference);
   const isItem = parent?.kind === 'item' && !parent.alias && view?.kind === 'clause' && view.clause === 'select';
   const item = isItem && part === reference.parts.length - 1 ? selected(names, parent, view.scope) : undefined;
-  return [{ kind: 'column', names, column, item, reference }, identifier];
+  return [{ kind: 'column', names, column: columnOrRivals(binding), item, reference }, identifier];
 }
 
 function inputAt(names: Names, { reads }: Input, span: Span): Found | undefined {

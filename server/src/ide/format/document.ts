@@ -2,7 +2,8 @@
 import { dialectOfProject } from '../../analysis/sql-of';
 import type { SourceFile } from '../../base/source-file';
 import { compiledAlone } from '../../compile/compiled';
-import type { Dialect } from '../../dialects/dialect';
+import type { Dialect, Syntax } from '../../dialects/dialect';
+import { dialects } from '../../dialects/engines';
 import { parseTemplate } from '../../jinja/syntax/parse';
 import type { MacroStatement, Template } from '../../jinja/syntax/tree';
 import { isInstalledFile } from '../../project/ownership';
@@ -24,6 +25,13 @@ export type Formatted = { readonly text: string } | { readonly refusal: string }
 const LONGEST_TEXT = 300_000;
 
 const WOULD_CHANGE = 'Formatting would change what it compiles to.';
+
+/** Where the engine is not known, `'a\'b'`, `# a` and `[a b]` may each be one token. */
+const OTHER_READINGS: readonly Partial<Syntax>[] = [
+  { backslashEscapes: true },
+  { hashComments: true },
+  { nameQuotes: '"`[' },
+];
 
 function asPlainSql(file: SourceFile): Template {
   const { source } = parseTemplate(file);
@@ -58,7 +66,11 @@ function formatText(
     isKeptWhole(macro, file.text) || !isPrintedAsSql(workspace, macro.name.name, syntax);
   const text = layOut(file.text, islandsOf(template, keepsMacro), dialect, options);
   if (text === undefined) throw new Refusal('sql-formatter cannot read it.');
-  if (!isSameTemplate(template, read({ ...file, text }), syntax, changesCase(options))) throw new Refusal(WOULD_CHANGE);
+  const after = read({ ...file, text });
+  const isSameIn = (reading: Syntax): boolean => isSameTemplate(template, after, reading, changesCase(options));
+  if (!isSameIn(syntax)) throw new Refusal(WOULD_CHANGE);
+  if (dialect === dialects.generic && !OTHER_READINGS.every((other) => isSameIn({ ...syntax, ...other })))
+    throw new Refusal('Formatting would change its meaning on some engines. Set its dialect.');
   return text;
 }
 

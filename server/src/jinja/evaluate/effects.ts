@@ -21,15 +21,19 @@ function namesBoundBy(node: SyntaxNode): string[] {
   return node.kind === 'macro' ? [node.name.name] : [];
 }
 
-/** Whether it, or a macro that it hands them to, changes its arguments. */
-function mutatesArguments(callee: Value, valueAt: (expression: Expression) => Value): boolean {
-  const reached = new Set([callee]);
+/** FAILED for a macro that only running the code could find. */
+type Callee = Value | typeof FAILED;
+
+/** Whether one of them, or a macro that it hands them to, may change its arguments. */
+function mutatesArguments(callees: Iterable<Expression>, calleeAt: (callee: Expression) => Callee): boolean {
+  const reached = new Set(Array.from(callees, calleeAt));
   for (const macro of reached) {
+    if (macro === FAILED) return true;
     if (!(macro instanceof Macro)) continue;
     const { mutates, handedTo } = argumentUseOf(macro.node);
     if (mutates) return true;
     spend(handedTo.length);
-    for (const next of handedTo) reached.add(valueAt(next));
+    for (const next of handedTo) reached.add(calleeAt(next));
   }
   return false;
 }
@@ -46,6 +50,11 @@ function doubtMutations(
     const value = path ? attempt(render, unknown, () => evaluate(path, frame)) : null;
     return value === FAILED ? null : value;
   };
+  const calleeAt = (callee: Expression): Callee => {
+    if (callee.kind !== 'call' || !render.environment.macroFinders?.has(valueAt(callee.callee))) return valueAt(callee);
+    const isWrittenOut = callee.args.items.every(({ value }) => value.kind === 'string');
+    return isWrittenOut ? attempt(render, unknown, () => evaluate(callee, frame)) : FAILED;
+  };
   const doubt = (expression: Expression): void => {
     for (const value of [...aliasesOf(expression)].map(valueAt)) {
       if (Array.isArray(value) || [Dict, PySet, Namespace].some((type) => value instanceof type))
@@ -60,7 +69,7 @@ function doubtMutations(
   const mutated = mutatedBy(node);
   if (mutated) doubt(mutated);
   else if (node.callee.kind === 'name' && node.callee.name === 'return') render.macroDoubt ??= unknown;
-  else if (mutatesArguments(valueAt(node.callee), valueAt)) for (const { value } of node.args.items) doubt(value);
+  else if (mutatesArguments(aliasesOf(node.callee), calleeAt)) for (const { value } of node.args.items) doubt(value);
 }
 
 /** Makes unknown all that running `nodes` in `frame` could change. */

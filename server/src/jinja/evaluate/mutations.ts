@@ -80,7 +80,8 @@ export const argumentUseOf = once(
     walk(body, (node) => {
       const changed = node.kind === 'set' && node.target.kind === 'attribute' ? node.target.object : mutatedBy(node);
       if (changed) mutates ||= isGiven(changed);
-      else if (node.kind === 'call' && node.args.items.some(({ value }) => isGiven(value))) handedTo.push(node.callee);
+      else if (node.kind === 'call' && node.args.items.some(({ value }) => isGiven(value)))
+        handedTo.push(...aliasesOf(node.callee));
     });
     return { mutates, handedTo };
   },

@@ -14,6 +14,8 @@ export interface Environment {
   missing?(name: string, use: 'attribute' | 'call' | 'filter'): Value | undefined;
   /** Each is called with its input as the first argument. */
   readonly filters?: ReadonlyMap<string, NativeObject>;
+  /** Functions that only find a macro, and so may be called to see what skipped code would run. */
+  readonly macroFinders?: ReadonlySet<Value>;
   /** The custom block tags that a template may hold. They print nothing. */
   readonly blockTags?: ReadonlySet<string>;
   /** Makes the attributes, items and calls of an undefined value undefined too, instead of errors. */

@@ -15,7 +15,7 @@ import { select } from './select';
 const INERT = wordSet(`
   comment show describe desc explain lock unlock savepoint release checkpoint reindex cluster listen notify discard reset
   unset deallocate close raiserror throw raise signal resignal waitfor dbcc goto get assert pragma install attach detach
-  invalidate msck system flush cache uncache put list remove kill reconfigure revert save move add analyse enable disable`);
+  invalidate msck system flush uncache put list remove kill reconfigure revert save move add analyse enable disable`);
 /** A client's own commands, which end with their line. */
 const LINE_COMMANDS = wordSet('spool whenever define undefine connect quit source column variable accept timing');
 const PERMISSIONS = wordSet('grant revoke deny');
@@ -101,19 +101,20 @@ function onTables(cursor: Cursor, verb: string, start: number): Command {
   return command(verb, start, cursor, tables);
 }
 
-/** Its operand is the cursor, which stands just before `INTO`. */
+/** Its operands are the cursor, which stands just before `INTO`, and the collections that it fills. */
 function fetch(cursor: Cursor, start: number): Command {
   const atCursor = (): boolean => cursor.peek().word === 'into' || cursor.peek().word === 'bulk';
   cursor.skipUntil(() => atCursor() || atNextStatement(cursor));
-  const name = atCursor() ? identifier(cursor) : undefined;
+  const names = atCursor() ? [identifier(cursor)] : [];
+  if (cursor.takeAll('bulk', 'collect', 'into')) names.push(...commaList(cursor, identifier));
   skipRest(cursor);
-  return command(
-    'fetch',
-    start,
-    cursor,
-    NONE,
-    name ? [{ kind: 'column', parts: [name], start: name.start, end: name.end }] : NONE,
-  );
+  const operands = names.map((name): Expression => ({
+    kind: 'column',
+    parts: [name],
+    start: name.start,
+    end: name.end,
+  }));
+  return command('fetch', start, cursor, NONE, operands);
 }
 
 function jump(cursor: Cursor, verb: string, start: number): Command {

@@ -2,7 +2,7 @@ import { wordSet } from '../../base/word-set';
 import type { ColumnDefinition, Create, Statement, TableOption } from '../statement-tree';
 import type { TableName } from '../tree';
 import { skipCluster } from './changes';
-import { otherDefinition, skipRest } from './commands';
+import { command, otherDefinition, skipRest } from './commands';
 import { NONE, type Cursor, type Draft } from './cursor';
 import { skipHint } from './from';
 import { atName, columnList, tableName } from './identifiers';
@@ -40,6 +40,19 @@ export function create(cursor: Cursor): Statement {
   node.temporary ||= modifiers.some((modifier) => TEMPORARY.has(modifier));
   readDefinition(cursor, node);
   return { ...node, orReplace, ifNotExists, modifiers };
+}
+
+/** With a query, Spark's `CACHE TABLE` makes a temporary view. */
+export function cache(cursor: Cursor): Statement {
+  const { start } = cursor.advance();
+  cursor.take('lazy');
+  const table = cursor.take('table') ? tableName(cursor) : undefined;
+  if (cursor.take('options')) cursor.skipGroup();
+  if (!table || !(cursor.take('as') || atQuery(cursor))) {
+    skipRest(cursor);
+    return command('cache', start, cursor);
+  }
+  return { ...creation(table, start), object: 'view', temporary: true, query: query(cursor), end: cursor.end };
 }
 
 function readModifiers(cursor: Cursor): string[] {

@@ -6,7 +6,7 @@ import { NONE, type Cursor, type Draft } from './cursor';
 import { expression } from './expression';
 import { columnList, identifier, tableName } from './identifiers';
 import { bracketedList, commaList } from './lists';
-import { atQuery, query, settings, type WithClause } from './query';
+import { atQuery, query, queryOf, settings, type WithClause } from './query';
 
 /** Starts after the verb, which may also be `REPLACE` or `UPSERT`. */
 export function insertion(cursor: Cursor, withClause: WithClause, verb: string): Insert | Block | Copy {
@@ -55,7 +55,7 @@ function insertHead(
     end: start,
   };
   for (;;) {
-    if (cursor.at('with', '(')) cursor.advance(cursor.pastGroup(1));
+    if (cursor.at('with', '(') && !atQuery(cursor, 1)) cursor.advance(cursor.pastGroup(1));
     else if (cursor.at('(') && !atQuery(cursor)) node.columns = columnList(cursor);
     else if (cursor.at('partition', '(') && cursor.take('partition'))
       node.partition = bracketedList(cursor, expression);
@@ -81,6 +81,7 @@ function insert(cursor: Cursor, withClause: WithClause, mode: Insert['mode']): I
   if (cursor.at('format', 'values')) cursor.advance();
   if (cursor.at('format') || cursor.at('from', 'infile')) cursor.skipUntil(() => false);
   else if (cursor.take('exec') || cursor.take('execute')) procedureCall(cursor);
+  else if (!cursor.syntax.transactSql && cursor.take('set')) readAssignedRow(cursor, node);
   else if (!cursor.takeAll('default', 'values')) node.query = query(cursor);
   // MySQL names the new row.
   if (cursor.at('as')) cursor.skipUntil(() => cursor.at('on'));
@@ -88,6 +89,19 @@ function insert(cursor: Cursor, withClause: WithClause, mode: Insert['mode']): I
   if (node.returning.length === 0) Object.assign(node, returning(cursor));
   node.end = cursor.end;
   return node;
+}
+
+/** MySQL's `SET a = 1, b = 2` is a list of columns and one row. */
+function readAssignedRow(cursor: Cursor, node: Draft<Insert>): void {
+  const { start } = cursor;
+  const cells = commaList(cursor, () => {
+    const column = identifier(cursor);
+    cursor.expect('=');
+    return { column, value: expression(cursor) };
+  });
+  const span = { start, end: cursor.endFrom(start) };
+  node.columns = cells.map(({ column }) => column);
+  node.query = queryOf({ kind: 'values', rows: [{ items: cells.map(({ value }) => value), ...span }], ...span });
 }
 
 /** `INSERT ALL INTO a … INTO b … SELECT`. Each insert gets the same query. */

@@ -154,3 +154,17 @@ export function anonymousBlock(cursor: Cursor): Block {
   skipRest(cursor);
   return { kind: 'block', body: statements, handlers: NONE, start, end: cursor.end };
 }
+
+/** A prepared statement runs when it is called, as a procedure does. MySQL's is a string. */
+export function prepared(cursor: Cursor): Statement {
+  const { start } = cursor.advance();
+  const name = [identifier(cursor)];
+  cursor.skipGroup();
+  if (!cursor.take('as')) cursor.take('from');
+  if (cursor.atKind('string') || cursor.atKind('parameter')) {
+    const text = argument(cursor);
+    return command('execute', start, cursor, NONE, [text]);
+  }
+  const body = cursor.atBoundary() ? NONE : [statement(cursor)];
+  return { kind: 'routine', object: 'procedure', name, parameters: NONE, on: undefined, body, start, end: cursor.end };
+}

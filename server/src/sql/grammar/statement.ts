@@ -5,7 +5,7 @@ import { alter, drop, rename, truncate } from './alter';
 import { change } from './changes';
 import { command, otherStatement, skipRest } from './commands';
 import { asTableFunction } from './table-functions';
-import { create } from './create';
+import { cache, create } from './create';
 import { NONE, type Cursor } from './cursor';
 import { isName } from './identifiers';
 import { insertsFrom } from './insert';
@@ -13,7 +13,7 @@ import { atNextStatement, atStatementWord, SET_OPERATORS } from './keywords';
 import { atSubstitution, placeholder } from './lists';
 import { assignmentOrCall, atTransaction, block, branch, declaration, declare, loop, set } from './procedural';
 import { atQuery, query, readWith } from './query';
-import { anonymousBlock, hasDoubledQuotes } from './routine';
+import { anonymousBlock, hasDoubledQuotes, prepared } from './routine';
 
 const CHANGES = wordSet('insert update delete merge upsert replace');
 const AFTER_QUERY_PLACEHOLDER = new Set([...SET_OPERATORS, ...wordSet(', select with from where group qualify')]);
@@ -73,6 +73,10 @@ function anyStatement(cursor: Cursor): Statement {
       return next.word === 'into' ? queryOrChange(cursor) : create(cursor);
     case 'create':
       return create(cursor);
+    case 'cache':
+      return next.kind === 'word' ? cache(cursor) : unlisted(cursor);
+    case 'prepare':
+      return isName(next) && next.word !== 'transaction' ? prepared(cursor) : unlisted(cursor);
     case 'alter':
       return alter(cursor);
     case 'drop':

@@ -1,6 +1,7 @@
 import { encloses, locate, type Span } from '../../../base/source-file';
-import { compiledScript } from '../../../compile/compiled';
+import { compiledScript } from '../../../compile/script';
 import type { TemplateFault } from '../../../compile/outcome';
+import { compiledRunHooks } from '../../../compile/run-hooks';
 import { tellingRunsOf } from '../../../compile/runs';
 import { parseTemplate } from '../../../jinja/syntax/parse';
 import type { Statement, Template } from '../../../jinja/syntax/tree';
@@ -9,7 +10,7 @@ import { resourceKindOf, type ResourceKind } from '../../../project/layout';
 import { packageOfPath } from '../../../project/projects';
 import { scriptAt } from '../../../project/scripts';
 import { defineRule, type Report } from '../../rule';
-import { enabledNodesIn, type WorkspaceFile } from '../../subjects';
+import { enabledNodesIn, projectIn, type WorkspaceFile } from '../../subjects';
 
 const FILES_OF_BLOCKS = new Set<ResourceKind>(['macro', 'genericTest', 'snapshot']);
 
@@ -44,6 +45,8 @@ function syntaxFaultsIn({ workspace, file }: WorkspaceFile): TemplateFault[] {
 function runFaultsIn({ workspace, file }: WorkspaceFile): readonly TemplateFault[] {
   const script = scriptAt(workspace, file.path);
   if (script) return compiledScript(script).errors;
+  const [project] = projectIn(workspace, file.path);
+  if (project) return compiledRunHooks(project).flatMap((hooks) => hooks.flatMap(({ errors }) => errors));
   return enabledNodesIn(workspace, file.path)
     .flatMap(tellingRunsOf)
     .flatMap(({ compiled }) => compiled.errors);

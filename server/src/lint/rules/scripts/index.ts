@@ -1,8 +1,8 @@
-import { loadOfScript, loadsOfNode, type Load } from '../../../analysis/scripts/loads';
+import { loadOfScript, loadsOfNode, loadsOfProject, type Load } from '../../../analysis/scripts/loads';
 import { scriptAt } from '../../../project/scripts';
 import type { Workspace } from '../../../project/workspace';
 import { ruleSet } from '../../rule';
-import { enabledNodesIn } from '../../subjects';
+import { enabledNodesIn, projectIn } from '../../subjects';
 import { clickhouseMutation } from './clickhouse-mutation';
 import { deleteInsertMismatch } from './delete-insert-mismatch';
 import { deleteInsertNoTransaction } from './delete-insert-no-transaction';
@@ -18,6 +18,8 @@ import { staleStatistics } from './stale-statistics';
 function loadsIn(workspace: Workspace, path: string): readonly Load[] {
   const script = scriptAt(workspace, path);
   if (script) return [loadOfScript(script)];
+  const [project] = projectIn(workspace, path);
+  if (project) return loadsOfProject(project);
   return enabledNodesIn(workspace, path)
     .filter(({ kind }) => kind === 'model' || kind === 'snapshot')
     .flatMap(loadsOfNode);
