@@ -35,7 +35,7 @@ export function armsOf(names: Names, body: QueryBody | Merge): Scope[] {
   return scope ? [scope] : [];
 }
 
-export function queryBehind({ reads }: Input): QueryBody | undefined {
+function queryBehind({ reads }: Input): QueryBody | undefined {
   if (reads.kind === 'query') return reads.query;
   return reads.kind === 'cte' && reads.cte.body.kind === 'query' ? reads.cte.body : undefined;
 }

@@ -24,7 +24,7 @@ import { engineOf } from './of-model';
 const REPLACING = /replacingmergetree/i;
 
 /** A model that is built whole or replaces its rows by key has one version of each, unless it names a version column. */
-export function holdsVersions(node: Node): boolean {
+function holdsVersions(node: Node): boolean {
   const engine = node.kind === 'model' ? engineOf(node) : '';
   if (!REPLACING.test(engine)) return false;
   const { effect } = refreshOf(node);

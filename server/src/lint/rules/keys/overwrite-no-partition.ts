@@ -39,11 +39,13 @@ table is replaced by the rows that the filter lets through, and all others are l
     const strategy = model && refreshOf(model).strategy;
     const place = () =>
       model ? placeOfConfig(model, ['incremental_strategy', 'materialized']) : placeOfRefresh(refresh);
-    if (strategy?.name === 'insert_overwrite' && strategy.fault?.kind === 'needs-partitioning')
-      return report({
+    if (strategy?.name === 'insert_overwrite' && strategy.fault?.kind === 'needs-partitioning') {
+      report({
         ...place(),
         message: `insert_overwrite needs ${strategy.fault.key}, so dbt will fail to refresh ${name}. Set it, or choose another strategy.`,
       });
+      return;
+    }
     if (refresh.method !== 'replace-table' || carriesStoredRows(refresh)) return;
     const [filter] = model
       ? flowOf(refresh)

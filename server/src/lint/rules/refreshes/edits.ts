@@ -42,7 +42,7 @@ export function fixIn(sql: Sql, fix: Omit<Fix, 'changes'>, edits: readonly TextE
 }
 
 /** The span of a match that ends where `span` starts. */
-export function matchBefore({ sql }: Sql, { start }: Span, pattern: RegExp): Span | undefined {
+function matchBefore({ sql }: Sql, { start }: Span, pattern: RegExp): Span | undefined {
   const from = Math.max(0, start - 200);
   const match = pattern.exec(sql.slice(from, start));
   return match ? { start: from + match.index, end: start } : undefined;
