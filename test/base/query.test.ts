@@ -2,7 +2,9 @@ import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { FileSet } from '../../server/src/base/file-set';
 import { flatMapQuery } from '../../server/src/base/batches';
-import { input, query, queryBy, remembered, sameItems } from '../../server/src/base/query';
+import { shedBulkOver } from '../../server/src/base/bulk';
+import { attempt } from '../../server/src/base/interruption';
+import { holdsTreeOf, input, query, queryBy, remembered, sameItems } from '../../server/src/base/query';
 
 test('an edit reruns only the queries that read that file', () => {
   const files = new FileSet();
@@ -156,4 +158,33 @@ test('a list that is worked out in batches redoes only the batch of an edit', ()
   expect([reader(), visits]).toEqual([[-7], 128]);
   numbers.forEach((each, index) => each.set(-1 - index));
   expect(reader()).toHaveLength(1000);
+});
+
+test('trees are dropped together with what was made from them, and their readers stay right', () => {
+  const text = input('a');
+  let parses = 0;
+  const tree = remembered(() => (holdsTreeOf(10), parses++, { text: text.get() }));
+  const scope = remembered(() => ({ tree: tree() }));
+  const length = remembered(() => scope().tree.text.length);
+  const first = scope();
+  expect(length()).toBe(1);
+  shedBulkOver(10);
+  expect(scope()).toBe(first);
+
+  shedBulkOver(9);
+  expect([length(), parses]).toEqual([1, 1]);
+  expect(scope().tree).toBe(tree());
+  expect([scope() === first, parses]).toEqual([false, 2]);
+
+  shedBulkOver(0);
+  let time = 0;
+  const slow = remembered(() => (time += 10));
+  const interrupted = attempt(
+    () => [slow(), scope()],
+    1,
+    () => time,
+  );
+  expect(interrupted).toBeUndefined();
+  text.set('abc');
+  expect(length()).toBe(3);
 });

@@ -1,6 +1,7 @@
 // Inputs and remembered results, on alien-signals' dependency graph. Its ready-made `computed` forgets a result,
 // and all that led to it, when the last reader leaves; one half-typed ref would then discard every ancestor's work.
 import { createReactiveSystem, type Link, type ReactiveNode } from 'alien-signals/system';
+import { addBulk, listAsBulky, type Bulky } from './bulk';
 import { runningAttempt } from './interruption';
 import { CLEAN, DIRTY, finishMarking, markReadersOf, MAYBE_DIRTY, RUNNING, type Reader } from './staleness';
 
@@ -27,7 +28,7 @@ function sweepNowAndThen(): void {
   for (const cell of due) cell.forgetIfUnread();
 }
 
-let reader: ReactiveNode | undefined;
+let reader: (ReactiveNode & { isBulky: boolean }) | undefined;
 let runCount = 0;
 let sealed = false;
 
@@ -36,6 +37,12 @@ const runsSoFar = (): number => runCount;
 /** For a process that has read all it will: nothing can go stale from here on, so reads are no longer recorded. */
 export function sealInputs(): void {
   sealed = true;
+}
+
+/** Says that the running query makes a tree from a text of this size. See bulk.ts. */
+export function holdsTreeOf(size: number): void {
+  addBulk(size);
+  if (reader) reader.isBulky = true;
 }
 
 /** Runs work whose reads must not become dependencies of the query that is running. */
@@ -98,9 +105,11 @@ class Thrown {
 }
 
 const NEVER_RUN = new Thrown(undefined);
+const DROPPED = new Thrown(undefined);
 
-export class Result<Key, Name, Value> extends Cell implements Reader {
+export class Result<Key, Name, Value> extends Cell implements Reader, Bulky {
   private value: Value | Thrown = NEVER_RUN;
+  isBulky = false;
 
   constructor(
     private readonly recipe: Recipe<Key, Name, Value>,
@@ -118,7 +127,9 @@ export class Result<Key, Name, Value> extends Cell implements Reader {
   get(): Value {
     if (!reader) finishMarking(runsSoFar);
     if (this.flags !== CLEAN) this.refresh();
+    if (this.value === DROPPED) this.restore();
     this.noteRead();
+    if (this.isBulky && reader) reader.isBulky = true;
     if (this.value instanceof Thrown) throw this.value.error;
     return this.value;
   }
@@ -142,6 +153,7 @@ export class Result<Key, Name, Value> extends Cell implements Reader {
     reader = this;
     runCount++;
     this.depsTail = undefined;
+    this.isBulky = false;
     this.flags = RUNNING;
     try {
       const later = this.recipe.compute(this.key, this.name);
@@ -155,8 +167,23 @@ export class Result<Key, Name, Value> extends Cell implements Reader {
     attempt?.end(begun);
     this.flags = CLEAN;
     this.value = value;
+    this.isBulky &&= typeof value === 'object' && !this.recipe.same;
+    if (this.isBulky) listAsBulky(this);
     this.dropUnreadDependencies();
     return value !== earlier;
+  }
+
+  drop(): void {
+    if (this.value !== NEVER_RUN) this.value = DROPPED;
+  }
+
+  /** Nothing has changed, so it stays clean like its readers, even if this is interrupted. */
+  private restore(): void {
+    try {
+      this.update();
+    } finally {
+      this.flags = CLEAN;
+    }
   }
 
   forgetIfUnread(): void {

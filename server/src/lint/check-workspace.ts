@@ -1,4 +1,7 @@
+import { shedBulkOver } from '../base/bulk';
 import { textAt } from '../base/source-file';
+import { PROJECT_FILE } from '../project/package-root';
+import { fileName } from '../project/paths';
 import type { Workspace } from '../project/workspace';
 import { checkFile, type FileCheck, type Finding } from './findings';
 import { mergeFindings } from './merge';
@@ -18,6 +21,22 @@ function newFindingsOf(workspace: Workspace, path: string): readonly Finding[] {
   return withoutMatch(reworded, ({ location }) => textAt(location));
 }
 
+/** In characters of SQL. Their trees, and what is worked out from those, take about 400 MB. */
+const MOST_SQL_KEPT = 10_000_000;
+
+/** `checkFile` for one file of many, which keeps memory bounded. */
+export function checkInTurn(workspace: Workspace, path: string): FileCheck {
+  const check = checkFile(workspace, path);
+  shedBulkOver(MOST_SQL_KEPT);
+  return check;
+}
+
+/** Rules about a whole project come last, when they find each model's part done. */
+export function inCheckOrder(paths: readonly string[]): string[] {
+  const isProject = (path: string): boolean => fileName(path) === PROJECT_FILE;
+  return [...paths.filter((path) => !isProject(path)), ...paths.filter(isProject)];
+}
+
 export interface CheckScope {
   /** The files whose models, loads and edits are checked. Every file when not given. */
   readonly paths?: readonly string[];
@@ -25,16 +44,20 @@ export interface CheckScope {
   readonly onlyNew?: boolean;
 }
 
-/** All at once. The editor calls `checkFile` itself, so that it can yield between files. */
+/** All at once. The editor calls `checkInTurn` itself, so that it can yield between files. */
 export function checkWorkspace(
   workspace: Workspace,
   { paths = workspace.files.paths(), onlyNew = false }: CheckScope = {},
 ): FileCheck {
-  const findings = paths.flatMap((path) =>
-    onlyNew ? newFindingsOf(workspace, path) : checkFile(workspace, path).findings,
-  );
+  const checks = inCheckOrder(paths).map((path) => {
+    const check = checkInTurn(workspace, path);
+    return onlyNew ? { ...check, findings: newFindingsOf(workspace, path) } : check;
+  });
   return {
-    findings: mergeFindings(workspace, findings),
-    faults: paths.flatMap((path) => checkFile(workspace, path).faults),
+    findings: mergeFindings(
+      workspace,
+      checks.flatMap(({ findings }) => findings),
+    ),
+    faults: checks.flatMap(({ faults }) => faults),
   };
 }

@@ -25,6 +25,9 @@ export interface FileCheck {
 
 const CLEAN: FileCheck = { findings: [], faults: [] };
 
+/** As a `same` function, it keeps a file's check from being dropped with the trees that it was made from. */
+const keepsWhenTreesGo = Object.is;
+
 const isUsersFile = (workspace: Workspace, path: string): boolean =>
   !isInstalledFile(workspace, path) && !fileConfigOf(workspace, path).excluded;
 
@@ -66,4 +69,4 @@ export const checkFile = queryBy((workspace: Workspace, path: string): FileCheck
     });
   }
   return findings.length + faults.length === 0 ? CLEAN : { findings, faults };
-});
+}, keepsWhenTreesGo);

@@ -1,7 +1,7 @@
 import { setImmediate, setTimeout } from 'node:timers/promises';
 import * as lsp from 'vscode-languageserver/node';
 import { rememberChildren } from '../ide/graph-state';
-import { checkFile } from '../lint/findings';
+import { checkInTurn, inCheckOrder } from '../lint/check-workspace';
 import { projectAt, projectsOf } from '../project/projects';
 import { Job } from './job';
 import type { Problems } from './problems';
@@ -66,7 +66,7 @@ export class Checker {
     try {
       await this.readGraphs(job);
       // A file that is gone is checked once more, which clears its findings.
-      const paths = [...new Set([...this.problems.checkedPaths, ...workspace.files.paths()])];
+      const paths = inCheckOrder([...new Set([...this.problems.checkedPaths, ...workspace.files.paths()])]);
       for (let done = 0; done < paths.length; done += FILES_PER_BATCH) {
         progress.report(done, paths.length);
         await this.check(paths.slice(done, done + FILES_PER_BATCH), job);
@@ -94,7 +94,7 @@ export class Checker {
   }
 
   private check(paths: readonly string[], job: Job): Promise<void> {
-    return job.runEach(paths, (path) => this.problems.record(path, checkFile(this.session.workspace, path)));
+    return job.runEach(paths, (path) => this.problems.record(path, checkInTurn(this.session.workspace, path)));
   }
 
   private publish(paths: readonly string[], job: Job): Promise<void> {

@@ -1,0 +1,27 @@
+// A syntax tree takes some thirty times the room of its text, so a large workspace cannot keep them all. Results that
+// hold one, or were made from such a result, are dropped together now and then, so that old and new trees never meet.
+// They stay up to date, and are worked out again if they are asked for. A query with a `same` function is never
+// dropped, and does not pass its bulk on to its readers.
+
+export interface Bulky {
+  drop(): void;
+}
+
+const bulky = new Set<Bulky>();
+let heldSize = 0;
+
+export function listAsBulky(result: Bulky): void {
+  bulky.add(result);
+}
+
+export function addBulk(size: number): void {
+  heldSize += size;
+}
+
+/** Call it only where nothing holds a result: between two files of a check, and never inside a query or a feature. */
+export function shedBulkOver(limit: number): void {
+  if (heldSize <= limit) return;
+  for (const result of bulky) result.drop();
+  bulky.clear();
+  heldSize = 0;
+}
