@@ -117,6 +117,14 @@ const CASES = {
   ],
   'duplicate-source-keys': [
     [
+      "a join grouped by one table's id",
+      model(
+        KEY,
+        'select o.id, o.order_date, count(*) as n from $orders o join $customers c on c.order_id = o.id group by 1, 2',
+      ),
+      [],
+    ],
+    [
       'two dimensions',
       model(KEY, 'select id, region, channel, sum(n) as n from $orders group by id, region, channel'),
       ['warning: region'],
@@ -361,6 +369,14 @@ const CASES = {
     ],
   ],
   'this-outside-incremental': [
+    [
+      'a CTE that the first run does not use',
+      model(
+        KEY,
+        'with w as (select max(ts) as ts from $this) select id from $orders [[where ts >= (select ts from w)]]',
+      ),
+      ['error: {{ this }}'],
+    ],
     ['a subquery', model(KEY, `select id from $orders where ${NEW}`), ['error: {{ this }}']],
     ['only its name', model(KEY, "select id, '{{ this }}' as origin from $orders"), []],
     [

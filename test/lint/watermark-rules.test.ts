@@ -53,6 +53,7 @@ const CASES = {
     ],
   ],
   'not-in-null': [
+    ['a pair', copy('(id, ts) not in (select id, ts from t)'), ['warning: (id, ts) not in (select id, ts from t)']],
     ['a script', copy('id not in (select id from t)'), ['warning: id not in (select id from t)']],
     [
       'through a CTE',
@@ -303,7 +304,7 @@ test.for([
   [
     'not-in-null',
     copy('id not in (select id from t where ts > now())'),
-    'not exists (select 1 from t stored where stored.id = s.id and ts > now())',
+    'not exists (select 1 from t loaded where loaded.id = s.id and ts > now())',
   ],
   [
     'clickhouse-anti-join',

@@ -4,6 +4,8 @@ import type { Dialect, DialectName } from './dialect';
 export interface ValueTraits {
   /** `NOT IN` passes over a NULL in its list. */
   readonly inSkipsNull?: boolean;
+  /** A CTE that nothing reads must still name tables that exist. */
+  readonly checksUnusedCtes?: boolean;
   /** A string does not stand for a date: the literal needs `DATE` before it. */
   readonly typedDateLiterals?: boolean;
   /** The calls that give one time throughout a transaction. */
@@ -16,7 +18,7 @@ const TYPED = { typedDateLiterals: true };
 const STANDARD_CLOCKS = ['now', 'current_timestamp', 'localtimestamp', 'transaction_timestamp'];
 
 const TRAITS: Partial<Record<DialectName, ValueTraits>> = {
-  postgres: { transactionClocks: STANDARD_CLOCKS },
+  postgres: { checksUnusedCtes: true, transactionClocks: STANDARD_CLOCKS },
   duckdb: { transactionClocks: STANDARD_CLOCKS },
   vertica: { transactionClocks: STANDARD_CLOCKS },
   redshift: { transactionClocks: ['now', 'sysdate'] },

@@ -7,6 +7,7 @@ import type { Names } from '../columns/names';
 import type { Input, Scope } from '../columns/scopes';
 import { isAggregate, wordsIn } from '../functions';
 import { columnNameOf } from '../scripts/ranges';
+import { tableId, type Table } from '../tables';
 import type { TableRefresh } from './description';
 import {
   armsBehind,
@@ -160,6 +161,10 @@ function mayFollowFromKey(refresh: TableRefresh, scope: SelectScope, { value }: 
   if ([...group.columns].some(({ kind }) => kind === 'unresolved' || kind === 'generated')) return true;
   if (own.every((column) => keys.some((each) => linkId(each) === linkId(column))))
     return !hasCoarserKey(refresh, value);
+  // Grouping a join by one table's own id brings it back to that table's rows.
+  const idsOf = (table: Table) =>
+    keys.filter((each) => each.name.toLowerCase() === 'id' && tableId(each.table) === tableId(table));
+  if (scope.inputs.length > 1 && own.every(({ table }) => idsOf(table).length > 0)) return true;
   // What a join looks up, and what is named after the key's entity, describes the row and does not divide it.
   const inputs = scope.inputs.filter((input) => group.inputs.has(input));
   if (!inputs.every((input) => key.inputs.has(input)) && !inputs.includes(rowInputsOf(scope)[0] as Input)) return true;

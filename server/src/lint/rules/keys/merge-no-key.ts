@@ -34,14 +34,17 @@ keeps runs from overlapping. The table's engine folds rows by its own key.`,
     const { strategy, adapter } = refreshOf(model);
     if (lost === 'ignored') {
       const strategies = adapter ? [...incrementalFactsOf(adapter).strategies] : [];
-      const [keyed] =
+      const [keyed, facts] =
         strategies.find(([, { load }]) => load === 'merge') ??
         strategies.find(([, { load }]) => load === 'delete+insert') ??
         [];
       report({
         ...placeOfConfig(model, ['unique_key']),
-        message: `The ${strategy?.isDefault ? 'default ' : ''}strategy ${strategy?.name} ignores unique_key, so ${name} can hold a key more than once. ${keyed ? `Set incremental_strategy to ${keyed}, or remove the key` : 'Remove the key'}.`,
-        fixes: keyed && strategy?.isDefault ? addConfig(model, 'unique_key', `incremental_strategy='${keyed}'`) : [],
+        message: `The ${strategy?.isDefault ? 'default ' : ''}strategy ${strategy?.name} ignores unique_key, so ${name} can hold a key more than once. ${keyed ? `Set incremental_strategy to ${keyed}${facts?.formats ? `, on ${facts.formats.join(' or ')}` : ''}, or remove the key` : 'Remove the key'}.`,
+        fixes:
+          keyed && strategy?.isDefault && !facts?.formats
+            ? addConfig(model, 'unique_key', `incremental_strategy='${keyed}'`)
+            : [],
       });
       return;
     }

@@ -1,11 +1,12 @@
 import { Names } from '../../../analysis/columns/names';
 import type { TableRefresh } from '../../../analysis/refresh/description';
-import { filtersIn, reachOf, tableReadsIn, type Reach } from '../../../analysis/refresh/flow';
+import { filtersIn, isSelect, reachOf, tableReadsIn, type Reach } from '../../../analysis/refresh/flow';
 import { sqlFrom, sqlOf, type Sql } from '../../../analysis/sql-of';
 import { tableNamed } from '../../../analysis/tables';
 import { encloses } from '../../../base/source-file';
 import { compiledAlone, compiledHooks } from '../../../compile/compiled';
 import { refreshOf } from '../../../compile/plan/refresh';
+import { valueTraitsOf } from '../../../dialects/value-traits';
 import type { TableName } from '../../../sql/tree';
 import { defineRule, type Fix } from '../../rule';
 import { after, before, detachable, fixIn } from '../refreshes/edits';
@@ -38,11 +39,16 @@ after the table is dropped. Put the read under \`{% if is_incremental() %}\`.`,
     for (const text of texts) {
       if (text !== first && first.assumptions.length > 0) continue;
       const sql = text === first ? sqlOf(model, 'first') : sqlFrom(model, { ...first, ...text });
+      const names = new Names(sql);
       const reach = reachOf(
-        new Names(sql),
+        names,
         sql.tree.statements.findLast(({ kind }) => kind === 'query'),
       );
-      for (const { table } of tableReadsIn(reach.scopes)) {
+      const checked =
+        valueTraitsOf(sql.dialect).checksUnusedCtes && text === first
+          ? [...names.scopes.all.values()].filter(isSelect)
+          : reach.scopes;
+      for (const { table } of tableReadsIn(checked)) {
         if (!tableNamed(sql, table).isThis || sql.map.marksIn(table).some(({ kind }) => kind === 'assumed')) continue;
         report({
           ...placeOfSpan(sql, table),

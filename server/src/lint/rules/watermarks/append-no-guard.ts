@@ -66,8 +66,8 @@ function guard(refresh: TableRefresh): Fix[] {
   const target = refresh.step?.target ? quote(refresh, refresh.step.target.name) : '{{ this }}';
   const value = quote(refresh, copy.value);
   const condition = id
-    ? `not exists (select 1 from (select ${copy.name} as stored_key from ${target}) stored where stored_key = ${value})`
-    : `not exists (select 1 from (select max(${copy.name}) as watermark from ${target}) stored where watermark >= ${value})`;
+    ? `not exists (select 1 from (select ${copy.name} as stored_key from ${target}) loaded where stored_key = ${value})`
+    : `not exists (select 1 from (select max(${copy.name}) as watermark from ${target}) loaded where watermark >= ${value})`;
   const clause = `${where ? 'and' : 'where'} ${condition}`;
   return fixIn(refresh.names().sql, { title: `Load only rows with a new ${copy.name}`, safe: false }, [
     after(last, refresh.model ? `\n{% if is_incremental() %}\n${clause}\n{% endif %}` : `\n${clause}`),

@@ -34,12 +34,12 @@ subquery. On ClickHouse, which passes over NULL in the list.`,
     for (const operation of operations) {
       const [value, list] = excludedBy(operation);
       if (!value || list?.kind !== 'query') continue;
-      const [column, more] = resultOf(names, list).list;
+      const column = resultOf(names, list).list.find((each) => factsIn(names, each).nullability !== 'never');
       const stored = column && definitionOf(names, column);
       const readsTarget =
         (stored?.kind === 'stored' && refresh.isTarget(stored.table)) ||
         targetReadsOf(refresh).some(({ scope }) => armsOf(names, list).includes(scope));
-      if (!column || more || !readsTarget || factsIn(names, column).nullability === 'never') continue;
+      if (!column || !readsTarget) continue;
       report({
         ...placeIn(refresh, operation),
         message: `If ${refresh.name} ever holds a NULL ${column.name || 'here'}, this NOT IN is true of no row, and nothing loads again. Use NOT EXISTS.`,
@@ -73,10 +73,10 @@ function asNotExists(refresh: TableRefresh, value: Expression, list: Query): Fix
   const { where } = select;
   if (!table || (where?.kind === 'operation' && where.operator === 'or')) return [];
   const needsAlias = !source.alias && item.expression.parts.length === 1;
-  const qualifier = source.alias ? `${quote(refresh, source.alias)}.` : needsAlias ? 'stored.' : '';
+  const qualifier = source.alias ? `${quote(refresh, source.alias)}.` : needsAlias ? 'loaded.' : '';
   const inner = (item.expression.parts.length === 1 ? qualifier : '') + quote(refresh, item.expression);
   const outer = (value.parts.length === 1 ? `${quote(refresh, table)}.` : '') + quote(refresh, value);
-  const alias = needsAlias ? ' stored' : '';
+  const alias = needsAlias ? ' loaded' : '';
   return fixIn(names.sql, { title: 'Use NOT EXISTS', safe: false }, [
     { start: value.start, end: list.start, text: 'not exists ' },
     { start: item.start, end: item.end, text: '1' },

@@ -103,7 +103,13 @@ function harmOf(
   const readsNewValue = tableReadsIn(reachOfRefresh(refresh).scopes).some(({ table }) =>
     bound.limit.columns.some((column) => column.table.name === tableNamed(refresh.names().sql, table).name),
   );
-  if (readsNewValue && value.base === 'clock' && bound.limit.days === 0 && value.days === 0 && step.effect === 'update')
+  if (
+    readsNewValue &&
+    (value.base === 'clock' || value.reading) &&
+    bound.limit.days === 0 &&
+    value.days === 0 &&
+    step.effect === 'update'
+  )
     return `before the load of ${name} reads it, so the rows since the last run are skipped. Advance it after the load.`;
   if (
     sharesTransaction ||

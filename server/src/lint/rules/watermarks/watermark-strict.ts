@@ -43,7 +43,7 @@ warning. Use \`>=\` with a key that absorbs the overlap.`,
         ...placeIn(refresh, bound.comparison),
         severity: period === 'instant' || endsBeforeNow(refresh, bound) ? 'info' : 'warning',
         message: `Rows that arrive later ${lost} never reach ${refresh.name}. Use >=${isAbsorbed ? '' : ', with a key or an anti-join to absorb the overlap'}.`,
-        fixes: isAbsorbed ? madeInclusive(refresh, bound) : [],
+        fixes: isAbsorbed && refresh.method !== 'replace-partitions' ? madeInclusive(refresh, bound) : [],
       });
     }
   },
