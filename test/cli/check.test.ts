@@ -36,6 +36,13 @@ test('SARIF names the rule, and the place by a relative URI', () => {
   expect(tool.driver.rules.map(({ id }) => id)).toContain('unknown-ref');
 });
 
+test('SARIF gives paths from the top of the repository, in whichever folder it runs', () => {
+  const folder = folderOf(Object.fromEntries(Object.entries(BROKEN).map(([name, text]) => [`dbt/${name}`, text])));
+  folder.commit();
+  const [{ results }] = JSON.parse(runCli(folder.path('dbt/models'), 'check', '--format', 'sarif').stdout).runs;
+  expect(results[0].locations[0].physicalLocation.artifactLocation.uri).toBe('dbt/models/a%2C%20100%25.sql');
+});
+
 test('--fail-on sets the least severity that fails', () => {
   const { root } = folderOf({ ...BROKEN, 'refresh-lens.yml': 'rules: {unknown-ref: info}' });
   const statusOf = (...args) => runCli(root, 'check', ...args).status;

@@ -2,22 +2,33 @@
 import { pathToFileURL } from 'node:url';
 import { displayName, version } from '../../../../package.json';
 import type { Location } from '../../base/source-file';
+import { repositoryAround } from '../../host/gitignore';
+import { corePath } from '../../host/native-path';
 import type { Finding } from '../../lint/findings';
 import { rulePage } from '../../lint/rule-page';
 import { RULES } from '../../lint/rules';
+import { isWithin, relativePath, withSlash } from '../../project/paths';
 import { printJson } from '../output';
 import { placeOf } from './place';
 
 const LEVELS = { error: 'error', warning: 'warning', info: 'note' };
 const ROOT_ID = 'SRCROOT';
 
+/** GitHub reads a relative URI from the top of the repository, whatever base the file declares. */
+const sourceRoot = repositoryAround(corePath('.')) ?? corePath('.');
+
+const artifactAt = (path: string) =>
+  isWithin(sourceRoot, path)
+    ? { uri: relativePath(sourceRoot, path).split('/').map(encodeURIComponent).join('/'), uriBaseId: ROOT_ID }
+    : { uri: pathToFileURL(path).href };
+
 /** In a message, braces mark a placeholder and square brackets a link. */
 const plainMessage = (text: string) => ({ text: text.replace(/[{}]/g, '$&$&').replace(/[[\]]/g, '\\$&') });
 
 function physicalLocationOf(location: Location) {
-  const { file, line, column, endLine, endColumn } = placeOf(location);
+  const { line, column, endLine, endColumn } = placeOf(location);
   return {
-    artifactLocation: { uri: file.split('/').map(encodeURIComponent).join('/'), uriBaseId: ROOT_ID },
+    artifactLocation: artifactAt(location.file.path),
     region: { startLine: line, startColumn: column, endLine, endColumn },
   };
 }
@@ -47,7 +58,7 @@ export function printSarif(findings: readonly Finding[]): void {
     runs: [
       {
         tool: { driver: { name: displayName, version, rules } },
-        originalUriBaseIds: { [ROOT_ID]: { uri: pathToFileURL('./').href } },
+        originalUriBaseIds: { [ROOT_ID]: { uri: pathToFileURL(withSlash(sourceRoot)).href } },
         columnKind: 'utf16CodeUnits',
         results,
       },
