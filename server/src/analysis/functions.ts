@@ -27,3 +27,16 @@ export function isAggregate({ name, args }: Call): boolean {
     return false;
   return AGGREGATES.has(name) || AGGREGATES.has(name.replace(COMBINATORS, ''));
 }
+
+/** They give the present date and time. */
+export const TIMESTAMP_CLOCKS = `current_timestamp current_datetime localtimestamp now now64 getdate getutcdate sysdate
+  sysdatetime sysutcdatetime systimestamp clock_timestamp statement_timestamp transaction_timestamp utc_timestamp`;
+
+/** They give a date that moves with the present one. */
+export const DATE_CLOCKS = 'current_date today yesterday curdate utc_date';
+
+/** Each run gives these a new value, and never NULL. */
+export const VOLATILE = wordSet(`
+  ${TIMESTAMP_CLOCKS} ${DATE_CLOCKS} current_time localtime sysdatetimeoffset random rand uuid newid gen_random_uuid
+  uuid_generate_v4 uuid_string generate_uuid generateuuidv4 sys_guid nextval
+`);

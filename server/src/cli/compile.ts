@@ -1,4 +1,5 @@
 import { existsSync } from 'node:fs';
+import { hasSql } from '../analysis/sql-of';
 import type { Location } from '../base/source-file';
 import { compiled } from '../compile/compiled';
 import { compiledScript } from '../compile/script';
@@ -45,14 +46,14 @@ function resultsFor(workspace: Workspace, args: readonly string[], options: Opti
   if (wantsNodes && projectsOf(workspace).length === 0) {
     throw new UsageError('There is no dbt_project.yml here. Name a script, or a project with --project-dir.');
   }
-  const nodes = wantsNodes ? selectedNodes(workspace, selectors, options).filter(hasSql) : [];
+  const nodes = wantsNodes ? selectedNodes(workspace, selectors, options).filter(isCompilable) : [];
   return [
     ...nodes.map((node) => resultOf(workspace, node.id, node.path, compiled(node, options.run))),
     ...scripts.map((script) => resultOf(workspace, shownPath(script.path), script.path, compiledScript(script))),
   ];
 }
 
-const hasSql = ({ kind, language }: Node): boolean => language === 'sql' || kind === 'snapshot' || kind === 'test';
+const isCompilable = (node: Node): boolean => hasSql(node) || node.kind === 'test';
 
 function resultOf(
   workspace: Workspace,

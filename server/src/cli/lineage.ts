@@ -1,5 +1,5 @@
+import { reachable } from '../base/reachable';
 import { enabledNodesOf, parentsOf } from '../compile/graph';
-import { reachable } from '../compile/selection/select';
 import { nameOf } from '../ide/node-facts';
 import type { Workspace } from '../project/workspace';
 import { warnOfUnreadableFiles } from './caveats';
@@ -38,11 +38,7 @@ function drawingFor(workspace: Workspace, names: readonly string[], options: Opt
   if (options.column !== undefined) return columnDrawing(selected, options.column);
 
   const focus = names.length > 0 ? selected : [];
-  const shown = new Set([
-    ...selected,
-    ...reachable(focus, Infinity, graph.parentsOf),
-    ...reachable(focus, Infinity, graph.childrenOf),
-  ]);
+  const shown = new Set([...selected, ...reachable(focus, graph.parentsOf), ...reachable(focus, graph.childrenOf)]);
   // Tests would bury a picture, but a program gets all of dbt's graph.
   const isWhole = names.length === 0 && !options.select;
   const tests = (options.format === 'json' ? projects.flatMap(enabledNodesOf) : []).filter(

@@ -1,10 +1,10 @@
 // Where a comment of ours can stand without changing what a file means.
+import { lineAt } from '../base/lines';
 import type { SourceFile, Span } from '../base/source-file';
 import { parseTemplate } from '../jinja/syntax/parse';
+import { isYaml } from '../project/paths';
 import { parseYaml } from '../project/yaml/parse';
 import { entriesOf, itemsOf, type Yaml } from '../project/yaml/tree';
-
-const isYaml = ({ path }: SourceFile): boolean => /\.ya?ml$/i.test(path);
 
 /** An item of a list that is written with `|` or `>` has its dash on the line above. */
 const dashBefore = ({ file, start }: Yaml): number =>
@@ -19,14 +19,9 @@ function scalarsIn(yaml: Yaml | undefined, start = yaml?.start ?? 0): Span[] {
   ];
 }
 
-function lineAt(text: string, offset: number): Span {
-  const end = text.indexOf('\n', offset);
-  return { start: text.slice(0, offset).lastIndexOf('\n') + 1, end: end < 0 ? text.length : end };
-}
-
 /** The line at an offset, with the lines that a Jinja tag or a YAML value joins to it. */
 export function logicalLineAt(file: SourceFile, offset: number): Span {
-  const unbreakable = isYaml(file) ? scalarsIn(parseYaml(file).root) : parseTemplate(file).tags;
+  const unbreakable = isYaml(file.path) ? scalarsIn(parseYaml(file).root) : parseTemplate(file).tags;
   let { start, end } = lineAt(file.text, offset);
   for (const span of unbreakable.toReversed()) {
     if (span.start < start && start < span.end) start = lineAt(file.text, span.start).start;
@@ -37,6 +32,6 @@ export function logicalLineAt(file: SourceFile, offset: number): Span {
 
 /** In a template, a SQL comment could swallow the code that white-space control joins to it. */
 export function commented(file: SourceFile, words: string): string {
-  if (isYaml(file)) return `# ${words}`;
+  if (isYaml(file.path)) return `# ${words}`;
   return /\{[{%]/.test(file.text) ? `{# ${words} #}` : `-- ${words}`;
 }

@@ -1,12 +1,9 @@
 import type { FileChange } from '../base/edit';
-import type { SourceFile } from '../base/source-file';
+import { withLineEndingsOf } from '../base/lines';
 import type { Workspace } from '../project/workspace';
 import type { Finding } from './findings';
 import type { Fix } from './rule';
 import { suppressionEdit } from './suppression';
-
-const withLineEndingsOf = (file: SourceFile | undefined, text: string): string =>
-  file?.text.includes('\r\n') ? text.replace(/\r?\n/g, '\r\n') : text;
 
 /** What a fix changes, in each file's own line endings. A new file takes those of the finding's file. */
 export function changesOf(workspace: Workspace, { location }: Pick<Finding, 'location'>, fix: Fix): FileChange[] {

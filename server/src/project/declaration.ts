@@ -1,3 +1,4 @@
+import { distinctBy } from '../base/distinct';
 import { grouped } from '../base/grouped';
 import { query } from '../base/query';
 import type { Location } from '../base/source-file';
@@ -45,9 +46,8 @@ export class DeclaredColumn {
 const UNDECLARED: Declaration = { properties: undefined, description: '', columns: [], tests: [] };
 
 /** The last entry of each name counts. */
-const distinctColumnsOf = (node: Node, properties: Properties): Entry[] => [
-  ...new Map(columnEntriesOf(node, properties).map((column) => [column.name, column])).values(),
-];
+const distinctColumnsOf = (node: Node, properties: Properties): Entry[] =>
+  distinctBy(columnEntriesOf(node, properties), ({ name }) => name);
 
 /** Those of a model and of its columns. Every parse needs them, and none of the rest of a declaration. */
 export function constraintsOf(model: Node): Yaml[] {

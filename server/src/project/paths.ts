@@ -51,3 +51,5 @@ export const pathsUnder = queryBy((workspace: Workspace, folder: string): readon
 
 /** The file's name without its last extension. */
 export const stemOf = (path: string): string => fileName(path).replace(/\.[^.]*$/, '');
+
+export const isYaml = (path: string): boolean => /\.ya?ml$/i.test(path);

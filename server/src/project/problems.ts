@@ -8,7 +8,7 @@ import { nodesNamed, referableNodesOf } from './names';
 import { nodesInFile } from './nodes';
 import { PROJECT_FILE } from './package-root';
 import { DEPENDENCY_FILES, missingPackagesOf, packagesOf } from './packages';
-import { fileName, folderOf, resolvePath } from './paths';
+import { fileName, folderOf, isYaml, resolvePath } from './paths';
 import { PROFILES_FILE } from './profile';
 import { projectFileOf } from './project-file';
 import { packageOfPath } from './projects';
@@ -63,7 +63,7 @@ function delimiterProblems(seed: Node, file: SourceFile): Problem[] {
 
 /** Undefined for a file that neither dbt nor we read as YAML. */
 function yamlCheckFor(workspace: Workspace, file: SourceFile): (() => Problem[]) | undefined {
-  if (!/\.ya?ml$/i.test(file.path)) return undefined;
+  if (!isYaml(file.path)) return undefined;
   const name = fileName(file.path);
   if (name === CONFIG_FILE)
     return () => readConfigFile(file).faults.map((fault) => ({ kind: 'invalid-setting', ...fault }));

@@ -2,6 +2,7 @@
 import type { Call, Case, ColumnReference, Expression, Literal, Operation, Query } from '../../sql/tree';
 import { findAll } from '../../sql/walk';
 import { wordSet } from '../../base/word-set';
+import { DATE_CLOCKS, TIMESTAMP_CLOCKS, VOLATILE } from '../functions';
 import { bindingOf } from './binding';
 import { anyOf, commonType, NOTHING_KNOWN, nullWhereAnyIs, withoutProof, type Facts } from './fact-values';
 import type { Inference } from './facts';
@@ -15,20 +16,21 @@ const RESULT_TYPES = byWord<CoarseType>({
   integer: `count count_if countif count_big uniq uniqexact approx_distinct row_number rank dense_rank ntile length
     char_length datediff date_diff year month day toyyyymm toyyyymmdd toint32 toint64 touint8 touint32 touint64`,
   float: 'tofloat32 tofloat64 to_double random rand',
-  date: 'date current_date today yesterday todate todate32 to_date make_date last_day tomonday tostartofmonth tostartofweek',
-  timestamp: `current_timestamp localtimestamp now now64 getdate getutcdate sysdate sysdatetime systimestamp timestamp
-    to_timestamp to_timestamp_ntz todatetime todatetime64 tostartofday tostartofhour tostartofminute timestamp_trunc
-    timestamp_add timestamp_sub timestamp_seconds timestamp_millis timestamp_micros current_datetime`,
+  date: `${DATE_CLOCKS} date todate todate32 to_date make_date last_day tomonday tostartofmonth tostartofweek`,
+  timestamp: `${TIMESTAMP_CLOCKS} timestamp to_timestamp to_timestamp_ntz todatetime todatetime64 tostartofday
+    tostartofhour tostartofminute timestamp_trunc timestamp_add timestamp_sub timestamp_seconds timestamp_millis
+    timestamp_micros`,
   boolean: 'exists bool_and bool_or',
   array: 'array array_agg grouparray collect_list',
   struct: 'row struct',
 });
 
-const NEVER_NULL = wordSet(`
-  count count_if countif count_big uniq uniqexact row_number rank dense_rank ntile exists array row struct random rand
-  current_date current_timestamp current_datetime localtimestamp now now64 today getdate getutcdate sysdate
-  sysdatetime systimestamp uuid gen_random_uuid generate_uuid uuid_string newid
-`);
+const NEVER_NULL = new Set([
+  ...wordSet(
+    'count count_if countif count_big uniq uniqexact row_number rank dense_rank ntile exists array row struct',
+  ),
+  ...VOLATILE,
+]);
 
 /** NULL exactly where an argument is. */
 const PASSES_NULL = wordSet(`

@@ -1,5 +1,6 @@
 // One canonical form of an expression, for rules that compare meaning and not text.
 import { createHash } from 'node:crypto';
+import { distinctBy } from '../../base/distinct';
 import { holdsPlaceholder } from '../../base/unknown';
 import type { Node } from '../../project/handles';
 import type { Call, Expression, Operation } from '../../sql/tree';
@@ -104,7 +105,7 @@ class Former {
         return node ? formOfColumn(node, column.key) : makeForm('column', column.key, [], column.table);
       }
       case 'merged': {
-        const forms = [...new Map(this.columns(column.columns).map((form) => [form.key, form])).values()];
+        const forms = distinctBy(this.columns(column.columns), ({ key }) => key);
         return forms.length === 1 && forms[0] ? forms[0] : makeForm('either', column.by, forms);
       }
       case 'generated': {

@@ -1,4 +1,5 @@
 // The step of a column's trail that a load script makes.
+import { distinctBy } from '../../base/distinct';
 import { once } from '../../base/query';
 import type { Node, Script } from '../../project/handles';
 import type { TableUse } from '../scripts/step';
@@ -55,7 +56,7 @@ const writesTo = (table: ScriptTable): { names: Names; columns: Columns }[] =>
 /** Scripts for one table may be in dialects that fold names differently, so case is ignored here. */
 export function writtenColumnsOf(table: ScriptTable): ColumnName[] {
   const named = writesTo(table).flatMap(({ columns }) => columns.list.filter(({ name }) => name !== ''));
-  return [...new Map(named.map(({ name, key }) => [name.toLowerCase(), { name, key }])).values()];
+  return distinctBy(named, ({ name }) => name.toLowerCase()).map(({ name, key }) => ({ name, key }));
 }
 
 /** What a statement keeps of the column's own values is left out. */

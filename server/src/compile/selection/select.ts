@@ -1,4 +1,5 @@
 // dbt's --select and --exclude: spaces make a union, commas an intersection, and + and @ follow the graph.
+import { reachable } from '../../base/reachable';
 import type { Node, Project } from '../../project/handles';
 import { nodesBesideTestsOf, nodesOf } from '../../project/nodes';
 import { isEnabled } from '../config';
@@ -21,16 +22,6 @@ function parseCriterion(written: string): Criterion {
   return { text, up: steps(up), down: at ? Infinity : steps(down), withAncestorsOfDescendants: at !== undefined };
 }
 
-/** The items themselves, and what lies within so many steps of them. */
-export function reachable<Item>(from: Iterable<Item>, steps: number, next: (item: Item) => readonly Item[]): Set<Item> {
-  const found = new Set(from);
-  let frontier = [...found];
-  for (let step = 0; step < steps && frontier.length > 0; step++) {
-    frontier = frontier.flatMap((item) => next(item).filter((each) => !found.has(each) && found.add(each)));
-  }
-  return found;
-}
-
 /** What a selection is made from. Tables of scripts can be selected as well as nodes. */
 export interface SelectableGraph<Item> {
   matching(criterion: string): readonly Item[];
@@ -48,9 +39,9 @@ export function select<Item>(
     const { text, up, down, withAncestorsOfDescendants } = parseCriterion(written);
     const matched = graph.matching(text);
     if (matched.length === 0) unmatched.push(text);
-    const below = reachable(matched, down, graph.childrenOf);
-    if (withAncestorsOfDescendants) return reachable(below, Infinity, graph.parentsOf);
-    return new Set([...reachable(matched, up, graph.parentsOf), ...below]);
+    const below = reachable(matched, graph.childrenOf, down);
+    if (withAncestorsOfDescendants) return reachable(below, graph.parentsOf);
+    return new Set([...reachable(matched, graph.parentsOf, up), ...below]);
   }
   const terms = selectors.flatMap((selector) => selector.split(/\s+/)).filter(Boolean);
   const items = terms.flatMap((term) => {

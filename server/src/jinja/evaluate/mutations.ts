@@ -1,5 +1,6 @@
 // Which collections a piece of code may change, read from its syntax alone.
 import { once } from '../../base/query';
+import { reachable } from '../../base/reachable';
 import { MUTATORS } from '../library/collection-methods';
 import type { Expression, Parameter, SyntaxNode } from '../syntax/tree';
 import { walk } from '../syntax/walk';
@@ -55,11 +56,7 @@ export function aliasesIn(nodes: readonly SyntaxNode[]): (expression: Expression
     else if (node.kind === 'for') bind(node.target, node.items);
     else if (node.kind === 'with') for (const { target, value } of node.bindings) bind(target, value);
   });
-  return (expression) => {
-    const found = new Set([expression]);
-    for (const each of found) for (const origin of bound.get(variableOf(each)) ?? []) found.add(origin);
-    return found;
-  };
+  return (expression) => reachable([expression], (each) => bound.get(variableOf(each)) ?? []);
 }
 
 interface ArgumentUse {

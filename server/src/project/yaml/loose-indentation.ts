@@ -1,6 +1,7 @@
 // PyYAML lets a quoted text or a bracketed collection continue at any indentation, and many dbt projects rely on that.
 // js-yaml does not, so such lines are indented in a copy of the text.
 import { firstIndexWhere } from '../../base/bisect';
+import { endOfLine } from '../../base/lines';
 import type { Span } from '../../base/source-file';
 
 /** Indentation, dashes, a key and an anchor or tag: all that stands before a line's value. */
@@ -47,11 +48,6 @@ export function continuedValues(text: string): Continued[] {
     at = lineEnd + 1;
   }
   return found;
-}
-
-export function endOfLine(text: string, offset: number): number {
-  const end = text.indexOf('\n', offset);
-  return end === -1 ? text.length : end;
 }
 
 function endOfValue(text: string, start: number): number | undefined {

@@ -1,8 +1,9 @@
 import { parseEvents, YAMLException } from 'js-yaml';
+import { endOfLine, startOfLine } from '../../base/lines';
 import { once } from '../../base/query';
 import type { Location, SourceFile } from '../../base/source-file';
 import { compose } from './compose';
-import { continuedValues, endOfLine, reindent, type Continued } from './loose-indentation';
+import { continuedValues, reindent, type Continued } from './loose-indentation';
 import type { Yaml } from './tree';
 
 export interface YamlDocument {
@@ -69,5 +70,5 @@ function attempt(file: SourceFile, text: string, continued?: readonly Continued[
 /** The last line with text on it that starts at or before the offset. */
 function lineBefore(text: string, offset: number): { start: number; end: number } {
   const end = text.slice(0, endOfLine(text, offset)).trimEnd().length;
-  return { start: text.lastIndexOf('\n', end - 1) + 1, end };
+  return { start: startOfLine(text, end), end };
 }
