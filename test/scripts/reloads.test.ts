@@ -36,6 +36,12 @@ describe('empty-window', () => {
     ['postgres', `truncate t; ${LOAD}; update log set n = (select count(*) from t)`, 'warning'],
     ['postgres', 'drop table if exists t; create table t (a int); insert into t values (1), (2)', ''],
     ['postgres', `truncate t; ${LOAD}; insert into u select * from t`, 'info'],
+    ['postgres', 'truncate stg_t; insert into stg_t select * from s', 'warning'],
+    [
+      'postgres',
+      'drop table dim_t; create table dim_t as select * from s; insert into u select * from dim_t',
+      'warning',
+    ],
   ]);
 
   test('the swap keeps quotes, comments and indentation', () => {
@@ -81,7 +87,7 @@ describe('implicit-commit', () => {
     ],
     ['mysql', `start transaction; create temporary table s (a int); ${LOAD}; commit`, ''],
     ['snowflake', `begin; truncate t; ${LOAD}; commit`, ''],
-    ['snowflake', `begin; ${LOAD}; drop table s; commit; delete from u`, 'info'],
+    ['snowflake', `begin; ${LOAD}; drop table s; commit; delete from u`, 'warning'],
     ['redshift', 'begin; truncate t; rollback', 'warning'],
     ['oracle', `delete from u; truncate table t; ${LOAD}; commit`, ''],
     [undefined, `begin; truncate t; ${LOAD}; commit`, ''],
@@ -123,6 +129,7 @@ describe('retention-by-delete', () => {
   table('retention-by-delete', [
     ['postgres', `${ddl} delete from t where day < current_date - 90`, 'info'],
     ['postgres', `${ddl} delete from t where current_date - 90 > day`, 'info'],
+    ['bigquery', 'create table t (day date) partition by day; delete t where day < current_date - 90', 'info'],
     ['postgres', `${ddl} delete from t where seen < current_date - 90`, ''],
     ['postgres', `${ddl} delete from t where day < current_date - 90 and seen is null`, ''],
     ['postgres', 'delete from t where day < current_date - 90', ''],
@@ -148,6 +155,8 @@ describe('delete-insert-mismatch', () => {
     ['d > ?', 'd >= ?', ''],
     ["d >= date_trunc('month', since)", "d >= DATE_TRUNC('month', since) - 2", 'warning'],
     ['d < current_date - 90', 'd >= current_date - 1', ''],
+    ['d < current_date - 90', 'd = current_date', ''],
+    ['d < current_date - 90', 'd between current_date - 1 and current_date', ''],
     ['d = current_date - 90', 'd = current_date', ''],
     ['d >= current_date - 3', 'other >= current_date - 7', ''],
     ['d >= current_date - 3', 'd >= current_date - 7 and id not in (select id from t)', ''],

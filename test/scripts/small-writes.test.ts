@@ -8,6 +8,7 @@ describe('single-row-insert', () => {
   test.each([
     ['redshift', ROWS, 'warning'],
     ['athena', ROWS, 'warning'],
+    ['redshift', `insert into public.t values (0); ${ROWS}`, 'warning'],
     ['postgres', ROWS, ''],
     [undefined, ROWS, 'info'],
     [undefined, 'insert into t values (1); insert into t values (2)', ''],
@@ -97,6 +98,8 @@ describe('row-wise-dml', () => {
   test.each([
     ['redshift', each([1, 2, 3], 'update t set a = 0 where id'), 'warning'],
     ['clickhouse', each([1, 2, 3], 'alter table t delete where id'), 'warning'],
+    ['redshift', each([1, 2, 3], 'delete from t where candidate_id'), 'warning'],
+    ['redshift', each(["'a'", "'b'", "'c'"], 'update t set a = 0 where order_status'), ''],
     ['redshift', each([1, 2], 'update t set a = 0 where id'), ''],
     ['postgres', each([1, 2, 3], 'update t set a = 0 where id'), ''],
     ['redshift', each(["'2024-01-01'", "'2024-01-02'", "'2024-01-03'"], 'delete from t where sold_on'), ''],

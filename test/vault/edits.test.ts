@@ -61,7 +61,7 @@ describe('a satellite is known by its shape', () => {
       'models/a.sql': model("['id']"),
     };
     expect(afterEdit(files, { 'models/a.sql': model("['id', 'name']") })).toEqual([
-      'business-key-changed models/a.sql:2',
+      'unique-key-changed models/a.sql:2',
     ]);
   });
 });

@@ -2,7 +2,7 @@
 import { findingsIn } from '../support/lint';
 import { workspaceOf } from '../support/workspace';
 
-const HASH_RULES = /^(hashdiff|business-key|link-keys|hash-settings)-changed$/;
+const HASH_RULES = /^(hashdiff|business-key|link-keys|hash-settings|unique-key)-changed$/;
 
 export const hashFindingsIn = (workspace) => findingsIn(workspace).filter(({ rule }) => HASH_RULES.test(rule));
 

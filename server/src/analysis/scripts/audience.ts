@@ -5,11 +5,12 @@ import { fills } from './step';
 import { hasFixedName } from './table-facts';
 import { adoptedKeysOf, changesWorkTable, lifetimeOf } from './work-tables';
 
-const STAGING_NAME = /(?:^|[._])(?:stg|stage|staging|tmp|temp|work|wrk|scratch|landing)(?:[._\d]|$)/;
+/** Dimensions and facts feed other tables, and have readers all the same. */
+const PUBLISHED_NAME = /(?:^|[._])(?:dim|dimension|fact|fct)[._]/;
 
 /**
  * Who relies on a reloaded table. `nobody` for a work table, and for one that is only set up or reset with a few values.
- * A table looks like a step on the way if the script goes on to load from it, or its name says so or is a parameter.
+ * A table looks like a step on the way if the script goes on to load from it, or its name is a parameter.
  * Then it is `perhaps-nobody`, or `nobody` if each run makes the table anew.
  */
 export function audienceOf(
@@ -26,6 +27,6 @@ export function audienceOf(
   const feedsAnother = lifetime?.readBy.some(
     (step) => step.index > filling.index && step.target && step.target.key !== key && (fills(step) || isRecreated),
   );
-  if (!feedsAnother && hasFixedName(key) && !STAGING_NAME.test(key)) return 'readers';
+  if (hasFixedName(key) && (!feedsAnother || PUBLISHED_NAME.test(key))) return 'readers';
   return isRecreated ? 'nobody' : 'perhaps-nobody';
 }

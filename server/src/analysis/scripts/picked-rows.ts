@@ -22,9 +22,11 @@ export const isConstant = ({ value }: Bound): boolean =>
   value.kind !== 'parameter' && findAll(value, 'column').length === 0 && findAll(value, 'literal').length > 0;
 
 const KEY_NAME = /(?:id|key|uuid|sku|_no|_nr|number|_[ps]k)$/;
-const SLICE_NAME = /batch|run|load|job|partition|tenant|date|day|week|month|year|period/;
+const SLICE = 'batch|run|load|job|partition|tenant|date|day|week|month|year|period|status|state|type|kind|category';
+/** `load_id` and `orderdate`, but not `candidate_id`. */
+const SLICE_NAME = new RegExp(`(?:^|_)(?:${SLICE})(?:_|id$|key$)|(?:${SLICE})$`);
 
-/** A day, a batch or a partition holds many rows, so a statement for each is a sound way to work. */
+/** A day, a batch, a status or a partition holds many rows, so a statement for each is a sound way to work. */
 export const picksSlice = (equalities: readonly Bound[], facts: TableFacts | undefined): boolean =>
   equalities.every(
     ({ column, value }) =>

@@ -13,6 +13,12 @@ const STORED = new Set<Node['kind']>(['model', 'seed', 'snapshot', 'source']);
 /** Where engines look for a table that is named without a schema. */
 const DEFAULT_SCHEMAS = new Set(['public', 'dbo', 'main', 'default']);
 
+/** So that `dbo.orders` and `orders` are one table. */
+export function withoutDefaultSchema(key: string): string {
+  const dot = key.indexOf('.');
+  return dot > 0 && DEFAULT_SCHEMAS.has(key.slice(0, dot)) ? key.slice(dot + 1) : key;
+}
+
 const lowerCase = (part: unknown): string | undefined => (typeof part === 'string' ? part.toLowerCase() : undefined);
 
 const nodesByIdentifier = query((workspace: Workspace) =>

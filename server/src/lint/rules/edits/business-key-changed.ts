@@ -1,6 +1,6 @@
 import { defineRule } from '../../rule';
 import { ATTRIBUTES, keyTable, STAGE, stage, staged } from '../history/vault-example';
-import { causeSentence, isCertain, reportOf, tablesOf, type HashEdit } from './hash-edit';
+import { reportOf, secondIdentity, type HashEdit } from './hash-edit';
 
 const files = { ...staged(), 'models/hub_customer.sql': keyTable('customer_hk', 'id') };
 
@@ -10,22 +10,14 @@ export const businessKeyChanged = defineRule<HashEdit>({
   summary: 'An edit changes how a stored hash key is made.',
   harm: `A hub knows a business key by its hash. With a new recipe, the next load finds none of the stored keys and
 adds each again, and the links and satellites split between the two identities. Make a new hub, or rebuild every table
-that stores the key. The same holds for any incremental model or snapshot whose \`unique_key\` is a hash, but there the
-finding is a warning, since such a table can often be rebuilt.`,
+that stores the key.`,
   silent: `The hash has the same value for all data, or a source is only added or taken away. Where the effect depends on
 a type that the files do not show, the finding is a warning.`,
   bad: { files, edit: { [STAGE]: stage("'C' || id::text", ATTRIBUTES) } },
   good: { files, edit: { [STAGE]: stage('cast(id as varchar)', ATTRIBUTES) } },
   check({ businessKeys }, report) {
     for (const changes of businessKeys) {
-      const isVault = changes.some(({ kind }) => kind !== 'keyed' && kind !== 'snapshot');
-      const effect = `next run will give stored keys a second identity in ${tablesOf(changes)}`;
-      const advice = isVault ? 'Undo it, or load a new hub or link.' : 'Undo it, or rebuild the table.';
-      const found = reportOf(
-        changes,
-        `${causeSentence(changes)} ${isCertain(changes) ? 'The' : 'If so, the'} ${effect}. ${advice}`,
-      );
-      report(isVault ? found : { ...found, severity: 'warning' });
+      report(reportOf(changes, `${secondIdentity(changes)} Undo it, or load a new hub or link.`));
     }
   },
 });

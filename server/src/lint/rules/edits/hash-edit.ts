@@ -22,6 +22,8 @@ export interface HashEdit {
   readonly hashdiffs: readonly Changes[];
   readonly linkKeys: readonly Changes[];
   readonly businessKeys: readonly Changes[];
+  /** Hashes that no vault table stores, and that are the `unique_key` of a model or a snapshot. */
+  readonly uniqueKeys: readonly Changes[];
 }
 
 /** A var, or a macro that makes several hashes, is a setting of the project. */
@@ -41,6 +43,8 @@ const byPlace = (changes: readonly HashChange[]): Changes[] =>
     first ? [[first, ...others] as const] : [],
   );
 
+const reachesVault = (changes: Changes): boolean => changes.some(({ kind }) => kind !== 'keyed' && kind !== 'snapshot');
+
 export function hashEditIn(workspace: Workspace, path: string): HashEdit[] {
   const edit = editAt(workspace, path);
   if (!edit) return [];
@@ -55,13 +59,15 @@ export function hashEditIn(workspace: Workspace, path: string): HashEdit[] {
       kind === 'link' && role === 'key' && changesInputList(difference) ? [fingerprint] : [],
     ),
   );
+  const others = byPlace(keys.filter(({ fingerprint }) => !ofLinks.has(fingerprint)));
   return [
     {
       edit,
       settings,
       hashdiffs: byPlace(open.filter(({ role }) => role === 'hashdiff')),
       linkKeys: byPlace(keys.filter(({ fingerprint }) => ofLinks.has(fingerprint))),
-      businessKeys: byPlace(keys.filter(({ fingerprint }) => !ofLinks.has(fingerprint))),
+      businessKeys: others.filter(reachesVault),
+      uniqueKeys: others.filter((each) => !reachesVault(each)),
     },
   ];
 }
@@ -78,6 +84,9 @@ export function causeSentence(
   const cause = wordList(phrasesOf(changes.map(({ difference }) => difference)));
   return `${cause.charAt(0).toUpperCase()}${cause.slice(1)} ${isCertain(changes) ? 'changes' : 'may change'} ${what}.`;
 }
+
+export const secondIdentity = (changes: Changes): string =>
+  `${causeSentence(changes)} ${isCertain(changes) ? 'The' : 'If so, the'} next run will give stored keys a second identity in ${tablesOf(changes)}.`;
 
 /** On the edit, with a link to each table. What only may happen is no error. */
 export function reportOf(changes: Changes, message: string): Report {

@@ -7,6 +7,7 @@ import { refreshOf, type Effect } from '../../../compile/plan/refresh';
 import type { Node } from '../../../project/handles';
 import { defineRule } from '../../rule';
 import { groupHarms, type Harm } from './harms';
+import { hashEditIn, reportOf, secondIdentity } from './hash-edit';
 
 const lines = (key: string): string =>
   `{{ config(materialized='incremental', unique_key=${key}) }}\nselect 1 as order_id, 1 as line_no, 30 as amount`;
@@ -59,7 +60,7 @@ export const uniqueKeyChanged = defineRule<Edit>({
   harm: `The stored rows were matched by the old key, and dbt does not go over them again. With a shorter key, one new row
 replaces several stored ones. With a longer key, or none, a row stays beside the one that it used to replace. Rebuild a
 model with \`--full-refresh\`. A snapshot cannot be rebuilt without losing its history, so check its stored rows against
-the new key.`,
+the new key. A key that is a hash changes with its recipe, and then no stored row matches it.`,
   silent: 'Only the order, case or spelling of the key changes, or the strategy does not use the key.',
   bad: { files, edit: { 'models/lines.sql': lines("'order_id'") } },
   good: { files, edit: { 'models/lines.sql': lines("['line_no', 'order_id']") } },
@@ -67,6 +68,9 @@ the new key.`,
     for (const { location, links, outcome, subjects, victims } of groupHarms(edit, harmsBy(edit))) {
       const message = `The key of ${victims} changes ${subjects}: ${OUTCOMES[outcome]}. Check that the stored rows fit the new key, or rebuild.`;
       report({ location, links, message });
+    }
+    for (const changes of hashEditIn(edit.workspace, edit.path).flatMap(({ uniqueKeys }) => uniqueKeys)) {
+      report(reportOf(changes, `${secondIdentity(changes)} Undo it, or rebuild the table.`));
     }
   },
 });

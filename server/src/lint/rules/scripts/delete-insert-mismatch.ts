@@ -1,6 +1,6 @@
 import type { Load } from '../../../analysis/scripts/loads';
 import { distanceBetween, pointOf } from '../../../analysis/scripts/points';
-import { boundsIn, insertedBounds, type Bound } from '../../../analysis/scripts/ranges';
+import { ageLimitOf, boundsIn, insertedBounds, type Bound } from '../../../analysis/scripts/ranges';
 import { reloadsIn } from '../../../analysis/scripts/reloads';
 import { defineRule } from '../../rule';
 import { textOf } from './fixes/edits';
@@ -13,7 +13,7 @@ export const deleteInsertMismatch = defineRule<Load>({
   harm: `Rows that the insert brings and the delete left are stored twice. Rows that the delete removed and the insert
 does not bring are lost. Use one pair of bounds in both statements, best from a variable.`,
   silent: `The bounds cannot be compared, as with two different parameters; the insert has no bound on that column, as
-when it reads a staging table; or it checks its rows against the table.`,
+when it reads a staging table; the delete only purges old rows; or the insert checks its rows against the table.`,
   bad: {
     files: {
       'visits.sql':
@@ -38,6 +38,9 @@ when it reads a staging table; or it checks its rows against the table.`,
         effect !== 'insert'
       )
         continue;
+      const ageLimit = ageLimitOf(deletion);
+      // A purge of old rows, followed by a load of recent ones, is no reload.
+      if (ageLimit && insertedBounds(sql, insert, ageLimit.column).some(({ side }) => side === 'lower')) continue;
       const deletedBounds = boundsIn(deletion.where).filter(({ derived }) => !derived);
       const pairs = deletedBounds.flatMap((deleted) => {
         const [inserted, another] = insertedBounds(sql, insert, deleted.column).filter(

@@ -14,8 +14,8 @@ export const emptyWindow = defineRule<Load>({
 rows. If the load fails, the table stays so until someone runs it again. Build the new rows in a second table and swap
 the two, or do both steps in one transaction where the engine can roll them back.
 
-It is only information for a table that looks like staging: the script goes on to load another table from it, its name
-has a word such as \`stg\` or \`tmp\`, or its name is a parameter. If such a table is dropped and created anew, the
+It is only information for a table that looks like staging: its name is a parameter, or the script goes on to load
+another table from it and it is not named as a dimension or a fact. If such a table is dropped and created anew, the
 rule takes it for a work table.`,
   silent: `Both steps are in one transaction; the table is temporary, or is later swapped in or dropped; or the script
 only sets it up, by creating it and filling it from \`VALUES\`, or by resetting it to one row.`,

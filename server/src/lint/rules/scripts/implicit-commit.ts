@@ -1,7 +1,6 @@
 import { changesOfLoad, type Load } from '../../../analysis/scripts/loads';
 import { reloadsIn } from '../../../analysis/scripts/reloads';
 import { fills, type Step, type TableStep } from '../../../analysis/scripts/step';
-import { stepsOf } from '../../../analysis/scripts/steps';
 import { changesWorkTable } from '../../../analysis/scripts/work-tables';
 import { grouped } from '../../../base/grouped';
 import { referencesOn } from '../../../dialects/engines';
@@ -18,7 +17,7 @@ export const implicitCommit = defineRule<Load>({
   harm: `The statement commits everything before it, and is never rolled back itself. So the transaction protects
 neither readers nor a failed load. \`TRUNCATE\` does this on Redshift, Vertica, Oracle and MySQL, and \`CREATE\`,
 \`ALTER\` and \`DROP\` do on Snowflake, Vertica, Oracle and MySQL. Use \`DELETE\` in place of \`TRUNCATE\`, and move DDL to
-before the transaction. It is only information when no change and no \`ROLLBACK\` follows in the transaction.`,
+before the transaction.`,
   silent: `A transaction is always open, as on Oracle, unless the code has uncommitted changes at that point and a
 \`ROLLBACK\` later.`,
   bad: {
@@ -40,40 +39,29 @@ before the transaction. It is only information when no change and no \`ROLLBACK\
       const { interrupts } = step;
       if (!interrupts) continue;
       const pending = byTransaction.get(interrupts)?.at(-1);
-      if (!interrupts.begin && !pending) continue;
-      const isRolledBack = isFollowedByRollback(step);
-      if (!interrupts.begin && !isRolledBack) continue;
-      const doesHarm = isRolledBack || isFollowedByChange(step);
-      const harm = doesHarm ? harmOf(step, pending) : 'That is harmless only while no change follows it there.';
-      const message = `On ${load.dialect.title}, this statement commits the open transaction. ${harm}`;
-      const swaps = reloadsIn(step.sql)
-        .filter(({ cleared }) => cleared[0] === step)
-        .flatMap(swapInPlaceOfTruncate);
-      const fixes = [...deleteInstead(step), ...swaps];
-      report({ ...placeOf(step), message, severity: doesHarm ? 'warning' : 'info', fixes });
+      if (!interrupts.begin && !(pending && isFollowedByRollback(step))) continue;
+      const reloads = reloadsIn(step.sql).filter(({ cleared }) => cleared[0] === step);
+      const harm = harmOf(step, reloads.length > 0, pending);
+      report({
+        ...placeOf(step),
+        message: `On ${load.dialect.title}, this statement commits the open transaction. ${harm}`,
+        fixes: [...deleteInstead(step), ...reloads.flatMap(swapInPlaceOfTruncate)],
+      });
     }
   },
 });
 
-function harmOf(step: TableStep, pending: TableStep | undefined): string {
-  if (step.statement.kind === 'truncate') {
+function harmOf(step: TableStep, isReloaded: boolean, pending: TableStep | undefined): string {
+  if (step.statement.kind === 'truncate' && isReloaded) {
     return `Readers will see ${nameOf(step)} empty, and a later failure will leave it so. Use DELETE, or swap in a new table.`;
   }
   const harm = pending
     ? `A later failure will not undo the change to ${nameOf(pending)}`
-    : 'What follows is no longer one unit';
+    : `A later failure will not undo what it does to ${nameOf(step)}`;
   return `${harm}. Move it out of the transaction.`;
 }
 
 const changesRows = (step: Step): boolean => fills(step) || ['update', 'delete', 'empty'].includes(step.effect);
-
-function isFollowedByChange({ sql, index }: Step): boolean {
-  const steps = stepsOf(sql);
-  for (let next = index + 1; steps[next]?.afterInterruption; next++) {
-    if (steps[next]?.effect !== 'read' && steps[next]?.effect !== 'analyze') return true;
-  }
-  return false;
-}
 
 /** A ROLLBACK later in its routine or block or, at the top level, as the transaction's end. */
 function isFollowedByRollback({ sql, routine, statement }: Step): boolean {

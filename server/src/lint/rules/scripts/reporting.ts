@@ -1,4 +1,5 @@
 // How findings on a step name it and point at it.
+import { withoutDefaultSchema } from '../../../analysis/scripts/relation-names';
 import type { TableStep } from '../../../analysis/scripts/step';
 import type { Sql } from '../../../analysis/sql-of';
 import { tableNamed } from '../../../analysis/tables';
@@ -30,7 +31,7 @@ export const nameOf = ({ sql, target }: TableStep): string =>
 
 /** One group for each table, since a rule speaks once of each. */
 export const byTable = (steps: readonly TableStep[]): (readonly [TableStep, ...TableStep[]])[] =>
-  [...grouped(steps, ({ target }) => target.key).values()].flatMap(([first, ...rest]) =>
+  [...grouped(steps, ({ target }) => withoutDefaultSchema(target.key)).values()].flatMap(([first, ...rest]) =>
     first ? [[first, ...rest] as const] : [],
   );
 

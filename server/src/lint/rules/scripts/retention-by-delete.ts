@@ -12,9 +12,9 @@ export const retentionByDelete = defineRule<Load>({
   severity: 'info',
   summary: 'Old rows are removed with `DELETE` from a table that is partitioned on that column.',
   harm: `\`DELETE\` visits every old row, logs it, and leaves its space to be reclaimed later. Dropping a partition
-removes the same rows at once and frees their space.`,
-  silent: `No DDL in the workspace shows the partitioning, or the engine turns such a delete into a drop by itself, as
-BigQuery and the Delta and Iceberg table formats do.`,
+removes the same rows at once and frees their space. BigQuery and the Delta and Iceberg table formats do that by
+themselves, but only for the partitions that the delete covers whole.`,
+  silent: 'No DDL in the workspace shows the partitioning.',
   bad: {
     engine: 'impala',
     files: {
@@ -25,12 +25,13 @@ BigQuery and the Delta and Iceberg table formats do.`,
   good: { engine: 'impala', files: { 'purge.sql': "alter table clicks drop partition (click_day < '2024-01-01');" } },
   references: referencesOn('partitions'),
   check(load, report) {
-    if (load.dialect.storage?.deleteDropsPartitions) return;
     for (const step of changesOfLoad(load)) {
       const limit = step.statement.kind === 'delete' ? ageLimitOf(step.statement) : undefined;
       if (!limit || !tableFactsOf(load.workspace, step.sql, step.target.key)?.partitionedBy.includes(limit.column))
         continue;
-      const message = `This deletes old rows of ${nameOf(step)} one by one, though the table is partitioned by ${limit.column}. Dropping the old partitions is quicker, and frees their space.`;
+      const message = load.dialect.storage?.deleteDropsPartitions
+        ? `This deletes old rows of ${nameOf(step)}, which is partitioned by ${limit.column}, and rewrites any partition that it covers only in part. Remove whole partitions.`
+        : `This deletes old rows of ${nameOf(step)} one by one, though the table is partitioned by ${limit.column}. Dropping the old partitions is quicker, and frees their space.`;
       report({ ...placeOf(step), message, fixes: dropPartitions(step, limit) });
     }
   },

@@ -17,7 +17,7 @@ export const rowWiseDml = defineRule<Load>({
   harm: `A columnar engine cannot change a row in place. Each statement scans for the row, and then rewrites or marks
 the block that holds it. Three or more statements that each name one key, or one in a loop, pay that cost every time.
 List the keys in one \`IN (…)\`, or put the changes in a staging table and apply them with one statement.`,
-  silent: 'The table is a row store, or each statement picks a whole day, batch or partition.',
+  silent: 'The table is a row store, or each statement picks a whole day, batch, status or partition.',
   bad: {
     engine: 'snowflake',
     files: {
