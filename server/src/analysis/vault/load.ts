@@ -72,7 +72,7 @@ export const loadsOfScript = query((script: Script): readonly (Load & { readonly
       reading,
       location: sql.map.originOf(first.target.name).site,
       columns: [...new Map(written.map((column) => [column.of.key, column])).values()],
-      lookups: lookupsIn(reading, statements, (table) => table.name === name),
+      lookups: lookupsIn(reading, statements, name),
     };
   });
 });

@@ -1,4 +1,6 @@
 // Which of its own columns a load compares with the incoming rows, to decide what is new.
+import { once } from '../../base/query';
+import type { Names } from '../columns/names';
 import type { Expression, Source } from '../../sql/tree';
 import { walk, type SqlNode } from '../../sql/walk';
 import type { Column } from '../columns/column';
@@ -17,12 +19,20 @@ const MATCHES = new Set(['=', '==', '<=>', 'in', 'not in', 'is not distinct from
 const DIFFERS = new Set(['<>', 'is distinct from']);
 const MATCHING_CALLS = wordsIn('equal_null equals');
 
-export function lookupsIn(
-  reading: Reading,
-  statements: readonly SqlNode[],
-  isTarget: (table: Table) => boolean,
-): Lookups {
+/** A model's own table goes by no name. */
+const targetNameOf = ({ isThis, name }: Table): string | undefined => (isThis ? undefined : name);
+
+const targetsReadIn = once((names: Names): ReadonlySet<string | undefined> => {
+  const inputs = [...names.scopes.all.values()].flatMap((scope) => scope.inputs);
+  return new Set(
+    inputs.flatMap(({ reads }) => (reads.kind === 'table' ? [targetNameOf(tableNamed(names.sql, reads.table))] : [])),
+  );
+});
+
+/** `target` is the name of a script's table, and is left out for a model. */
+export function lookupsIn(reading: Reading, statements: readonly SqlNode[], target?: string): Lookups {
   const { names } = reading;
+  const isTarget = (table: Table): boolean => targetNameOf(table) === target;
   const lookups: Lookups = new Map();
   /** A subquery gives only what it selects, and a rank is no value of the columns that it orders by. */
   const valuesIn = (value: Value): Value[] => {
@@ -33,9 +43,7 @@ export function lookupsIn(
     if (of.kind === 'operation') return here(of.operands);
     return isStored(value) ? [] : partsOf(value);
   };
-  const readsTarget = [...names.scopes.all.values()].some(({ inputs }) =>
-    inputs.some(({ reads }) => reads.kind === 'table' && isTarget(tableNamed(names.sql, reads.table))),
-  );
+  const readsTarget = targetsReadIn(names).has(target);
   const compare = (sides: readonly (Expression | Column | undefined)[], how: 'matches' | 'differs'): void => {
     if (!readsTarget) return;
     const reached = sides.map((of) => (of && of.kind !== 'literal' ? closure([{ reading, of }], valuesIn) : []));
@@ -49,7 +57,7 @@ export function lookupsIn(
     for (const { of } of own) if (lookups.get(of.key) !== 'differs') lookups.set(of.key, how);
   };
   const joinByName = (owner: SqlNode, { using }: Source): void => {
-    const inputs = [...names.scopes.all].find(([node]) => node === owner)?.[1].inputs ?? [];
+    const inputs = names.scopes.all.get(owner)?.inputs ?? [];
     for (const name of using)
       compare(
         inputs.map((input) => names.find(columnsOfInput(names, input), names.nameOf(name))),

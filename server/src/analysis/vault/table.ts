@@ -30,7 +30,7 @@ export const vaultTableOf = query((node: Node): VaultTable | undefined => {
   const load = loadOf(node);
   const kind = load.call && tableKindOf(load.call);
   if (load.call && kind) return { ...load, ...rolesByCall(load, load.call, kind) };
-  const lookups = lookupsIn(load.reading, load.reading.names.sql.tree.statements, ({ isThis }) => isThis);
+  const lookups = lookupsIn(load.reading, load.reading.names.sql.tree.statements);
   if (isRebuilt(node) && lookups.size === 0 && !standsForSatellite(node)) return undefined;
   const roles = rolesByShape(load, lookups, refreshOf(node).keys ?? []);
   return roles && { ...load, ...roles };
