@@ -11,7 +11,7 @@ import { registerSourceCommand } from './source-command';
 async function pickHiddenNode({ side, nodes }: GraphOverflow): Promise<GraphTarget | undefined> {
   const items = nodes.map((node) => ({
     label: plainLabel(node.name),
-    description: node.path && plainLabel(vscode.workspace.asRelativePath(node.path)),
+    description: node.uri && plainLabel(vscode.workspace.asRelativePath(vscode.Uri.parse(node.uri))),
     node,
   }));
   const title = `${nodes.length} more ${side}`;
@@ -70,8 +70,8 @@ class LineagePanel {
   }
 
   private async open(node: GraphTarget | undefined): Promise<void> {
-    if (node?.path === undefined) return;
-    const uri = vscode.Uri.file(node.path);
+    if (node?.uri === undefined) return;
+    const uri = vscode.Uri.parse(node.uri);
     [this.uri, this.options] = [uri.toString(), { depth: this.options.depth, focus: node.id }];
     this.show(this.uri);
     // The keyboard stays in the graph, so that the user can walk on from here.

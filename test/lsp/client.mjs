@@ -51,7 +51,7 @@ export class Editor {
   }
 
   uriOf = (path) => pathToFileURL(join(this.folder, path)).href;
-  pathOf = (uri) => relative(this.folder, fileURLToPath(uri)).replaceAll('\\', '/');
+  pathOf = (uri) => (uri.startsWith('file:') ? relative(this.folder, fileURLToPath(uri)).replaceAll('\\', '/') : uri);
   textOf = (path) => this.#documents.get(path).getText();
   request = (...args) => this.connection.sendRequest(...args);
   notify = (method, params) => void this.connection.sendNotification(method, params);

@@ -86,6 +86,54 @@ it('renames a loaded model only once the user agrees', async () => {
   await expect(rename('b')).rejects.toThrow('already has');
 });
 
+const moving = (editor, from, to) =>
+  editor.request('workspace/willRenameFiles', { files: [{ oldUri: editor.uriOf(from), newUri: editor.uriOf(to) }] });
+
+const messagesOf = ({ received }) =>
+  received.filter(({ method }) => method === 'window/showMessage').map(({ params }) => params.message);
+
+it('changes the refs to a model whose file is renamed, and says what that does to its table', async () => {
+  const { editor } = await editing(shop);
+  editor.open('models/b.sql');
+  const edit = await moving(editor, 'models/a.sql', 'models/marts/z.sql');
+  expect(edit.documentChanges).toHaveLength(1);
+  expect(edited(editor, 'models/b.sql', edit)).toBe(shop['models/b.sql'].replace("'a'", "'z'"));
+  expect(messagesOf(editor)).toEqual([expect.stringContaining('leave "dw"."main"."a" behind')]);
+});
+
+it('changes no ref for a file that keeps its name, stops being a model, or takes a name that is in use', async () => {
+  const { editor } = await editing(shop);
+  for (const to of ['models/marts/a.sql', 'models/a.sql.bak', 'models/.a.sql', 'attic/z.sql', 'models/marts/b.sql']) {
+    expect(await moving(editor, 'models/a.sql', to)).toBeNull();
+  }
+  expect(messagesOf(editor)).toEqual(['References to a were left as they are. The project already has a b.']);
+});
+
+it('neither edits nor warns again when the editor carries out a rename of ours', async () => {
+  const { editor } = await editing(shop);
+  editor.open('models/b.sql');
+  editor.reply = ({ actions }) => actions[0];
+  await editor.request('textDocument/rename', { ...editor.at('models/b.sql', "'a'", 1), newName: 'z' });
+  expect(await moving(editor, 'models/a.sql', 'models/z.sql')).toBeNull();
+  expect(messagesOf(editor)).toEqual([]);
+});
+
+it.each(['untitled:Untitled-1', 'untitled:/not/yet/saved.sql'])(
+  'takes %s for a script until it is closed',
+  async (uri) => {
+    const { editor } = await editing(shop);
+    const text = '-- dialect: clickhouse\nwith t as (select 1 as n) select n from t;\nrefresh-';
+    const at = (line, character) => ({ textDocument: { uri }, position: { line, character } });
+    editor.notify('textDocument/didOpen', { textDocument: { uri, languageId: 'sql', version: 1, text } });
+    expect(await editor.request('textDocument/definition', at(1, 40))).toMatchObject([{ uri }]);
+    const { items } = await editor.request('textDocument/completion', at(2, 8));
+    expect(items.map(({ textEdit }) => textEdit.newText).join()).toContain('EXCHANGE TABLES');
+    editor.notify('textDocument/didClose', { textDocument: { uri } });
+    await editor.settled();
+    expect(await editor.request('refreshLens/status', { uri })).toBeNull();
+  },
+);
+
 it('takes up settings as they change', async () => {
   const { editor } = await editing({ 'models/a.sql': "select {{ var('n', 1) }}" }, { settings: { vars: 'n: 2' } });
   const preview = async () =>
@@ -115,7 +163,7 @@ it('formats, and says once why it leaves a file alone', async () => {
   expect(await format()).toMatchObject([{ newText: 'select\n    {{ 1 }}\n' }]);
   editor.edit('models/a.sql', '}}', '');
   expect([await format(), await format()]).toEqual([null, null]);
-  expect(editor.received.filter(({ method }) => method === 'window/showMessage')).toHaveLength(1);
+  expect(messagesOf(editor)).toHaveLength(1);
 });
 
 it.each([

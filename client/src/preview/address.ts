@@ -33,8 +33,10 @@ export const paramsOf = (preview: vscode.Uri): PreviewParams => JSON.parse(previ
 
 export const isPreview = (uri: vscode.Uri): boolean => uri.scheme === PREVIEW_SCHEME;
 
+export const isSource = ({ scheme }: vscode.Uri): boolean => scheme === 'file' || scheme === 'untitled';
+
 /** The file that a command is about: the one given or in the active editor, or the one that a preview shows. */
 export function sourceUri(uri = vscode.window.activeTextEditor?.document.uri): string | undefined {
   if (uri && isPreview(uri)) return paramsOf(uri).uri;
-  return uri?.scheme === 'file' ? uri.toString() : undefined;
+  return uri && isSource(uri) ? uri.toString() : undefined;
 }

@@ -1,7 +1,7 @@
 // A project's text is untrusted. A plain string becomes Markdown only through these functions, which keep it text.
-import { URI } from 'vscode-uri';
 import { positionAt } from '../base/line-index';
 import type { Location } from '../base/source-file';
+import { uriOf } from './uri';
 
 export interface Markdown {
   readonly markdown: string;
@@ -94,7 +94,7 @@ export function codeBlock(text: string, language: 'sql' | 'yaml' | 'text' = 'sql
 export function link(label: Piece, target: Location | string): Markdown {
   const address =
     typeof target === 'string'
-      ? URI.file(target).toString()
-      : `${URI.file(target.file.path).toString()}#L${positionAt(target.file, target.start).line + 1}`;
+      ? uriOf(target)
+      : `${uriOf(target.file.path)}#L${positionAt(target.file, target.start).line + 1}`;
   return { markdown: `[${sourceOf(label)}](${address})` };
 }

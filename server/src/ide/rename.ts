@@ -4,10 +4,13 @@ import { textAt, type Location } from '../base/source-file';
 import { configOf, materializationOf } from '../compile/config';
 import { relationOf } from '../compile/relation';
 import type { Node } from '../project/handles';
+import { resourceKindOf } from '../project/layout';
 import { nodesNamed } from '../project/names';
+import { nodesInFile } from '../project/nodes';
 import { isInstalledFile } from '../project/ownership';
 import { PROJECT_FILE } from '../project/package-root';
-import { fileName, folderOf, pathsUnder, relativePath, resolvePath } from '../project/paths';
+import { fileName, folderOf, pathsUnder, relativePath, resolvePath, stemOf } from '../project/paths';
+import { packageOfPath } from '../project/projects';
 import type { Workspace } from '../project/workspace';
 import { mentionAt } from './mentions/mentions';
 import { mentionsOf } from './navigation';
@@ -32,12 +35,16 @@ export const renameTargetAt: CursorFeature<{ node: Node; name: Location } | Refu
   const mention = mentionAt(workspace, path, offset);
   if (mention?.subject.kind !== 'node') return undefined;
   const { node } = mention.subject;
+  return refusalFor(node) ?? { node, name: mention.name };
+};
+
+function refusalFor(node: Node): Refusal | undefined {
   if (node.kind === 'source') return { refusal: 'A source is named after a table that dbt does not own.' };
-  if (isInstalledFile(workspace, node.path)) return { refusal: `${node.name} belongs to an installed package.` };
+  if (isInstalledFile(node.workspace, node.path)) return { refusal: `${node.name} belongs to an installed package.` };
   if (node.version !== undefined)
     return { refusal: `${node.name} has versions, so other projects may rely on its name.` };
-  return { node, name: mention.name };
-};
+  return undefined;
+}
 
 /** A model that is new since the baseline has not been loaded yet. */
 function mayBeLoaded({ workspace, path }: Node): boolean {
@@ -50,7 +57,7 @@ function orphanWarning(node: Node): string | undefined {
   if (!keepsRows || !mayBeLoaded(node) || typeof configOf(node).get('alias') === 'string') return undefined;
   return (
     `The next run will start a new table and leave ${relationOf(node).text} behind, with every row loaded so far. ` +
-    `To keep that table, first set alias: ${node.name} in the config of ${node.name}.`
+    `To keep that table, set alias: ${node.name} in its config before that run.`
   );
 }
 
@@ -92,4 +99,16 @@ export function rename(workspace: Workspace, node: Node, newName: string): Renam
     ),
   ];
   return { changes, warnings: warnings.filter((warning) => warning !== undefined) };
+}
+
+/** What must change along with a file that the editor is about to move. Undefined where no node gets a new name. */
+export function renameWithFile(workspace: Workspace, from: string, to: string): Rename | Refusal | undefined {
+  const node = nodesInFile(workspace, from).find(({ kind }) => kind === 'model' || kind === 'seed');
+  const pkg = packageOfPath(workspace, from);
+  if (!node || !pkg || packageOfPath(workspace, to) !== pkg || resourceKindOf(pkg, to) !== node.kind) return undefined;
+  const newName = stemOf(to);
+  if (newName === stemOf(from)) return undefined;
+  const renamed = refusalFor(node) ?? rename(workspace, node, newName);
+  if ('refusal' in renamed) return { refusal: `References to ${node.name} were left as they are. ${renamed.refusal}` };
+  return { ...renamed, changes: renamed.changes.filter(({ kind }) => kind !== 'rename') };
 }

@@ -50,7 +50,7 @@ export interface GraphOptions {
 export interface GraphTarget {
   readonly id: string;
   readonly name: string;
-  readonly path: string | undefined;
+  readonly uri: string | undefined;
   readonly line: number;
 }
 

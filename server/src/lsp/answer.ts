@@ -2,7 +2,7 @@
 import * as lsp from 'vscode-languageserver/node';
 import { offsetAt } from '../base/line-index';
 import type { SourceFile } from '../base/source-file';
-import { isFileUri, pathOf } from './convert';
+import { isEditableUri, pathOf } from './convert';
 import { Job } from './job';
 import { Progress } from './progress';
 import type { Session } from './session';
@@ -43,7 +43,7 @@ export const aboutFile =
       if (session.openDocuments.get(path)?.version !== asked) {
         throw new lsp.ResponseError(lsp.LSPErrorCodes.ContentModified, 'The document has changed.');
       }
-      const file = isFileUri(uri) ? session.workspace.files.get(path) : undefined;
+      const file = isEditableUri(uri) ? session.workspace.files.get(path) : undefined;
       return file ? work(file, params) : null;
     });
   };

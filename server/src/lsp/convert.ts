@@ -5,12 +5,17 @@ import { rangeOf } from '../base/line-index';
 import { locate, type Location, type SourceFile, type Span } from '../base/source-file';
 import { corePath } from '../host/native-path';
 import type { Markdown } from '../ide/markdown';
+import { pathOfUntitled, uriOf } from '../ide/uri';
 
 export const isFileUri = (uri: string): boolean => uri.startsWith('file:');
 
-export const pathOf = (uri: string): string => corePath(URI.parse(uri).fsPath);
+/** Whether we hold such a document when it is open. Others, such as a file's version in a diff, have a file's path. */
+export const isEditableUri = (uri: string): boolean => isFileUri(uri) || uri.startsWith('untitled:');
 
-export const uriOf = (path: string): string => URI.file(path).toString();
+export function pathOf(uri: string): string {
+  const { scheme, path, fsPath } = URI.parse(uri);
+  return scheme === 'untitled' ? pathOfUntitled(path) : corePath(fsPath);
+}
 
 export const toRange = (file: SourceFile, span: Span): lsp.Range => rangeOf(locate(file, span));
 
@@ -28,3 +33,9 @@ export const toTextEdit = (file: SourceFile, edit: TextEdit): lsp.TextEdit => ({
 
 /** VS Code turns `[text](command:…)` in a notification into a link that runs the command. */
 export const withoutLinks = (message: string): string => message.replaceAll('](', '] (');
+
+/** Shows a message that waits for no answer. */
+export function warn(connection: lsp.Connection, text: string): void {
+  const params: lsp.ShowMessageParams = { type: lsp.MessageType.Warning, message: withoutLinks(text) };
+  void connection.sendNotification(lsp.ShowMessageNotification.type, params);
+}

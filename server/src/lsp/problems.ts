@@ -3,9 +3,10 @@ import { pathToFileURL } from 'node:url';
 import * as lsp from 'vscode-languageserver/node';
 import { rangeOf } from '../base/line-index';
 import type { Location } from '../base/source-file';
+import { uriOf } from '../ide/uri';
 import type { FileCheck, Finding } from '../lint/findings';
 import { mergeFindings } from '../lint/merge';
-import { toLocation, uriOf } from './convert';
+import { toLocation } from './convert';
 import type { Session } from './session';
 
 const SEVERITIES = {

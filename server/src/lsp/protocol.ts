@@ -48,6 +48,8 @@ export interface ChangedParams {
 
 /** The languages and names of SQL files. Other extensions own most of these. */
 export const SQL_FILES = [
-  ...['sql', 'jinja-sql', 'snowflake-sql', 'sql-bigquery'].map((language) => ({ scheme: 'file', language })),
+  ...['sql', 'jinja-sql', 'snowflake-sql', 'sql-bigquery'].flatMap((language) =>
+    ['file', 'untitled'].map((scheme) => ({ scheme, language })),
+  ),
   { scheme: 'file', pattern: '**/*.{sql,hql,sql.j2,sql.jinja}' },
 ];

@@ -5,7 +5,7 @@ import { Problems } from './problems';
 import { registerCodeActions } from './requests/code-actions';
 import { registerFormatting } from './requests/formatting';
 import { registerNavigation } from './requests/navigation';
-import { registerRename } from './requests/rename';
+import { FILE_OPERATIONS, registerRename } from './requests/rename';
 import { registerViews } from './requests/views';
 import { registerWriting } from './requests/writing';
 import { Session } from './session';
@@ -26,7 +26,10 @@ export function startServer(): void {
       serverInfo: { name: 'Refresh Lens' },
       capabilities: {
         textDocumentSync: { openClose: true, change: lsp.TextDocumentSyncKind.Incremental, save: true },
-        workspace: { workspaceFolders: { supported: true, changeNotifications: true } },
+        workspace: {
+          workspaceFolders: { supported: true, changeNotifications: true },
+          fileOperations: FILE_OPERATIONS,
+        },
         ...registerWriting(session),
         ...registerNavigation(session),
         ...registerCodeActions(session, problems),

@@ -3,7 +3,7 @@ import * as lsp from 'vscode-languageserver/node';
 import { TextDocument } from 'vscode-languageserver-textdocument';
 import { DiskWorkspace } from '../host/disk-workspace';
 import type { Workspace } from '../project/workspace';
-import { isFileUri, pathOf } from './convert';
+import { isEditableUri, isFileUri, pathOf } from './convert';
 import type { InitializationOptions } from './protocol';
 
 /** One editor's workspace: the files on disk, with the open documents laid over them. */
@@ -70,7 +70,7 @@ export class Session {
   private syncDocuments(): void {
     const documents = new lsp.TextDocuments(TextDocument);
     documents.onDidChangeContent(({ document }) => {
-      if (!isFileUri(document.uri)) return;
+      if (!isEditableUri(document.uri)) return;
       const path = pathOf(document.uri);
       this.openDocuments.set(path, document);
       const rescan = this.host.edit(path, document.getText());
@@ -80,7 +80,7 @@ export class Session {
     });
     documents.onDidClose(({ document }) => {
       const path = pathOf(document.uri);
-      if (!isFileUri(document.uri) || !this.openDocuments.delete(path)) return;
+      if (!isEditableUri(document.uri) || !this.openDocuments.delete(path)) return;
       const reverted = this.host.close(path);
       void this.read(() => reverted);
     });

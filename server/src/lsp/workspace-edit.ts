@@ -1,7 +1,8 @@
 import * as lsp from 'vscode-languageserver/node';
 import type { FileChange } from '../base/edit';
+import { uriOf } from '../ide/uri';
 import { fileAt } from '../project/workspace';
-import { toTextEdit, uriOf } from './convert';
+import { toTextEdit } from './convert';
 import type { Session } from './session';
 
 /** Each edit names the version that it was made for, so an editor refuses it if the text has moved on. */

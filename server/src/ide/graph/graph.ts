@@ -7,6 +7,7 @@ import { encloses } from '../../base/source-file';
 import type { Finding } from '../../lint/findings';
 import type { Workspace } from '../../project/workspace';
 import { nameOf } from '../node-facts';
+import { uriOf } from '../uri';
 import type { Graph, GraphNode, GraphOptions, GraphOverflow, GraphTarget } from '../views';
 import { LitTrail } from './lit-trail';
 import { extentsOf, homeOf, labelOf, verticesIn } from './places';
@@ -21,7 +22,7 @@ function targetOf(vertex: Vertex): GraphTarget {
   return {
     id: vertex.id,
     name: nameOf(vertex),
-    path: home?.file.path,
+    uri: home && uriOf(home.file.path),
     line: home ? positionAt(home.file, home.start).line : 0,
   };
 }

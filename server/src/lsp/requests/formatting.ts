@@ -1,7 +1,7 @@
 import * as lsp from 'vscode-languageserver/node';
 import { formatFile, isFormattable } from '../../ide/format/document';
 import { fileName } from '../../project/paths';
-import { pathOf, toTextEdit, withoutLinks } from '../convert';
+import { pathOf, toTextEdit, warn } from '../convert';
 import { SQL_FILES } from '../protocol';
 import type { Session } from '../session';
 
@@ -21,8 +21,7 @@ export function registerFormatting({ connection, workspace, client, loaded }: Se
         : [toTextEdit(file, { start: 0, end: file.text.length, text: result.text })];
     }
     if (lastRefusals.get(path) !== result.refusal) {
-      const message = withoutLinks(`${fileName(path)} was left as it is. ${result.refusal}`);
-      void connection.sendNotification(lsp.ShowMessageNotification.type, { type: lsp.MessageType.Warning, message });
+      warn(connection, `${fileName(path)} was left as it is. ${result.refusal}`);
     }
     lastRefusals.set(path, result.refusal);
     return null;

@@ -1,8 +1,8 @@
 import * as lsp from 'vscode-languageserver/node';
 import { rangeOf } from '../../base/line-index';
-import { rename, renameTargetAt, type Refusal } from '../../ide/rename';
-import { atCursor } from '../answer';
-import { withoutLinks } from '../convert';
+import { rename, renameTargetAt, renameWithFile, type Refusal } from '../../ide/rename';
+import { answer, atCursor } from '../answer';
+import { pathOf, warn, withoutLinks } from '../convert';
 import type { Session } from '../session';
 import { toWorkspaceEdit } from '../workspace-edit';
 
@@ -27,21 +27,52 @@ export function registerRename(session: Session): lsp.ServerCapabilities {
     }),
   );
 
+  /** The editor asks about the file of a rename that we planned too, and all is seen to by then. */
+  let plannedMove: { path: string; to: string } | undefined;
   const plan = atCursor(session, ({ path }, offset, { newName }: lsp.RenameParams) => {
     const target = targetAt(path, offset);
     if (!target) return null;
     const { changes, warnings } = unlessRefused(rename(workspace, target.node, newName));
-    return { edit: toWorkspaceEdit(session, changes), warnings };
+    return { edit: toWorkspaceEdit(session, changes), warnings, move: changes.find((each) => each.kind === 'rename') };
   });
+  const agreed = async (warnings: readonly string[]): Promise<boolean> =>
+    Boolean(await connection.window.showWarningMessage(withoutLinks(warnings.join(' ')), { title: PROCEED }));
   connection.onRenameRequest(async (params, token) => {
-    const planned = await plan(params, token);
-    if (!planned?.warnings.length) return planned?.edit;
-    const reply = await connection.window.showWarningMessage(withoutLinks(planned.warnings.join(' ')), {
-      title: PROCEED,
+    let planned = await plan(params, token);
+    if (planned?.warnings.length) {
+      if (!(await agreed(planned.warnings))) return { documentChanges: [] };
+      // Files may have changed while the question was open.
+      planned = await plan(params, token);
+    }
+    plannedMove = planned?.move;
+    return planned?.edit;
+  });
+
+  // The file moves whatever we answer, so there is nothing to ask.
+  connection.workspace.onWillRenameFiles(async ({ files }, token) => {
+    const moves = files
+      .map(({ oldUri, newUri }) => ({ path: pathOf(oldUri), to: pathOf(newUri) }))
+      .filter(({ path, to }) => path !== plannedMove?.path || to !== plannedMove.to);
+    plannedMove = undefined;
+    const { edit, notes } = await answer(session, token, () => {
+      const results = moves.flatMap(({ path, to }) => renameWithFile(workspace, path, to) ?? []);
+      const changes = results.flatMap((result) => ('refusal' in result ? [] : result.changes));
+      return {
+        edit: changes.length > 0 ? toWorkspaceEdit(session, changes) : null,
+        notes: results.flatMap((result) => ('refusal' in result ? result.refusal : result.warnings)),
+      };
     });
-    // Files may have changed while the question was open.
-    return reply ? (await plan(params, token))?.edit : { documentChanges: [] };
+    if (notes.length > 0) warn(connection, notes.join(' '));
+    return edit;
   });
 
   return { renameProvider: { prepareProvider: true } };
 }
+
+export const FILE_OPERATIONS: lsp.FileOperationOptions = {
+  willRename: {
+    filters: [
+      { scheme: 'file', pattern: { glob: '**/*.{sql,py,csv}', matches: 'file', options: { ignoreCase: true } } },
+    ],
+  },
+};
