@@ -4,5 +4,7 @@ import { closest, distance } from 'fastest-levenshtein';
 export function nearest(name: string, candidates: readonly string[]): string | undefined {
   if (candidates.length === 0) return undefined;
   const best = closest(name, candidates);
-  return distance(name, best) <= Math.max(2, name.length / 3) ? best : undefined;
+  // Two swapped letters are two edits, but two edits also turn any two-letter name into any other.
+  const slips = Math.min(Math.max(2, name.length / 3), name.length / 2);
+  return distance(name, best) <= slips ? best : undefined;
 }
