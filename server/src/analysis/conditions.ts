@@ -15,3 +15,36 @@ export function excludingSubquery(condition: Expression): Expression | undefined
   if (condition.operator === 'not in' && second?.kind === 'query') return second;
   return condition.operator === 'not' && first?.kind === 'call' && first.name === 'exists' ? first : undefined;
 }
+
+/** A comparison, read as a limit that `value` puts on `subject`. */
+export interface Limit {
+  readonly comparison: Expression;
+  readonly subject: Expression;
+  readonly value: Expression;
+  readonly side: 'lower' | 'upper';
+  readonly inclusive: boolean;
+}
+
+/** Each reading: `a < b` limits both `a` and `b`, and `a = b` limits each of them from both sides. */
+export function limitsIn(comparison: Expression): Limit[] {
+  if (comparison.kind !== 'operation') return [];
+  const { operator, operands } = comparison;
+  const [left, right, high] = operands;
+  if (!left || !right) return [];
+  const inclusive = operator !== '<' && operator !== '>';
+  const limit = (subject: Expression, side: Limit['side'], value: Expression): Limit => ({
+    comparison,
+    subject,
+    value,
+    side,
+    inclusive,
+  });
+  const ordered = (low: Expression, top: Expression) => [limit(top, 'lower', low), limit(low, 'upper', top)];
+  if (operator === 'between' && high) return [limit(left, 'lower', right), limit(left, 'upper', high)];
+  if (operator === '>' || operator === '>=') return ordered(right, left);
+  if (operator === '<' || operator === '<=') return ordered(left, right);
+  return operator === '=' ? [...ordered(right, left), ...ordered(left, right)] : [];
+}
+
+export const isEquality = ({ comparison }: Limit): boolean =>
+  comparison.kind === 'operation' && comparison.operator === '=';

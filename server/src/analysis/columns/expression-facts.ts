@@ -1,14 +1,14 @@
 // What each kind of expression does to the facts of its operands.
 import type { Call, Case, ColumnReference, Expression, Literal, Operation, Query } from '../../sql/tree';
 import { findAll } from '../../sql/walk';
-import { wordSet } from '../../base/word-set';
+import { byWord, wordSet } from '../../base/word-set';
 import { DATE_CLOCKS, TIMESTAMP_CLOCKS, VOLATILE } from '../functions';
 import { bindingOf } from './binding';
 import { anyOf, commonType, NOTHING_KNOWN, nullWhereAnyIs, withoutProof, type Facts } from './fact-values';
 import type { Inference } from './facts';
 import { isFilteredOn } from './filters';
 import type { Scope } from './scopes';
-import { byWord, coarseType, type CoarseType } from './types';
+import { coarseType, type CoarseType } from './types';
 
 const RESULT_TYPES = byWord<CoarseType>({
   text: `upper lower trim ltrim rtrim btrim initcap concat_ws replace split_part lpad rpad to_char to_varchar tostring

@@ -2,6 +2,7 @@
 import { createHash } from 'node:crypto';
 import { distinctBy } from '../../base/distinct';
 import { holdsPlaceholder } from '../../base/unknown';
+import { byWord } from '../../base/word-set';
 import type { Node } from '../../project/handles';
 import type { Call, Expression, Operation } from '../../sql/tree';
 import { forEachChild, type SqlNode } from '../../sql/walk';
@@ -12,7 +13,7 @@ import type { Column } from './column';
 import { columnQuery, outputColumn } from './column-query';
 import type { Names } from './names';
 import { starResult } from './results';
-import { byWord, canonicalType } from './types';
+import { canonicalType } from './types';
 
 /**
  * Layout, case, aliases, brackets and the spelling of casts are gone, and each column is replaced by what defines it.

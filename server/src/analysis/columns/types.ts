@@ -1,4 +1,4 @@
-import { wordSet } from '../../base/word-set';
+import { byWord } from '../../base/word-set';
 
 export type CoarseType =
   | 'text'
@@ -14,14 +14,6 @@ export type CoarseType =
   | 'json'
   | 'array'
   | 'struct';
-
-/** From each word of the lists to the name of its list. */
-export const byWord = <Name extends string>(lists: Partial<Record<Name, string>>): ReadonlyMap<string, Name> =>
-  new Map(
-    (Object.entries(lists) as [Name, string][]).flatMap(([name, words]) =>
-      [...wordSet(words)].map((word) => [word, name]),
-    ),
-  );
 
 const TYPES = byWord<CoarseType>({
   text: 'text string varchar varchar2 nvarchar nvarchar2 char nchar character bpchar ntext clob citext fixedstring',

@@ -6,6 +6,7 @@ import type { Expression } from '../../sql/tree';
 import type { Column } from '../columns/column';
 import { linkId } from '../columns/lineage';
 import type { Input, Scope } from '../columns/scopes';
+import { isEquality, limitsIn, type Limit } from '../conditions';
 import { tableNamed } from '../tables';
 import { hasCompanion, type StepKind } from './companions';
 import type { TableRefresh } from './description';
@@ -14,43 +15,17 @@ import type { Moment } from './time/moment';
 import { momentOf, timelineOf } from './time/timeline';
 import { upstreamOf } from './upstream';
 
-export interface Comparison {
-  readonly comparison: Expression;
-  /** The side that differs from row to row. */
-  readonly subject: Expression;
-  readonly value: Expression;
-  readonly side: 'lower' | 'upper';
-  readonly inclusive: boolean;
-}
-
-export interface Bound extends Comparison, Filter {
+export interface Bound extends Limit, Filter {
   readonly limit: Moment;
   /** `target` is the greatest value that is stored, and `table` a value from another table, such as one of watermarks. */
   readonly from: 'target' | 'table' | 'clock' | 'parameter';
 }
 
-/** Each way to read the condition as a limit on one of its sides. */
-export function comparisonsIn(comparison: Expression): Comparison[] {
-  if (comparison.kind !== 'operation') return [];
-  const { operator, operands } = comparison;
-  const [left, right, high] = operands;
-  if (!left || !right) return [];
-  const inclusive = operator !== '<' && operator !== '>';
-  const limiting = (subject: Expression, side: Bound['side'], value: Expression): Comparison[] =>
-    findOwn(subject, 'column').length > 0 ? [{ comparison, subject, value, side, inclusive }] : [];
-  const ordered = (low: Expression, top: Expression) => [
-    ...limiting(top, 'lower', low),
-    ...limiting(low, 'upper', top),
-  ];
-  if (operator === 'between' && high) return [...limiting(left, 'lower', right), ...limiting(left, 'upper', high)];
-  if (operator === '>' || operator === '>=') return ordered(right, left);
-  if (operator === '<' || operator === '<=') return ordered(left, right);
-  const isJoin = findOwn(left, 'column').length > 0 && findOwn(right, 'column').length > 0;
-  return operator === '=' && !isJoin ? [...ordered(left, right), ...ordered(right, left)] : [];
-}
+const variesByRow = (value: Expression): boolean => findOwn(value, 'column').length > 0;
 
-export const isEquality = ({ comparison }: Comparison): boolean =>
-  comparison.kind === 'operation' && comparison.operator === '=';
+/** Each way to read the condition as a limit on a side that differs from row to row. An equality of two such is a join. */
+export const comparisonsIn = (condition: Expression): Limit[] =>
+  limitsIn(condition).filter((limit) => variesByRow(limit.subject) && !(isEquality(limit) && variesByRow(limit.value)));
 
 const altersTable: StepKind = ({ effect }) => effect !== 'create-filled';
 
@@ -67,7 +42,7 @@ function originOf(refresh: TableRefresh, { base, columns, reading }: Moment): Bo
 function withoutEmptyCase(condition: Expression): Expression {
   if (condition.kind !== 'operation' || condition.operator !== 'or') return condition;
   const [only, more] = condition.operands.filter(
-    (each) => findOwn(each, 'column').length > 0 && !(each.kind === 'operation' && each.operator === 'is null'),
+    (each) => variesByRow(each) && !(each.kind === 'operation' && each.operator === 'is null'),
   );
   return only && !more ? only : condition;
 }
@@ -79,9 +54,7 @@ function boundsIn(refresh: TableRefresh, filter: Filter): Bound[] {
     const from = originOf(refresh, moment);
     const limit = condition === filter.condition ? moment : { ...moment, hasFallback: true };
     const isMirrorImage =
-      from &&
-      findOwn(comparison.value, 'column').length > 0 &&
-      originOf(refresh, momentOf(refresh, comparison.subject));
+      from && variesByRow(comparison.value) && originOf(refresh, momentOf(refresh, comparison.subject));
     return from && !isMirrorImage ? { ...filter, ...comparison, limit, from } : [];
   });
 }

@@ -2,13 +2,11 @@
 import { grouped } from '../../base/grouped';
 import { once } from '../../base/query';
 import type { Step } from '../scripts/step';
-import { mayBeSameTable } from '../scripts/table-facts';
+import { lastPartOf, mayBeSameTable } from '../scripts/table-facts';
 import type { Companion, TableRefresh } from './description';
 
 /** Make it once, outside any function: the steps that pass it are remembered under it. */
 export type StepKind = (step: Step) => boolean;
-
-const lastPartOf = (table: string): string => table.slice(table.lastIndexOf('.') + 1);
 
 const stepsOfKind = once((steps: readonly Step[]) =>
   once((kind: StepKind) => {

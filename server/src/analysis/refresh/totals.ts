@@ -1,8 +1,9 @@
 // Aggregates and windows that see only the increment, and whose results are stored as if they had seen all rows.
+import { wordSet } from '../../base/word-set';
 import type { Call, Expression, SelectItem, Window } from '../../sql/tree';
 import { bindingOf } from '../columns/binding';
 import type { Column } from '../columns/column';
-import { isAggregate, wordsIn } from '../functions';
+import { isAggregate } from '../functions';
 import { columnNameOf } from '../scripts/ranges';
 import { boundsOf, boundsOver, type Bound } from './bounds';
 import type { TableRefresh } from './description';
@@ -116,7 +117,7 @@ function isKeyedByGroups(refresh: TableRefresh, scope: SelectScope): boolean {
   return key.scopes.has(scope) || (groups > 0 && groups >= values.length);
 }
 
-const ORDERED = wordsIn(
+const ORDERED = wordSet(
   'lag lead row_number rank dense_rank percent_rank cume_dist ntile first_value nth_value laginframe leadinframe',
 );
 

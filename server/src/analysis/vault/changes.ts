@@ -1,6 +1,7 @@
 // The stored hashes that differ from the baseline's.
 import { flatMapQuery } from '../../base/batches';
 import { query } from '../../base/query';
+import { reachable } from '../../base/reachable';
 import { relationOf } from '../../compile/relation';
 import type { Node, Script } from '../../project/handles';
 import { scriptAt } from '../../project/scripts';
@@ -87,17 +88,14 @@ export const changesOfScript = query((script: Script): readonly HashChange[] => 
   });
 });
 
+const readersAfter = (script: Script): Script[] =>
+  flowsOf(script).edges.flatMap(({ to }) => {
+    const table = to === undefined ? undefined : tableGraphOf(script.workspace).find(script, to);
+    return table && isTable(table) ? [...table.readers] : [];
+  });
+
 /** The script, and those that read what it writes, directly or not. */
-export function scriptsReachedBy(script: Script): Script[] {
-  const reached = new Set([script]);
-  for (const each of reached) {
-    for (const { to } of flowsOf(each).edges) {
-      const table = to === undefined ? undefined : tableGraphOf(each.workspace).find(each, to);
-      if (table && isTable(table)) for (const reader of table.readers) reached.add(reader);
-    }
-  }
-  return [...reached];
-}
+export const scriptsReachedBy = (script: Script): Script[] => [...reachable([script], readersAfter)];
 
 const changesOfNodes = flatMapQuery(nodesReachedBy, changesOfNode);
 

@@ -1,14 +1,9 @@
 // Which columns a hash notices a change in, and which values change by themselves.
 import { materializationOf } from '../../compile/config';
 import type { Expression } from '../../sql/tree';
-import { wordsIn } from '../functions';
+import { VOLATILE } from '../functions';
 import { tableId } from '../tables';
 import { closure, isExpression, isStored, partsOf, upstreamOf, type Value } from './values';
-
-const VOLATILE = wordsIn(`now now64 today current_timestamp current_date current_time localtimestamp localtime sysdate
-  systimestamp getdate getutcdate sysdatetime sysutcdatetime sysdatetimeoffset clock_timestamp statement_timestamp
-  transaction_timestamp current_datetime utc_timestamp curdate random rand uuid newid gen_random_uuid uuid_generate_v4
-  uuid_string generate_uuid generateuuidv4 sys_guid nextval`);
 
 function readsClock({ reading, of }: Value<Expression>): boolean {
   if (of.kind === 'call') return VOLATILE.has(of.name);

@@ -2,6 +2,7 @@
 import { parse } from 'csv-parse/sync';
 import { once } from '../../base/query';
 import type { SourceFile } from '../../base/source-file';
+import { wordSet } from '../../base/word-set';
 import type { Node } from '../../project/handles';
 import { seedColumnsOf } from '../../project/seeds';
 import { fileAt } from '../../project/workspace';
@@ -9,7 +10,6 @@ import { factsOfColumn } from '../columns/facts';
 import type { Form } from '../columns/form';
 import { columnNamed } from '../columns/shape';
 import { coarseType, type CoarseType } from '../columns/types';
-import { wordsIn } from '../functions';
 import { isHashFunction } from './hash-functions';
 
 const SAMPLED_ROWS = 1000;
@@ -50,7 +50,7 @@ export function typeOfColumn(node: Node, key: string): CoarseType | undefined {
     : undefined;
 }
 
-const GIVES_TEXT = wordsIn('upper lower trim ltrim rtrim concat concat_ws replace to_char substring left right lpad');
+const GIVES_TEXT = wordSet('upper lower trim ltrim rtrim concat concat_ws replace to_char substring left right lpad');
 
 export function typeOf(form: Form, ofColumn: (column: Form) => CoarseType | undefined): CoarseType | undefined {
   const { kind, name, args } = form;

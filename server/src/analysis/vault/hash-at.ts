@@ -1,3 +1,4 @@
+import { lineAt } from '../../base/lines';
 import { touches, type Span } from '../../base/source-file';
 import { nodesInFile } from '../../project/nodes';
 import { scriptAt } from '../../project/scripts';
@@ -10,15 +11,11 @@ import { pathToHashes, recipesOf } from './recipe';
 import { isColumn, type Value } from './values';
 
 function wordAt(text: string, offset: number): Span | undefined {
-  const from = text.lastIndexOf('\n', offset - 1) + 1;
-  const end = text.indexOf('\n', offset);
-  return Array.from(
-    text.slice(from, end < 0 ? undefined : end).matchAll(/[\p{L}\p{N}_$]+/gu),
-    ({ 0: word, index }) => ({
-      start: from + index,
-      end: from + index + word.length,
-    }),
-  ).find((span) => touches(span, offset));
+  const line = lineAt(text, offset);
+  return Array.from(text.slice(line.start, line.end).matchAll(/[\p{L}\p{N}_$]+/gu), ({ 0: word, index }) => ({
+    start: line.start + index,
+    end: line.start + index + word.length,
+  })).find((span) => touches(span, offset));
 }
 
 /** The hash that the word under the cursor names. It may stand in SQL, or in the arguments of a macro. */

@@ -1,5 +1,4 @@
-import { byWord } from '../columns/types';
-import { wordsIn } from '../functions';
+import { byWord, wordSet } from '../../base/word-set';
 
 const STANDARD = byWord({
   md5: 'md5 md5_hex md5_binary',
@@ -9,10 +8,10 @@ const STANDARD = byWord({
 });
 
 /** These hash a list of values, and keep them apart by themselves. */
-const OF_LISTS = wordsIn(`hash xxhash64 cityhash64 siphash64 siphash128 farmhash64 murmurhash3_64 murmurhash3_128
+const OF_LISTS = wordSet(`hash xxhash64 cityhash64 siphash64 siphash128 farmhash64 murmurhash3_64 murmurhash3_128
   halfmd5 checksum binary_checksum`);
 
-const OTHERS = wordsIn(`sha224 sha384 farm_fingerprint hashbytes digest standard_hash ora_hash hash8 hash4 crc32
+const OTHERS = wordSet(`sha224 sha384 farm_fingerprint hashbytes digest standard_hash ora_hash hash8 hash4 crc32
   hashtext fnv_hash md5_number murmur3 spooky_hash_v2_64 func_sha1`);
 
 export const isHashFunction = (name: string): boolean => STANDARD.has(name) || OF_LISTS.has(name) || OTHERS.has(name);

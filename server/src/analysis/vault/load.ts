@@ -1,3 +1,4 @@
+import { distinctBy } from '../../base/distinct';
 import { query } from '../../base/query';
 import type { Location } from '../../base/source-file';
 import { compiledAlone } from '../../compile/compiled';
@@ -71,7 +72,7 @@ export const loadsOfScript = query((script: Script): readonly (Load & { readonly
       owner: script,
       reading,
       location: sql.map.originOf(first.target.name).site,
-      columns: [...new Map(written.map((column) => [column.of.key, column])).values()],
+      columns: distinctBy(written, ({ of }) => of.key),
       lookups: lookupsIn(reading, statements, name),
     };
   });

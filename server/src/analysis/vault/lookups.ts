@@ -1,12 +1,12 @@
 // Which of its own columns a load compares with the incoming rows, to decide what is new.
 import { once } from '../../base/query';
+import { wordSet } from '../../base/word-set';
 import type { Names } from '../columns/names';
 import type { Expression, Source } from '../../sql/tree';
 import { walk, type SqlNode } from '../../sql/walk';
 import type { Column } from '../columns/column';
 import { columnsOfInput } from '../columns/inputs';
 import { resultOf } from '../columns/results';
-import { wordsIn } from '../functions';
 import { tableNamed, type Table } from '../tables';
 import type { Reading } from './reading';
 import { isHashFunction } from './hash-functions';
@@ -17,7 +17,7 @@ export type Lookups = Map<string, 'matches' | 'differs'>;
 
 const MATCHES = new Set(['=', '==', '<=>', 'in', 'not in', 'is not distinct from']);
 const DIFFERS = new Set(['<>', 'is distinct from']);
-const MATCHING_CALLS = wordsIn('equal_null equals');
+const MATCHING_CALLS = wordSet('equal_null equals');
 
 /** A model's own table goes by no name. */
 const targetNameOf = ({ isThis, name }: Table): string | undefined => (isThis ? undefined : name);

@@ -1,4 +1,5 @@
 // The SQL in which hashes are looked for: a node's or a script's own, with stand-ins for the packages' macros.
+import { distinctBy } from '../../base/distinct';
 import { query, queryBy } from '../../base/query';
 import { cycleThrough } from '../../compile/graph';
 import { renderNode } from '../../compile/node-template';
@@ -39,7 +40,7 @@ export const hasQuery = (node: Node): boolean => hasSql(node) && !cycleThrough(n
 /** In order, and each once. */
 function knownColumnsOf(node: Node): string[] {
   const columns = hasQuery(node) ? outputOf(readingOf(node, 'first').names).list : shapeOf(node).columns;
-  return [...new Map(columns.map(({ key, name }) => [key, name])).values()];
+  return distinctBy(columns, ({ key }) => key).map(({ name }) => name);
 }
 
 function namesWithStandIns(node: Node, run: Run): Names {

@@ -1,9 +1,10 @@
 // How a hash is made. One type serves hash keys, hashdiffs, surrogate keys and the checked columns of a snapshot.
+import { wordSet } from '../../base/word-set';
 import { skipsNull } from '../../dialects/concatenation';
 import type { Call, Expression } from '../../sql/tree';
 import { findAll } from '../../sql/walk';
 import type { Selected } from '../columns/column';
-import { isAggregate, wordsIn } from '../functions';
+import { isAggregate } from '../functions';
 import { algorithmOf, hashedArguments, isHashFunction } from './hash-functions';
 import { behind, closure, isExpression, isStored, type Value } from './values';
 
@@ -35,7 +36,7 @@ const isConstant = (expression: Expression): boolean =>
   (expression.kind === 'cast' && isConstant(expression.operand)) ||
   (expression.kind === 'call' && ['chr', 'char'].includes(expression.name) && expression.args.every(isConstant));
 
-const PICKS_FIRST = wordsIn('coalesce ifnull nvl isnull first_value last_value max_by min_by argmax argmin');
+const PICKS_FIRST = wordSet('coalesce ifnull nvl isnull first_value last_value max_by min_by argmax argmin');
 
 /** What an expression only recodes or picks: the operand of a cast, of `upper` or `hex`, or the results of a CASE. */
 function wrapped(value: Value): Value[] {
@@ -108,7 +109,7 @@ function nullsOf({ reading }: Value, { joiner, delimiter }: Join): Recipe['nulls
 }
 
 /** Printed, these keep their values apart and mark each NULL. */
-const RECORDS = wordsIn('row struct tuple array array_construct json_build_array jsonb_build_array');
+const RECORDS = wordSet('row struct tuple array array_construct json_build_array jsonb_build_array');
 
 function recipeOfCall(call: Value<Call>): Recipe {
   const { reading, of } = call;

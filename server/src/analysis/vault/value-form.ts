@@ -1,4 +1,5 @@
 // The form of a value in terms of its sources. Unlike `formOf`, it sees through the packages' macros and across scripts.
+import { distinctBy } from '../../base/distinct';
 import { seedColumnsOf } from '../../project/seeds';
 import type { Stored } from '../columns/column';
 import { formOf, makeForm, type Form } from '../columns/form';
@@ -10,7 +11,7 @@ import { behind, storedIn, type Value } from './values';
 
 export function either(forms: readonly Form[]): Form {
   const flat = forms.flatMap((form) => (form.kind === 'either' ? form.args : [form]));
-  const distinct = [...new Map(flat.map((form) => [form.key, form])).values()];
+  const distinct = distinctBy(flat, ({ key }) => key);
   return distinct.length === 1 && distinct[0] ? distinct[0] : makeForm('either', 'union', distinct);
 }
 

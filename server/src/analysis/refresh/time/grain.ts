@@ -1,5 +1,5 @@
 // The units in which time is cut.
-import { byWord } from '../../columns/types';
+import { byWord } from '../../../base/word-set';
 
 const GRAINS = ['instant', 'minute', 'hour', 'day', 'week', 'month', 'quarter', 'year'] as const;
 

@@ -1,5 +1,6 @@
 // A value as a point in time, or in any other order: what it starts from, and how it was cut and moved since.
 import { holdsPlaceholder } from '../../../base/unknown';
+import { wordSet } from '../../../base/word-set';
 import type { Call, ColumnReference, Expression, Literal, Query } from '../../../sql/tree';
 import { forEachChild, type SqlNode } from '../../../sql/walk';
 import { bindingOf } from '../../columns/binding';
@@ -7,7 +8,6 @@ import type { Column, ColumnName } from '../../columns/column';
 import type { Names } from '../../columns/names';
 import { resultOf } from '../../columns/results';
 import { DeepMemo } from '../../deep-memo';
-import { wordsIn } from '../../functions';
 import type { Table } from '../../tables';
 import { subqueryNamedBy } from '../flow';
 import { coarser, common, type Grain } from './grain';
@@ -48,8 +48,8 @@ const startingAt = (base: Moment['base'], grain?: Grain): Moment => ({
 });
 
 const UNKNOWN = startingAt('unknown');
-const FALLBACKS = wordsIn('coalesce ifnull nvl isnull');
-const PICKS_ONE = wordsIn('max min maxornull any any_value arbitrary');
+const FALLBACKS = wordSet('coalesce ifnull nvl isnull');
+const PICKS_ONE = wordSet('max min maxornull any any_value arbitrary');
 
 export function applied(moment: Moment, { grain, distance }: Omit<TimeOperation, 'operand'>): Moment {
   const { floor, ceiling, days } = moment;

@@ -1,8 +1,9 @@
 // The many spellings of the two things that filters do to a time: cutting it down, and moving it.
 import { once } from '../../../base/query';
+import { byWord, wordSet } from '../../../base/word-set';
 import type { Call, Expression } from '../../../sql/tree';
-import { byWord, coarseType } from '../../columns/types';
-import { wordsIn } from '../../functions';
+import { coarseType } from '../../columns/types';
+import { DATE_CLOCKS, TIMESTAMP_CLOCKS } from '../../functions';
 import { grainNamed, LENGTHS, type Grain } from './grain';
 
 export interface Distance {
@@ -28,8 +29,8 @@ const TRUNCATIONS = byWord<Grain>({
   quarter: 'tostartofquarter',
   year: 'tostartofyear toyear year',
 });
-const TRUNCATES_TO_UNIT = wordsIn('date_trunc datetrunc timestamp_trunc datetime_trunc trunc');
-const CONVERSIONS = wordsIn(`timestamp datetime todatetime todatetime64 to_timestamp to_timestamp_ntz from_unixtime
+const TRUNCATES_TO_UNIT = wordSet('date_trunc datetrunc timestamp_trunc datetime_trunc trunc');
+const CONVERSIONS = wordSet(`timestamp datetime todatetime todatetime64 to_timestamp to_timestamp_ntz from_unixtime
   assumenotnull tonullable toint64 touint64 touint32`);
 const MOVES = /^(?:date|time|timestamp|datetime)_?(add|sub)$/;
 const MOVES_BY_UNIT = /^(add|subtract)_?([a-z]+s)$/;
@@ -108,11 +109,7 @@ export const timeOperationOf = once((expression: Expression): TimeOperation | un
   return move(rest, distanceOf(operands.at(-1)), operator === '-');
 });
 
-const CLOCKS = byWord<Grain>({
-  instant: `current_timestamp now now64 getdate getutcdate sysdate sysdatetime sysutcdatetime systimestamp localtimestamp
-    current_datetime clock_timestamp statement_timestamp transaction_timestamp utc_timestamp`,
-  day: 'current_date today curdate yesterday utc_date',
-});
+const CLOCKS = byWord<Grain>({ instant: TIMESTAMP_CLOCKS, day: DATE_CLOCKS });
 
 /** Of a call that reads the clock: its grain, and how many days from now it is. */
 export function clockOf({ name }: Call): { readonly grain: Grain; readonly days: number } | undefined {

@@ -1,4 +1,5 @@
-import { boundsOver, isEquality, isOnlyIncremental, type Bound } from '../../../analysis/refresh/bounds';
+import { isEquality } from '../../../analysis/conditions';
+import { boundsOver, isOnlyIncremental, type Bound } from '../../../analysis/refresh/bounds';
 import type { TableRefresh } from '../../../analysis/refresh/description';
 import { carriesStoredRows, exclusionsOf, filtersIn, type Filter } from '../../../analysis/refresh/flow';
 import { partitionsOf, type OverOutput } from '../../../analysis/refresh/partitions';

@@ -1,7 +1,7 @@
+import { isEquality } from '../../../analysis/conditions';
 import {
   boundsOf,
   closingBoundOf,
-  isEquality,
   isOnlyIncremental,
   upperBoundsBeside,
   watermarksOf,
