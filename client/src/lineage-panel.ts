@@ -63,6 +63,11 @@ class LineagePanel {
     if (uri) this.ask(uri === this.uri ? { uri, ...this.options } : { uri, depth: this.options.depth });
   }
 
+  centreOn(uri: string, focus: string): void {
+    [this.uri, this.options] = [uri, { depth: this.options.depth, focus }];
+    this.show(uri);
+  }
+
   private async receive(message: FromPage): Promise<void> {
     if (message.kind === 'ready') this.show(this.uri);
     else if (message.kind === 'options') this.ask({ uri: this.uri, ...message.options });
@@ -72,8 +77,7 @@ class LineagePanel {
   private async open(node: GraphTarget | undefined): Promise<void> {
     if (node?.uri === undefined) return;
     const uri = vscode.Uri.parse(node.uri);
-    [this.uri, this.options] = [uri.toString(), { depth: this.options.depth, focus: node.id }];
-    this.show(this.uri);
+    this.centreOn(uri.toString(), node.id);
     // The keyboard stays in the graph, so that the user can walk on from here.
     await showSource(uri, new vscode.Range(node.line, 0, node.line, 0), true);
   }
@@ -81,13 +85,15 @@ class LineagePanel {
 
 export function registerLineagePanel({ extensionUri }: vscode.ExtensionContext, server: Server): vscode.Disposable {
   let open: LineagePanel | undefined;
-  return registerSourceCommand('refreshLens.showLineage', (uri) => {
+  return registerSourceCommand('refreshLens.showLineage', (uri, focus) => {
     if (open) {
       open.panel.reveal(undefined, true);
-      open.show(uri);
     } else {
       open = new LineagePanel(vscode.Uri.joinPath(extensionUri, 'dist'), server, uri);
       open.panel.onDidDispose(() => (open = undefined));
     }
+    // A code lens names its table, whereas a menu passes an object of VS Code's own.
+    if (typeof focus === 'string') open.centreOn(uri, focus);
+    else open.show(uri);
   });
 }

@@ -6,9 +6,12 @@ export function askForSource(): void {
 }
 
 /** A command about the file that a menu or a code lens passes, or else the one in the active editor. */
-export const registerSourceCommand = (command: string, run: (uri: string) => unknown): vscode.Disposable =>
-  vscode.commands.registerCommand(command, async (given?: vscode.Uri | string) => {
+export const registerSourceCommand = (
+  command: string,
+  run: (uri: string, detail: unknown) => unknown,
+): vscode.Disposable =>
+  vscode.commands.registerCommand(command, async (given?: vscode.Uri | string, detail?: unknown) => {
     const uri = typeof given === 'string' ? given : sourceUri(given);
-    if (uri) await run(uri);
+    if (uri) await run(uri, detail);
     else askForSource();
   });

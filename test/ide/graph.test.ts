@@ -1,4 +1,5 @@
 import { expect, it } from 'vitest';
+import { lensesIn } from '../../server/src/ide/code-lenses';
 import { lineageGraph } from '../../server/src/ide/graph/graph';
 import { checkFile } from '../../server/src/lint/findings';
 import { pathOf, workspaceOf } from '../support/workspace';
@@ -77,4 +78,30 @@ it('shows one of the sources of a file when asked', () => {
   const files = { 'models/s.yml': 'sources: [{name: web, tables: [{name: a}, {name: b}]}]' };
   const names = (focus) => graphOf(files, 'models/s.yml', { depth: 1, focus }).nodes.map(({ name }) => name);
   expect([names(undefined), names('source.shop.web.b')]).toEqual([['web.a', 'web.b'], ['web.b']]);
+});
+
+const nightly = {
+  'load/nightly.sql': `create table landing (id int);
+    create view recent as select id from landing;
+    insert into notes select id from landing;
+    truncate table shops; insert into shops select id from recent;
+    truncate table sales; insert into sales select id from notes;
+    update load_log set finished = now();`,
+};
+
+it('centres a script on its last load, and not on the log that it keeps', () => {
+  expect(graphOf(nightly, 'load/nightly.sql', { depth: 1 }).focus).toBe('table.sales');
+});
+
+it('centres on the table of the code lens that was selected', () => {
+  const { focus } = lensesIn(workspaceOf(nightly), pathOf('load/nightly.sql')).find(({ title }) =>
+    title.startsWith('shops'),
+  )!;
+  expect(edgesOf(graphOf(nightly, 'load/nightly.sql', { depth: 1, focus }))).toEqual(['recent -> shops']);
+});
+
+it('does not call a table loaded that a script only creates or updates', () => {
+  const { nodes } = graphOf(nightly, 'load/nightly.sql', { depth: 1 });
+  const labels = Object.fromEntries(nodes.map(({ name, pattern }) => [name, pattern]));
+  expect(labels).toMatchObject({ landing: 'table', load_log: 'table', recent: 'view', sales: 'Truncate and reload' });
 });

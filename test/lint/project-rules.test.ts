@@ -142,3 +142,17 @@ test.each([
   expect(errorsIn({ 'macros/m.sql': `{% macro m() %}{% endmacro %}\n${text}` })).toHaveLength(count);
   expect(errorsIn({ 'snapshots/s.sql': `${snapshot}\n${text}` })).toHaveLength(count);
 });
+
+test('YAML that fromyaml cannot read is reported where it is wrong, once the template fails over it', () => {
+  const model = (use) => ({
+    'macros/stage.sql': '{% macro stage(meta) %}{{ meta.columns | join }}{{ meta.columns.x }}{% endmacro %}',
+    'models/a.sql': `{% set meta %}\nsource: orders\ncolumns:\n  - 'id\n{% endset %}\nselect ${use}`,
+  });
+  expect(findingsIn(workspaceOf(model('{{ stage(fromyaml(meta)) }}')))).toMatchObject([
+    { at: 'models/a.sql:4:5', message: expect.stringMatching(/YAML does not parse \(this ' is not closed.*'None'/) },
+  ]);
+  expect(lint(model('{{ fromyaml(meta) or 1 }}'))).toEqual([]);
+  expect(lint(model('{{ fromyaml(meta) or 1 / 0 }}'))).toEqual([
+    expect.stringMatching(/^template-error models\/a.sql:6:/),
+  ]);
+});

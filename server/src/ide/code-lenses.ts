@@ -2,12 +2,15 @@ import { patternsOfScript } from '../analysis/patterns/of-script';
 import type { Location } from '../base/source-file';
 import { scriptAt } from '../project/scripts';
 import type { Workspace } from '../project/workspace';
+import { tableWithKey } from './graph/places';
 import { nameLocationOf, refreshLabelOf, sqlNodesIn } from './node-facts';
 
 export interface Lens {
   readonly location: Location;
   readonly title: string;
   readonly views: readonly ('preview' | 'plan' | 'lineage')[];
+  /** What the graph is to be drawn around, where the file has several loads. */
+  readonly focus?: string | undefined;
 }
 
 export function lensesIn(workspace: Workspace, path: string): Lens[] {
@@ -17,6 +20,7 @@ export function lensesIn(workspace: Workspace, path: string): Lens[] {
       location,
       title: `${table}: ${pattern.title}`,
       views: ['lineage'],
+      focus: tableWithKey(script, table)?.id,
     }));
   }
   // The views open on a file's first node, so a further snapshot in it gets no links.

@@ -32,6 +32,21 @@ export interface RenderOptions {
   readonly strip?: boolean;
 }
 
+function errorsOf({ error, quietFailure }: Render, source: Location): RenderError[] {
+  if (!error) return [];
+  const { message, location = source } = error;
+  const calls = callChain(error.call);
+  return quietFailure && /'None(?:Type)?'/.test(message)
+    ? [
+        {
+          message: `${quietFailure.message} The template then fails: ${message}`,
+          location: quietFailure.location,
+          calls,
+        },
+      ]
+    : [{ message, location, calls }];
+}
+
 /** `work` says whether it left its value in `Render.result`. */
 function run(environment: Environment, source: Location, work: (state: Render) => boolean): Rendered {
   const state = new Render(environment);
@@ -47,14 +62,14 @@ function run(environment: Environment, source: Location, work: (state: Render) =
     else throw error;
   }
   const text = output.toText();
-  const { error, assumptions, result } = state;
+  const { assumptions, result } = state;
   return {
     text: text.value,
     map: new SourceMap(source, output.pieces, output.sites ?? []),
     value: hasResult ? result : text,
     unknowns: text.unknown ? [...new Set(output.pieces.flatMap((piece) => unknownOfPiece(piece) ?? []))] : [],
     assumptions: [...assumptions.values()],
-    errors: error ? [{ message: error.message, location: error.location ?? source, calls: callChain(error.call) }] : [],
+    errors: errorsOf(state, source),
   };
 }
 

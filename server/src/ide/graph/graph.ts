@@ -5,12 +5,13 @@ import { isTable } from '../../analysis/scripts/table-graph';
 import { positionAt } from '../../base/line-index';
 import { encloses } from '../../base/source-file';
 import type { Finding } from '../../lint/findings';
+import { scriptAt } from '../../project/scripts';
 import type { Workspace } from '../../project/workspace';
 import { nameOf } from '../node-facts';
 import { uriOf } from '../uri';
 import type { Graph, GraphNode, GraphOptions, GraphOverflow, GraphTarget } from '../views';
 import { LitTrail } from './lit-trail';
-import { extentsOf, homeOf, labelOf, verticesIn } from './places';
+import { extentsOf, homeOf, labelOf, mainTableOf, verticesIn } from './places';
 
 /** What one column of cards can hold and still be read. The rest are listed behind a card of their own. */
 const MOST_PER_STEP = 12;
@@ -79,8 +80,8 @@ export function lineageGraph(
   const { own, read } = verticesIn(workspace, path);
   const asked = [...own, ...read].find(({ id }) => id === options.focus);
   const starts = asked ? [asked] : (own.length > 0 ? own : read).slice(0, MOST_PER_STEP);
-  // A script's last table is mostly the one that it is for.
-  const focus = starts.findLast(isTable) ?? starts[0];
+  const script = scriptAt(workspace, path);
+  const focus = (script && mainTableOf(script, starts)) ?? starts[0];
   if (!focus) return undefined;
 
   const columns = columnsOf(focus).flatMap(({ name }) => name || []);

@@ -2,6 +2,7 @@
 import { vertexOfUse } from '../../analysis/columns/script-lineage';
 import type { Vertex } from '../../analysis/graph/vertex';
 import { patternsOfScript } from '../../analysis/patterns/of-script';
+import { fills, type Step } from '../../analysis/scripts/step';
 import { stepsOf } from '../../analysis/scripts/steps';
 import { isTable, type ScriptTable } from '../../analysis/scripts/table-graph';
 import { sqlOfScript } from '../../analysis/sql-of';
@@ -12,12 +13,12 @@ import { scriptAt } from '../../project/scripts';
 import type { Workspace } from '../../project/workspace';
 import { isData, refreshLabelOf } from '../node-facts';
 
+const stepsOn = (script: Script, table: ScriptTable): Step[] =>
+  stepsOf(sqlOfScript(script)).filter(({ target }) => target && vertexOfUse(script, target) === table);
+
 /** The statements of a script that change a table. */
 export function writesOf(script: Script, table: ScriptTable): Location[] {
-  const sql = sqlOfScript(script);
-  return stepsOf(sql)
-    .filter(({ target }) => target && vertexOfUse(script, target) === table)
-    .map(({ statement }) => sql.map.originOf(statement).site);
+  return stepsOn(script, table).map(({ sql, statement }) => sql.map.originOf(statement).site);
 }
 
 export function firstReadOf(script: Script, table: ScriptTable): Location | undefined {
@@ -34,6 +35,18 @@ export function patternsAt(script: Script, writes: readonly Location[]): string[
     writes.some((write) => touches(write, location.start)),
   );
   return [...new Set(patterns.map(({ pattern }) => pattern.title))];
+}
+
+/** The table that a script's steps know by a key. */
+export function tableWithKey(script: Script, key: string): Vertex | undefined {
+  const use = stepsOf(sqlOfScript(script)).find(({ target }) => target?.key === key)?.target;
+  return use && vertexOfUse(script, use);
+}
+
+/** The table that a script is for: mostly its last load, since what follows that keeps a log or a watermark. */
+export function mainTableOf(script: Script, tables: readonly Vertex[]): Vertex | undefined {
+  const loaded = patternsOfScript(script).flatMap(({ table }) => tableWithKey(script, table) ?? []);
+  return tables.findLast((table) => loaded.includes(table)) ?? tables.findLast(isTable);
 }
 
 /** What a file defines or loads, and apart from that what it only reads. */
@@ -60,5 +73,8 @@ export const homeOf = (vertex: Vertex): Location | undefined =>
 export function labelOf(vertex: Vertex): string {
   if (!isTable(vertex)) return refreshLabelOf(vertex);
   const titles = new Set([...vertex.writers].flatMap((script) => patternsAt(script, writesOf(script, vertex))));
-  return [...titles].join(', ') || (vertex.writers.size > 0 ? 'loaded by a script' : 'table');
+  if (titles.size > 0) return [...titles].join(', ');
+  const steps = [...vertex.writers].flatMap((script) => stepsOn(script, vertex));
+  if (steps.some(({ effect }) => effect === 'create-view')) return 'view';
+  return steps.some(fills) ? 'loaded by a script' : 'table';
 }

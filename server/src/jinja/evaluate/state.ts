@@ -63,6 +63,8 @@ export class Render {
   readonly assumptions = new Map<string, Assumption>();
   /** Later errors may only follow from the first, so it alone is kept. */
   error: TemplateError | undefined;
+  /** The last call that gave None because it failed. An error over a None is then shown there. */
+  quietFailure: Omit<RenderError, 'calls'> | undefined;
   /** Set while code runs on an assumption. */
   trial: Trial | undefined;
   /** Set when an unknown decides whether the running loop or macro is left early. */

@@ -67,8 +67,10 @@ export function registerNavigation(session: Session): lsp.ServerCapabilities {
   );
 
   const lenses = aboutFile(session, ({ path }, { textDocument: { uri } }) =>
-    lensesIn(workspace, path).flatMap(({ location, title, views }) => {
-      const links = options.hasCommands ? views.map((view) => ({ ...COMMANDS[view], arguments: [uri] })) : [];
+    lensesIn(workspace, path).flatMap(({ location, title, views, focus }) => {
+      const links = options.hasCommands
+        ? views.map((view) => ({ ...COMMANDS[view], arguments: focus ? [uri, focus] : [uri] }))
+        : [];
       return [{ title, command: '' }, ...links].map((command) => ({ range: rangeOf(location), command }));
     }),
   );

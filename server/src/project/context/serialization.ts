@@ -37,11 +37,22 @@ function relocated(root: Yaml, place: (yaml: Yaml) => Location, unknown: Unknown
   return visit(root);
 }
 
+/** dbt's fromyaml hides the error, and the template fails far from the line that is wrong. */
+function noteFailure(text: Str, call: Call): void {
+  const { error } = parseYaml({ path: call.location.file.path, text: bare(text) });
+  if (!error) return;
+  call.render.quietFailure = {
+    message: `This YAML does not parse (${error.message}), so fromyaml gives None.`,
+    location: (typeof text === 'string' ? undefined : text.locate(error.location)) ?? call.location,
+  };
+}
+
 export const FROM_YAML = defineFunction(
   'fromyaml',
   ['value', 'default?'],
   ([text = null, fallback = null], call) => {
     const yaml = isStr(text) ? parseYamlText(text, call.location) : undefined;
+    if (!yaml && fallback === null && isStr(text) && !unknownIn(text)) noteFailure(text, call);
     return yaml && yaml.kind !== 'scalar'
       ? valueOfYaml(yaml)
       : (unknownIn(text) ?? (yaml ? valueOfYaml(yaml) : fallback));
