@@ -150,9 +150,7 @@ md5(concat_ws('${delimiter}'
   test('with a link to each table, and the names in the message', () => {
     const [finding, ...others] = hashFindingsIn(workspaceOf(byHand(), { edit: byHand({ key: ['id', 'shop'] }) }));
     expect(others).toEqual([]);
-    expect(finding!.message).toMatch(
-      /^Adding `shop` changes `customer_hk`\. The next run will give stored keys a second/,
-    );
+    expect(finding!.message).toMatch(/^Adding shop changes customer_hk\. The next run will give stored keys a second/);
     expect(finding!.links!.map(({ location }) => location.file.path).sort()).toEqual(
       ['hub_customer', 'link_visit', 'sat_customer'].map((name) => `/shop/models/${name}.sql`),
     );
@@ -213,7 +211,7 @@ describe('silence', () => {
 test('a cast of a column whose type is unknown may change the hash', () => {
   const edit = { [STAGE]: stage('md5(name)').replace('id::text', 'id::bigint::text') };
   expect(hashFindingsIn(workspaceOf(vault('md5(name)'), { edit }))).toMatchObject([
-    { rule: 'business-key-changed', severity: 'warning', message: expect.stringContaining('may change `k`') },
+    { rule: 'business-key-changed', severity: 'warning', message: expect.stringContaining('may change k.') },
   ]);
 });
 

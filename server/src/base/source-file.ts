@@ -20,6 +20,9 @@ export const locate = (file: SourceFile, { start, end }: Span): Location => ({ f
 
 export const textAt = ({ file, start, end }: Location): string => file.text.slice(start, end);
 
+/** Equal for locations that start at one place. */
+export const startKeyOf = ({ file, start }: Location): string => `${file.path}:${start}`;
+
 /** A cursor at either edge counts as inside. */
 export const touches = (span: Span, offset: number): boolean => span.start <= offset && offset <= span.end;
 

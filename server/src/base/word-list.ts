@@ -9,3 +9,9 @@ export function shortWordList(words: readonly string[], most: number): string {
     distinct.length > most ? [...distinct.slice(0, most - 1), `${distinct.length - most + 1} more`] : distinct,
   );
 }
+
+/** Short enough for a message that holds several lists. */
+export const nameList = (names: readonly string[]): string => shortWordList(names, 4);
+
+/** As in `1 fix` and `2 fixes`. */
+export const counted = (count: number, one: string, many = `${one}s`): string => `${count} ${count === 1 ? one : many}`;

@@ -1,3 +1,4 @@
+import { counted } from '../base/word-list';
 import { corePath } from '../host/native-path';
 import { applyChanges, UnsafeWrite } from '../host/write';
 import { checkWorkspace, type CheckScope } from '../lint/check-workspace';
@@ -53,7 +54,7 @@ async function applySafeFixes(workspace: Workspace, scope: CheckScope): Promise<
       }
     }
   }
-  warn(`Applied ${applied} ${applied === 1 ? 'fix' : 'fixes'}.`);
+  warn(`Applied ${counted(applied, 'fix', 'fixes')}.`);
 }
 
 export async function run(paths: string[], options: Options): Promise<number> {

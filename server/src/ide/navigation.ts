@@ -1,4 +1,5 @@
-import type { Location } from '../base/source-file';
+import { distinctBy } from '../base/distinct';
+import { startKeyOf, type Location } from '../base/source-file';
 import { settingsOf } from '../compile/config';
 import { childrenOf } from '../compile/graph';
 import { referencesOf, type ResolvedReference } from '../compile/references';
@@ -82,10 +83,7 @@ export function mentionsOf(workspace: Workspace, subject: Subject): Mention[] {
     name: withoutQuotes(location),
     role: 'use',
   }));
-  const byPlace = [...evaluated, ...written].map(
-    (each) => [`${each.name.file.path}:${each.name.start}`, each] as const,
-  );
-  return [...new Map(byPlace).values()];
+  return distinctBy([...evaluated, ...written], ({ name }) => startKeyOf(name));
 }
 
 export function referencesAt(

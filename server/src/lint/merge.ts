@@ -1,12 +1,11 @@
-import type { Location } from '../base/source-file';
+import { startKeyOf } from '../base/source-file';
+import { counted } from '../base/word-list';
 import { isInstalledFile } from '../project/ownership';
 import type { Workspace } from '../project/workspace';
 import type { Finding } from './findings';
 import type { Link } from './rule';
 
 const MOST_LINKS = 20;
-
-const placeOf = ({ file, start }: Location): string => `${file.path}:${start}`;
 
 const compareText = (a: string, b: string): number => Number(a > b) - Number(a < b);
 
@@ -27,7 +26,7 @@ function foldByCause(workspace: Workspace, first: Finding, others: readonly Find
   if (!cause) return first;
   const atCall = withLinks(first, [{ location: cause, message: 'The cause is in this macro.' }]);
   if (others.length === 0) return atCall;
-  const message = `${first.message} The same macro does this in ${others.length} more ${others.length === 1 ? 'place' : 'places'}.`;
+  const message = `${first.message} The same macro does this in ${counted(others.length, 'more place')}.`;
   return isInstalledFile(workspace, cause.file.path)
     ? withLinks({ ...atCall, message }, others)
     : withLinks({ ...first, message, location: cause }, [first, ...others]);
@@ -35,10 +34,10 @@ function foldByCause(workspace: Workspace, first: Finding, others: readonly Find
 
 /** Each cause once, in order of file and place, whatever the order given. */
 export function mergeFindings(workspace: Workspace, findings: readonly Finding[]): Finding[] {
-  const distinct = new Map(findings.map((each) => [`${each.rule} ${placeOf(each.location)} ${each.message}`, each]));
+  const distinct = new Map(findings.map((each) => [`${each.rule} ${startKeyOf(each.location)} ${each.message}`, each]));
   const groups = new Map<string | Finding, [Finding, ...Finding[]]>();
   for (const finding of [...distinct.values()].sort(byPlace)) {
-    const key = finding.cause ? `${finding.rule} ${finding.severity} ${placeOf(finding.cause)}` : finding;
+    const key = finding.cause ? `${finding.rule} ${finding.severity} ${startKeyOf(finding.cause)}` : finding;
     const group = groups.get(key);
     if (group) group.push(finding);
     else groups.set(key, [finding]);

@@ -1,16 +1,10 @@
-import { shortWordList } from '../../base/word-list';
+import { nameList } from '../../base/word-list';
 import { formText } from '../columns/form-text';
 import { leavesOf } from './comparison';
 import type { Difference, InputChange } from './difference';
 
-const MOST_NAMED = 4;
-
-/** In backticks, each once, and cut short where they are many. */
-export const nameList = (names: readonly string[]): string =>
-  shortWordList(
-    names.map((name) => `\`${name}\``),
-    MOST_NAMED,
-  );
+/** Sets a name or an expression off from the words around it. */
+type Mark = (code: string) => string;
 
 const quoted = (text: string): string => `'${text}'`;
 
@@ -20,11 +14,11 @@ function placeholderStep(before: string | undefined, now: string | undefined): s
 }
 
 /** What is done to the input, with `%` for its name. */
-function stepsOf({ was, is, isPreparation, before, now }: InputChange): string[] {
-  if (!isPreparation && before.name !== now.name) return [`reading % in place of \`${before.name}\``];
+function stepsOf({ was, is, isPreparation, before, now }: InputChange, mark: Mark): string[] {
+  if (!isPreparation && before.name !== now.name) return [`reading % in place of ${mark(before.name)}`];
   // Where the rows are constants, a form quotes them in place of names.
   if (!isPreparation && leavesOf(was.core).length === 0) return ['computing % in another way'];
-  if (!isPreparation) return [`making % from \`${formText(is.core)}\` and not \`${formText(was.core)}\``];
+  if (!isPreparation) return [`making % from ${mark(formText(is.core))} and not ${mark(formText(was.core))}`];
   const steps = [
     was.casing !== is.casing && (is.casing ? `${is.casing}-casing %` : `no longer ${was.casing ?? ''}-casing %`),
     was.trimmed !== is.trimmed && (is.trimmed ? 'trimming %' : 'no longer trimming %'),
@@ -33,8 +27,8 @@ function stepsOf({ was, is, isPreparation, before, now }: InputChange): string[]
   return steps.length > 0 ? steps : ['preparing % differently'];
 }
 
-/** Such as "adding `passport_no`". Inputs that change in the same way share a phrase. */
-export function phrasesOf(differences: readonly Difference[]): string[] {
+/** Such as "adding passport_no". Inputs that change in the same way share a phrase. */
+export function phrasesOf(differences: readonly Difference[], mark: Mark = (code) => code): string[] {
   const named = new Map<string, string[]>();
   const add = (phrase: string, name: string): unknown => named.set(phrase, [...(named.get(phrase) ?? []), name]);
   for (const { added, removed, changed, reordered, renamed, algorithm, delimiter } of differences) {
@@ -44,8 +38,10 @@ export function phrasesOf(differences: readonly Difference[]): string[] {
     for (const name of reordered ? renamed : []) add('the new place of % among the inputs', name);
     if (algorithm) add(`switching from ${algorithm[0]} to ${algorithm[1]}`, '');
     if (delimiter) add(`changing the delimiter from ${quoted(delimiter[0])} to ${quoted(delimiter[1])}`, '');
-    for (const change of changed) for (const step of stepsOf(change)) add(step, change.now.name);
+    for (const change of changed) for (const step of stepsOf(change, mark)) add(step, change.now.name);
   }
-  const phrases = [...named].map(([phrase, names]) => (names[0] ? phrase.replace('%', () => nameList(names)) : phrase));
+  const phrases = [...named].map(([phrase, names]) =>
+    names[0] ? phrase.replace('%', () => nameList(names.map(mark))) : phrase,
+  );
   return phrases.length > 0 ? phrases : ['joining or encoding the value in another way'];
 }

@@ -2,6 +2,7 @@ import { styleText } from 'node:util';
 import { offsetAt, positionAt } from '../../base/line-index';
 import { remembered } from '../../base/query';
 import type { Location } from '../../base/source-file';
+import { counted } from '../../base/word-list';
 import type { Finding } from '../../lint/findings';
 import type { Severity } from '../../lint/rule';
 import type { Baseline } from '../../project/workspace';
@@ -45,7 +46,7 @@ function paragraphOf({ rule, severity, location, message, links = [], fixes = []
 function summaryOf(findings: readonly Finding[], baseline: Baseline): string {
   const counts = (['error', 'warning', 'info'] as const).flatMap((severity) => {
     const count = findings.filter((finding) => finding.severity === severity).length;
-    return count === 0 ? [] : [`${count} ${severity}${count === 1 || severity === 'info' ? '' : 's'}`];
+    return count === 0 ? [] : [counted(count, severity, severity === 'info' ? severity : undefined)];
   });
   const edits =
     baseline.kind === 'none'

@@ -2,6 +2,7 @@
 import { shapeOf } from '../../analysis/columns/shape';
 import { declarationOf } from '../../project/declaration';
 import type { Node } from '../../project/handles';
+import { isYaml } from '../../project/paths';
 import type { Completion, CursorFeature } from '../results';
 import { COLUMN_ARGUMENTS, COLUMN_CONFIGS, nodeAround } from './outside-sql';
 
@@ -23,7 +24,7 @@ function keyAbove(lines: readonly string[], indent: number): string | undefined 
 }
 
 export const propertiesCompletionsAt: CursorFeature<Completion[]> = (workspace, path, offset) => {
-  const text = /\.ya?ml$/.test(path) ? workspace.files.get(path)?.text : undefined;
+  const text = isYaml(path) ? workspace.files.get(path)?.text : undefined;
   const lines = text?.slice(0, offset).split('\n') ?? [];
   const [, indent, dash, key, typed = ''] = TYPING.exec(lines.pop() ?? '\n') ?? [];
   if (text === undefined || indent === undefined) return [];

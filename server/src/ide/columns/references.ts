@@ -3,7 +3,8 @@ import type { ColumnName } from '../../analysis/columns/column';
 import type { Names } from '../../analysis/columns/names';
 import { columnNamed } from '../../analysis/columns/shape';
 import { hasSql } from '../../analysis/sql-of';
-import type { Location } from '../../base/source-file';
+import { distinctBy } from '../../base/distinct';
+import { startKeyOf, type Location } from '../../base/source-file';
 import { childrenOf } from '../../compile/graph';
 import type { Node } from '../../project/handles';
 import type { Workspace } from '../../project/workspace';
@@ -26,7 +27,7 @@ export function sqlReferencesAt(
   if (subject.kind === 'cte') {
     const declared = writtenAt(subject.names, subject.cte.name);
     const uses = inFile.flatMap((names) =>
-      usesOfCte(names, (cte) => placeOf(writtenAt(names, cte.name)) === placeOf(declared)),
+      usesOfCte(names, (cte) => startKeyOf(writtenAt(names, cte.name)) === startKeyOf(declared)),
     );
     return distinct([...(withDeclarations ? [declared] : []), ...uses]);
   }
@@ -38,11 +39,7 @@ export function sqlReferencesAt(
   ]);
 }
 
-const placeOf = ({ file, start }: Location): string => `${file.path}:${start}`;
-
-const distinct = (locations: readonly Location[]): Location[] => [
-  ...new Map(locations.map((each) => [placeOf(each), each])).values(),
-];
+const distinct = (locations: readonly Location[]): Location[] => distinctBy(locations, startKeyOf);
 
 const usesOfCte = (names: Names, isWanted: (cte: Cte) => boolean): Location[] =>
   [...names.scopes.all.values()]

@@ -1,4 +1,5 @@
 // Completes the arguments of dbt's own functions.
+import { distinctBy } from '../../base/distinct';
 import { query } from '../../base/query';
 import { adapterOf } from '../../compile/macro-lookup';
 import { DBT_STRATEGIES, incrementalFactsOf } from '../../dialects/adapters/incremental';
@@ -18,9 +19,7 @@ import type { OpenCall, Typing } from './typing';
 
 export type Candidate = Omit<Completion, 'span'>;
 
-const distinct = (candidates: readonly Candidate[]): Candidate[] => [
-  ...new Map(candidates.map((each) => [each.label, each])).values(),
-];
+const distinct = (candidates: readonly Candidate[]): Candidate[] => distinctBy(candidates, ({ label }) => label);
 
 const modelCandidate = ({ name, kind, package: pkg, project }: Node): Candidate => ({
   label: name,

@@ -1,8 +1,8 @@
 import type { Span } from '../../base/source-file';
+import { isYaml } from '../../project/paths';
 import { fileAt, type Workspace } from '../../project/workspace';
 import { sqlCompletionsAt } from '../columns/completion';
 import { propertiesCompletionsAt } from '../columns/properties-completion';
-import { isYaml } from '../mentions/fragments';
 import type { Completion } from '../results';
 import { MOST_LISTED, shortlist } from '../shortlist';
 import { snippetCompletions } from '../snippets/completion';

@@ -2,14 +2,13 @@ import { once } from '../../base/query';
 import type { SourceFile } from '../../base/source-file';
 import { parseTemplate } from '../../jinja/syntax/parse';
 import type { Template } from '../../jinja/syntax/tree';
+import { isYaml } from '../../project/paths';
 
 /** Jinja within a file. Adding `shift` to an offset in the template gives the offset in the file. */
 export interface Fragment {
   readonly template: Template;
   readonly shift: number;
 }
-
-export const isYaml = (path: string): boolean => /\.ya?ml$/i.test(path);
 
 /** dbt evaluates some YAML values as expressions, with no braces around them: `to: ref('orders')`. */
 const BARE_CALL = /\b(?:ref|source)\((?<=[:[,-][ \t]*["']?\w+\()[^)\n]*\)?/g;

@@ -1,3 +1,4 @@
+import { distinctBy } from '../../base/distinct';
 import { positionAt } from '../../base/line-index';
 import type { Location } from '../../base/source-file';
 import { referencesOf } from '../../compile/references';
@@ -27,5 +28,5 @@ export function notesOn({ errors, assumptions }: Compiled, node: Node | undefine
     ...[...errors, ...unresolved].map((each) => note('error', each)),
     ...assumptions.map((each) => note('unknown', each)),
   ];
-  return [...new Map(notes.map((each) => [each.line, each])).values()];
+  return distinctBy(notes, ({ line }) => line);
 }

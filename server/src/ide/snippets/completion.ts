@@ -1,3 +1,4 @@
+import { startOfLine } from '../../base/lines';
 import { idiomsOf } from '../../dialects/idioms/of-dialect';
 import { codeBlock, md, paragraphs } from '../markdown';
 import type { Completion, CursorFeature } from '../results';
@@ -35,7 +36,7 @@ function completionOf(snippet: Snippet, cursor: Cursor, label: string, span: Com
 
 export const snippetCompletions: CursorFeature<Completion[]> = (workspace, path, offset) => {
   const text = workspace.files.get(path)?.text ?? '';
-  const lineStart = offset === 0 ? 0 : text.lastIndexOf('\n', offset - 1) + 1;
+  const lineStart = startOfLine(text, offset);
   const line = text.slice(lineStart, offset);
   const { word, source } = TYPED.exec(line)?.groups ?? {};
   if (word === undefined) return [];

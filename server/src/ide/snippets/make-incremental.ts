@@ -3,6 +3,7 @@ import { factsOfColumn } from '../../analysis/columns/facts';
 import { namesOf } from '../../analysis/columns/names';
 import { columnNamed, shapeOf } from '../../analysis/columns/shape';
 import type { TextEdit } from '../../base/edit';
+import { startOfLine, withLineEndingsOf } from '../../base/lines';
 import { touches, type SourceFile } from '../../base/source-file';
 import { refreshOf } from '../../compile/plan/refresh';
 import { idiomsOf } from '../../dialects/idioms/of-dialect';
@@ -27,7 +28,7 @@ function configEdit(file: SourceFile, settings: readonly string[]): TextEdit {
   if (!first) return { start: 0, end: 0, text: `{{ config(\n    ${settings.join(',\n    ')}\n) }}\n\n` };
   const stated = calls.flatMap(({ items }) => items).findLast(({ keyword }) => keyword?.name === 'materialized');
   const { start } = stated ?? first;
-  const lead = file.text.slice(file.text.lastIndexOf('\n', start) + 1, start);
+  const lead = file.text.slice(startOfLine(file.text, start), start);
   const separator = lead.trim() === '' ? `,\n${lead}` : ', ';
   const text = settings.join(separator);
   return stated ? { start, end: stated.end, text } : { start, end: start, text: text + separator };
@@ -62,13 +63,12 @@ export const makeIncrementalActions: CursorFeature<Action[]> = (workspace, path,
     configuredKeys.length > 0 ? undefined : ['unique_key', JSON.stringify(key).replace(/^"(\w+)"$/, "'$1'")],
     idiomsOf(dialect).dbtChangeableTable,
   ].flatMap((setting) => (setting && !isStated(setting[0]) ? setting.join('=') : []));
-  const newline = file.text.includes('\r\n') ? '\r\n' : '\n';
   const all = [configEdit(file, ["materialized='incremental'", ...optional]), ...edits];
   return [
     {
       title: `Make incremental: load by ${time}, with ${key} as the key${declaredKey ? '' : ' (it must be unique)'}`,
       changes: [
-        { kind: 'edit', path, edits: all.map((edit) => ({ ...edit, text: edit.text.replaceAll('\n', newline) })) },
+        { kind: 'edit', path, edits: all.map((edit) => ({ ...edit, text: withLineEndingsOf(file, edit.text) })) },
       ],
     },
   ];

@@ -12,7 +12,7 @@ import { isNode, type Owner } from '../../analysis/vault/reading';
 import { recipesOf, type Input, type Recipe } from '../../analysis/vault/recipe';
 import { vaultTableOf, vaultTablesOfScript, type VaultTable } from '../../analysis/vault/table';
 import type { Value } from '../../analysis/vault/values';
-import { wordList } from '../../base/word-list';
+import { counted, wordList } from '../../base/word-list';
 import { childrenOf, postOrder } from '../../compile/graph';
 import { code, firstFew, joined, link, md, numbered, paragraphs, withCode, type Markdown } from '../markdown';
 import type { CursorFeature, Hover } from '../results';
@@ -43,7 +43,7 @@ function recipeText(comparison: Comparison, recipe: Recipe): Markdown {
       : md`, joined with ${code(`'${delimiter ?? ''}'`)}`;
   const isFilled = inputs.every((input) => preparationOf(comparison, recipe, input).placeholder !== undefined);
   return paragraphs(
-    md`${algorithm} of ${inputs.length} ${inputs.length === 1 ? 'input' : 'inputs'}${delimiter !== undefined && inputs.length > 1 ? join : ''}:`,
+    md`${algorithm} of ${counted(inputs.length, 'input')}${delimiter !== undefined && inputs.length > 1 ? join : ''}:`,
     numbered(inputs.map((input) => inputLine(comparison, recipe, input))),
     !isFilled && nulls && NULLS[nulls],
   );
@@ -65,7 +65,8 @@ function tablesAfter(owner: Owner): readonly VaultTable[] {
 function baselineText(owner: Owner, changes: readonly HashChange[]): Markdown | undefined {
   const baseline = owner.workspace.baseline.get();
   if (baseline.kind === 'none' || changes.length === 0) return undefined;
-  const phrases = wordList(phrasesOf(changes.map(({ difference }) => difference)));
+  const differences = changes.map(({ difference }) => difference);
+  const phrases = wordList(phrasesOf(differences, (name) => `\`${name}\``));
   return md`**Changed since ${baseline.label}** by ${withCode(phrases)}.`;
 }
 

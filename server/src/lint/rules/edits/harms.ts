@@ -1,4 +1,5 @@
 // One edit may harm many tables through many columns, and is still one finding.
+import { distinctBy } from '../../../base/distinct';
 import { shortWordList } from '../../../base/word-list';
 import { grouped } from '../../../base/grouped';
 import { locate, textAt, type Location } from '../../../base/source-file';
@@ -75,7 +76,7 @@ export function groupHarms<Outcome extends string>(edit: Edit, harms: readonly H
         all.map(({ victim }) => nameOf(victim)),
         MOST_NAMED,
       ),
-      links: [...new Map(all.map(linkTo).map((link) => [link.message, link])).values()],
+      links: distinctBy(all.map(linkTo), ({ message }) => message),
     }));
   });
 }

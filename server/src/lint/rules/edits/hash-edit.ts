@@ -3,9 +3,9 @@ import { editAt, type Edit } from '../../../analysis/edits/edit';
 import type { HashChange } from '../../../analysis/vault/change';
 import { changesCausedBy } from '../../../analysis/vault/changes';
 import { changesInputList } from '../../../analysis/vault/difference';
-import { nameList, phrasesOf } from '../../../analysis/vault/difference-text';
+import { phrasesOf } from '../../../analysis/vault/difference-text';
 import { grouped } from '../../../base/grouped';
-import { wordList } from '../../../base/word-list';
+import { nameList, wordList } from '../../../base/word-list';
 import { resourceKindOf } from '../../../project/layout';
 import { PROJECT_FILE } from '../../../project/package-root';
 import { packageOfPath } from '../../../project/projects';
@@ -76,7 +76,7 @@ export const tablesOf = (changes: readonly HashChange[]): string => nameList(cha
 
 export const isCertain = (changes: readonly HashChange[]): boolean => changes.some((change) => change.isCertain);
 
-/** Such as "Adding `passport_no` changes `customer_hashdiff`." */
+/** Such as "Adding passport_no changes customer_hashdiff." */
 export function causeSentence(
   changes: readonly HashChange[],
   what = nameList(changes.map(({ name }) => name)),

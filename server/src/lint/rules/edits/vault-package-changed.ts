@@ -38,7 +38,7 @@ in its release notes, and load a copy of the vault once before you upgrade produ
       if (!former || former.version === version) continue;
       report({
         location: location.file.path === edit.path ? location : startOfEdit(edit),
-        message: `\`${name}\` goes from ${former.version ?? 'any version'} to ${version ?? 'any version'}. If that release hashes in a new way, the next run will store every key and version again. Check its release notes.`,
+        message: `${name} goes from ${former.version ?? 'any version'} to ${version ?? 'any version'}. If that release hashes in a new way, the next run will store every key and version again. Check its release notes.`,
       });
     }
   },

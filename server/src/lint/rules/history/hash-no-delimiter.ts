@@ -51,7 +51,7 @@ missed. Put a delimiter between the values. That changes the hash, so do it befo
     if (!call || !first || !second) return;
     report({
       ...placeOf(call),
-      message: `\`${column.of.name}\` joins \`${first.name}\` and \`${second.name}\` with nothing between them, so 'ab', 'c' and 'a', 'bc' will get the same hash. Put a delimiter between them.`,
+      message: `${column.of.name} joins ${first.name} and ${second.name} with nothing between them, so 'ab', 'c' and 'a', 'bc' will get the same hash. Put a delimiter between them.`,
     });
   },
 });

@@ -2,12 +2,12 @@ import { factsIn, factsOfColumn } from '../../../analysis/columns/facts';
 import { declaredColumn } from '../../../analysis/columns/shape';
 import { neverNull } from '../../../analysis/vault/canonical';
 import { Comparison } from '../../../analysis/vault/comparison';
-import { nameList } from '../../../analysis/vault/difference-text';
 import type { NamedRecipe } from '../../../analysis/vault/made-hashes';
 import { namesHashdiff } from '../../../analysis/vault/naming';
 import { isNode } from '../../../analysis/vault/reading';
 import { isWhollyKnown, type Input } from '../../../analysis/vault/recipe';
 import { vaultTableOf, vaultTablesOfScript } from '../../../analysis/vault/table';
+import { nameList } from '../../../base/word-list';
 import { childrenOf } from '../../../compile/graph';
 import { defineRule } from '../../rule';
 import { placeOf } from './subjects';
@@ -52,8 +52,8 @@ named as a hash key or hashdiff. Hashes of bytes are left alone.`,
     if (nulls === 'skipped' && !isProven && (nullable.length < 2 || !servesHistory(column))) return;
     const effect =
       nulls === 'spread'
-        ? `makes all of \`${column.of.name}\` NULL, whatever the other inputs hold`
-        : `is left out of \`${column.of.name}\`, so the other values shift place and different rows can get the same hash`;
+        ? `makes all of ${column.of.name} NULL, whatever the other inputs hold`
+        : `is left out of ${column.of.name}, so the other values shift place and different rows can get the same hash`;
     report({
       ...placeOf(call),
       message: `A NULL in ${nullable.length > 1 ? 'any of ' : ''}${nameList(nullable.map(({ name }) => name))} ${effect}. Give it a placeholder with coalesce, or declare a not_null test.`,

@@ -24,7 +24,7 @@ export const hashdiffExtraColumn = defineRule<VaultTable>({
       const [reference] = isExpression(input.value) ? findAll(input.value.of, 'column') : [];
       report({
         location: placeOf({ ...input.value, of: reference ?? input.value.of }).location,
-        message: `\`${hashdiff.of.name}\` includes \`${input.name}\`, which each load gives a new value, so each load will store a new version of every row in \`${name}\`. Take it out of the hashdiff.`,
+        message: `${hashdiff.of.name} includes ${input.name}, which each load gives a new value, so each load will store a new version of every row in ${name}. Take it out of the hashdiff.`,
         links: [{ location, message: `${name} stores ${hashdiff.of.name}.` }],
       });
     }

@@ -1,8 +1,8 @@
 import { escapes, isVolatile } from '../../../analysis/vault/coverage';
-import { nameList } from '../../../analysis/vault/difference-text';
 import { namesMetadata } from '../../../analysis/vault/naming';
 import { isWhollyKnown, recipesOf } from '../../../analysis/vault/recipe';
 import type { VaultTable } from '../../../analysis/vault/table';
+import { nameList } from '../../../base/word-list';
 import { defineRule } from '../../rule';
 import { placeOf } from './subjects';
 import { KEY, stage, withSatellite } from './vault-example';
@@ -28,7 +28,7 @@ only of columns that are hashed. Some input of the hashdiff is unknown.`,
     const pronoun = ignored.length > 1 ? 'them' : 'it';
     report({
       location: placeOf(ignored[0]).location,
-      message: `\`${name}\` stores ${nameList(ignored.map(({ of }) => of.name))}, which \`${hashdiff.of.name}\` ignores, so a change to ${pronoun} alone will be lost. Hash ${pronoun} too, or use a new satellite if this one is loaded.`,
+      message: `${name} stores ${nameList(ignored.map(({ of }) => of.name))}, which ${hashdiff.of.name} ignores, so a change to ${pronoun} alone will be lost. Hash ${pronoun} too, or use a new satellite if this one is loaded.`,
       links: recipes.flatMap(({ call }) =>
         call ? [{ location: placeOf(call).location, message: 'The hashdiff is made here.' }] : [],
       ),

@@ -1,7 +1,7 @@
 import { flatMapQuery } from '../../../base/batches';
-import { nameList } from '../../../analysis/vault/difference-text';
 import { isRebuilt } from '../../../analysis/vault/load';
 import { satelliteOf } from '../../../analysis/vault/table';
+import { nameList } from '../../../base/word-list';
 import { configOf, isEnabled } from '../../../compile/config';
 import type { Project } from '../../../project/handles';
 import { referableNodesOf } from '../../../project/names';

@@ -20,7 +20,7 @@ export const satelliteLosesHistory = defineRule<VaultTable>({
     report({
       location: isOwn ? setting : call?.location.file === location.file ? call.location : location,
       cause: isOwn ? undefined : setting,
-      message: `The satellite \`${name}\` is materialized as ${materializationOf(owner) ?? ''}, so it will hold only what its stage holds now, and lose every earlier version. Make it incremental.`,
+      message: `The satellite ${name} is materialized as ${materializationOf(owner) ?? ''}, so it will hold only what its stage holds now, and lose every earlier version. Make it incremental.`,
     });
   },
 });

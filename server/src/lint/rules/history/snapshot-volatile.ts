@@ -1,6 +1,6 @@
 import { isVolatile } from '../../../analysis/vault/coverage';
-import { nameList } from '../../../analysis/vault/difference-text';
 import type { CheckedSnapshot } from '../../../analysis/vault/snapshot';
+import { nameList } from '../../../base/word-list';
 import { defineRule } from '../../rule';
 import { placeOf } from './subjects';
 
@@ -25,7 +25,7 @@ export const snapshotVolatile = defineRule<CheckedSnapshot>({
     if (!volatile[0]) return;
     report({
       location: placeOf(volatile[0].value).location,
-      message: `\`${name}\` checks ${nameList(volatile.map((input) => input.name))}, which each run gives a new value, so each run will store a new version of every row. ${setting === 'check_cols' ? 'Leave it out of check_cols' : 'Give updated_at a time from the source'}.`,
+      message: `${name} checks ${nameList(volatile.map((input) => input.name))}, which each run gives a new value, so each run will store a new version of every row. ${setting === 'check_cols' ? 'Leave it out of check_cols' : 'Give updated_at a time from the source'}.`,
     });
   },
 });

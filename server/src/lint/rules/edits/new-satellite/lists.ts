@@ -1,6 +1,7 @@
 // Lists as users write them: items of a select, arguments of a call, or names in Jinja or YAML.
 import type { Sql } from '../../../../analysis/sql-of';
 import type { TextEdit } from '../../../../base/edit';
+import { startOfLine } from '../../../../base/lines';
 import { overlaps, textAt, type Location, type Span } from '../../../../base/source-file';
 import { findAll, type SqlNode } from '../../../../sql/walk';
 
@@ -19,8 +20,7 @@ export function withQuotes({ file, start, end }: Location): Location {
   return isQuoted ? { file, start: start - 1, end: end + 1 } : { file, start, end };
 }
 
-const lineBefore = ({ file, start }: Location): string =>
-  file.text.slice(file.text.lastIndexOf('\n', start - 1) + 1, start);
+const lineBefore = ({ file, start }: Location): string => file.text.slice(startOfLine(file.text, start), start);
 
 /** What parts a new item from this one: a comma, or a line of its own. */
 export function separatorAt(item: Location): string {

@@ -1,6 +1,7 @@
 // Edits of a script's SQL, carried back to its file.
 import type { Sql } from '../../../../analysis/sql-of';
 import type { TextEdit } from '../../../../base/edit';
+import { startOfLine } from '../../../../base/lines';
 import type { Span } from '../../../../base/source-file';
 import type { WrittenName } from '../../../../dialects/idioms/statements';
 import type { TableName } from '../../../../sql/tree';
@@ -32,7 +33,7 @@ function after(pattern: RegExp, text: string, offset: number): number {
 export const withSemicolon = ({ sql }: Sql, { start, end }: Span): Span => ({ start, end: after(SEMICOLON, sql, end) });
 
 export function indentOf({ sql }: Sql, { start }: Span): string {
-  const before = sql.slice(sql.lastIndexOf('\n', start - 1) + 1, start);
+  const before = sql.slice(startOfLine(sql, start), start);
   return before.slice(0, before.length - before.trimStart().length);
 }
 
