@@ -1,4 +1,5 @@
 import { expect, test } from 'vitest';
+import { nearest } from '../../server/src/base/nearest';
 import { checkWorkspace } from '../../server/src/lint/check-workspace';
 import { silencingFixes } from '../../server/src/lint/fixes';
 import { applyFix, findingsIn, lint, placeOf } from '../support/lint';
@@ -107,4 +108,9 @@ test.each([
   const [finding] = findingsIn(workspace);
   expect(applyFix(workspace, finding, silencingFixes(finding)[0])).toContain(expected);
   expect(findingsIn(workspace)).toEqual([]);
+});
+
+test('a name that shares no letter is not suggested', () => {
+  expect(nearest('id', ['ts'])).toBeUndefined();
+  expect(nearest('id', ['ts', 'uid'])).toBe('uid');
 });

@@ -117,6 +117,22 @@ const CASES = {
   ],
   'duplicate-source-keys': [
     [
+      'a join grouped by an id that is named after its table',
+      model(
+        "unique_key='order_id'",
+        'select o.order_id, o.shop_id, count(*) as n from $orders o join $customers c on c.order_id = o.order_id group by 1, 2',
+      ),
+      [],
+    ],
+    [
+      'whole days replaced',
+      model(
+        "unique_key='day', incremental_strategy='delete+insert'",
+        'select ts::date as day, region, sum(n) as n from $orders group by 1, 2',
+      ),
+      [],
+    ],
+    [
       "a join grouped by one table's id",
       model(
         KEY,

@@ -131,6 +131,11 @@ const CASES = {
     ['ClickHouse', copy('ts > (select max(ts) from t)'), [], 'clickhouse'],
   ],
   'watermark-strict': [
+    [
+      'the last day deleted first',
+      copy('day > (select max(day) from t)', 'delete from t where day = (select max(day) from t);'),
+      [],
+    ],
     ['a timestamp', copy('ts > (select max(ts) from t)'), ['info: ts > (select max(ts) from t)']],
     ['mirrored', copy('(select max(ts) from t) < ts'), ['info: (select max(ts) from t) < ts']],
     [

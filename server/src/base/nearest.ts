@@ -5,6 +5,6 @@ export function nearest(name: string, candidates: readonly string[]): string | u
   if (candidates.length === 0) return undefined;
   const best = closest(name, candidates);
   // Two swapped letters are two edits, but two edits also turn any two-letter name into any other.
-  const slips = Math.min(Math.max(2, name.length / 3), name.length / 2);
+  const slips = Math.min(Math.min(name.length - 1, Math.max(2, name.length / 3)), name.length / 2);
   return distance(name, best) <= slips ? best : undefined;
 }

@@ -126,6 +126,14 @@ function describes(name: string, keys: readonly string[]): boolean {
   return /^(?:\w*_)?(?:name|email|symbol|description)$/i.test(name) || keys.some((key) => stemOf(key) === stemOf(name));
 }
 
+/** `id`, or `order_id` in `orders` or `stg_orders`. */
+function isOwnId(column: string, { name }: Table): boolean {
+  const entity = /^(.*?)_?id$/i.exec(column)?.[1]?.toLowerCase();
+  if (!entity) return entity === '';
+  const table = `_${name.toLowerCase().replaceAll('.', '_')}`;
+  return ['', 's', 'es'].some((plural) => table.endsWith(`_${entity}${plural}`));
+}
+
 /** A longer list carries attributes past an aggregate, and does not state a grain. */
 const MOST_DIMENSIONS = 3;
 
@@ -163,7 +171,7 @@ function mayFollowFromKey(refresh: TableRefresh, scope: SelectScope, { value }: 
     return !hasCoarserKey(refresh, value);
   // Grouping a join by one table's own id brings it back to that table's rows.
   const idsOf = (table: Table) =>
-    keys.filter((each) => each.name.toLowerCase() === 'id' && tableId(each.table) === tableId(table));
+    keys.filter((each) => isOwnId(each.name, table) && tableId(each.table) === tableId(table));
   if (scope.inputs.length > 1 && own.every(({ table }) => idsOf(table).length > 0)) return true;
   // What a join looks up, and what is named after the key's entity, describes the row and does not divide it.
   const inputs = scope.inputs.filter((input) => group.inputs.has(input));

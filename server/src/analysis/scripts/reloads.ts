@@ -2,6 +2,7 @@
 import { grouped } from '../../base/grouped';
 import { once } from '../../base/query';
 import type { Sql } from '../sql-of';
+import { withoutDefaultSchema } from './relation-names';
 import { fills, inOneTransaction, mayBothRun, type TableStep } from './step';
 import { hasTarget, stepsOf } from './steps';
 import { lifetimeOf } from './work-tables';
@@ -37,7 +38,7 @@ function reloadsOfTable(steps: readonly TableStep[], key: string): Reload[] {
       if (filledBy.length > 0 || (last && !mayBothRun(last, step))) finish();
       cleared.push(step);
     } else if (!last || !mayBothRun(last, step)) continue;
-    else if (step.effect === 'rename' && step.other?.key === key) {
+    else if (step.effect === 'rename' && step.other && withoutDefaultSchema(step.other.key) === key) {
       recreated = step;
       filledBy =
         lifetimeOf(step.sql, step.target)
@@ -56,7 +57,9 @@ function reloadsOfTable(steps: readonly TableStep[], key: string): Reload[] {
 
 export const reloadsIn = once((sql: Sql): readonly Reload[] => {
   const steps = stepsOf(sql).filter(hasTarget);
-  const byTable = grouped(steps, ({ effect, target, other }) => (effect === 'rename' && other ? other : target).key);
+  const byTable = grouped(steps, ({ effect, target, other }) =>
+    withoutDefaultSchema((effect === 'rename' && other ? other : target).key),
+  );
   return [...byTable].flatMap(([key, ofTable]) => reloadsOfTable(ofTable, key));
 });
 

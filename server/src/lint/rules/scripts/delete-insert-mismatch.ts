@@ -2,6 +2,8 @@ import type { Load } from '../../../analysis/scripts/loads';
 import { distanceBetween, pointOf } from '../../../analysis/scripts/points';
 import { ageLimitOf, boundsIn, insertedBounds, type Bound } from '../../../analysis/scripts/ranges';
 import { reloadsIn } from '../../../analysis/scripts/reloads';
+import type { Statement } from '../../../sql/statement-tree';
+import { findAll } from '../../../sql/walk';
 import { defineRule } from '../../rule';
 import { textOf } from './fixes/edits';
 import { nameOf, placeOfSpan } from './reporting';
@@ -43,10 +45,21 @@ when it reads a staging table; the delete only purges old rows; or the insert ch
       if (ageLimit && insertedBounds(sql, insert, ageLimit.column).some(({ side }) => side === 'lower')) continue;
       const deletedBounds = boundsIn(deletion.where).filter(({ derived }) => !derived);
       const pairs = deletedBounds.flatMap((deleted) => {
-        const [inserted, another] = insertedBounds(sql, insert, deleted.column).filter(
-          ({ side }) => side === deleted.side,
-        );
-        return inserted && !another ? [{ deleted, inserted, excess: excessOf(inserted, deleted) }] : [];
+        const bounds = insertedBounds(sql, insert, deleted.column);
+        const [inserted, another] = bounds.filter(({ side }) => side === deleted.side);
+        if (another) return [];
+        if (inserted) {
+          const extra = bounds.filter((bound) => cutsOff(bound) && isOpen(deletion, bound.side));
+          return [
+            { deleted, inserted, excess: excessOf(inserted, deleted) },
+            ...extra.map((bound) => ({ deleted, inserted: bound, excess: -1 })),
+          ];
+        }
+        // A bound on the other side shows that the source holds more than the range.
+        const [opposite] = bounds;
+        return opposite && cutsOff(deleted) && isOpen(insert, deleted.side)
+          ? [{ deleted, inserted: opposite, excess: 1 }]
+          : [];
       });
       const isGuarded = reads.some(({ key }) => key === target.key);
       const mismatch = pairs.find(({ excess }) => excess < 0 || (excess > 0 && !isGuarded));
@@ -68,6 +81,20 @@ when it reads a staging table; the delete only purges old rows; or the insert ch
 const oneLine = (text: string): string => text.replace(/\s+/g, ' ');
 
 const isEquality = ({ condition }: Bound): boolean => condition.kind === 'operation' && condition.operator === '=';
+
+/** Nothing in the statement bounds any column on that side. */
+const isOpen = (statement: Statement, side: Bound['side']): boolean =>
+  findAll(statement, 'operation')
+    .flatMap(boundsIn)
+    .every((bound) => bound.side !== side);
+
+/** No rows lie beyond an upper bound at the present. */
+function cutsOff({ side, value }: Bound): boolean {
+  const point = pointOf(value);
+  if (!point) return false;
+  const isClock = point.base === 'today' || point.base === 'now';
+  return side === 'lower' || !isClock || point.offset + point.months < 0;
+}
 
 /** Positive where the insert reaches further on this side, negative where the delete does, and 0 where we cannot tell. */
 function excessOf(inserted: Bound, deleted: Bound): number {

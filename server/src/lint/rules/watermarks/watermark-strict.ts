@@ -1,10 +1,12 @@
 import { factsIn } from '../../../analysis/columns/facts';
 import { upperBoundsBeside, watermarksOf, type Bound } from '../../../analysis/refresh/bounds';
+import type { StepKind } from '../../../analysis/refresh/companions';
 import { isIncremental, type TableRefresh } from '../../../analysis/refresh/description';
-import { rereads } from '../../../analysis/refresh/guards';
+import { isTargetChangedBy, rereads } from '../../../analysis/refresh/guards';
 import { namesId } from '../../../analysis/refresh/time/column-names';
 import { momentOf, timelineOf } from '../../../analysis/refresh/time/timeline';
 import { isTestedUnique } from '../../../analysis/refresh/unique-keys';
+import { boundsIn } from '../../../analysis/scripts/ranges';
 import { defineRule, type Fix } from '../../rule';
 import { after, fixIn, matchBetween } from '../refreshes/edits';
 import { incrementalSql, latest, modelExample } from '../refreshes/examples';
@@ -23,13 +25,14 @@ export const watermarkStrict = defineRule<TableRefresh>({
   harm: `A row that reaches the source after a run, with the value that the run saw last, is never loaded. With a
 timestamp that takes a coincidence. With a date or a truncated time it is the rest of that day, and the finding is a
 warning. Use \`>=\` with a key that absorbs the overlap.`,
-  silent: 'The filter looks back, or the column is an id or is tested to be unique.',
+  silent: 'The filter looks back, the latest rows are deleted first, or the column is an id or is tested to be unique.',
   bad: filteredBy('>'),
   good: filteredBy('>='),
   check(refresh, report) {
     if (!isIncremental(refresh)) return;
     for (const bound of watermarksOf(refresh)) {
       if (bound.inclusive || rereads(refresh, bound) !== false || isUnique(refresh, bound)) continue;
+      if (isTargetChangedBy(refresh, deletesLatestRows)) return;
       const { grain = 'instant' } = timelineOf(refresh, momentOf(refresh, bound.subject));
       const { grain: stored = 'instant' } = timelineOf(refresh, bound.limit);
       const period =
@@ -48,6 +51,11 @@ warning. Use \`>=\` with a key that absorbs the overlap.`,
     }
   },
 });
+
+/** As `where day = (select max(day) …)` or `where day >= :since` does, so that the watermark moves back. */
+const deletesLatestRows: StepKind = ({ statement }) =>
+  statement.kind === 'delete' &&
+  boundsIn(statement.where).some(({ side, value }) => side === 'lower' && value.kind !== 'literal');
 
 function isUnique(refresh: TableRefresh, { subject, limit }: Bound): boolean {
   return [...momentOf(refresh, subject).columns, ...limit.columns].some(
