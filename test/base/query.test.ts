@@ -4,7 +4,7 @@ import { FileSet } from '../../server/src/base/file-set';
 import { flatMapQuery } from '../../server/src/base/batches';
 import { shedBulkOver } from '../../server/src/base/bulk';
 import { attempt } from '../../server/src/base/interruption';
-import { holdsTreeOf, input, query, queryBy, remembered, sameItems } from '../../server/src/base/query';
+import { holdsBulk, input, query, queryBy, remembered, sameItems } from '../../server/src/base/query';
 
 test('an edit reruns only the queries that read that file', () => {
   const files = new FileSet();
@@ -163,7 +163,7 @@ test('a list that is worked out in batches redoes only the batch of an edit', ()
 test('trees are dropped together with what was made from them, and their readers stay right', () => {
   const text = input('a');
   let parses = 0;
-  const tree = remembered(() => (holdsTreeOf(10), parses++, { text: text.get() }));
+  const tree = remembered(() => (holdsBulk(10), parses++, { text: text.get() }));
   const scope = remembered(() => ({ tree: tree() }));
   const length = remembered(() => scope().tree.text.length);
   const first = scope();

@@ -1,4 +1,4 @@
-import { holdsTreeOf, query, queryBy } from '../base/query';
+import { query, queryBy } from '../base/query';
 import { compiledAlone } from '../compile/compiled';
 import { compiledScript } from '../compile/script';
 import type { Run } from '../compile/run-pass';
@@ -36,10 +36,7 @@ const read = (compiled: Compiled, dialect: Dialect, node?: Node): Sql => ({
 });
 
 /** For other SQL of a node, such as a hook. It is read anew at each call. */
-export function sqlFrom(node: Node, compiled: Compiled): Sql {
-  holdsTreeOf(compiled.sql.length);
-  return read(compiled, dialectOfProject(node.project), node);
-}
+export const sqlFrom = (node: Node, compiled: Compiled): Sql => read(compiled, dialectOfProject(node.project), node);
 
 export const sqlInProject = (project: Project, compiled: Compiled): Sql => read(compiled, dialectOfProject(project));
 

@@ -1,7 +1,7 @@
-// A syntax tree takes some thirty times the room of its text, so a large workspace cannot keep them all. Results that
-// hold one, or were made from such a result, are dropped together now and then, so that old and new trees never meet.
-// They stay up to date, and are worked out again if they are asked for. A query with a `same` function is never
-// dropped, and does not pass its bulk on to its readers.
+// The map and the tree of compiled SQL take tens of times the room of its text, so a large workspace cannot keep them
+// all. Results that hold such a text, or were made from one that does, are dropped together now and then, so that old
+// and new trees never meet. They stay up to date, and are worked out again if they are asked for. A query with a `same`
+// function is never dropped, and does not pass its bulk on to its readers.
 
 export interface Bulky {
   drop(): void;

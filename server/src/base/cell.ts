@@ -39,8 +39,8 @@ export function sealInputs(): void {
   sealed = true;
 }
 
-/** Says that the running query makes a tree from a text of this size. See bulk.ts. */
-export function holdsTreeOf(size: number): void {
+/** Says that the running query makes a text of this size, with its map. See bulk.ts. */
+export function holdsBulk(size: number): void {
   addBulk(size);
   if (reader) reader.isBulky = true;
 }

@@ -1,5 +1,5 @@
 // A node's SQL and hooks for one run. A run is rendered only if the first one read something that tells them apart.
-import { queryBy } from '../base/query';
+import { holdsBulk, queryBy } from '../base/query';
 import type { Location } from '../base/source-file';
 import { SourceMap } from '../base/source-map';
 import { Unknown } from '../base/unknown';
@@ -53,6 +53,7 @@ export function record(node: Node, pass: RunPass, { body, others }: NodeRenderin
     statements,
     relations: Array.from(pass.relations, ([node, relation]) => ({ node, text: bare(relation.render()) })),
   };
+  holdsBulk(compiled.sql.length);
   return { compiled, references, distinguishes };
 }
 

@@ -21,7 +21,7 @@ function newFindingsOf(workspace: Workspace, path: string): readonly Finding[] {
   return withoutMatch(reworded, ({ location }) => textAt(location));
 }
 
-/** In characters of SQL. Their trees, and what is worked out from those, take about 400 MB. */
+/** In characters of SQL. Their maps and trees take some hundreds of megabytes. */
 const MOST_SQL_KEPT = 10_000_000;
 
 /** `checkFile` for one file of many, which keeps memory bounded. */
