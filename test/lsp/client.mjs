@@ -9,9 +9,20 @@ import { TextDocument } from 'vscode-languageserver-textdocument';
 const SERVER = join(import.meta.dirname, '../../dist/cli.js');
 
 const FULL_CAPABILITIES = {
-  textDocument: { completion: { completionItem: { snippetSupport: true } }, formatting: { dynamicRegistration: true } },
+  textDocument: {
+    completion: { completionItem: { snippetSupport: true } },
+    formatting: { dynamicRegistration: true },
+    codeAction: { codeActionLiteralSupport: { codeActionKind: { valueSet: ['quickfix', 'refactor'] } } },
+    rename: { prepareSupport: true },
+    signatureHelp: { signatureInformation: { parameterInformation: { labelOffsetSupport: true } } },
+  },
   window: { workDoneProgress: true },
-  workspace: { configuration: true, workspaceFolders: true, didChangeWatchedFiles: { dynamicRegistration: true } },
+  workspace: {
+    configuration: true,
+    workspaceFolders: true,
+    workspaceEdit: { documentChanges: true, resourceOperations: ['create', 'rename'] },
+    didChangeWatchedFiles: { dynamicRegistration: true },
+  },
 };
 
 export class Editor {

@@ -36,6 +36,19 @@ it('serves a client that offers nothing beyond the bare protocol', async () => {
   expect(items.map(({ label }) => label)).toEqual(['a', 'b', 'c']);
 });
 
+it('sends a client only the edits that it says it can apply', async () => {
+  const textDocument = { codeAction: { codeActionLiteralSupport: { codeActionKind: { valueSet: [''] } } } };
+  const files = { ...shop, 'models/b.sql': "select * from {{ ref('aa') }}" };
+  const { editor } = await editing(files, { capabilities: { textDocument } });
+  expect(editor.capabilities.renameProvider).toBeUndefined();
+
+  editor.open('models/b.sql');
+  const { position, ...file } = editor.at('models/b.sql', 'aa');
+  const params = { ...file, range: { start: position, end: position }, context: { diagnostics: [] } };
+  const [{ edit }] = await editor.request('textDocument/codeAction', params);
+  expect(edit).toEqual({ changes: { [file.textDocument.uri]: [{ range: expect.anything(), newText: 'a' }] } });
+});
+
 it('answers null about a file that it does not hold', async () => {
   const { editor } = await editing(shop);
   for (const uri of ['untitled:Untitled-1', editor.uriOf('models/none.sql')]) {

@@ -5,6 +5,10 @@ import { fileAt } from '../project/workspace';
 import { toTextEdit } from './convert';
 import type { Session } from './session';
 
+/** A client declares which of `create` and `rename` it can do to a file. */
+export const canApply = ({ client }: Session, { kind }: Pick<FileChange, 'kind'>): boolean =>
+  kind === 'edit' || client.workspace?.workspaceEdit?.resourceOperations?.includes(kind) === true;
+
 /** Each edit names the version that it was made for, so an editor refuses it if the text has moved on. */
 export function toWorkspaceEdit(session: Session, changes: readonly FileChange[]): lsp.WorkspaceEdit {
   const inFile = (path: string, edits: lsp.TextEdit[]): lsp.TextDocumentEdit => {
@@ -30,5 +34,12 @@ export function toWorkspaceEdit(session: Session, changes: readonly FileChange[]
         return [lsp.RenameFile.create(uriOf(path), uriOf(change.to))];
     }
   });
-  return { documentChanges };
+  const support = session.client.workspace?.workspaceEdit;
+  if (support?.documentChanges || support?.resourceOperations) return { documentChanges };
+  const edited = documentChanges.filter((change) => lsp.TextDocumentEdit.is(change));
+  return {
+    changes: Object.fromEntries(
+      edited.map(({ textDocument, edits }) => [textDocument.uri, edits.filter((edit) => lsp.TextEdit.is(edit))]),
+    ),
+  };
 }

@@ -1,4 +1,5 @@
 import * as lsp from 'vscode-languageserver/node';
+import type { FileChange } from '../../base/edit';
 import { offsetAt } from '../../base/line-index';
 import { refactoringsAt } from '../../ide/refactorings';
 import { checkFile, type Finding } from '../../lint/findings';
@@ -7,19 +8,21 @@ import type { Fix } from '../../lint/rule';
 import { aboutFile } from '../answer';
 import { toDiagnostic, type Problems } from '../problems';
 import type { Session } from '../session';
-import { toWorkspaceEdit } from '../workspace-edit';
+import { canApply, toWorkspaceEdit } from '../workspace-edit';
 
 const { QuickFix, RefactorRewrite } = lsp.CodeActionKind;
 
 export function registerCodeActions(session: Session, problems: Problems): lsp.ServerCapabilities {
   const { connection, workspace } = session;
-  const quickFix = (finding: Finding, fix: Fix): lsp.CodeAction => ({
-    title: fix.title,
-    kind: QuickFix,
-    isPreferred: fix.safe,
-    diagnostics: [toDiagnostic(finding)],
-    edit: toWorkspaceEdit(session, changesOf(workspace, finding, fix)),
-  });
+  const offer = (action: lsp.CodeAction, changes: readonly FileChange[]): lsp.CodeAction[] =>
+    changes.every((change) => canApply(session, change))
+      ? [{ ...action, edit: toWorkspaceEdit(session, changes) }]
+      : [];
+  const quickFix = (finding: Finding, fix: Fix): lsp.CodeAction[] =>
+    offer(
+      { title: fix.title, kind: QuickFix, isPreferred: fix.safe, diagnostics: [toDiagnostic(finding)] },
+      changesOf(workspace, finding, fix),
+    );
 
   connection.onCodeAction(
     aboutFile(session, (file, { range }: lsp.CodeActionParams) => {
@@ -30,15 +33,15 @@ export function registerCodeActions(session: Session, problems: Problems): lsp.S
         .findingsIn(file.path)
         .filter(({ location }) => location.start <= end && start <= location.end);
       return [
-        ...findings.flatMap((finding) => (finding.fixes ?? []).map((fix) => quickFix(finding, fix))),
-        ...findings.flatMap((finding) => silencingFixes(finding).map((fix) => quickFix(finding, fix))),
-        ...refactoringsAt(workspace, file.path, start).map(({ title, changes }) => ({
-          title,
-          kind: RefactorRewrite,
-          edit: toWorkspaceEdit(session, changes),
-        })),
+        ...findings.flatMap((finding) => (finding.fixes ?? []).flatMap((fix) => quickFix(finding, fix))),
+        ...findings.flatMap((finding) => silencingFixes(finding).flatMap((fix) => quickFix(finding, fix))),
+        ...refactoringsAt(workspace, file.path, start).flatMap(({ title, changes }) =>
+          offer({ title, kind: RefactorRewrite }, changes),
+        ),
       ];
     }),
   );
+  // Other clients take only commands, and each of our actions is an edit.
+  if (!session.client.textDocument?.codeAction?.codeActionLiteralSupport) return {};
   return { codeActionProvider: { codeActionKinds: [QuickFix, RefactorRewrite] } };
 }

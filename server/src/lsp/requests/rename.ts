@@ -4,7 +4,7 @@ import { rename, renameTargetAt, renameWithFile, type Refusal } from '../../ide/
 import { answer, atCursor } from '../answer';
 import { pathOf, warn, withoutLinks } from '../convert';
 import type { Session } from '../session';
-import { toWorkspaceEdit } from '../workspace-edit';
+import { canApply, toWorkspaceEdit } from '../workspace-edit';
 
 const PROCEED = 'Rename Anyway';
 
@@ -66,7 +66,9 @@ export function registerRename(session: Session): lsp.ServerCapabilities {
     return edit;
   });
 
-  return { renameProvider: { prepareProvider: true } };
+  // A model is named by its file, so refs must not change where the file cannot move.
+  if (!canApply(session, { kind: 'rename' })) return {};
+  return { renameProvider: session.client.textDocument?.rename?.prepareSupport ? { prepareProvider: true } : true };
 }
 
 export const FILE_OPERATIONS: lsp.FileOperationOptions = {

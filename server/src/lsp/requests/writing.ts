@@ -64,11 +64,15 @@ export function registerWriting(session: Session): lsp.ServerCapabilities {
     }),
   );
 
+  const takesOffsets =
+    client.textDocument?.signatureHelp?.signatureInformation?.parameterInformation?.labelOffsetSupport;
   connection.onSignatureHelp(
     atCursor(session, ({ path }, offset): lsp.SignatureHelp | null => {
       const help = signatureHelpAt(workspace, path, offset);
       if (!help) return null;
-      const parameters = help.parameters.map(({ start, end }): lsp.ParameterInformation => ({ label: [start, end] }));
+      const parameters = help.parameters.map(({ start, end }): lsp.ParameterInformation => ({
+        label: takesOffsets ? [start, end] : help.label.slice(start, end),
+      }));
       const signature = { label: help.label, documentation: toMarkup(help.documentation), parameters };
       return { signatures: [signature], activeSignature: 0, activeParameter: help.active };
     }),
