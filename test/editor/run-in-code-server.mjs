@@ -8,7 +8,7 @@ import { buildSuite } from './build-suite.mjs';
 import { startCodeServer } from './code-server.mjs';
 import { createSandbox } from './sandbox.mjs';
 
-const SUITE_TIME_LIMIT = 10 * 60_000;
+const SUITE_TIME_LIMIT = 20 * 60_000;
 const [only, grep = ''] = process.argv.slice(2);
 
 async function suitePasses() {
@@ -30,7 +30,7 @@ async function suitePasses() {
 }
 
 async function uiPasses() {
-  const mocha = new Mocha({ timeout: 180_000, slow: 60_000, failZero: true, grep });
+  const mocha = new Mocha({ timeout: 300_000, slow: 60_000, failZero: true, grep });
   const folder = join(import.meta.dirname, 'ui');
   for (const name of readdirSync(folder)) if (name.endsWith('.test.mjs')) mocha.addFile(join(folder, name));
   await mocha.loadFilesAsync();

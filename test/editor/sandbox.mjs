@@ -12,6 +12,7 @@ const QUIET_EDITOR = {
   'telemetry.telemetryLevel': 'off',
   'extensions.autoCheckUpdates': false,
   'chat.disableAIFeatures': true,
+  'remote.autoForwardPorts': false,
   'git.enabled': false,
   'files.autoSave': 'off',
   'files.refactoring.autoSave': false,

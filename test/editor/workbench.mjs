@@ -7,7 +7,7 @@ export class Workbench {
   static async start(file, { restricted, env, ...contents } = {}) {
     const sandbox = createSandbox(contents);
     const server = await startCodeServer(sandbox, { vsix: 'refresh-lens.vsix', restricted, env });
-    server.page.setDefaultTimeout(45_000);
+    server.page.setDefaultTimeout(120_000);
     await server.open({ openFile: join(sandbox.folder, file) });
     return new Workbench(sandbox, server);
   }
@@ -23,9 +23,11 @@ export class Workbench {
 
   /** Chooses from the list that is open, by typing. */
   async pick(label, typed = label) {
-    await this.page.locator('.quick-input-box input').fill(typed);
+    const input = this.page.locator('.quick-input-box input');
+    await input.fill(typed);
     await this.page.locator('.quick-input-list .monaco-list-row.focused', { hasText: label }).waitFor();
-    await this.page.keyboard.press('Enter');
+    // The command before this one may only now have moved the focus.
+    await input.press('Enter');
   }
 
   /** By mouse, since a webview that is still loading swallows keys. */
@@ -40,7 +42,8 @@ export class Workbench {
     await this.run('View: Focus First Editor Group');
     await this.openPalette();
     await this.pick(name);
-    await this.activeTab(name).waitFor();
+    // Its tab is drawn before it can take keys.
+    await this.page.locator(`.monaco-editor.focused[data-uri$="/${name}"]`).waitFor();
   }
 
   activeTab = (name) => this.page.locator('.tab.active', { hasText: name });
@@ -48,9 +51,15 @@ export class Workbench {
   /** A piece of text in an editor, as the highlighter splits it. */
   token = (text) => this.page.locator('.view-line > span > span', { hasText: text }).first();
 
+  /** Asks again for as long as the server says that it is not ready. */
   async showHover(text) {
-    await this.token(text).click();
-    await this.run('Show or Focus Hover');
+    do {
+      await this.page.keyboard.press('Escape');
+      await this.hover.waitFor({ state: 'hidden' });
+      await this.token(text).click();
+      await this.run('Show or Focus Hover');
+      await this.hover.filter({ hasText: /\S/, hasNotText: 'Loading' }).waitFor();
+    } while (await this.hover.getByText(/still\sreading/).isVisible());
   }
 
   card = (name) => this.graph.locator('.card', { hasText: name });

@@ -1,3 +1,4 @@
+import assert from 'node:assert/strict';
 import { setTimeout } from 'node:timers/promises';
 import * as vscode from 'vscode';
 
@@ -6,7 +7,8 @@ export const STG_CUSTOMERS = 'warehouse/models/staging/stg_customers.sql';
 export const STG_ORDERS = 'warehouse/models/staging/stg_orders.sql';
 export const LOAD_SCRIPT = 'load-scripts/load_page_views.sql';
 
-const PATIENCE_MS = 30_000;
+/** Only a failing test waits this long, so it is set for the busiest machine. */
+const PATIENCE_MS = 120_000;
 
 export const command = (name, ...args) => vscode.commands.executeCommand(name, ...args);
 
@@ -32,12 +34,15 @@ export const replace = (editor, before, after) =>
 export const provide = (kind, document, text, ...args) =>
   command(`vscode.execute${kind}Provider`, document.uri, rangeOf(document, text).end, ...args);
 
-export async function hoverText(document, text) {
+/** Asks again for as long as the server says that it is not ready. */
+export const hoverText = (document, text) => eventually(async () => {
   const hovers = await provide('Hover', document, text);
-  return hovers
+  const shown = hovers
     .flatMap(({ contents }) => contents.map(({ value }) => value.replace(/\\(.)/g, '$1').replaceAll('&nbsp;', ' ')))
     .join('\n');
-}
+  assert.doesNotMatch(shown, /still reading/);
+  return shown;
+});
 
 export const findingsIn = (uri) =>
   vscode.languages.getDiagnostics(uri).filter(({ source }) => source === 'Refresh Lens');

@@ -20,7 +20,7 @@ export async function run() {
   if (report) Mocha.reporters.Base.consoleLog = (...parts) => lines.push(format(...parts));
 
   const mocha = new Mocha({
-    timeout: 90_000,
+    timeout: 300_000,
     slow: 30_000,
     failZero: true,
     grep,

@@ -3,6 +3,7 @@ import * as vscode from 'vscode';
 import {
   command,
   eventually,
+  extension,
   FCT_ORDERS,
   hoverText,
   LOAD_SCRIPT,
@@ -10,6 +11,7 @@ import {
   provide,
   rangeOf,
   replace,
+  rulesIn,
   STG_CUSTOMERS,
   STG_ORDERS,
   uriOf,
@@ -80,7 +82,7 @@ describe('reading', () => {
     const [pattern, preview] = await command('vscode.executeCodeLensProvider', document.uri);
     assert.match(pattern.command.title, /^incremental/);
     await command(preview.command.command, ...preview.command.arguments);
-    assert.equal(vscode.window.visibleTextEditors.length, 2);
+    await eventually(() => assert.equal(vscode.window.visibleTextEditors.length, 2));
   });
 });
 
@@ -128,11 +130,25 @@ describe('writing', () => {
   it('formats around Jinja', async () => {
     const editor = await open(STG_ORDERS);
     await replace(editor, editor.document.getText(), "select id,status from {{ source('shop', 'orders') }}\n");
+    // The server offers to format once it has read the workspace.
+    await eventually(async () => {
     await command('editor.action.formatDocument');
     assert.match(
       editor.document.getText(),
       /^select\n +id,\n +status\nfrom\n +\{\{ source\('shop', 'orders'\) \}\}\n$/,
     );
+    });
+  });
+
+  it('has snippets and findings in an untitled buffer, until it is closed', async () => {
+    await extension().activate();
+    const content = `${new TextDecoder().decode(await vscode.workspace.fs.readFile(uriOf(LOAD_SCRIPT)))}\nrefresh-`;
+    const document = await vscode.workspace.openTextDocument({ language: 'sql', content });
+    await vscode.window.showTextDocument(document);
+    await eventually(() => assert.deepEqual(rulesIn(document.uri), ['single-row-insert']));
+    assert.ok((await completions(document, '\nrefresh-')).some(({ label }) => label === 'refresh-watermark'));
+    await command('workbench.action.revertAndCloseActiveEditor');
+    await eventually(() => assert.deepEqual(rulesIn(document.uri), []));
   });
 
   it('renames a model in one edit, which one undo takes back', async () => {

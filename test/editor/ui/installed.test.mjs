@@ -83,6 +83,20 @@ describe('the installed extension', () => {
     await vscode.token('fct_sales').waitFor();
   });
 
+  it('changes the refs to a model that is renamed in the Explorer', async () => {
+    await vscode.openFile('stg_books.sql');
+    await vscode.run('File: Reveal Active File in Explorer View');
+    await vscode.page.locator('.explorer-folders-view .monaco-list-row', { hasText: 'stg_books.sql' }).click();
+    await vscode.page.locator('.explorer-folders-view .monaco-list').press('F2');
+    const name = vscode.page.locator('.explorer-folders-view input');
+    await name.fill('stg_titles.sql');
+    await name.press('Enter');
+    await vscode.page.locator('.monaco-dialog-box').getByRole('button', { name: 'OK' }).click();
+    await vscode.activeTab('stg_titles.sql').waitFor();
+    await vscode.openFile('fct_sales.sql');
+    await vscode.token('stg_titles').waitFor();
+  });
+
   it('opens a rule’s page from a finding', async () => {
     await vscode.openFile('load_page_views.sql');
     await vscode.page.locator('.squiggly-warning').first().waitFor();
