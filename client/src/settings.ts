@@ -57,3 +57,8 @@ export const selectBaseline = (): Promise<void> =>
     prompt: 'The git ref that your tables were loaded from. Leave it empty for the default branch.',
     placeHolder: 'origin/production',
   });
+
+/** A path belongs to one machine, so the user chooses whether the workspace's settings are the place for it. */
+export async function openProfilesSetting(): Promise<void> {
+  await vscode.commands.executeCommand('workbench.action.openSettings', 'refreshLens.profilesDir');
+}

@@ -3,7 +3,7 @@ import type { Status, StatusFact } from '../../server/src/lsp/protocol';
 import { plainLabel } from './plain-label';
 import { sourceUri } from './preview/address';
 import type { Server } from './server';
-import { overrideVars, selectBaseline, selectDialect, selectTarget, settingOf } from './settings';
+import { openProfilesSetting, overrideVars, selectBaseline, selectDialect, selectTarget, settingOf } from './settings';
 import { askForSource, registerSourceCommand } from './source-command';
 
 const FACTS: Record<StatusFact['kind'], { title: string; icon: string; change?: (status: Status) => Promise<void> }> = {
@@ -13,6 +13,8 @@ const FACTS: Record<StatusFact['kind'], { title: string; icon: string; change?: 
   baseline: { title: 'Baseline', icon: 'git-commit', change: selectBaseline },
   packages: { title: 'Packages', icon: 'package' },
 };
+
+const LOCATE_PROFILES = { label: '$(search) Say where profiles.yml is…', change: openProfilesSetting };
 
 function draw(item: vscode.StatusBarItem, { facts }: Status): void {
   const values = facts.filter(({ kind }) => kind !== 'packages').map(({ value }) => plainLabel(value));
@@ -33,6 +35,7 @@ async function explain(status: Status): Promise<void> {
   const picked = await vscode.window.showQuickPick(
     [
       ...items,
+      ...(status.facts.some(({ kind, missing }) => kind === 'target' && missing) ? [LOCATE_PROFILES] : []),
       { label: '$(symbol-variable) Override vars…', description: plainLabel(settingOf('vars')), change: overrideVars },
     ],
     { title: 'Refresh Lens', placeHolder: 'Select what to change' },

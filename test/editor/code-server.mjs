@@ -63,11 +63,15 @@ export async function startCodeServer(sandbox, { vsix, restricted = false, env =
 
   return {
     page,
-    /** Opens the folder. Each option names a path, and stands for the desktop's command-line option of that name. */
-    async open(options = {}) {
+    /** 
+     * Opens the folder, or a workspace file in it. Each option names a path, and stands for the desktop's command-line
+     * option of that name.
+     */
+    async open(options = {}, workspace) {
       const remote = (path) => `vscode-remote://${new URL(address).host}${resolve(path)}`;
       const payload = JSON.stringify(Object.entries(options).map(([name, path]) => [name, remote(path)]));
-      await page.goto(`${address}/?${new URLSearchParams({ folder: sandbox.folder, payload })}`);
+      const opened = workspace ? { workspace: join(sandbox.folder, workspace) } : { folder: sandbox.folder };
+      await page.goto(`${address}/?${new URLSearchParams({ ...opened, payload })}`);
     },
     async stop() {
       await browser.close();

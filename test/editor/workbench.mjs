@@ -4,11 +4,11 @@ import { startCodeServer } from './code-server.mjs';
 import { createSandbox } from './sandbox.mjs';
 
 export class Workbench {
-  static async start(file, { restricted, env, ...contents } = {}) {
+  static async start(file, { restricted, env, workspace, ...contents } = {}) {
     const sandbox = createSandbox(contents);
     const server = await startCodeServer(sandbox, { vsix: 'refresh-lens.vsix', restricted, env });
     server.page.setDefaultTimeout(120_000);
-    await server.open({ openFile: join(sandbox.folder, file) });
+    await server.open({ openFile: join(sandbox.folder, file) }, workspace);
     return new Workbench(sandbox, server);
   }
 

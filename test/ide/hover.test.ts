@@ -22,6 +22,12 @@ describe('on a node', () => {
     expect(text).not.toContain('unique');
   });
 
+  it('lists every model that a name in a loop stands for', () => {
+    const loop = "{% for region in ['us', 'eu'] %}{{ ref('sa‸les_' ~ region) }}{% endfor %}";
+    const text = hover({ 'models/sales_us.sql': '', 'models/sales_eu.sql': '', 'models/a.sql': loop });
+    expect(text).toMatch(/computed.*: sales_us, sales_eu$/);
+  });
+
   it.each([
     ['source', { 'models/a.sql': "select * from {{ sou‸rce('web', 'orders') }}" }, '**web.orders** · source'],
     ['this', { 'models/a.sql': 'select * from {{ th‸is }}' }, '**a** · view'],

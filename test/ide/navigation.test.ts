@@ -132,6 +132,7 @@ describe('rename', () => {
   it.each([
     ['looped', {}, 'already has'],
     ['../x', {}, 'only letters'],
+    ['one of several', { 'models/a.sql': "{% for n in ['orders', 'looped'] %}{{ ref('‸' ~ n) }}{% endfor %}" }, 'computed'],
     ['x', { 'models/a.sql': "{{ source('web', '‸orders') }}" }, 'A source'],
   ])('refuses %s', (name, files, reason) => {
     expect(renamed(name, files).refusal).toContain(reason);

@@ -3,7 +3,7 @@ import type { PreviewParams } from '../../../server/src/lsp/protocol';
 import type { Server } from '../server';
 import { showSource } from '../show-source';
 import { registerSourceCommand } from '../source-command';
-import { isPreview, paramsOf, previewUri, sourceNameOf } from './address';
+import { isPreview, isSource, paramsOf, previewUri, sourceNameOf } from './address';
 import { visiblePreviews } from './documents';
 
 /** Starts on the incremental run where there is one, since that is what runs every day. */
@@ -12,16 +12,29 @@ async function usualRun(server: Server, params: PreviewParams): Promise<PreviewP
   return runs.includes('incremental') ? { ...params, run: 'incremental' } : params;
 }
 
+const tabOf = (uri: vscode.Uri): vscode.Tab | undefined =>
+  vscode.window.tabGroups.all
+    .flatMap((group) => group.tabs)
+    .find(({ input }) => input instanceof vscode.TabInputText && input.uri.toString() === uri.toString());
+
 async function replacePreview(earlier: vscode.Uri, next: vscode.Uri): Promise<void> {
   if (earlier.toString() === next.toString()) return;
-  const tabOf = (): vscode.Tab | undefined =>
-    vscode.window.tabGroups.all
-      .flatMap((group) => group.tabs)
-      .find(({ input }) => input instanceof vscode.TabInputText && input.uri.toString() === earlier.toString());
-  const viewColumn = tabOf()?.group.viewColumn ?? vscode.ViewColumn.Beside;
+  const viewColumn = tabOf(earlier)?.group.viewColumn ?? vscode.ViewColumn.Beside;
   await vscode.window.showTextDocument(next, { viewColumn, preserveFocus: true });
-  const left = tabOf();
+  const left = tabOf(earlier);
   if (left) await vscode.window.tabGroups.close(left, true);
+}
+
+/** A lone preview follows the user to another model. It stays for a macro, whose effect is then what it shows. */
+async function follow(server: Server, { document }: vscode.TextEditor): Promise<void> {
+  const [shown, ...others] = visiblePreviews().map((editor) => editor.document.uri);
+  if (!shown || others.length > 0 || tabOf(shown)?.isPinned !== false || !isSource(document.uri)) return;
+  const { uri: earlier, kind, run = 'incremental', formatted } = paramsOf(shown);
+  const uri = document.uri.toString();
+  if (uri === earlier) return;
+  const { runs, isEmpty } = await server.request('refreshLens/preview', { uri, kind });
+  if (isEmpty || vscode.window.activeTextEditor?.document !== document || !tabOf(shown)?.isActive) return;
+  await replacePreview(shown, previewUri({ uri, kind, formatted, run: runs.includes(run) ? run : undefined }));
 }
 
 /** The preview that a command is about: the one given or active, or else one in sight. */
@@ -50,6 +63,7 @@ export function registerPreviewCommands(server: Server): vscode.Disposable {
   };
 
   return vscode.Disposable.from(
+    vscode.window.onDidChangeActiveTextEditor((editor) => editor && follow(server, editor)),
     registerSourceCommand('refreshLens.preview', open('sql')),
     registerSourceCommand('refreshLens.showPlan', open('plan')),
     registerSourceCommand('refreshLens.compareRuns', (uri) =>

@@ -12,7 +12,7 @@ import { PROJECT_FILE } from '../project/package-root';
 import { fileName, folderOf, pathsUnder, relativePath, resolvePath, stemOf } from '../project/paths';
 import { packageOfPath } from '../project/projects';
 import type { Workspace } from '../project/workspace';
-import { mentionAt } from './mentions/mentions';
+import { mentionAt, nodesNamedBy } from './mentions/mentions';
 import { mentionsOf } from './navigation';
 import type { CursorFeature } from './results';
 
@@ -34,6 +34,7 @@ export const renameTargetAt: CursorFeature<{ node: Node; name: Location } | Refu
 ) => {
   const mention = mentionAt(workspace, path, offset);
   if (mention?.subject.kind !== 'node') return undefined;
+  if (nodesNamedBy(workspace, mention).length > 1) return { refusal: 'This name is computed, and stands for several.' };
   const { node } = mention.subject;
   return refusalFor(node) ?? { node, name: mention.name };
 };

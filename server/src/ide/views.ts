@@ -22,6 +22,8 @@ export interface Preview {
   readonly marks: readonly PreviewMark[];
   /** The runs to choose between. Empty where they are all alike. */
   readonly runs: readonly RunName[];
+  /** The file has nothing to show, and the text says why. */
+  readonly isEmpty?: true;
 }
 
 export interface StatusFact {

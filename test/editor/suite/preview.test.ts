@@ -54,6 +54,16 @@ describe('the preview', () => {
     );
   });
 
+  it('follows the user to another model in the same tab, but not to a macro', async () => {
+    await preview(FCT_ORDERS);
+    await previewShows(/interval '3 days'/);
+    await open(STG_CUSTOMERS);
+    await previewShows(/concat_ws/);
+    await replace(await open('warehouse/macros/hash_columns.sql'), 'concat_ws', 'concat_all');
+    await previewShows(/concat_all[^]*customer_hashdiff/);
+    assert.equal(vscode.window.tabGroups.all[1].tabs.length, 1);
+  });
+
   it('gives the reason for an unknown', async () => {
     const editor = await preview(FCT_ORDERS);
     await replace(editor, 'orders.status', "{{ env_var('NOT_SET_ANYWHERE') }}");

@@ -1,11 +1,11 @@
 import { sqlHoverAt } from '../columns/hover';
 import { md, type Markdown } from '../markdown';
 import type { Subject } from '../mentions/mention';
-import { mentionAt } from '../mentions/mentions';
+import { mentionAt, nodesNamedBy } from '../mentions/mentions';
 import type { CursorFeature, Hover } from '../results';
 import { recipeHoverAt } from '../vault/recipe-hover';
 import { macroHover } from './macro';
-import { nodeHover } from './node';
+import { nodeHover, severalNodesHover } from './node';
 import { configHover, varHover } from './setting';
 
 function describe(subject: Subject): Markdown | undefined {
@@ -25,7 +25,9 @@ function describe(subject: Subject): Markdown | undefined {
 
 const mentionHover: CursorFeature<Hover | undefined> = (workspace, path, offset) => {
   const mention = mentionAt(workspace, path, offset);
-  const contents = mention && describe(mention.subject);
+  if (!mention) return undefined;
+  const nodes = nodesNamedBy(workspace, mention);
+  const contents = nodes.length > 1 ? severalNodesHover(nodes) : describe(mention.subject);
   return contents && { span: mention.extent ?? mention.name, contents };
 };
 

@@ -24,6 +24,9 @@ function scripts(title: string, tables: readonly ScriptTable[]): Markdown | unde
   return paths.length > 0 ? md`**${title}:** ${firstFew(paths, (path) => link(fileName(path), path))}` : undefined;
 }
 
+export const severalNodesHover = (nodes: readonly Node[]): Markdown =>
+  md`This name is computed, and stands for each of: ${firstFew(nodes, nodeLink)}`;
+
 export function nodeHover(node: Node): Markdown {
   const children = knownChildrenOf(node);
   return paragraphs(

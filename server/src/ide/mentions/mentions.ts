@@ -1,6 +1,7 @@
 // One list of what each file names, from which hover, definition, references and rename all answer.
 import { queryBy } from '../../base/query';
 import { touches } from '../../base/source-file';
+import type { Node } from '../../project/handles';
 import { resourceKindOf } from '../../project/layout';
 import { PROJECT_FILE } from '../../project/package-root';
 import { fileName } from '../../project/paths';
@@ -23,3 +24,11 @@ export const mentionsIn = queryBy((workspace: Workspace, path: string): readonly
 
 export const mentionAt: CursorFeature<Mention | undefined> = (workspace, path, offset) =>
   mentionsIn(workspace, path).find(({ name, extent = name }) => touches(extent, offset));
+
+/** The nodes that are named at a mention's place. A name that a loop computes stands for several. */
+export function nodesNamedBy(workspace: Workspace, { name: place }: Mention): Node[] {
+  const nodes = mentionsIn(workspace, place.file.path).flatMap(({ name, subject }) =>
+    subject.kind === 'node' && name.start === place.start && name.end === place.end ? [subject.node] : [],
+  );
+  return [...new Set(nodes)];
+}

@@ -20,7 +20,7 @@ import { notesOn, type Note } from './notes';
 
 const commented = (text: string): string => `${text.replace(/^/gm, '-- ')}\n`;
 
-const message = (text: string): Preview => ({ text: commented(text), marks: [], runs: [] });
+const message = (text: string): Preview => ({ text: commented(text), marks: [], runs: [], isEmpty: true });
 
 const withPlainLineBreaks = (text: string): string => text.replace(/\r\n?/g, '\n');
 
