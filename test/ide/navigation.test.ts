@@ -39,6 +39,15 @@ describe('definition', () => {
     expect(ask(definitionsAt, { ...shop, 'models/a.sql': text }).map(placeOf)).toEqual([expected]);
   });
 
+  it('of a name that a loop computes is each of its models', () => {
+    const files = {
+      'models/s_us.sql': '',
+      'models/s_eu.sql': '',
+      'models/a.sql': "{% for n in ['us', 'eu'] %}{{ ref('‸s_' ~ n) }}{% endfor %}",
+    };
+    expect(ask(definitionsAt, files).map(placeOf)).toEqual(['models/s_us.sql:1', 'models/s_eu.sql:1']);
+  });
+
   it('leads from an entry in YAML to the model', () => {
     const files = { ...shop, 'models/shop.yml': 'models: [{name: ‸looped}]' };
     expect(ask(definitionsAt, files).map(placeOf)).toEqual(['models/looped.sql:1']);
@@ -132,7 +141,11 @@ describe('rename', () => {
   it.each([
     ['looped', {}, 'already has'],
     ['../x', {}, 'only letters'],
-    ['one of several', { 'models/a.sql': "{% for n in ['orders', 'looped'] %}{{ ref('‸' ~ n) }}{% endfor %}" }, 'computed'],
+    [
+      'one of several',
+      { 'models/a.sql': "{% for n in ['orders', 'looped'] %}{{ ref('‸' ~ n) }}{% endfor %}" },
+      'computed',
+    ],
     ['x', { 'models/a.sql': "{{ source('web', '‸orders') }}" }, 'A source'],
   ])('refuses %s', (name, files, reason) => {
     expect(renamed(name, files).refusal).toContain(reason);

@@ -11,7 +11,7 @@ import { sqlDefinitionsAt } from './columns/definitions';
 import { sqlReferencesAt } from './columns/references';
 import { withoutQuotes } from './mentions/in-templates';
 import type { Mention, Subject } from './mentions/mention';
-import { mentionAt, mentionsIn } from './mentions/mentions';
+import { mentionAt, mentionsIn, nodesNamedBy } from './mentions/mentions';
 import { nameLocationOf } from './node-facts';
 import type { CursorFeature } from './results';
 
@@ -36,7 +36,9 @@ function definitionsOf(subject: Subject): Location[] {
 
 export const definitionsAt: CursorFeature<Location[]> = (workspace, path, offset) => {
   const mention = mentionAt(workspace, path, offset);
-  return mention ? definitionsOf(mention.subject) : sqlDefinitionsAt(workspace, path, offset);
+  if (!mention) return sqlDefinitionsAt(workspace, path, offset);
+  const nodes = nodesNamedBy(workspace, mention);
+  return nodes.length > 1 ? nodes.map(nameLocationOf) : definitionsOf(mention.subject);
 };
 
 /** A word that each file that names the subject must hold, and the test for a mention of it. */
