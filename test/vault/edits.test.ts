@@ -269,3 +269,30 @@ test('an accepted change is silent, and the next one is not', () => {
   expect(accept().match(/refresh-lens-accept/g)).toHaveLength(1);
   expect(hashFindingsIn(workspace)).toEqual([]);
 });
+
+test('a key that is made from another column of a source is an error', () => {
+  const edit = { [STAGE]: stage('md5(name)').replace('id::text', 'email::text') };
+  expect(hashFindingsIn(workspaceOf(vault('md5(name)'), { edit }))).toMatchObject([
+    { rule: 'business-key-changed', severity: 'error' },
+  ]);
+});
+
+test.each([
+  ["['name', 'city', 'phone']", ['column-added']],
+  ["['name']", ['column-removed']],
+  ["['CITY', 'name']", []],
+  ["['name'], src_extra_columns=['city']", []],
+  ["{'exclude_columns': true, 'columns': ['phone']}", []],
+])('a payload that becomes %s, with the package not installed', (payload, rules) => {
+  const satellite = (columns) => ({
+    'models/sat.sql': `{{ config(materialized='incremental') }}
+      {{ automate_dv.sat(src_pk='k', src_hashdiff='d', source_model='people', src_payload=${columns}) }}`,
+  });
+  const files = {
+    'packages.yml': 'packages: [{package: Datavault-UK/automate_dv}]',
+    'models/people.sql': 'select * from crm.people',
+    ...satellite("['name', 'city']"),
+  };
+  const found = findingsIn(workspaceOf(files, { edit: satellite(payload) }));
+  expect(found.map(({ rule }) => rule).filter((rule) => rule.startsWith('column'))).toEqual(rules);
+});

@@ -13,6 +13,7 @@ import { trailOf } from '../columns/trail';
 import { hasSql } from '../sql-of';
 import { passageOf } from './column-passage';
 import type { Edit } from './edit';
+import { payloadNotIn } from './payload-change';
 import { builtChildrenOf, nodesTouchedBy } from './reach';
 import { builderOfStoredTable } from './stored-table';
 import { twinOf } from './twins';
@@ -53,6 +54,10 @@ function isBesideStar(node: Node, name: ColumnName): boolean {
 
 function changeBetween(node: Node, twin: Node): ColumnChange | undefined {
   const [now, before] = [shapeOf(node), shapeOf(twin)];
+  if (now.columns.length + before.columns.length === 0 && hasSql(node) && hasSql(twin)) {
+    const [added, removed] = [payloadNotIn(twin, node), payloadNotIn(node, twin)];
+    return added.length + removed.length > 0 ? { added, removed } : undefined;
+  }
   if (sameItems(keysOf(now.columns), keysOf(before.columns))) return undefined;
   const [added, removed] = [columnsNotIn(before.columns, now.columns), columnsNotIn(now.columns, before.columns)];
   if (!now.gap && !before.gap) return { added, removed, lists: { now: now.columns, before: before.columns } };

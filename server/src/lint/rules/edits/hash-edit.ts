@@ -88,13 +88,16 @@ export function causeSentence(
 export const secondIdentity = (changes: Changes): string =>
   `${causeSentence(changes)} ${isCertain(changes) ? 'The' : 'If so, the'} next run will give stored keys a second identity in ${tablesOf(changes)}.`;
 
-/** On the edit, with a link to each table. What only may happen is no error. */
+const readsAnotherColumn = ({ difference }: HashChange): boolean =>
+  difference.changed.some(({ before, now, isPreparation }) => !isPreparation && before.name !== now.name);
+
+/** On the edit, with a link to each table. What depends on a type that is not known is no error. */
 export function reportOf(changes: Changes, message: string): Report {
   const tables = new Map(changes.map(({ table, name }) => [table.location, `${table.name} stores ${name}.`]));
   return {
     location: changes[0].location,
     message,
-    ...(isCertain(changes) ? {} : { severity: 'warning' }),
+    ...(isCertain(changes) || changes.some(readsAnotherColumn) ? {} : { severity: 'warning' }),
     links: [...tables].map(([location, text]) => ({ location, message: text })),
     fixes: [acceptFix(changes)],
   };
