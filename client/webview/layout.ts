@@ -33,7 +33,7 @@ export const edgesOf = ({ edges, overflows }: Graph): Edge[] => [
   }),
 ];
 
-export interface Arrangement {
+interface Arrangement {
   readonly boxes: ReadonlyMap<string, Box>;
   /** The points that each edge passes through, from its parent's right side to its child's left. */
   readonly routes: ReadonlyMap<Edge, readonly Point[]>;

@@ -7,7 +7,7 @@ import type { Run } from '../../server/src/compile/run-pass';
 import type { Node, Project } from '../../server/src/project/handles';
 
 /** What real dbt said of one node. */
-export interface Answer {
+interface Answer {
   parents: string[];
   relation: string | null;
   config: Record<string, unknown>;

@@ -8,7 +8,7 @@ const NAMES = tableEditRules.rules.map(({ name }) => name);
 export const incremental = (select: string, config = '') =>
   `{{ config(materialized='incremental', ${config}) }}\n${select}`;
 
-export const editFindingsIn = (workspace) => findingsIn(workspace).filter(({ rule }) => NAMES.includes(rule));
+const editFindingsIn = (workspace) => findingsIn(workspace).filter(({ rule }) => NAMES.includes(rule));
 
 export const findingsOf = (files, edit, options = {}) => editFindingsIn(workspaceOf(files, { edit, ...options }));
 

@@ -1,5 +1,5 @@
 /** Text as the engine prints it, so that one expectation serves every engine. Whole numbers are numbers. */
-export type Cell = string | number | null;
+type Cell = string | number | null;
 
 export interface Database {
   /** Runs any number of statements, each as a client would send it. Rejects with the engine's own error. */

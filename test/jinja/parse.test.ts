@@ -1,11 +1,28 @@
 import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
+import { touches } from '../../server/src/base/source-file';
 import { parseTemplate } from '../../server/src/jinja/syntax/parse';
-import { nodesAt, walk } from '../../server/src/jinja/syntax/walk';
+import { walk } from '../../server/src/jinja/syntax/walk';
 import answers from './jinja2-answers.json';
 import { renderString } from './render-string';
 
 const parse = (text: string) => parseTemplate({ path: '/a.sql', text });
+
+function childrenOf(parent) {
+  const children = [];
+  walk([parent], (node) => {
+    if (node !== parent) children.push(node);
+    return node === parent;
+  });
+  return children;
+}
+
+/** The nodes around a cursor, outermost first. Between two nodes, the later one wins unless it is text. */
+function nodesAt(nodes, offset: number) {
+  const around = nodes.filter((node) => touches(node, offset));
+  const node = around.findLast((candidate) => candidate.kind !== 'text') ?? around[0];
+  return node ? [node, ...nodesAt(childrenOf(node), offset)] : [];
+}
 
 /** The kind and text of each node around the cursor mark. */
 function around(marked: string) {

@@ -22,7 +22,7 @@ export function completionsIn(files: Files, options?: Options) {
   return snippetCompletions(workspace, path, offset);
 }
 
-export const PATHS = { script: 'load.sql', model: 'models/a.sql', snapshot: 'snapshots/a.sql', yaml: 'models/a.yml' };
+const PATHS = { script: 'load.sql', model: 'models/a.sql', snapshot: 'snapshots/a.sql', yaml: 'models/a.yml' };
 
 const offered = new Map<string, Map<string, string>>();
 

@@ -29,7 +29,7 @@ const DEFAULTS = {
   vars: {} as Record<string, unknown>,
 };
 
-export type Vault = Partial<typeof DEFAULTS>;
+type Vault = Partial<typeof DEFAULTS>;
 
 const INCREMENTAL = "{{ config(materialized='incremental', full_refresh=false) }}\n";
 const list = (names) => `[${names.map((name) => `'${name}'`).join(', ')}]`;

@@ -1,4 +1,4 @@
-import type { Expression } from '../sql/tree';
+import type { ColumnReference, Expression } from '../sql/tree';
 
 /** The conditions that must all hold. */
 export function conjunctsOf(condition: Expression | undefined): Expression[] {
@@ -14,6 +14,17 @@ export function excludingSubquery(condition: Expression): Expression | undefined
   const [first, second] = condition.operands;
   if (condition.operator === 'not in' && second?.kind === 'query') return second;
   return condition.operator === 'not' && first?.kind === 'call' && first.name === 'exists' ? first : undefined;
+}
+
+/** The column of `x IS NULL` or `isNull(x)`. */
+export function testedForNull(condition: Expression): ColumnReference | undefined {
+  const [tested, more] =
+    condition.kind === 'operation' && condition.operator === 'is null'
+      ? condition.operands
+      : condition.kind === 'call' && condition.name === 'isnull'
+        ? condition.args
+        : [];
+  return tested?.kind === 'column' && !more ? tested : undefined;
 }
 
 /** A comparison, read as a limit that `value` puts on `subject`. */

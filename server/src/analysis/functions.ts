@@ -1,8 +1,6 @@
 import { wordSet } from '../base/word-set';
 import type { Call } from '../sql/tree';
 
-export { wordSet as wordsIn };
-
 const AGGREGATES = wordSet(`
   any any_value anylast approx_count_distinct approx_distinct approx_percentile approx_quantiles approx_set
   approx_top_count arbitrary arg_max arg_min argmax argmin array_agg array_concat_agg array_union_agg array_unique_agg

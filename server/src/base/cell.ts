@@ -92,7 +92,7 @@ export class Input<Value> extends Cell {
 /** When it holds, the earlier result is kept, and what read it does not run again. */
 export type Same<Value> = (earlier: Value, later: Value) => boolean;
 
-export interface Recipe<Key, Name, Value> {
+interface Recipe<Key, Name, Value> {
   readonly compute: (key: Key, name: Name) => Value;
   readonly same: Same<Value> | undefined;
   /** Lets go of a cell that has forgotten its result. */

@@ -35,7 +35,7 @@ export interface Segment extends Span {
   readonly site: Location;
 }
 
-export interface Origin {
+interface Origin {
   /** Where the text was written, which may be in a macro's file. */
   readonly location: Location;
   /** The nearest place in the rendered file itself: `location`, or the call or tag that led to it. */

@@ -1,7 +1,7 @@
 import type { Location } from './source-file';
 
 /** Who could have told us. */
-export type UnknownCause = 'warehouse' | 'environment' | 'secret' | 'missing-package' | 'unsupported';
+type UnknownCause = 'warehouse' | 'environment' | 'secret' | 'missing-package' | 'unsupported';
 
 /** A value that the files alone do not give. It silences only the conclusions that depend on it. */
 export class Unknown {

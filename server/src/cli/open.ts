@@ -14,7 +14,7 @@ import type { Workspace } from '../project/workspace';
 import type { SharedOptions } from './options';
 import { UsageError } from './usage-error';
 
-export interface Needs {
+interface Needs {
   /** Whether the command compares with git. */
   readonly baseline?: boolean;
   /** Whether the command goes on to change files of the workspace. */

@@ -13,7 +13,7 @@ import { parsed } from './parsed';
 export type Config = ReadonlyMap<string, Data>;
 
 /** One place that sets a key. */
-export interface ConfigSetting {
+interface ConfigSetting {
   readonly origin: 'project' | 'properties' | 'call';
   readonly key: Location;
   /** Located down to each item of a list, where the template wrote it as a literal. */

@@ -22,7 +22,7 @@ import { generatedRelation, namePart } from './naming';
 import { parsed } from './parsed';
 
 /** Where a node lies in the warehouse. */
-export interface Relation {
+interface Relation {
   /** Undefined on an adapter that has no databases. */
   readonly database: string | Unknown | undefined;
   readonly schema: string | Unknown | undefined;

@@ -91,7 +91,7 @@ export interface Storage {
   readonly dropsPartitionRange?: boolean;
 }
 
-export interface Transactions {
+interface Transactions {
   /** The statement that opens one. Absent where no transaction spans statements. */
   readonly begin?: string;
   /** A transaction is always open: the first change starts it. */
@@ -105,7 +105,7 @@ export interface Transactions {
   readonly atomicRoutines?: boolean;
 }
 
-export type SwapMethod =
+type SwapMethod =
   /** `EXCHANGE TABLES a AND b` */
   | 'exchange'
   /** `ALTER TABLE a SWAP WITH b` */
@@ -119,7 +119,7 @@ export type SwapMethod =
   /** Two calls of `sp_rename`. */
   | 'sp-rename';
 
-export interface Statistics {
+interface Statistics {
   /** With `{table}` for the table's name. */
   readonly statement: string;
   /** `CREATE TABLE AS` gathers them by itself. */

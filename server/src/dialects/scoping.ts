@@ -1,7 +1,7 @@
 import type { Dialect, DialectName } from './dialect';
 
 /** How an engine finds what a name in a query means. */
-export interface Scoping {
+interface Scoping {
   /**
    * Where a select list's aliases can be used, besides ORDER BY. `grouping` is GROUP BY, HAVING and QUALIFY.
    * `lateral` adds WHERE and later items. With `first` an alias is seen everywhere, and hides a column of its name.

@@ -1,7 +1,7 @@
 import type { Dialect, DialectName } from './dialect';
 
 /** Where an engine's values behave unlike most others'. */
-export interface ValueTraits {
+interface ValueTraits {
   /** `NOT IN` passes over a NULL in its list. */
   readonly inSkipsNull?: boolean;
   /** A CTE that nothing reads must still name tables that exist. */

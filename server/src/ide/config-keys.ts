@@ -1,4 +1,4 @@
-export interface ConfigKey {
+interface ConfigKey {
   readonly summary: string;
   /** As they are written in a template. */
   readonly values?: readonly string[];

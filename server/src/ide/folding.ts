@@ -8,7 +8,7 @@ import { fileAt, type Workspace } from '../project/workspace';
 import { walk, type SqlNode } from '../sql/walk';
 import { siteOf, sqlIn } from './file-sql';
 
-export interface Fold {
+interface Fold {
   readonly startLine: number;
   readonly endLine: number;
 }

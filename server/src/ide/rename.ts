@@ -20,7 +20,7 @@ export interface Refusal {
   readonly refusal: string;
 }
 
-export interface Rename {
+interface Rename {
   readonly changes: readonly FileChange[];
   /** What the user must agree to first. */
   readonly warnings: readonly string[];

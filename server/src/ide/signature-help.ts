@@ -5,7 +5,7 @@ import type { Markdown } from './markdown';
 import { macroCalledBy } from './mentions/calls';
 import type { CursorFeature } from './results';
 
-export interface SignatureHelp extends MacroSignature {
+interface SignatureHelp extends MacroSignature {
   readonly documentation: Markdown;
   /** The parameter being written. Past the last one when it matches none. */
   readonly active: number;

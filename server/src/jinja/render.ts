@@ -25,7 +25,7 @@ export interface Rendered {
   readonly errors: readonly RenderError[];
 }
 
-export interface RenderOptions {
+interface RenderOptions {
   /** Renders only the body of this block. */
   readonly block?: BlockStatement;
   /** As if the white space around the source had been removed. */

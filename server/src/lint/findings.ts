@@ -12,7 +12,7 @@ export interface Finding extends Report {
 }
 
 /** A bug of ours that kept a rule, or a set of them, from checking a file. */
-export interface Fault {
+interface Fault {
   readonly path: string;
   readonly rule: string;
   readonly error: unknown;

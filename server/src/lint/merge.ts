@@ -1,3 +1,4 @@
+import { compareText } from '../base/compare-text';
 import { startKeyOf } from '../base/source-file';
 import { counted } from '../base/word-list';
 import { isInstalledFile } from '../project/ownership';
@@ -6,8 +7,6 @@ import type { Finding } from './findings';
 import type { Link } from './rule';
 
 const MOST_LINKS = 20;
-
-const compareText = (a: string, b: string): number => Number(a > b) - Number(a < b);
 
 const byPlace = (a: Finding, b: Finding): number =>
   compareText(a.location.file.path, b.location.file.path) ||

@@ -64,7 +64,7 @@ export interface Rule<Subject> extends RuleText {
 export const defineRule = <Subject>(rule: Rule<Subject>): Rule<Subject> => rule;
 
 /** One rule, ready to run on one subject. */
-export interface Check {
+interface Check {
   readonly rule: RuleText;
   readonly run: (report: (report: Report) => void) => void;
 }

@@ -3,7 +3,7 @@ import { textAt, type Location } from '../base/source-file';
 import { suggestion } from '../project/spelling';
 import type { Fix } from './rule';
 
-export interface Spelling {
+interface Spelling {
   /** A sentence to append to the message, with a space before it; or nothing. */
   readonly advice: string;
   readonly fixes: readonly Fix[];

@@ -4,7 +4,7 @@ import { touches, type Location, type SourceFile, type Span } from '../base/sour
 import { commented, logicalLineAt } from './comment-place';
 
 /** One rule named in a `refresh-lens-ignore` comment. The span is the name's. */
-export interface Suppression extends Span {
+interface Suppression extends Span {
   readonly rule: string;
   /** Findings that start here are silenced. */
   readonly reach: Span;

@@ -14,7 +14,7 @@ export interface ConfigLayer {
 }
 
 /** Each list runs from the weakest layer to the strongest. The node's own `config()` calls lie between the two. */
-export interface ConfigLayers {
+interface ConfigLayers {
   readonly below: readonly ConfigLayer[];
   /** What the project sets for a node of an installed package. */
   readonly above: readonly ConfigLayer[];

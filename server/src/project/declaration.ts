@@ -11,7 +11,7 @@ import type { Properties } from './yaml-nodes';
 import { field, itemsOf, overlay, textOf, type Yaml, type YamlMap } from './yaml/tree';
 
 /** What properties files say of a node. Typing in the node's SQL does not change it. */
-export interface Declaration {
+interface Declaration {
   /** The node's entry, rendered. A version's own keys are laid over its model's. */
   readonly properties: YamlMap | undefined;
   /** For a source table, the entry of the source around it. */

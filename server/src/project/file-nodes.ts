@@ -8,7 +8,7 @@ import { stemOf } from './paths';
 import { outlineAt, type ModelVersion } from './properties-file';
 import { fileAt } from './workspace';
 
-export type WholeFileKind = 'model' | 'seed' | 'analysis' | 'test';
+type WholeFileKind = 'model' | 'seed' | 'analysis' | 'test';
 
 const versionsByPathOf = query((pkg: Package): ReadonlyMap<string, ModelVersion> => {
   const byPath = new Map<string, ModelVersion>();

@@ -62,7 +62,7 @@ export function interner<Handle>(): (owner: object, key: string, create: () => H
 
 const internNode = interner<Node>();
 
-export type NodeFacts = Omit<Node, 'workspace' | 'project' | 'package'>;
+type NodeFacts = Omit<Node, 'workspace' | 'project' | 'package'>;
 
 export function nodeHandle(pkg: Package, facts: NodeFacts): Node {
   const { kind, id, name, fqn, path, language, sourceName, version, latestVersion } = facts;

@@ -15,10 +15,10 @@ export const FORMATTER_CONFIG = '.sql-formatter.json';
 
 export const RULE_LEVELS = ['off', 'info', 'warning', 'error'] as const;
 
-export type RuleLevel = (typeof RULE_LEVELS)[number];
+type RuleLevel = (typeof RULE_LEVELS)[number];
 
 /** What the nearest refresh-lens.yml says of one file, with its overrides applied. */
-export interface FileConfig {
+interface FileConfig {
   readonly excluded: boolean;
   readonly dialect: string | undefined;
   /** Whether an override gave the dialect. */

@@ -12,7 +12,7 @@ const LOCK_FILE = 'package-lock.yml';
 export const DEPENDENCY_FILES = ['packages.yml', 'dependencies.yml', LOCK_FILE];
 
 /** An entry of packages.yml, dependencies.yml or package-lock.yml. */
-export interface Dependency {
+interface Dependency {
   /** The name that templates call it by. For one that is not installed, this is derived from its address. */
   readonly name: string;
   /** A hub name, a git URL or a folder, as written. */

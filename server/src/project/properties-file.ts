@@ -40,7 +40,7 @@ export const namedItems = (list: Yaml | undefined): Entry[] =>
     return yaml.kind === 'map' && name !== undefined ? [{ name, yaml }] : [];
   });
 
-export interface PropertiesFile {
+interface PropertiesFile {
   /** Rendered, in the file's order. */
   readonly entries: Readonly<Record<NodeKind, readonly Entry[]>>;
   readonly byKey: ReadonlyMap<string, YamlMap>;

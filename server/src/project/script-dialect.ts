@@ -7,7 +7,7 @@ import type { Script } from './handles';
 import { chosenDialectAt, CONFIG_FILE } from './lens-config';
 import { scriptFileOf } from './scripts';
 
-export interface ScriptDialect {
+interface ScriptDialect {
   readonly dialect: Dialect;
   readonly origin: 'comment' | 'config' | 'setting' | 'detected' | 'none';
   /** For the user, to follow "because". */

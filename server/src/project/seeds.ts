@@ -6,7 +6,7 @@ import type { Node } from './handles';
 import { fileAt } from './workspace';
 import { field, textOf, type Yaml } from './yaml/tree';
 
-export interface SeedColumn {
+interface SeedColumn {
   readonly name: string;
   readonly location: Location;
   /** From `column_types`. */

@@ -3,7 +3,7 @@ import type { Node } from './handles';
 import { propertiesOf } from './properties';
 import { field, nameIn, scalarOf } from './yaml/tree';
 
-export interface SourceTable {
+interface SourceTable {
   /** Undefined means the target's database. */
   readonly database: string | Unknown | undefined;
   readonly schema: string | Unknown;

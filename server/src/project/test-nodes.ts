@@ -1,5 +1,6 @@
 // The node of each generic test, under the name and id that dbt would give it.
 import { createHash } from 'node:crypto';
+import { compareText } from '../base/compare-text';
 import { queryBy, sameItems } from '../base/query';
 import { repr, str } from '../jinja/values/print';
 import { bare } from '../jinja/values/text';
@@ -65,7 +66,7 @@ function referenceTo({ name, sourceName, version }: Node): string {
 const printed = (yaml: Yaml): string => textOf(yaml) ?? bare(str(valueOfYaml(yaml)));
 
 const byKey = <Item>(entries: Iterable<readonly [string, Item]>): (readonly [string, Item])[] =>
-  [...entries].sort(([a], [b]) => (a < b ? -1 : 1));
+  [...entries].sort(([a], [b]) => compareText(a, b));
 
 function synthesisedName({ name, namespace, arguments: args }: DataTest, subject: Node): string {
   const isSource = subject.sourceName !== undefined;

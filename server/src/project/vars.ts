@@ -5,7 +5,7 @@ import type { Workspace } from './workspace';
 import { parseYaml, type YamlDocument } from './yaml/parse';
 import { entriesOf, field, type Yaml, type YamlEntry } from './yaml/tree';
 
-export interface Var extends YamlEntry {
+interface Var extends YamlEntry {
   /** `settings` is `--vars` or the editor's override, and its location is in no real file. */
   readonly origin: 'project' | 'settings';
 }

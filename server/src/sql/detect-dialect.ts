@@ -5,7 +5,7 @@ import { dialects } from '../dialects/engines';
 import { BUILDS_ON, SIGNATURES } from '../dialects/signatures';
 import { END_OF_BATCH, tokenize, type Token } from './tokens';
 
-export interface Detection {
+interface Detection {
   readonly dialect: Dialect;
   /** To follow "the file": `uses SWAP WITH`. */
   readonly evidence: string;

@@ -65,7 +65,7 @@ export interface Literal extends Span {
 }
 
 /** `${name}`, `:name`, `@name`, `$1`, `?`, `%(name)s`, `{name:Type}`, `&name`. */
-export interface Parameter extends Span {
+interface Parameter extends Span {
   readonly kind: 'parameter';
   readonly text: string;
 }
@@ -110,7 +110,7 @@ export interface Operation extends Span {
 }
 
 /** `CAST`, `::`, `CONVERT(type, x)`, and typed literals such as `DATE '2024-01-01'`. */
-export interface Cast extends Span {
+interface Cast extends Span {
   readonly kind: 'cast';
   readonly operand: Expression;
   readonly type: DataType;
@@ -132,7 +132,7 @@ export interface Case extends Span {
   readonly otherwise: Expression | undefined;
 }
 
-export interface Interval extends Span {
+interface Interval extends Span {
   readonly kind: 'interval';
   readonly value: Expression;
   /** Singular and in lower case. Absent where it is inside the value, as in `INTERVAL '3 days'`. */
@@ -140,7 +140,7 @@ export interface Interval extends Span {
 }
 
 /** `f(x).a`, `x[1].a`, `payload:a`. */
-export interface Field extends Span {
+interface Field extends Span {
   readonly kind: 'field';
   readonly operand: Expression;
   readonly field: Identifier;

@@ -35,7 +35,7 @@ export interface Passed extends Written {
 }
 
 /** Takes its value from any one of several: the arms of a union, the rows of VALUES, both sides of a full join. */
-export interface Merged extends Written {
+interface Merged extends Written {
   readonly kind: 'merged';
   readonly by: 'union' | 'values' | 'full join' | 'unpivot';
   readonly columns: readonly Column[];
@@ -52,7 +52,7 @@ export interface Stored extends Written {
 }
 
 /** Made from expressions by something other than a select list. */
-export interface Generated extends Written {
+interface Generated extends Written {
   readonly kind: 'generated';
   /** `element` is what an unnest or a table function gives, `variable` is a script's, and `row` is a whole row. */
   readonly by: 'element' | 'position' | 'pivot' | 'lambda' | 'variable' | 'row';
@@ -60,7 +60,7 @@ export interface Generated extends Written {
   readonly columns?: readonly Column[];
 }
 
-export interface Unresolved extends Written {
+interface Unresolved extends Written {
   readonly kind: 'unresolved';
   /** `missing` is certain: everything in view has known columns, and none has this name. */
   readonly cause: 'missing' | 'ambiguous' | 'unread';

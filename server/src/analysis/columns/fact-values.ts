@@ -3,7 +3,7 @@ import type { Expression } from '../../sql/tree';
 import { coarseType, type CoarseType } from './types';
 
 /** `sometimes` is NULL for some rows by the SQL's own doing. An outer join alone leaves it `unknown`. */
-export type Nullability = 'never' | 'sometimes' | 'unknown';
+type Nullability = 'never' | 'sometimes' | 'unknown';
 
 export interface Facts {
   readonly type?: CoarseType | undefined;

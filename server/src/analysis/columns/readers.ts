@@ -11,7 +11,7 @@ import { shapeOf } from './shape';
 import { lineageOf, runsOf } from './trail';
 
 /** A reference that names a column of a table, directly or through stars and unions. */
-export interface Read {
+interface Read {
   readonly reference: ColumnReference;
   readonly column: Stored;
   /** False where it is one of several candidates. */
@@ -19,7 +19,7 @@ export interface Read {
 }
 
 /** In any clause, in written order. A column that only a star lets through is not read by name, and is not here. */
-export const readsIn = once((names: Names): readonly Read[] =>
+const readsIn = once((names: Names): readonly Read[] =>
   [...names.scopes.views.keys()].flatMap((reference) =>
     reference.kind === 'column'
       ? storedBehind(bindingOf(names, reference).column).map((found) => ({ reference, ...found }))
@@ -48,7 +48,7 @@ const keysReadBy = query((node: Node) => {
   return keys;
 });
 
-export interface Reader {
+interface Reader {
   readonly node: Node;
   /** Its columns that are made of the one asked about. Empty where it only filters, joins or groups by it. */
   readonly columns: readonly { readonly name: string; readonly key: string; readonly how: Derivation }[];

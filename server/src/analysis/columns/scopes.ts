@@ -53,7 +53,7 @@ export type View = { readonly outer: View | undefined } & (
   | { readonly kind: 'with'; readonly ctes: CteList; readonly count: number; readonly within?: Cte }
 );
 
-export interface CteList {
+interface CteList {
   readonly list: readonly Cte[];
   readonly positions: ReadonlyMap<string, number>;
   /** Each can also read those after it. */

@@ -39,13 +39,13 @@ export const lineageOf = queryBy(
     describe(a) === describe(b) && a.links.every((link, index) => link.table.node === b.links[index]?.table.node),
 );
 
-export interface TrailStep extends Lineage {
+interface TrailStep extends Lineage {
   /** The column whose lineage this is. */
   readonly of: Link;
 }
 
 /** `links` are the ends of the trail: columns of sources, seeds and other tables, and those made of no column. */
-export interface Trail extends Lineage {
+interface Trail extends Lineage {
   /** Each column on the way, once, the nearest first. */
   readonly steps: readonly TrailStep[];
 }

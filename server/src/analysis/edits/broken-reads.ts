@@ -17,7 +17,7 @@ import { hasSql, sqlOf } from '../sql-of';
 import { columnChangeOf } from './column-change';
 import { twinOf } from './twins';
 
-export interface BrokenRead {
+interface BrokenRead {
   readonly column: ColumnName;
   readonly reader: Node;
   readonly location: Location;

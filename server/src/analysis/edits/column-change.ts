@@ -2,6 +2,7 @@
 import { isDeepStrictEqual } from 'node:util';
 import { flatMapQuery } from '../../base/batches';
 import { query, sameItems, sameMembers } from '../../base/query';
+import { reachable } from '../../base/reachable';
 import type { Node } from '../../project/handles';
 import { assumesOutput } from '../columns/assumptions';
 import type { ColumnName } from '../columns/column';
@@ -110,8 +111,6 @@ const startsOfChange = flatMapQuery(nodesTouchedBy, (node) => (mayReshapeChildre
 
 /** The nodes whose columns the edit may have changed. Nothing below an unchanged node is compiled. */
 export const nodesReshapedBy = query((edit: Edit): ReadonlySet<Node> => {
-  const reached = new Set(startsOfChange(edit));
-  for (const node of reached)
-    for (const child of builtChildrenOf(node)) if (mayReshapeChildren(child)) reached.add(child);
+  const reached = reachable(startsOfChange(edit), (node) => builtChildrenOf(node).filter(mayReshapeChildren));
   return new Set([...reached].filter(isReshaped));
 }, sameMembers);

@@ -2,6 +2,7 @@
 import { flatMapQuery } from '../../base/batches';
 import { grouped } from '../../base/grouped';
 import { once, query, sameItems, sameMembers } from '../../base/query';
+import { reachable } from '../../base/reachable';
 import type { SourceFile } from '../../base/source-file';
 import { isEnabled } from '../../compile/config';
 import { childrenByNodeOf, childrenOf } from '../../compile/graph';
@@ -35,7 +36,7 @@ const macroNamesReachedBy = query((edit: Edit): ReadonlySet<string> => {
   const names = new Set(versionsOf(edit).flatMap((file) => blocksIn(file).macros.map(({ name }) => calledName(name))));
   const macros = (project ? packagesOf(project) : []).flatMap((pkg) => [...macrosOf(pkg).values()]);
   const unreached = grouped(macros, ({ path }) => path);
-  for (let known = 0; known < names.size; ) {
+  for (let known = 0; known < names.size;) {
     known = names.size;
     for (const [path, inFile] of unreached) {
       if (!mentionsOneOf(names, edit, path)) continue;
@@ -80,8 +81,6 @@ export const builtChildrenOf = (node: Node): Node[] => childrenOf(node).filter(i
 
 /** The enabled nodes that the file has a part in, and then their descendants, the nearest first. No tests. */
 export const nodesReachedBy = query((edit: Edit): readonly Node[] => {
-  const reached = new Set(nodesTouchedBy(edit));
-  for (const node of reached)
-    for (const child of childrenByNodeOf(node.project).get(node) ?? []) if (isBuilt(child)) reached.add(child);
-  return [...reached];
+  const builtChildren = (node: Node) => childrenByNodeOf(node.project).get(node)?.filter(isBuilt) ?? [];
+  return [...reachable(nodesTouchedBy(edit), builtChildren)];
 }, sameItems);

@@ -6,7 +6,7 @@ import { bindingOf } from '../columns/binding';
 import { lineageIn, type Link } from '../columns/lineage';
 import type { Names } from '../columns/names';
 import type { Input } from '../columns/scopes';
-import { conjunctsOf, excludingSubquery } from '../conditions';
+import { conjunctsOf, excludingSubquery, testedForNull } from '../conditions';
 import { tableNamed } from '../tables';
 import { idIn } from './table-ids';
 
@@ -146,8 +146,8 @@ export class Rows {
 
   private isUnmatched(input: Input, conditions: readonly Expression[]): boolean {
     const testsForNull = (condition: Expression): boolean => {
-      const [tested] = condition.kind === 'operation' && condition.operator === 'is null' ? condition.operands : [];
-      return tested?.kind === 'column' && bindingOf(this.names, tested).input === input;
+      const tested = testedForNull(condition);
+      return tested !== undefined && bindingOf(this.names, tested).input === input;
     };
     return input.source.join === 'anti' || (input.optional && conditions.some(testsForNull));
   }

@@ -1,6 +1,7 @@
 // The filter that selects the new rows: comparisons with a limit that moves from run to run.
 import { grouped } from '../../base/grouped';
 import { once } from '../../base/query';
+import { reachable } from '../../base/reachable';
 import { compiledAlone } from '../../compile/compiled';
 import type { Expression } from '../../sql/tree';
 import type { Column } from '../columns/column';
@@ -89,11 +90,8 @@ export function isOnlyIncremental(refresh: TableRefresh, { start, end }: Express
 
 /** The first table of a select, and of each select behind that one. */
 function leadingInputs(refresh: TableRefresh, last: Scope): Set<Input> {
-  const inputs = new Set(rowInputsOf(last).slice(0, 1));
-  for (const input of inputs)
-    for (const arm of armsBehind(refresh.names(), input))
-      for (const first of rowInputsOf(arm).slice(0, 1)) inputs.add(first);
-  return inputs;
+  const firstOf = (scope: Scope) => rowInputsOf(scope).slice(0, 1);
+  return reachable(firstOf(last), (input) => armsBehind(refresh.names(), input).flatMap(firstOf));
 }
 
 /**

@@ -1,11 +1,12 @@
 // What tells one of a refresh's new rows from another.
+import { wordSet } from '../../base/word-set';
 import type { Call, Expression } from '../../sql/tree';
 import { bindingOf, ordinalColumn } from '../columns/binding';
 import type { Column } from '../columns/column';
 import { linkId } from '../columns/lineage';
 import type { Names } from '../columns/names';
 import type { Input, Scope } from '../columns/scopes';
-import { isAggregate, wordsIn } from '../functions';
+import { isAggregate } from '../functions';
 import { columnNameOf } from '../scripts/ranges';
 import { tableId, type Table } from '../tables';
 import type { TableRefresh } from './description';
@@ -28,7 +29,7 @@ import { momentOf, timelineOf } from './time/timeline';
 import { definitionOf, upstreamOf, type Upstream } from './upstream';
 import { isDeclaredUnique, isTestedUnique } from './unique-keys';
 
-export interface Group {
+interface Group {
   /** As it stands in GROUP BY, or in the select list under GROUP BY ALL. */
   readonly written: Expression;
   readonly value: Column | Expression;
@@ -45,7 +46,7 @@ export function groupsOf(names: Names, { owner }: SelectScope): Group[] {
     }));
 }
 
-const RANKS = wordsIn('row_number rank dense_rank');
+const RANKS = wordSet('row_number rank dense_rank');
 
 /** The rankings that a filter tests, as in `row_number() over (…) = 1`. */
 export function filteredRanksOf(refresh: TableRefresh): Set<Call> {
@@ -74,7 +75,7 @@ export const picksRows = ({ owner, query }: SelectScope): boolean =>
   query?.limitBy !== undefined ||
   callsIn(owner).some(({ name }) => RANKS.has(name));
 
-export interface FinerGrain {
+interface FinerGrain {
   readonly by: 'grouping' | 'unnesting';
   readonly expression: Expression;
   /** Of the column, or else the expression's text. */
@@ -82,7 +83,7 @@ export interface FinerGrain {
 }
 
 const UNNESTS =
-  wordsIn(`unnest explode explode_outer posexplode flatten arrayjoin jsonb_array_elements json_array_elements
+  wordSet(`unnest explode explode_outer posexplode flatten arrayjoin jsonb_array_elements json_array_elements
   jsonb_array_elements_text json_array_elements_text string_split split_to_table regexp_split_to_table openjson`);
 
 function unnests({ reads, source }: Input): Expression | undefined {

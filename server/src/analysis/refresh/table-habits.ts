@@ -11,7 +11,7 @@ import { hasTarget, stepsOf } from '../scripts/steps';
 import { lastPartOf, mayBeSameTable } from '../scripts/table-facts';
 import { sqlOfScript } from '../sql-of';
 
-export type Habit = 'grows' | 'cleared' | 'updated';
+type Habit = 'grows' | 'cleared' | 'updated';
 
 const CLEARING = new Set<Step['effect']>([
   'create-filled',

@@ -15,7 +15,7 @@ import { grainByName, namesEvent, namesId } from './time/column-names';
 import { momentOf } from './time/timeline';
 import { upstreamOf } from './upstream';
 
-export interface PartialResult {
+interface PartialResult {
   readonly call: Call;
   readonly bound: Bound;
   readonly split: Split;

@@ -1,4 +1,5 @@
 // Reads of a ReplacingMergeTree that see each version of a row, and whose result depends on that.
+import { reachable } from '../../base/reachable';
 import { compiledHooks } from '../../compile/compiled';
 import { refreshOf } from '../../compile/plan/refresh';
 import type { Node } from '../../project/handles';
@@ -59,13 +60,12 @@ export function readsOfVersions(refresh: TableRefresh): (TableRead & { readonly 
       isReplacing(refresh, table),
   );
   if (reads.length === 0) return [];
-  const passingOn = (last: readonly Scope[]): Set<Scope> => {
-    const found = new Set(last);
-    for (const scope of found)
-      for (const input of rowInputsOf(scope))
-        for (const arm of armsBehind(refresh.names(), input)) if (!foldsRows(arm)) found.add(arm);
-    return found;
-  };
+  const passingOn = (last: readonly Scope[]): Set<Scope> =>
+    reachable(last, (scope) =>
+      rowInputsOf(scope)
+        .flatMap((input) => armsBehind(refresh.names(), input))
+        .filter((arm) => !foldsRows(arm)),
+    );
   const counted = passingOn(scopes.filter(counts));
   // A target that folds its own rows folds these versions too.
   const stores =

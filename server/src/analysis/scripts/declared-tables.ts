@@ -10,7 +10,7 @@ import type { Sql } from '../sql-of';
 import type { TableStep } from './step';
 import { stepsByTable } from './steps';
 
-export interface ColumnFacts {
+interface ColumnFacts {
   /** As written, without quotes. */
   readonly name: string;
   readonly quoted: boolean;
@@ -77,7 +77,7 @@ function factsFrom(key: string, steps: readonly TableStep[], { dialect, map }: S
         name: name.name,
         quoted: name.quoted,
         type: type?.text,
- notNull: notNull || columnsIn(valuesOf('primary key')).includes(name.name.toLowerCase()),
+        notNull: notNull || columnsIn(valuesOf('primary key')).includes(name.name.toLowerCase()),
         identity,
       })),
       engine,

@@ -1,7 +1,6 @@
 // Updates and deletes that pick their rows by equality alone.
-import type { Expression } from '../../sql/tree';
 import { findAll } from '../../sql/walk';
-import { conjunctsOf } from '../conditions';
+import { conjunctsOf, isEquality } from '../conditions';
 import type { TableFacts } from './declared-tables';
 import { pointOf } from './points';
 import { boundsIn, type Bound } from './ranges';
@@ -11,9 +10,8 @@ import type { Step } from './step';
 export function equalitiesOf({ statement, reads }: Step): Bound[] {
   if ((statement.kind !== 'update' && statement.kind !== 'delete') || reads.length > 0 || statement.from.length > 0)
     return [];
-  const isEquality = (condition: Expression): boolean => condition.kind === 'operation' && condition.operator === '=';
   const bounds = boundsIn(statement.where).filter(
-    ({ side, derived, condition }) => side === 'lower' && !derived && isEquality(condition),
+    (bound) => bound.side === 'lower' && !bound.derived && isEquality(bound),
   );
   return bounds.length === conjunctsOf(statement.where).length ? bounds : [];
 }

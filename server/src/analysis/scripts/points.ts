@@ -4,7 +4,7 @@ import { findAll } from '../../sql/walk';
 import { LENGTHS, type Grain } from '../refresh/time/grain';
 import { clockOf, timeOperationOf, type Distance } from '../refresh/time/operations';
 
-export interface Point {
+interface Point {
   /** `date` and `number` for literals, `today` and `now` for the clock, or any other expression. Only equal bases compare. */
   readonly base: string;
   /** In days, or in plain numbers. */

@@ -5,30 +5,15 @@ import type { Delete, Insert } from '../../sql/statement-tree';
 import type { Expression, Select, Source } from '../../sql/tree';
 import { findAll } from '../../sql/walk';
 import { innermost } from '../columns/scopes';
-import { conjunctsOf } from '../conditions';
+import { conjunctsOf, limitsIn, type Limit } from '../conditions';
 import type { Sql } from '../sql-of';
 
-export interface Bound {
+export interface Bound extends Limit {
   /** In lower case, without its table. */
   readonly column: string;
-  readonly subject: Expression;
-  /** The condition compares a function of the column, such as its date. */
+  /** The comparison is of a function of the column, such as its date. */
   readonly derived: boolean;
-  readonly side: 'lower' | 'upper';
-  readonly inclusive: boolean;
-  readonly value: Expression;
-  readonly condition: Expression;
 }
-
-const SIDES = new Map<string, readonly Bound['side'][]>([
-  ['>', ['lower']],
-  ['>=', ['lower']],
-  ['<', ['upper']],
-  ['<=', ['upper']],
-  ['=', ['lower', 'upper']],
-]);
-
-const OPPOSITE = { lower: 'upper', upper: 'lower' } as const;
 
 export const columnNameOf = (value: Expression | undefined): string | undefined =>
   value?.kind === 'column' ? value.parts.at(-1)?.name.toLowerCase() : undefined;
@@ -39,26 +24,11 @@ function subjectOf(value: Expression): Pick<Bound, 'column' | 'subject' | 'deriv
   return column === undefined ? undefined : { column, subject: value, derived: only !== value };
 }
 
+/** Where each side has a column, the left one is the subject. */
 function boundsOf(condition: Expression): Bound[] {
-  const [left, right, high] = condition.kind === 'operation' ? condition.operands : [];
-  if (condition.kind !== 'operation' || !left || !right) return [];
-  const subject = subjectOf(left) ?? subjectOf(right);
-  if (!subject) return [];
-  const isMirrored = !subjectOf(left);
-  if (condition.operator === 'between' && high && !isMirrored) {
-    return [
-      { ...subject, side: 'lower', inclusive: true, value: right, condition },
-      { ...subject, side: 'upper', inclusive: true, value: high, condition },
-    ];
-  }
-  const inclusive = condition.operator.endsWith('=');
-  return (SIDES.get(condition.operator) ?? []).map((side) => ({
-    ...subject,
-    side: isMirrored ? OPPOSITE[side] : side,
-    inclusive,
-    value: isMirrored ? left : right,
-    condition,
-  }));
+  const sides = condition.kind === 'operation' ? condition.operands.slice(0, 2) : [];
+  const [found] = sides.flatMap((side) => subjectOf(side) ?? []);
+  return limitsIn(condition).flatMap((limit) => (limit.subject === found?.subject ? { ...limit, ...found } : []));
 }
 
 export const boundsIn = (where: Expression | undefined): Bound[] => conjunctsOf(where).flatMap(boundsOf);
@@ -66,7 +36,7 @@ export const boundsIn = (where: Expression | undefined): Bound[] => conjunctsOf(
 /** The one bound of a delete that removes everything older than some point. */
 export function ageLimitOf({ where, from }: Delete): Bound | undefined {
   const [bound, more] = boundsIn(where);
-  return bound?.side === 'upper' && !more && from.length === 0 && bound.condition === where ? bound : undefined;
+  return bound?.side === 'upper' && !more && from.length === 0 && bound.comparison === where ? bound : undefined;
 }
 
 /** The bounds that the insert's query puts on what it copies into a column of its table, through CTEs and subqueries. */

@@ -43,7 +43,7 @@ export interface TransactionScope {
 }
 
 /** One arm of an `IF` or `CASE`. */
-export interface Guard {
+interface Guard {
   readonly branch: Branch;
   readonly arm: number;
   readonly outer: Guard | undefined;

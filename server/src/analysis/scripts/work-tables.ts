@@ -12,7 +12,7 @@ import { fills, mayBothRun, type Step, type TableStep, type TableUse } from './s
 import { stepsOf } from './steps';
 
 /** One stored table, from its creation to its drop, under whatever names it has meanwhile. */
-export interface Lifetime {
+interface Lifetime {
   readonly firstKey: string;
   readonly lastKey: string;
   /** Absent for a table that was there before the script. */

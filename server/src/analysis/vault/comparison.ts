@@ -16,7 +16,7 @@ import type { Value } from './values';
 /** With `may-differ`, it depends on a type or on data that the files do not show. */
 const VERDICTS = ['same', 'unknown', 'may-differ', 'differs'] as const;
 
-export type Verdict = (typeof VERDICTS)[number];
+type Verdict = (typeof VERDICTS)[number];
 
 const worst = (verdicts: readonly Verdict[]): Verdict => VERDICTS.findLast((each) => verdicts.includes(each)) ?? 'same';
 

@@ -4,7 +4,7 @@ import { isChange, type Comparison } from './comparison';
 import type { Input, Recipe } from './recipe';
 
 /** What is done to an input before it is joined. */
-export interface Preparation {
+interface Preparation {
   /** The value itself. */
   readonly core: Form;
   /** What stands for NULL. */

@@ -1,4 +1,4 @@
-import type { Adapter, AdapterName } from '../../dialects/adapters/adapter';
+import { familyOf, type Adapter, type AdapterName } from '../../dialects/adapters/adapter';
 
 // The macros that an adapter ships under a plain name, but for those that only its materializations can use.
 const NAMES: Partial<Record<AdapterName, string>> = {
@@ -20,6 +20,4 @@ const NAMES: Partial<Record<AdapterName, string>> = {
 
 /** Whether the adapter ships a macro of that name, or is likely to. */
 export const isAdapterMacro = (adapter: Adapter, macro: string): boolean =>
-  [adapter.name, ...adapter.parents].some(
-    (name) => macro.startsWith(`${name}_`) || NAMES[name]?.split(/\s+/).includes(macro),
-  );
+  familyOf(adapter).some((name) => macro.startsWith(`${name}_`) || NAMES[name]?.split(/\s+/).includes(macro));

@@ -1,6 +1,6 @@
 import { once } from '../../base/query';
 import type { SourceFile } from '../../base/source-file';
-import type { Adapter } from '../../dialects/adapters/adapter';
+import { familyOf, type Adapter } from '../../dialects/adapters/adapter';
 import { AGGREGATE_MACROS } from './aggregates';
 import { COLLECTION_MACROS } from './collections';
 import { DATEDIFF } from './datediff';
@@ -32,7 +32,7 @@ const macro = (signature: string, form: Form): string =>
 
 /** The macro that callers name, and the forms that it may dispatch to. Nothing if we lack the adapter's form. */
 function definitions({ signature, forms, wrapper }: Builtin, adapter: Adapter | undefined): string[] {
-  const prefixes = [...(adapter ? [adapter.name, ...adapter.parents] : []), 'default' as const];
+  const prefixes = [...familyOf(adapter), 'default' as const];
   const candidates = prefixes.filter((prefix) => forms[prefix] !== undefined);
   if (candidates[0] === undefined || forms[candidates[0]] === null) return [];
   const name = signature.slice(0, signature.indexOf('('));

@@ -1,4 +1,4 @@
-import type { Adapter } from '../../dialects/adapters/adapter';
+import { familyOf, type Adapter } from '../../dialects/adapters/adapter';
 import { hasOwnMaterialization } from '../../dialects/adapters/materializations';
 import type { Macro, Node } from '../../project/handles';
 import { macrosOf } from '../../project/macros';
@@ -8,8 +8,6 @@ const DBT_MATERIALIZATIONS = ['table', 'view', 'incremental', 'snapshot', 'seed'
 
 const firstOf = (macros: ReadonlyMap<string, Macro>, names: readonly string[]): Macro | undefined =>
   names.map((name) => macros.get(name)).find((macro) => macro !== undefined);
-
-const familyOf = (adapter: Adapter | undefined): string[] => (adapter ? [adapter.name, ...adapter.parents] : []);
 
 /** An installed package may add a materialization, but only the project itself may replace one of dbt's. */
 export function customMaterialization(

@@ -21,7 +21,7 @@ import { SnapshotQueries } from './snapshot-query';
 import { loadIncrement, updateSnapshot } from './update';
 
 /** What one run does to a node's relation. */
-export interface Plan {
+interface Plan {
   /** With names in backticks, as in the notes. */
   readonly sentence: string;
   /** In order. Empty where nothing runs or nothing is known, and then the sentence or a note says which. */

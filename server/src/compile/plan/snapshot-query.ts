@@ -14,7 +14,7 @@ export interface SnapshotColumns {
 }
 
 /** What the adapter and the project's macros decide. */
-export interface SnapshotForms {
+interface SnapshotForms {
   readonly now: string;
   readonly hash: (values: readonly string[]) => string;
   /** A name that was written without quotes, as the warehouse holds it. */

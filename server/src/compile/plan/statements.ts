@@ -59,7 +59,7 @@ export const assignments = (columns: readonly string[], alias = SOURCE): string 
 export const insertValues = (columns: readonly string[], alias?: string): string =>
   `insert (${columns.join(', ')})\n  values (${alias ? fromSource(columns, alias) : columns.join(', ')})`;
 
-export interface MergeParts {
+interface MergeParts {
   /** From `merge` to the source's alias. */
   readonly head?: string;
   readonly on?: string;

@@ -11,7 +11,7 @@ import { overrideOf } from './overrides';
 import type { Partitioning } from './refresh';
 
 /** Why dbt refuses to run a strategy. */
-export interface StrategyFault {
+interface StrategyFault {
   readonly kind:
     'no-such-strategy' | 'needs-key' | 'forbids-key' | 'needs-partitioning' | 'needs-format' | 'needs-config';
   /** The config to set or remove. */

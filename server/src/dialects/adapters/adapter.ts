@@ -53,3 +53,7 @@ export type AdapterName =
   | 'sqlserver'
   | 'trino'
   | 'vertica';
+
+/** The prefixes that `adapter.dispatch` tries before `default`, in order. */
+export const familyOf = (adapter: Adapter | undefined): AdapterName[] =>
+  adapter ? [adapter.name, ...adapter.parents] : [];

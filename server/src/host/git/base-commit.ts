@@ -1,6 +1,6 @@
 import { git, GitError } from './run';
 
-export interface BaseCommit {
+interface BaseCommit {
   readonly id: string;
   readonly label: string;
 }

@@ -3,7 +3,7 @@ import { decode } from '../encoding';
 import { bytesWanted, readingOf, type Reading } from '../read';
 import { git, GitError, streamGit } from './run';
 
-export interface TreeEntry {
+interface TreeEntry {
   /** From the top of the repository. */
   readonly name: string;
   readonly id: string;
@@ -37,7 +37,7 @@ export function isBlobOf(id: string, text: string): boolean {
   );
 }
 
-export interface Blob {
+interface Blob {
   readonly id: string;
   readonly path: string;
 }

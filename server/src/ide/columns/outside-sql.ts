@@ -24,7 +24,7 @@ export const COLUMN_CONFIGS = [
 /** The same among the arguments of tests. */
 export const COLUMN_ARGUMENTS = ['column_name', 'combination_of_columns'];
 
-export interface Naming {
+interface Naming {
   readonly name: string;
   readonly location: Location;
 }

@@ -17,7 +17,7 @@ export function namesInFile(workspace: Workspace, path: string): Names[] {
   return script ? [namesOfScript(script)] : sqlNodesIn(workspace, path).flatMap(namesOfRuns);
 }
 
-export interface SqlCursor {
+interface SqlCursor {
   readonly names: Names;
   /** Into the compiled SQL. */
   readonly offset: number;

@@ -10,7 +10,7 @@ import { argumentCandidates, type Candidate } from './arguments';
 import { callableCandidates } from './callables';
 import { typingAt, type Typing } from './typing';
 
-export interface Completions {
+interface Completions {
   readonly items: readonly Completion[];
   /** False where more typing may bring up others. */
   readonly complete: boolean;

@@ -19,7 +19,7 @@ import { isSameSql, isSameTemplate } from './meaning';
 import { changesCase, optionsFor, Refusal, type EditorIndent } from './options';
 
 /** A refusal is a sentence for the user. */
-export type Formatted = { readonly text: string } | { readonly refusal: string };
+type Formatted = { readonly text: string } | { readonly refusal: string };
 
 /** In UTF-16 units. sql-formatter takes seconds at this size. */
 const LONGEST_TEXT = 300_000;

@@ -4,7 +4,7 @@ import { findMacro } from '../../compile/macro-lookup';
 import type { CallExpression, Expression, Name, StringLiteral } from '../../jinja/syntax/tree';
 import type { Macro, Package } from '../../project/handles';
 
-export interface Callee {
+interface Callee {
   readonly namespace: string | undefined;
   readonly name: Name;
 }

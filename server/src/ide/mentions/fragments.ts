@@ -5,7 +5,7 @@ import type { Template } from '../../jinja/syntax/tree';
 import { isYaml } from '../../project/paths';
 
 /** Jinja within a file. Adding `shift` to an offset in the template gives the offset in the file. */
-export interface Fragment {
+interface Fragment {
   readonly template: Template;
   readonly shift: number;
 }

@@ -25,7 +25,7 @@ interface Head {
   readonly columns?: readonly string[];
 }
 
-export interface Form {
+interface Form {
   readonly files: readonly FileKind[];
   /** Renders to nothing on an engine that the form is not for. */
   readonly template: string;

@@ -126,7 +126,7 @@ export function strftime(format: string, wall: bigint, offset: bigint | undefine
   });
 }
 
-export interface ParsedTime {
+interface ParsedTime {
   readonly fields: Fields;
   offset?: bigint;
   afternoon?: boolean;

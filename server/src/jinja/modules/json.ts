@@ -7,7 +7,7 @@ import { listed, repr } from '../values/print';
 import { bare, isStr } from '../values/text';
 import { Float, Tuple, unmarked, type Value } from '../values/value';
 
-export interface JsonOptions {
+interface JsonOptions {
   readonly sortKeys?: boolean;
   readonly indent?: number | undefined;
 }

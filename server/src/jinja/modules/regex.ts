@@ -87,7 +87,7 @@ function programFor(source: string, givenFlags: number, text: string): Re2.RE2JS
 
 const MOST_REREAD = 20_000_000;
 
-export interface Matches {
+interface Matches {
   readonly groupNumbers: ReadonlyMap<string, number>;
   readonly found: readonly Spans[];
 }

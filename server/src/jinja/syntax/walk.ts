@@ -1,4 +1,3 @@
-import { touches } from '../../base/source-file';
 import type { Arguments, Parameter, SyntaxNode } from './tree';
 
 type Children = readonly (SyntaxNode | undefined)[];
@@ -64,11 +63,4 @@ function childrenOf(node: SyntaxNode): Children {
 /** Visits parents before children. Returning false skips a node's children. */
 export function walk(nodes: Children, visit: (node: SyntaxNode) => unknown): void {
   for (const node of nodes) if (node && visit(node) !== false) walk(childrenOf(node), visit);
-}
-
-/** The nodes around a cursor, outermost first. Between two nodes, the later one wins unless it is text. */
-export function nodesAt(nodes: Children, offset: number): SyntaxNode[] {
-  const around = nodes.filter((node) => node && touches(node, offset));
-  const node = around.findLast((candidate) => candidate?.kind !== 'text') ?? around[0];
-  return node ? [node, ...nodesAt(childrenOf(node), offset)] : [];
 }

@@ -72,7 +72,7 @@ export function compare(left: Value, right: Value, operator = '<'): number {
   );
 }
 
-export function contains(container: Value, item: Value): boolean {
+function contains(container: Value, item: Value): boolean {
   if (container instanceof Undefined) return false;
   requireKnown(container);
   if (container instanceof PySet) return contains(container.members, item);

@@ -8,7 +8,7 @@ import { bare, isStr, Text, type Str } from './text';
 import { Float, Marked, NativeObject, Tuple, Undefined, unmarked, type Value } from './value';
 
 /** A value with its origins and Python's finer types left behind. */
-export type Data = null | boolean | number | string | Unknown | Data[] | Map<string, Data>;
+type Data = null | boolean | number | string | Unknown | Data[] | Map<string, Data>;
 
 const VALUE_CLASSES = [Text, Float, Tuple, Dict, PySet, Undefined, Unknown, Marked, NativeObject];
 

@@ -2,7 +2,7 @@ import { checkLimit, fail, spend } from '../errors';
 import type { ArithmeticOperator } from '../syntax/tree';
 import { Float, type Value } from './value';
 
-export type Int = number | bigint;
+type Int = number | bigint;
 export type Numeric = boolean | Int | Float;
 
 export const isInt = (value: unknown): value is Int | boolean =>

@@ -13,7 +13,7 @@ export interface YamlScalar extends Location {
   readonly type?: 'float' | 'date' | 'datetime';
 }
 
-export interface YamlList extends Location {
+interface YamlList extends Location {
   readonly kind: 'list';
   readonly items: readonly Yaml[];
 }

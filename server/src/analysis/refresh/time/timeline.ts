@@ -14,7 +14,7 @@ import { grainByName } from './column-names';
 import { coarser, common, type Grain } from './grain';
 import { MomentReader, type Moment, type TableColumn } from './moment';
 
-export interface Timeline {
+interface Timeline {
   readonly grain: Grain | undefined;
   /** Only the column's name speaks for that grain. */
   readonly isPresumed: boolean;

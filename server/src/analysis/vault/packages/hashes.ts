@@ -1,5 +1,6 @@
 // How each package makes a hash. Read from the macros of AutomateDV 0.11, datavault4dbt 2.0 and dbt_utils 1.3.
 // What is the same for every input and setting, such as escaping, is left out.
+import { compareText } from '../../../base/compare-text';
 import { bare, join, type Str } from '../../../jinja/values/text';
 import { field, textOf, type Yaml } from '../../../project/yaml/tree';
 import { because, commaList, expression, isOn, listed, sql, written, type Invocation, type StandIn } from './stand-in';
@@ -21,7 +22,7 @@ const applied = (name: string, isApplied: boolean, setting: Yaml | undefined, va
 
 function byName(a: Str, b: Str): number {
   const [first, second] = [bare(a).toLowerCase(), bare(b).toLowerCase()];
-  return Number(first > second) - Number(first < second);
+  return compareText(first, second);
 }
 
 export const automateDvHash: Hasher = ({ variable }, columns, isHashdiff) => {

@@ -7,7 +7,7 @@ import type { Loader, Recipe, RelationType, Staging } from './recipe';
 
 export const creating = (sql: string): Step[] => [step('Create the table from the query', sql)];
 
-export const staging = (sql: string): Step => step('Set the new rows aside', sql);
+const staging = (sql: string): Step => step('Set the new rows aside', sql);
 
 export const unstaging = (sql: string): Step => step('Drop the rows that were set aside', sql);
 
@@ -38,7 +38,7 @@ export const plainTime: TimeLiteral = (time) => `'${withZone(time)}'`;
 
 export const typedTime: TimeLiteral = (time) => `TIMESTAMP ${plainTime(time)}`;
 
-export const within = (column: string, { start, end }: Batch, literal: TimeLiteral): string[] => [
+const within = (column: string, { start, end }: Batch, literal: TimeLiteral): string[] => [
   `${column} >= ${literal(start)}`,
   `${column} < ${literal(end)}`,
 ];

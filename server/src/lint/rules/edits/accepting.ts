@@ -5,7 +5,7 @@ import type { HashChange } from '../../../analysis/vault/change';
 import type { Fix } from '../../rule';
 import { commented } from '../../comment-place';
 
-export interface Acceptance {
+interface Acceptance {
   readonly name: string;
   readonly fingerprint: string;
 }

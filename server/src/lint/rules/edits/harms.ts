@@ -1,4 +1,5 @@
 // One edit may harm many tables through many columns, and is still one finding.
+import { compareText } from '../../../base/compare-text';
 import { distinctBy } from '../../../base/distinct';
 import { shortWordList } from '../../../base/word-list';
 import { grouped } from '../../../base/grouped';
@@ -24,7 +25,7 @@ export interface Harm<Outcome> {
   readonly link?: Link;
 }
 
-export interface HarmGroup<Outcome> {
+interface HarmGroup<Outcome> {
   readonly location: Location;
   readonly links: readonly Link[];
   readonly outcome: Outcome;
@@ -55,10 +56,7 @@ export function groupHarms<Outcome extends string>(edit: Edit, harms: readonly H
     .flatMap(({ location, ...harm }) =>
       location?.file.path === edit.path ? [{ ...harm, location: firstLineOf(location) }] : [],
     )
-    .sort(
-      (a, b) =>
-        a.location.start - b.location.start || Number(a.victim.id > b.victim.id) - Number(a.victim.id < b.victim.id),
-    );
+    .sort((a, b) => a.location.start - b.location.start || compareText(a.victim.id, b.victim.id));
   const bySubject = grouped(own, ({ outcome, subject }) => JSON.stringify([outcome, subject]));
   const alike = grouped(bySubject.values(), (each) =>
     JSON.stringify(each.map(({ outcome, victim }) => [outcome, victim.id])),

@@ -9,7 +9,7 @@ import { textOf, type Yaml } from '../../../project/yaml/tree';
 import type { Report } from '../../rule';
 import { placeOf, placeOfSpan } from '../scripts/reporting';
 
-export type Place = Pick<Report, 'location' | 'cause'>;
+type Place = Pick<Report, 'location' | 'cause'>;
 
 export const placeIn = (refresh: TableRefresh, span: Span): Place => placeOfSpan(refresh.names().sql, span);
 

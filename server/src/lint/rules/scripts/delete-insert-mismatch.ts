@@ -1,3 +1,4 @@
+import { isEquality } from '../../../analysis/conditions';
 import type { Load } from '../../../analysis/scripts/loads';
 import { distanceBetween, pointOf } from '../../../analysis/scripts/points';
 import { ageLimitOf, boundsIn, insertedBounds, type Bound } from '../../../analysis/scripts/ranges';
@@ -64,7 +65,7 @@ when it reads a staging table; the delete only purges old rows; or the insert ch
       const isGuarded = reads.some(({ key }) => key === target.key);
       const mismatch = pairs.find(({ excess }) => excess < 0 || (excess > 0 && !isGuarded));
       if (!mismatch) continue;
-      const [deleted, inserted] = [mismatch.deleted.condition, mismatch.inserted.condition];
+      const [deleted, inserted] = [mismatch.deleted.comparison, mismatch.inserted.comparison];
       const harm =
         mismatch.excess > 0
           ? 'are inserted but not deleted, so a rerun stores them twice'
@@ -79,8 +80,6 @@ when it reads a staging table; the delete only purges old rows; or the insert ch
 });
 
 const oneLine = (text: string): string => text.replace(/\s+/g, ' ');
-
-const isEquality = ({ condition }: Bound): boolean => condition.kind === 'operation' && condition.operator === '=';
 
 /** Nothing in the statement bounds any column on that side. */
 const isOpen = (statement: Statement, side: Bound['side']): boolean =>

@@ -38,15 +38,15 @@ themselves, but only for the partitions that the delete covers whole.`,
 });
 
 /** Other engines drop a partition by its name, which only the warehouse knows. */
-function dropPartitions({ sql, statement, target }: TableStep, { derived, value, condition }: Bound): Fix[] {
+function dropPartitions({ sql, statement, target }: TableStep, { derived, value, comparison }: Bound): Fix[] {
   if (
     !sql.dialect.storage?.dropsPartitionRange ||
     derived ||
     value.kind !== 'literal' ||
-    value.start === condition.start
+    value.start === comparison.start
   )
     return [];
-  const text = `ALTER TABLE ${textOf(sql, target.name)} DROP IF EXISTS PARTITION (${textOf(sql, condition)})`;
+  const text = `ALTER TABLE ${textOf(sql, target.name)} DROP IF EXISTS PARTITION (${textOf(sql, comparison)})`;
   return fixOf(sql, { title: 'Drop the old partitions', safe: false }, [
     { start: statement.start, end: statement.end, text },
   ]);

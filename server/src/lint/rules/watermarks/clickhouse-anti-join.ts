@@ -2,11 +2,11 @@ import { bindingOf } from '../../../analysis/columns/binding';
 import { factsIn } from '../../../analysis/columns/facts';
 import { formOf } from '../../../analysis/columns/form';
 import type { Input } from '../../../analysis/columns/scopes';
-import { conjunctsOf } from '../../../analysis/conditions';
+import { conjunctsOf, testedForNull } from '../../../analysis/conditions';
 import type { TableRefresh } from '../../../analysis/refresh/description';
 import { findOwn, isSelect, reachOfRefresh, type Filter } from '../../../analysis/refresh/flow';
 import { mayHaveSetting } from '../../../analysis/refresh/settings';
-import type { ColumnReference, Expression } from '../../../sql/tree';
+import type { ColumnReference } from '../../../sql/tree';
 import { defineRule, type Fix } from '../../rule';
 import { detachable, fixIn, matchBetween } from '../refreshes/edits';
 import { placeIn, quote } from '../refreshes/places';
@@ -56,16 +56,6 @@ export const clickhouseAntiJoin = defineRule<TableRefresh>({
     }
   },
 });
-
-function testedForNull(condition: Expression): ColumnReference | undefined {
-  const [tested, more] =
-    condition.kind === 'operation' && condition.operator === 'is null'
-      ? condition.operands
-      : condition.kind === 'call' && condition.name === 'isnull'
-        ? condition.args
-        : [];
-  return tested?.kind === 'column' && !more ? tested : undefined;
-}
 
 function isJoinedOn(refresh: TableRefresh, { source }: Input, tested: ColumnReference): boolean {
   const names = refresh.names();

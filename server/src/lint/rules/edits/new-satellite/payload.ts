@@ -32,7 +32,7 @@ function listsIn({ call, reading: { names }, location }: VaultTable, attributes:
   return [...new Map(lists).values()];
 }
 
-export interface PayloadEdits {
+interface PayloadEdits {
   /** They take the added attributes out of the satellite. */
   readonly original: FileEdit[];
   /** They leave only the added attributes in a copy of it. */

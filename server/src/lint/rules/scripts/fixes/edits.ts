@@ -32,7 +32,7 @@ function after(pattern: RegExp, text: string, offset: number): number {
 
 export const withSemicolon = ({ sql }: Sql, { start, end }: Span): Span => ({ start, end: after(SEMICOLON, sql, end) });
 
-export function indentOf({ sql }: Sql, { start }: Span): string {
+function indentOf({ sql }: Sql, { start }: Span): string {
   const before = sql.slice(startOfLine(sql, start), start);
   return before.slice(0, before.length - before.trimStart().length);
 }
