@@ -30,12 +30,18 @@ function noteTargets(columns) {
 /** Gives the median time from a keystroke to the preview, by project. */
 export async function printEditorTable(projects) {
   const columns = [];
-  for (const { folder, label } of projects) columns.push({ label, samples: await timeEditor(folder) });
+  for (const { folder, label } of projects) {
+    const alsoBusy = folder === projects.at(-1).folder;
+    columns.push({ label, samples: await timeEditor(folder, { alsoBusy }) });
+  }
   noteTargets(columns);
   printTable(
     'In the editor (median / p95)',
     ['Action', ...columns.map(({ label }) => label)],
-    [...columns[0].samples.keys()].map((name) => [name, ...columns.map(({ samples }) => cell(samples.get(name)))]),
+    [...columns.at(-1).samples.keys()].map((name) => [
+      name,
+      ...columns.map(({ samples }) => (samples.has(name) ? cell(samples.get(name)) : '')),
+    ]),
   );
   return new Map(projects.map((project, index) => [project, median(columns[index].samples.get(PREVIEW))]));
 }

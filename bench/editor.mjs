@@ -77,8 +77,23 @@ function actionsIn(editor) {
   return { everyday, others };
 }
 
+async function timeWhileBusy(editor, everyday, results) {
+  const typeInMacro = typist(editor, MACRO, 'current_timestamp', (count) => `/* ${count} */ current_timestamp`);
+  for (const [name, action] of Object.entries(everyday)) {
+    const [justAfter, whileChecked] = [[], []];
+    while (justAfter.length < OTHER_SAMPLES) {
+      typeInMacro();
+      await sleep(PAUSE_MS);
+      justAfter.push(await timed(action));
+      await sleep(CHECK_STARTS_MS);
+      whileChecked.push(await timed(action));
+    }
+    results.set(`${name}, ${BUSY_STATES[0]}`, justAfter).set(`${name}, ${BUSY_STATES[1]}`, whileChecked);
+  }
+}
+
 /** The samples of each action, by its name. */
-export async function timeEditor(folder) {
+export async function timeEditor(folder, { alsoBusy }) {
   const results = new Map();
   const start = performance.now();
   const editor = await Editor.start(folder);
@@ -95,18 +110,7 @@ export async function timeEditor(folder) {
     results.set(name, await sample(action, name in everyday ? EVERYDAY_SAMPLES : OTHER_SAMPLES));
   }
 
-  const typeInMacro = typist(editor, MACRO, 'current_timestamp', (count) => `/* ${count} */ current_timestamp`);
-  for (const [name, action] of Object.entries(everyday)) {
-    const [justAfter, whileChecked] = [[], []];
-    while (justAfter.length < OTHER_SAMPLES) {
-      typeInMacro();
-      await sleep(PAUSE_MS);
-      justAfter.push(await timed(action));
-      await sleep(CHECK_STARTS_MS);
-      whileChecked.push(await timed(action));
-    }
-    results.set(`${name}, ${BUSY_STATES[0]}`, justAfter).set(`${name}, ${BUSY_STATES[1]}`, whileChecked);
-  }
+  if (alsoBusy) await timeWhileBusy(editor, everyday, results);
   const fault = editor.received.find(({ method }) => method === 'window/logMessage');
   await editor.stop();
   if (fault) throw new Error(fault.params.message);
