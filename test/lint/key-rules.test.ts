@@ -1,7 +1,7 @@
 import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
 import { findingsIn } from '../support/lint';
-import { workspaceOf } from '../support/workspace';
+import { onEngine, workspaceOf } from '../support/workspace';
 import { blamed, fixed, model, script } from './refresh-support';
 
 const KEY = "unique_key='id'";
@@ -458,7 +458,7 @@ test('no rule fails on a half-typed file', () => {
     fc.property(fc.constantFrom(...samples), fc.nat(), ([, files, , engine = 'postgres'], cut) => {
       const name = 'load.sql' in files ? 'load.sql' : 'models/m.sql';
       const typed = { ...files, [name]: files[name].slice(0, cut % files[name].length) };
-      expect(() => findingsIn(workspaceOf(typed, { adapter: engine, settings: { dialect: engine } }))).not.toThrow();
+      expect(() => findingsIn(workspaceOf(typed, onEngine(engine)))).not.toThrow();
     }),
   );
 });

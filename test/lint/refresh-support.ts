@@ -1,6 +1,6 @@
 import { textAt } from '../../server/src/base/source-file';
 import { applyFix, findingsIn } from '../support/lint';
-import { workspaceOf } from '../support/workspace';
+import { onEngine, workspaceOf } from '../support/workspace';
 
 const SOURCES = 'sources:\n  - {name: shop, tables: [{name: orders}, {name: customers}]}';
 
@@ -19,8 +19,7 @@ export function model(config: string, sql: string, more = {}) {
 
 export const script = (sql: string, more = {}) => ({ 'load.sql': sql, ...more });
 
-const workspaceOn = (files, engine = 'postgres') =>
-  workspaceOf(files, { adapter: engine, settings: { dialect: engine } });
+const workspaceOn = (files, engine = 'postgres') => workspaceOf(files, onEngine(engine));
 
 /** The severity of each finding of the rule, and the text that it is on. */
 export const blamed = (rule: string, files, engine?: string) =>

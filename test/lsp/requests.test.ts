@@ -36,6 +36,18 @@ it('serves a client that offers nothing beyond the bare protocol', async () => {
   expect(items.map(({ label }) => label)).toEqual(['a', 'b', 'c']);
 });
 
+it('gives a flat outline to a client that takes no tree', async () => {
+  const { editor } = await editing(
+    { 'models/a.sql': 'with c as (select 1 as id) select id from c' },
+    { capabilities: {} },
+  );
+  const textDocument = { uri: editor.uriOf('models/a.sql') };
+  const symbols = await editor.request('textDocument/documentSymbol', { textDocument });
+  expect(symbols).toContainEqual(
+    expect.objectContaining({ name: 'c', location: expect.objectContaining(textDocument) }),
+  );
+});
+
 it('sends a client only the edits that it says it can apply', async () => {
   const textDocument = { codeAction: { codeActionLiteralSupport: { codeActionKind: { valueSet: [''] } } } };
   const files = { ...shop, 'models/b.sql': "select * from {{ ref('aa') }}" };

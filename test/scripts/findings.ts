@@ -1,9 +1,9 @@
 import { applyFix, findingsIn } from '../support/lint';
-import { workspaceOf } from '../support/workspace';
+import { onEngine, workspaceOf } from '../support/workspace';
 
 /** One script, or files by name. With no dialect, it is left to detection. */
 export const scriptsIn = (dialect: string | undefined, files) =>
-  workspaceOf(typeof files === 'string' ? { 'a.sql': files } : files, { adapter: dialect, settings: { dialect } });
+  workspaceOf(typeof files === 'string' ? { 'a.sql': files } : files, onEngine(dialect));
 
 /** The severities of a rule's findings, in order. */
 export const severities = (rule: string, dialect: string | undefined, files) =>

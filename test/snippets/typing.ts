@@ -1,6 +1,6 @@
 // Plays the editor's part: asks for completions, and fills in tab stops as VS Code would.
 import { snippetCompletions } from '../../server/src/ide/snippets/completion';
-import { CURSOR, cursorIn, type Files, type Options } from '../support/workspace';
+import { CURSOR, cursorIn, onEngine, type Files, type Options } from '../support/workspace';
 
 /** By the example that a tab stop shows. */
 export type Typed = Record<string, string>;
@@ -30,7 +30,7 @@ const offered = new Map<string, Map<string, string>>();
 export function snippetsFor(engine: string, file: keyof typeof PATHS = 'script') {
   const id = `${engine} ${file}`;
   if (!offered.has(id)) {
-    const completions = completionsIn({ [PATHS[file]]: CURSOR }, { adapter: engine, settings: { dialect: engine } });
+    const completions = completionsIn({ [PATHS[file]]: CURSOR }, onEngine(engine));
     offered.set(id, new Map(completions.map(({ label, insert }) => [label.replace('refresh-', ''), insert!])));
   }
   return offered.get(id)!;

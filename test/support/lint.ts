@@ -2,7 +2,7 @@ import { applyEdits } from '../../server/src/base/edit';
 import { positionAt } from '../../server/src/base/line-index';
 import { checkWorkspace } from '../../server/src/lint/check-workspace';
 import { changesOf } from '../../server/src/lint/fixes';
-import { ROOT, workspaceOf, type Files, type Options } from './workspace';
+import { onEngine, ROOT, workspaceOf, type Files, type Options } from './workspace';
 
 export function placeOf({ file, start }) {
   const { line, character } = positionAt(file, start);
@@ -23,7 +23,7 @@ export const lint = (files: Files, options: Options & { rule?: string } = {}) =>
   findingsIn(workspaceOf(files, options), options.rule).map(({ rule, at }) => `${rule} ${at}`);
 
 export const workspaceOfExample = ({ engine = 'postgres', files, edit }) =>
-  workspaceOf(files, { edit, adapter: engine, settings: { dialect: engine } });
+  workspaceOf(files, { edit, ...onEngine(engine) });
 
 /** Changes the workspace's files, and gives the new text of the finding's own. */
 export function applyFix(workspace, finding, fix = finding.fixes[0]) {

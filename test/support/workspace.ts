@@ -89,3 +89,6 @@ export function scriptOf(workspace: Workspace, name: string) {
   if (!script) throw new Error(`${name} is not a script.`);
   return script;
 }
+
+/** Options for models and scripts that run on one engine. With none, a script's dialect is left to detection. */
+export const onEngine = (engine: string | undefined): Options => ({ adapter: engine, settings: { dialect: engine } });

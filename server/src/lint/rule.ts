@@ -31,6 +31,9 @@ export interface Report {
   readonly fixes?: readonly Fix[];
 }
 
+/** Where a finding points. */
+export type Place = Pick<Report, 'location' | 'cause'>;
+
 /** A small project. Files under `models/` or `snapshots/` get a dbt project and a profile around them. */
 export interface Example {
   /** The dialect of its scripts, or the adapter of its profile. Postgres when not given. */

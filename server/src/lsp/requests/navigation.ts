@@ -31,6 +31,12 @@ const toSymbol = ({ name, kind, detail, location, nameSpan, children }: OutlineS
   children: children?.map(toSymbol),
 });
 
+const flatSymbols = (symbols: readonly OutlineSymbol[], containerName?: string): lsp.SymbolInformation[] =>
+  symbols.flatMap(({ name, kind, location, children = [] }) => [
+    { name, kind: KINDS[kind], containerName, location: toLocation(location) },
+    ...flatSymbols(children, name),
+  ]);
+
 const COMMANDS: Record<Lens['views'][number], lsp.Command> = {
   preview: { title: 'Preview', command: 'refreshLens.preview' },
   plan: { title: 'Plan', command: 'refreshLens.showPlan' },
@@ -47,7 +53,13 @@ export function registerNavigation(session: Session): lsp.ServerCapabilities {
       referencesAt(workspace, path, offset, context.includeDeclaration).map(toLocation),
     ),
   );
-  connection.onDocumentSymbol(aboutFile(session, ({ path }) => outlineOf(workspace, path).map(toSymbol)));
+  const takesTree = session.client.textDocument?.documentSymbol?.hierarchicalDocumentSymbolSupport;
+  connection.onDocumentSymbol(
+    aboutFile(session, ({ path }) => {
+      const outline = outlineOf(workspace, path);
+      return takesTree ? outline.map(toSymbol) : flatSymbols(outline);
+    }),
+  );
   connection.onWorkspaceSymbol(({ query }, token) =>
     answer(session, token, () =>
       symbolsMatching(workspace, query).map(({ name, kind, detail, location }) => ({

@@ -9,7 +9,7 @@ import { compiledAlone } from '../../../compile/compiled';
 import { compiledScript } from '../../../compile/script';
 import { scriptAt } from '../../../project/scripts';
 import type { Workspace } from '../../../project/workspace';
-import type { Report } from '../../rule';
+import type { Place } from '../../rule';
 import { enabledNodesIn } from '../../subjects';
 
 export function satellitesIn(workspace: Workspace, path: string): VaultTable[] {
@@ -50,7 +50,7 @@ export function joinedHashesIn(workspace: Workspace, path: string): NamedRecipe[
 }
 
 /** In the model's own text, with the macro as the cause if one wrote it. A star is followed to a written name. */
-export function placeOf(value: Value): Pick<Report, 'location' | 'cause'> {
+export function placeOf(value: Value): Place {
   const { map } = value.reading.names.sql;
   const written = closure([value], (each) => (isStored(each) ? [] : behind(each))).find(
     (each) => isExpression(each) || each.of.kind === 'selected',

@@ -6,10 +6,8 @@ import { settingsOf } from '../../../compile/config';
 import type { Node } from '../../../project/handles';
 import { definitionOf } from '../../../project/nodes';
 import { textOf, type Yaml } from '../../../project/yaml/tree';
-import type { Report } from '../../rule';
+import type { Place } from '../../rule';
 import { placeOf, placeOfSpan } from '../scripts/reporting';
-
-type Place = Pick<Report, 'location' | 'cause'>;
 
 export const placeIn = (refresh: TableRefresh, span: Span): Place => placeOfSpan(refresh.names().sql, span);
 

@@ -6,16 +6,16 @@ import { tableNamed } from '../../../analysis/tables';
 import { grouped } from '../../../base/grouped';
 import type { Span } from '../../../base/source-file';
 import { dottedName } from '../../../sql/names';
-import type { Link, Report } from '../../rule';
+import type { Link, Place } from '../../rule';
 
 /** In the user's own file, with the macro that wrote the text as its cause. */
-export function placeOfSpan({ map }: Sql, span: Span): Pick<Report, 'location' | 'cause'> {
+export function placeOfSpan({ map }: Sql, span: Span): Place {
   const { site, location, calls } = map.originOf(span);
   return { location: site, cause: calls.length > 0 ? location : undefined };
 }
 
 /** From the statement's first word to its table's name, so that a long statement is not underlined whole. */
-export function placeOf({ sql, statement, target }: TableStep): Pick<Report, 'location' | 'cause'> {
+export function placeOf({ sql, statement, target }: TableStep): Place {
   const followsCtes = 'ctes' in statement && statement.ctes.length > 0;
   return placeOfSpan(sql, {
     start: followsCtes || statement.kind === 'query' ? target.name.start : statement.start,
