@@ -1,4 +1,4 @@
-// Runs `npm ci` in each named folder, unless its packages already match its lockfile.
+// Installs each named folder's packages, unless they already match its lockfile.
 import { execSync } from 'node:child_process';
 import { copyFileSync, existsSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
@@ -7,6 +7,7 @@ for (const folder of process.argv.slice(2)) {
   const lockfile = join(folder, 'package-lock.json');
   const installed = join(folder, 'node_modules', '.installed-lock.json');
   if (existsSync(installed) && readFileSync(installed).equals(readFileSync(lockfile))) continue;
-  execSync('npm ci --ignore-scripts --no-audit --no-fund', { cwd: folder, stdio: 'inherit' });
+  // Not `npm ci`, which refuses a lockfile that lacks ClickHouse's optional builds for other platforms.
+  execSync('npm install --no-save --ignore-scripts --no-audit --no-fund', { cwd: folder, stdio: 'inherit' });
   copyFileSync(lockfile, installed);
 }

@@ -63,7 +63,7 @@ export async function startCodeServer(sandbox, { vsix, restricted = false, env =
 
   return {
     page,
-    /** 
+    /**
      * Opens the folder, or a workspace file in it. Each option names a path, and stands for the desktop's command-line
      * option of that name.
      */

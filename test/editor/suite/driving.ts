@@ -35,14 +35,15 @@ export const provide = (kind, document, text, ...args) =>
   command(`vscode.execute${kind}Provider`, document.uri, rangeOf(document, text).end, ...args);
 
 /** Asks again for as long as the server says that it is not ready. */
-export const hoverText = (document, text) => eventually(async () => {
-  const hovers = await provide('Hover', document, text);
-  const shown = hovers
-    .flatMap(({ contents }) => contents.map(({ value }) => value.replace(/\\(.)/g, '$1').replaceAll('&nbsp;', ' ')))
-    .join('\n');
-  assert.doesNotMatch(shown, /still reading/);
-  return shown;
-});
+export const hoverText = (document, text) =>
+  eventually(async () => {
+    const hovers = await provide('Hover', document, text);
+    const shown = hovers
+      .flatMap(({ contents }) => contents.map(({ value }) => value.replace(/\\(.)/g, '$1').replaceAll('&nbsp;', ' ')))
+      .join('\n');
+    assert.doesNotMatch(shown, /still reading/);
+    return shown;
+  });
 
 export const findingsIn = (uri) =>
   vscode.languages.getDiagnostics(uri).filter(({ source }) => source === 'Refresh Lens');

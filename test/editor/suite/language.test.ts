@@ -132,11 +132,11 @@ describe('writing', () => {
     await replace(editor, editor.document.getText(), "select id,status from {{ source('shop', 'orders') }}\n");
     // The server offers to format once it has read the workspace.
     await eventually(async () => {
-    await command('editor.action.formatDocument');
-    assert.match(
-      editor.document.getText(),
-      /^select\n +id,\n +status\nfrom\n +\{\{ source\('shop', 'orders'\) \}\}\n$/,
-    );
+      await command('editor.action.formatDocument');
+      assert.match(
+        editor.document.getText(),
+        /^select\n +id,\n +status\nfrom\n +\{\{ source\('shop', 'orders'\) \}\}\n$/,
+      );
     });
   });
 

@@ -15,7 +15,8 @@ export function sideBySide(names: Names, parts: readonly (Columns | Column)[]): 
       continue;
     }
     if (part.gap && open.push(part) === 1) after = list.length + part.gap.after;
-    if (list.length + part.list.length > MOST_COLUMNS) return unknownColumns(`A star gives over ${MOST_COLUMNS} columns.`);
+    if (list.length + part.list.length > MOST_COLUMNS)
+      return unknownColumns(`A star gives over ${MOST_COLUMNS} columns.`);
     for (const column of part.list) list.push(column);
   }
   const reason = open[0]?.gap?.reason;

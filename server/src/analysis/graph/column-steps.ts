@@ -43,7 +43,11 @@ export function origins(place: Place): { steps: Step[]; gaps: readonly string[] 
     const { links, gaps } = writtenInto(vertex, place.name);
     const steps = links.map(({ table, name, key, how, certain }) => {
       const from = vertexOfTable(table);
-      return { ...(from ? placeIn(from, name) : { owner: { id: tableId(table), name: table.name }, name, key }), how, certain };
+      return {
+        ...(from ? placeIn(from, name) : { owner: { id: tableId(table), name: table.name }, name, key }),
+        how,
+        certain,
+      };
     });
     return { steps, gaps };
   }

@@ -33,7 +33,10 @@ export function tableHover({ names, table }: Extract<SqlSubject, { kind: 'table'
 function writerLink(script: Script, table: ScriptTable): Markdown {
   const writes = writesOf(script, table);
   const titles = patternsAt(script, writes);
-  return joined([link(fileName(script.path), writes[0] ?? script.path), titles.length > 0 && `(${titles.join(', ')})`], ' ');
+  return joined(
+    [link(fileName(script.path), writes[0] ?? script.path), titles.length > 0 && `(${titles.join(', ')})`],
+    ' ',
+  );
 }
 
 const readerLink = (script: Script, table: ScriptTable): Markdown =>
