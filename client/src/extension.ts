@@ -6,6 +6,7 @@ import { registerPreviewCommands } from './preview/commands';
 import { PreviewDocuments } from './preview/documents';
 import { registerRulePages } from './rule-pages';
 import { Server } from './server';
+import { registerShowBeside } from './show-source';
 import { registerStatusBar } from './status-bar';
 
 let server: Server | undefined;
@@ -18,6 +19,7 @@ export async function activate(context: vscode.ExtensionContext): Promise<Server
     registerStatusBar(server),
     registerLineagePanel(context, server),
     registerInsertPattern(server),
+    registerShowBeside(),
     registerRulePages(context),
     registerExample(context),
     vscode.commands.registerCommand('refreshLens.restartServer', () => server?.restart()),

@@ -9,7 +9,7 @@ export type { SnippetChoice };
 export interface InitializationOptions {
   /** When false, git is not run and no environment variable is read. Defaults to true. */
   readonly trusted?: boolean;
-  /** The client has the `refreshLens.*` commands, which code lenses call. */
+  /** The client has the `refreshLens.*` commands, which code lenses and fixes call. */
   readonly hasCommands?: boolean;
 }
 

@@ -16,7 +16,9 @@ import {
 
 async function applyFix(document, title) {
   const actions = await command('vscode.executeCodeActionProvider', document.uri, findingsIn(document.uri)[0].range);
-  assert.ok(await vscode.workspace.applyEdit(actions.find((action) => title.test(action.title)).edit));
+  const { edit, command: next } = actions.find((action) => title.test(action.title));
+  assert.ok(await vscode.workspace.applyEdit(edit));
+  if (next) await command(next.command, ...next.arguments);
 }
 
 const shows = (uri, rules) => eventually(() => assert.deepEqual(rulesIn(uri), rules));
@@ -54,10 +56,10 @@ describe('the Problems panel', () => {
     await shows(editor.document.uri, ['hashdiff-changed']);
     await applyFix(editor.document, /new satellite/);
     await shows(editor.document.uri, []);
-    const satellite = vscode.workspace.textDocuments.find(
-      ({ isDirty, fileName }) => isDirty && /sat_.*\.sql$/.test(fileName),
-    );
-    assert.match(satellite.getText(), /email/);
+    await eventually(() => {
+      const { document } = vscode.window.visibleTextEditors.find((each) => /sat_.*\.sql$/.test(each.document.fileName));
+      assert.match(document.getText(), /email/);
+    });
     await command('undo');
     await shows(editor.document.uri, ['hashdiff-changed']);
   });

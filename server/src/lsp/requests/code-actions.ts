@@ -2,6 +2,7 @@ import * as lsp from 'vscode-languageserver/node';
 import type { FileChange } from '../../base/edit';
 import { offsetAt } from '../../base/line-index';
 import { refactoringsAt } from '../../ide/refactorings';
+import { uriOf } from '../../ide/uri';
 import { checkFile, type Finding } from '../../lint/findings';
 import { changesOf, silencingFixes } from '../../lint/fixes';
 import type { Fix } from '../../lint/rule';
@@ -14,9 +15,14 @@ const { QuickFix, RefactorRewrite } = lsp.CodeActionKind;
 
 export function registerCodeActions(session: Session, problems: Problems): lsp.ServerCapabilities {
   const { connection, workspace } = session;
+  /** An editor writes a new file without showing it, and the user has to read what a fix wrote. */
+  const showCreated = (changes: readonly FileChange[]): lsp.Command | undefined => {
+    const created = session.options.hasCommands && changes.find(({ kind }) => kind === 'create');
+    return created ? lsp.Command.create('Show the new file', 'refreshLens.showBeside', uriOf(created.path)) : undefined;
+  };
   const offer = (action: lsp.CodeAction, changes: readonly FileChange[]): lsp.CodeAction[] =>
     changes.every((change) => canApply(session, change))
-      ? [{ ...action, edit: toWorkspaceEdit(session, changes) }]
+      ? [{ ...action, edit: toWorkspaceEdit(session, changes), command: showCreated(changes) }]
       : [];
   const quickFix = (finding: Finding, fix: Fix): lsp.CodeAction[] =>
     offer(
