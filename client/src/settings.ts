@@ -2,7 +2,7 @@ import * as vscode from 'vscode';
 import type { Status } from '../../server/src/lsp/protocol';
 import { plainLabel } from './plain-label';
 
-type Setting = 'target' | 'vars' | 'dialect' | 'base';
+type Setting = 'target' | 'vars' | 'dialect' | 'base' | 'profilesDir';
 
 const configuration = (): vscode.WorkspaceConfiguration => vscode.workspace.getConfiguration('refreshLens');
 
@@ -58,7 +58,8 @@ export const selectBaseline = (): Promise<void> =>
     placeHolder: 'origin/production',
   });
 
-/** A path belongs to one machine, so the user chooses whether the workspace's settings are the place for it. */
-export async function openProfilesSetting(): Promise<void> {
-  await vscode.commands.executeCommand('workbench.action.openSettings', 'refreshLens.profilesDir');
-}
+export const locateProfiles = (): Promise<void> =>
+  ask('profilesDir', {
+    title: 'Locate profiles.yml',
+    prompt: 'Its folder, absolute or from the first workspace folder. Leave it empty to look where dbt does.',
+  });

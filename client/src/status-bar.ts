@@ -3,7 +3,7 @@ import type { Status, StatusFact } from '../../server/src/lsp/protocol';
 import { plainLabel } from './plain-label';
 import { sourceUri } from './preview/address';
 import type { Server } from './server';
-import { openProfilesSetting, overrideVars, selectBaseline, selectDialect, selectTarget, settingOf } from './settings';
+import { locateProfiles, overrideVars, selectBaseline, selectDialect, selectTarget, settingOf } from './settings';
 import { askForSource, registerSourceCommand } from './source-command';
 
 const FACTS: Record<StatusFact['kind'], { title: string; icon: string; change?: (status: Status) => Promise<void> }> = {
@@ -14,7 +14,7 @@ const FACTS: Record<StatusFact['kind'], { title: string; icon: string; change?: 
   packages: { title: 'Packages', icon: 'package' },
 };
 
-const LOCATE_PROFILES = { label: '$(search) Say where profiles.yml is…', change: openProfilesSetting };
+const LOCATE_PROFILES = { label: '$(search) Locate profiles.yml…', change: locateProfiles };
 
 function draw(item: vscode.StatusBarItem, { facts }: Status): void {
   const values = facts.filter(({ kind }) => kind !== 'packages').map(({ value }) => plainLabel(value));

@@ -6,6 +6,7 @@ const WORKSPACE = 'both.code-workspace';
 const files = {
   [WORKSPACE]: JSON.stringify({ folders: ['warehouse', 'load-scripts', 'cloned'].map((path) => ({ path })) }),
   'cloned/dbt_project.yml': 'name: cloned\nprofile: elsewhere\n',
+  'profiles/profiles.yml': 'elsewhere: {target: qa, outputs: {qa: {type: duckdb}}}',
   'cloned/models/visits.sql': "select * from {{ ref('fct_orders') }}",
 };
 
@@ -24,10 +25,13 @@ describe('in a multi-root workspace', () => {
     await vscode.status.getByText('bookshop · dev · Postgres · HEAD').waitFor();
   });
 
-  it('leads from a missing profile to the setting that finds it', async () => {
+  it('takes the folder of a missing profile from the status bar', async () => {
     await vscode.openFile('visits.sql');
     await vscode.status.getByText('no target').click();
-    await vscode.pick('Say where profiles.yml is');
-    await vscode.page.locator('.setting-item-label', { hasText: 'Profiles Dir' }).waitFor();
+    await vscode.pick('Locate profiles.yml');
+    await vscode.page.locator('.quick-input-title', { hasText: 'Locate profiles.yml' }).waitFor();
+    await vscode.page.locator('.quick-input-box input').fill('../profiles');
+    await vscode.page.keyboard.press('Enter');
+    await vscode.status.getByText('cloned · qa · DuckDB').waitFor();
   });
 });

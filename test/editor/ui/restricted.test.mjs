@@ -26,8 +26,9 @@ describe('in Restricted Mode', () => {
       .getByRole('button', { name: /^Trust\b/ })
       .first()
       .click();
-    // The page on trust is modal, so the mouse cannot reach the editor.
-    await vscode.page.keyboard.press('Control+1');
+    // The page takes the focus again when it is redrawn.
+    await vscode.page.locator('.workspace-trust-editor').getByText('You trust this folder').waitFor();
+    await vscode.page.getByRole('button', { name: /^Close Modal Editor/ }).click();
     await vscode.status.getByText('HEAD').waitFor();
     await line('emea').waitFor();
   });
