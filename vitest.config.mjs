@@ -6,7 +6,7 @@ export default defineConfig({
     include: ['test/**/*.test.ts'],
     exclude: ['**/node_modules/**', 'test/editor/**', 'test/dbt/**'],
     setupFiles: ['test/support/seed.ts'],
-    // The core has no global state, so files can share one load of it.
+    // Files share one load of the core.
     isolate: false,
     testTimeout: 120_000,
     hookTimeout: 120_000,

@@ -161,6 +161,7 @@ test('a list that is worked out in batches redoes only the batch of an edit', ()
 });
 
 test('trees are dropped together with what was made from them, and their readers stay right', () => {
+  shedBulkOver(0);
   const text = input('a');
   let parses = 0;
   const tree = remembered(() => (holdsBulk(10), parses++, { text: text.get() }));
