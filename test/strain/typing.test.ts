@@ -28,8 +28,8 @@ test.skipIf(process.platform === 'win32')('10,000 edits, each with new names, le
   let typed = 0;
   async function heapAfter(edits) {
     for (const last = typed + edits / TYPED.length; typed < last; typed++) {
-      const versions = TYPED.map(([path, text]) => editor.edit(path, text(typed), text(typed + 1)));
-      await Promise.all(TYPED.map(([path], index) => editor.diagnosticsFor(path, versions[index])));
+      for (const [path, text] of TYPED)
+        await editor.diagnosticsFor(path, editor.edit(path, text(typed), text(typed + 1)));
     }
     editor.touched('models/reader.sql');
     await editor.settled();
