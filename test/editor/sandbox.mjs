@@ -8,6 +8,8 @@ const QUIET_EDITOR = {
   'workbench.secondarySideBar.defaultVisibility': 'hidden',
   'workbench.welcomePage.walkthroughs.openOnInstall': false,
   'workbench.quickOpen.closeOnFocusLost': false,
+  // A tooltip under the resting pointer would take clicks that are meant for what it covers.
+  'workbench.hover.delay': 3_600_000,
   'security.workspace.trust.startupPrompt': 'never',
   'telemetry.telemetryLevel': 'off',
   'extensions.autoCheckUpdates': false,
