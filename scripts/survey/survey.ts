@@ -52,7 +52,7 @@ export async function survey(oracle: string) {
   }
   const profilesDir = resolve(options['profiles-dir']);
   mkdirSync(options.out, { recursive: true });
-  const workspace = await openWorkspace({ projectDir: folder, profilesDir });
+  const workspace = await openWorkspace({ projectDir: folder, profilesDir }, { edits: true });
 
   printRow(HEADINGS);
   printRow(HEADINGS.map(() => '---'));

@@ -17,7 +17,7 @@ import { UsageError } from './usage-error';
 interface Needs {
   /** Whether the command compares with git. */
   readonly baseline?: boolean;
-  /** Whether the command goes on to change files of the workspace. */
+  /** Whether the caller goes on to change files or other inputs of the workspace. */
   readonly edits?: boolean;
   /** Files and folders from the command line, as typed. They are read even if they lie elsewhere. */
   readonly paths?: readonly string[];
