@@ -229,6 +229,14 @@ function leadingScopesOf(refresh: TableRefresh): SelectScope[] {
   return leading;
 }
 
+/** Undefined unless we know what every part of the key is made of. */
+export function knownKeyValuesOf(refresh: TableRefresh): (Column | Expression)[] | undefined {
+  const values = refresh
+    .keys()
+    .flatMap(({ value }) => (value && !momentOf(refresh, value).hasUnknownPart ? value : []));
+  return values.length === refresh.keys().length ? values : undefined;
+}
+
 /** What makes several rows for one key, where the SQL shows it. */
 export function finerGrainOf(refresh: TableRefresh): FinerGrain | undefined {
   const candidates = leadingScopesOf(refresh).filter(
@@ -240,8 +248,8 @@ export function finerGrainOf(refresh: TableRefresh): FinerGrain | undefined {
   if (refresh.model && isTestedUnique(refresh.model, keyNames)) return undefined;
   if (keyNames.some(namesEvent) && candidates.every(({ owner }) => isGrouped(owner))) return undefined;
   const names = refresh.names();
-  const values = refresh.keys().flatMap(({ value }) => value ?? []);
-  if (values.length === 0 || values.length < refresh.keys().length) return undefined;
+  const values = knownKeyValuesOf(refresh);
+  if (!values?.length) return undefined;
   const key = upstreamOf(names, values);
   const isMadeUp = [...key.columns].some(
     (column) =>

@@ -20,7 +20,8 @@ function splitOfGroup(refresh: TableRefresh, bound: Bound, group: Moment): Split
   // Rows that share an instant are one event, whichever column the bound is on.
   if (period === 'instant' || group.columns.some(({ name }) => namesEvent(name))) return undefined;
   // A surrogate key that is made of a time may hold any part of it.
-  if (!period && groups.roots.some((root) => grainByName(root.slice(root.indexOf('\n'))))) return undefined;
+  const mayHoldTime = groups.hasUnknownPart || groups.roots.some((root) => grainByName(root.slice(root.indexOf('\n'))));
+  if (!period && mayHoldTime) return undefined;
   const isSameTime = groups.roots.some((root) => rows.roots.includes(root));
   const maySameTime =
     period && rows.grain && group.columns.some((a) => subject.columns.some((b) => mayNameOneEvent(a.name, b.name)));

@@ -8,7 +8,7 @@ import { columnNameOf } from '../scripts/ranges';
 import { boundsOf, boundsOver, type Bound } from './bounds';
 import type { TableRefresh } from './description';
 import { aggregatesIn, callsIn, findOwn, flowOf, isSelect, scopesFeeding, type SelectScope } from './flow';
-import { filteredRanksOf, groupsOf } from './grain';
+import { filteredRanksOf, groupsOf, knownKeyValuesOf } from './grain';
 import { readsStoredRows } from './guards';
 import { splitOf, type Split } from './periods';
 import { grainByName, namesEvent, namesId } from './time/column-names';
@@ -107,8 +107,8 @@ function reassembles(refresh: TableRefresh, { orderBy }: Call): boolean {
 
 /** Whether the stored rows are this select's groups, and not other rows that its totals are joined to. */
 function isKeyedByGroups(refresh: TableRefresh, scope: SelectScope): boolean {
-  const values = refresh.keys().flatMap(({ value }) => value ?? []);
-  if (values.length < refresh.keys().length) return false;
+  const values = knownKeyValuesOf(refresh);
+  if (!values) return false;
   const key = upstreamOf(refresh.names(), values);
   const isOwnResult = (column: Column): boolean =>
     column.kind === 'selected' && column.scope === scope && findOwn(column.expression, 'call').some(isAggregate);

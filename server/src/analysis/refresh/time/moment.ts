@@ -36,6 +36,8 @@ export interface Moment {
   readonly isExact: boolean;
   /** Another value takes the place of NULL. */
   readonly hasFallback?: boolean;
+  /** Part of it is a placeholder or unread SQL, which may be made of any column. */
+  readonly hasUnknownPart?: boolean;
 }
 
 const startingAt = (base: Moment['base'], grain?: Grain): Moment => ({
@@ -77,6 +79,7 @@ function anyOf(moments: readonly Moment[]): Moment {
     ...first,
     columns: [...new Set(varying.flatMap(({ columns }) => columns))],
     isExact: varying.every(isAlike),
+    hasUnknownPart: varying.some(({ hasUnknownPart }) => hasUnknownPart),
   };
 }
 
@@ -130,9 +133,9 @@ export class MomentReader {
       case 'call':
         return this.call(expression);
       case 'placeholder':
-        return { ...startingAt('parameter'), isExact: false };
+        return { ...startingAt('parameter'), isExact: false, hasUnknownPart: true };
       case 'opaque':
-        return UNKNOWN;
+        return { ...UNKNOWN, hasUnknownPart: true };
       default:
         return this.madeOf(expression);
     }

@@ -20,6 +20,8 @@ interface Timeline {
   readonly isPresumed: boolean;
   /** The ids of the columns that it is made of, in every table on the way. */
   readonly roots: readonly string[];
+  /** There may be more roots than those. */
+  readonly hasUnknownPart?: boolean | undefined;
 }
 
 const MOST_ROOTS = 50;
@@ -51,7 +53,8 @@ function along(moment: Moment, lines: readonly Timeline[]): Timeline {
   const own = isExact ? rest.reduce((a, b) => a && b && common(a, b), first) : undefined;
   const raised = own && floor ? coarser(own, floor) : (own ?? floor);
   const grain = raised && ceiling ? common(raised, ceiling) : raised;
-  return { grain, roots, isPresumed: grain !== floor && lines.some(({ isPresumed }) => isPresumed) };
+  const hasUnknownPart = [moment, ...lines].some((each) => each.hasUnknownPart);
+  return { grain, roots, hasUnknownPart, isPresumed: grain !== floor && lines.some(({ isPresumed }) => isPresumed) };
 }
 
 function timelineInTable(names: Names, column: TableColumn & { dataType?: string | undefined }): Timeline {
@@ -73,7 +76,7 @@ const timelineOfColumn: (node: Node, key: string) => Timeline = columnQuery((nod
     );
   if (line?.grain && !line.isPresumed) return line;
   const typed = byType(key, factsOfColumn(node, key).type);
-  return { ...(typed.grain ? typed : (line ?? typed)), roots: line?.roots ?? [] };
+  return { ...(typed.grain ? typed : (line ?? typed)), roots: line?.roots ?? [], hasUnknownPart: line?.hasUnknownPart };
 }, isDeepStrictEqual);
 
 /** What the refresh puts into a column of its target. */

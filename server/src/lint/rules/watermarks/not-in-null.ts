@@ -3,6 +3,7 @@ import { factsIn } from '../../../analysis/columns/facts';
 import { resultOf } from '../../../analysis/columns/results';
 import { isIncremental, type TableRefresh } from '../../../analysis/refresh/description';
 import { armsOf, filtersIn, findOwn, isGrouped, reachOfRefresh, targetReadsOf } from '../../../analysis/refresh/flow';
+import { storedMomentOf } from '../../../analysis/refresh/time/timeline';
 import { definitionOf } from '../../../analysis/refresh/upstream';
 import { valueTraitsOf } from '../../../dialects/value-traits';
 import type { Expression, Operation, Query } from '../../../sql/tree';
@@ -39,7 +40,7 @@ subquery. On ClickHouse, which passes over NULL in the list.`,
       const readsTarget =
         (stored?.kind === 'stored' && refresh.isTarget(stored.table)) ||
         targetReadsOf(refresh).some(({ scope }) => armsOf(names, list).includes(scope));
-      if (!column || !readsTarget) continue;
+      if (!column || !readsTarget || storedMomentOf(refresh, column.name)?.hasUnknownPart) continue;
       report({
         ...placeIn(refresh, operation),
         message: `If ${refresh.name} ever holds a NULL ${column.name || 'here'}, this NOT IN is true of no row, and nothing loads again. Use NOT EXISTS.`,
