@@ -1,7 +1,7 @@
 // Installs the command line as users do, outside the checkout. The git install takes what is committed.
 import assert from 'node:assert/strict';
 import { execFileSync, spawnSync } from 'node:child_process';
-import { cpSync, mkdtempSync, readdirSync, rmSync, writeFileSync } from 'node:fs';
+import { cpSync, mkdtempSync, readdirSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join, resolve } from 'node:path';
 import { test } from 'node:test';
@@ -9,23 +9,33 @@ import { pathToFileURL } from 'node:url';
 
 const npm = (cwd, ...args) => execFileSync('npm', [...args, '--no-audit', '--no-fund'], { cwd, stdio: 'pipe' });
 
-const SOURCES = {
-  'npm pack'(folder) {
+const GIT_URL = `git+${pathToFileURL(resolve('.')).href}`;
+
+function installLocally(folder, source) {
+  npm(folder, 'install', '--prefix', folder, source);
+  return { programs: 'node_modules/.bin', packages: 'node_modules' };
+}
+
+const INSTALLS = {
+  'from npm pack'(folder) {
     npm('.', 'pack', '--pack-destination', folder);
-    return `./${readdirSync(folder).find((name) => name.endsWith('.tgz'))}`;
+    return installLocally(folder, `./${readdirSync(folder).find((name) => name.endsWith('.tgz'))}`);
   },
-  'a git URL': () => `git+${pathToFileURL(resolve('.')).href}`,
+  'from a git URL': (folder) => installLocally(folder, GIT_URL),
+  'globally from a git URL, as pre-commit does'(folder) {
+    npm(folder, 'install', '--global', '--install-links', '--prefix', folder, GIT_URL);
+    return { programs: 'bin', packages: 'lib/node_modules' };
+  },
 };
 
-for (const [name, sourceIn] of Object.entries(SOURCES)) {
-  test(`installed from ${name}, it checks and compiles the example`, (context) => {
+for (const [name, install] of Object.entries(INSTALLS)) {
+  test(`installed ${name}, it checks and compiles the example`, (context) => {
     const folder = mkdtempSync(join(tmpdir(), 'refresh-lens-install-'));
     context.after(() => rmSync(folder, { recursive: true }));
-    writeFileSync(join(folder, 'package.json'), '{"private": true}');
-    npm(folder, 'install', sourceIn(folder));
+    const { programs, packages } = install(folder);
     cpSync('examples', join(folder, 'examples'), { recursive: true });
     const run = (...args) =>
-      spawnSync(join(folder, 'node_modules/.bin/refresh-lens'), args, {
+      spawnSync(join(folder, programs, 'refresh-lens'), args, {
         cwd: join(folder, 'examples'),
         encoding: 'utf8',
       });
@@ -42,7 +52,7 @@ for (const [name, sourceIn] of Object.entries(SOURCES)) {
     );
     assert.equal(run('format').status, 0);
     assert.deepEqual(
-      readdirSync(join(folder, 'node_modules')).filter((each) => !each.startsWith('.')),
+      readdirSync(join(folder, packages)).filter((each) => !each.startsWith('.')),
       ['refresh-lens'],
     );
   });
