@@ -1,4 +1,4 @@
-import { expect, it } from 'vitest';
+import { describe, expect, it } from 'vitest';
 import { lensesIn } from '../../server/src/ide/code-lenses';
 import { lineageGraph } from '../../server/src/ide/graph/graph';
 import { checkFile } from '../../server/src/lint/findings';
@@ -104,4 +104,81 @@ it('does not call a table loaded that a script only creates or updates', () => {
   const { nodes } = graphOf(nightly, 'load/nightly.sql', { depth: 1 });
   const labels = Object.fromEntries(nodes.map(({ name, pattern }) => [name, pattern]));
   expect(labels).toMatchObject({ landing: 'table', load_log: 'table', recent: 'view', sales: 'Truncate and reload' });
+});
+
+const chain = {
+  'models/s.yml': 'sources: [{name: web, tables: [{name: orders}]}]',
+  'models/rates.sql': 'select 1 as id',
+  'models/a.sql': "select id, cents from {{ source('web', 'orders') }}",
+  'models/b.sql': "select a.cents / 100 as euros from {{ ref('a') }} a join {{ ref('rates') }} r on r.id = a.id",
+  'models/c.sql': "select euros as net from {{ ref('b') }}",
+  'models/d.sql': "select net from {{ ref('c') }}",
+  'models/e.sql': "select 1 as one from {{ ref('c') }}",
+};
+
+it('follows a trail past the depth to its source, and draws nothing else there', () => {
+  const graph = graphOf(chain, 'models/d.sql', { depth: 1, column: 'net' });
+  expect(edgesOf(graph)).toEqual(['a => b', 'b => c', 'c => d', 'web.orders => a']);
+  expect(graph.nodes.map(({ column }) => column)).toEqual(['net', 'net', 'euros', 'cents', 'cents']);
+  expect(graph).toMatchObject({ overflows: [], note: undefined });
+});
+
+it('lists the readers that a trail has past the depth', () => {
+  const { nodes, overflows } = graphOf(chain, 'models/b.sql', { depth: 1, column: 'euros' });
+  expect(nodes.map(({ name }) => name)).not.toContain('d');
+  expect(overflows).toMatchObject([
+    { of: 'model.shop.c', side: 'children', lit: true, nodes: [{ name: 'd', column: 'net' }] },
+  ]);
+});
+
+it('lights a column of a source that no file lists, but none that a model is known to lack', () => {
+  const ofSource = graphOf(chain, 'models/s.yml', { depth: 1, focus: 'source.shop.web.orders', column: 'cents' });
+  expect([ofSource.column, edgesOf(ofSource)]).toEqual(['cents', ['web.orders => a']]);
+  expect(graphOf(chain, 'models/d.sql', { depth: 1, column: 'gone' })).toMatchObject({
+    columns: ['net'],
+    column: undefined,
+  });
+});
+
+it('says so when a trail starts in a table that has no card', () => {
+  const files = { ...chain, 'models/a.sql': 'select id, cents from legacy.orders' };
+  expect(graphOf(files, 'models/d.sql', { depth: 1, column: 'net' }).note).toBe(
+    'It comes from outside the graph: legacy.orders.cents.',
+  );
+});
+
+describe('a trail that stops at a macro which lists columns', () => {
+  const tools = {
+    'packages.yml': 'packages: [{package: dbt-labs/dbt_utils, version: 1.3.0}]',
+    'dbt_packages/dbt_utils/dbt_project.yml': 'name: dbt_utils',
+    'dbt_packages/dbt_utils/macros/star.sql': `{% macro star(from, prefix='') %}
+      {% for column in adapter.get_columns_in_relation(from) %}
+        {{ prefix }}{{ adapter.quote(column.name) | trim }}{{ ',' if not loop.last }}
+      {% endfor %}{% endmacro %}`,
+  };
+  const star = "{{ dbt_utils.star(source('web', 'orders')) }}";
+  const selecting = (items) => ({ ...chain, 'models/a.sql': `select ${items} from {{ source('web', 'orders') }} o` });
+  const trailIn = (files) => graphOf(files, 'models/d.sql', { depth: 1, column: 'net' });
+
+  it.each([star, `1 as one, ${star}`, "{{ dbt_utils.star(source('web', 'orders'), 'o.') }}"])(
+    'names the macro, the table and the remedy: %s',
+    (items) => {
+      expect(trailIn({ ...tools, ...selecting(items) }).note).toBe(
+        'The trail is incomplete. What dbt_utils.star gives in a is unknown. Only the warehouse knows all the columns of web.orders. Run dbt docs generate, which saves them in catalog.json.',
+      );
+    },
+  );
+
+  it('is whole once that remedy is taken', () => {
+    const columns = { id: { index: 1 }, cents: { index: 2 } };
+    const catalog = JSON.stringify({ sources: { 'source.shop.web.orders': { columns } } });
+    const graph = trailIn({ ...tools, ...selecting(star), 'target/catalog.json': catalog });
+    expect([graph.note, edgesOf(graph).at(-1)]).toEqual([undefined, 'web.orders => a']);
+  });
+
+  it('asks for the package where that is missing', () => {
+    expect(trailIn({ 'packages.yml': tools['packages.yml'], ...selecting(star) }).note).toBe(
+      'The trail is incomplete. What dbt_utils.star gives in a is unknown. The package dbt_utils is not installed. Run dbt deps.',
+    );
+  });
 });

@@ -17,7 +17,7 @@ import { outermost, type Reference, type Runtime } from './context/context';
 import { DbtEnvironment } from './context/environment';
 import { nodeDict } from './context/node-dict';
 import { PARTS, type RelationValue } from './context/relation-value';
-import { ofWarehouse } from './context/unknowns';
+import { ofUncataloguedColumns, ofWarehouse } from './context/unknowns';
 import { graphValueOf } from './graph-value';
 import { isOnCycle, parentsOf } from './graph';
 import { parsed } from './parsed';
@@ -173,7 +173,7 @@ export class RunPass extends DbtEnvironment implements Runtime {
     const catalog = node && catalogColumnsOf(node);
     const isParent = node && parentsOf(this.node).includes(node) && !isOnCycle(this.node);
     const columns = (isParent ? node.workspace.columnsOf(node) : undefined) ?? catalog;
-    if (!columns) return ofWarehouse('get_columns_in_relation', call);
+    if (!columns) return node ? ofUncataloguedColumns(node, call) : ofWarehouse('get_columns_in_relation', call);
     // The warehouse spells a type in its own way, whatever a cast or a declaration wrote.
     const types = new Map(catalog?.map(({ name, dataType }) => [name, dataType]));
     const unknownType = ofWarehouse('column type', call);

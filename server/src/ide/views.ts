@@ -42,6 +42,7 @@ export interface Status {
 }
 
 export interface GraphOptions {
+  /** How many steps to draw on each side. A column's trail is drawn back to its sources whatever this is. */
   readonly depth: number;
   /** The id of one of several nodes or tables in the file, to be shown alone. */
   readonly focus?: string | undefined;
@@ -54,6 +55,8 @@ export interface GraphTarget {
   readonly name: string;
   readonly uri: string | undefined;
   readonly line: number;
+  /** Its column on the lit trail, which stays lit when it is opened. */
+  readonly column: string | undefined;
 }
 
 export interface GraphNode extends GraphTarget {
@@ -70,6 +73,8 @@ export interface GraphOverflow {
   readonly of: string;
   readonly side: 'parents' | 'children';
   readonly nodes: readonly GraphTarget[];
+  /** The trail goes on through one of them. */
+  readonly lit: boolean;
 }
 
 export interface Graph {
@@ -78,6 +83,8 @@ export interface Graph {
   readonly edges: readonly { readonly from: string; readonly to: string; readonly lit: boolean }[];
   readonly overflows: readonly GraphOverflow[];
   readonly columns: readonly string[];
-  /** Says where the columns or their trail are incomplete. */
+  /** The one of them whose trail is lit. */
+  readonly column: string | undefined;
+  /** Says where the columns or their trail are incomplete, or go on outside the graph. */
   readonly note: string | undefined;
 }

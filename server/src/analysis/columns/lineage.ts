@@ -3,6 +3,7 @@ import type { Expression, Window } from '../../sql/tree';
 import { forEachChild, type SqlNode } from '../../sql/walk';
 import { isAggregate } from '../functions';
 import { tableId, type Table } from '../tables';
+import { unknownCauseIn } from '../unknown-cause';
 import { bindingOf, columnOrRivals } from './binding';
 import type { Column, ColumnName, Columns } from './column';
 import type { Names } from './names';
@@ -126,7 +127,7 @@ class Tracer {
         return;
       case 'placeholder':
       case 'opaque':
-        this.gaps.push('Part of the expression is unknown, or could not be read.');
+        this.gaps.push(unknownCauseIn(this.names.sql, node) ?? 'Part of the expression could not be read.');
         return;
       case 'window':
         this.baseWindows(node, scope).forEach((base) =>

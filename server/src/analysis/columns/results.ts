@@ -2,6 +2,7 @@
 import { holdsPlaceholder } from '../../base/unknown';
 import { scopingOf } from '../../dialects/scoping';
 import type { Expression, QueryBody, Select, SelectItem, SetOperation, Star, Values } from '../../sql/tree';
+import { unknownCauseIn } from '../unknown-cause';
 import { bindingOf, inputsNamed } from './binding';
 import { columnAt, NAMELESS, unknownColumns, unresolved, type Column, type ColumnName, type Columns } from './column';
 import { columnsOfInput } from './inputs';
@@ -51,7 +52,8 @@ function itemResult(names: Names, item: SelectItem, scope: Scope): Columns | Col
     expression.kind === 'placeholder' ||
     expression.kind === 'opaque' ||
     (expression.kind === 'call' && expression.name === 'columns');
-  return holdsPlaceholder(column.name) || (mayBeSeveral && !alias) ? unknownColumns(UNREAD) : column;
+  const isUnknown = holdsPlaceholder(column.name) || (mayBeSeveral && !alias);
+  return isUnknown ? unknownColumns(unknownCauseIn(names.sql, item) ?? UNREAD) : column;
 }
 
 /** The column that an item other than a star gives. */

@@ -1,9 +1,10 @@
-import { shapeOf } from '../../analysis/columns/shape';
+import { columnNamed, shapeOf } from '../../analysis/columns/shape';
 import { columnsOf, placeIn } from '../../analysis/graph/column-steps';
 import { neighboursOf, type Side, type Vertex } from '../../analysis/graph/vertex';
 import { isTable } from '../../analysis/scripts/table-graph';
 import { positionAt } from '../../base/line-index';
 import { encloses } from '../../base/source-file';
+import { nameList } from '../../base/word-list';
 import type { Finding } from '../../lint/findings';
 import { scriptAt } from '../../project/scripts';
 import type { Workspace } from '../../project/workspace';
@@ -16,15 +17,19 @@ import { extentsOf, homeOf, labelOf, mainTableOf, verticesIn } from './places';
 /** What one column of cards can hold and still be read. The rest are listed behind a card of their own. */
 const MOST_PER_STEP = 12;
 
+/** A trail that is longer ends in a card that lists where it goes on. */
+const MOST_STEPS = 100;
+
 type FindingsIn = (path: string) => readonly Finding[];
 
-function targetOf(vertex: Vertex): GraphTarget {
+function targetOf(vertex: Vertex, trail: LitTrail): GraphTarget {
   const home = homeOf(vertex);
   return {
     id: vertex.id,
     name: nameOf(vertex),
     uri: home && uriOf(home.file.path),
     line: home ? positionAt(home.file, home.start).line : 0,
+    column: trail.mainColumnOf(vertex),
   };
 }
 
@@ -34,7 +39,7 @@ function cardOf(vertex: Vertex, trail: LitTrail, findingsIn: FindingsIn): GraphN
     .flatMap(findingsIn)
     .filter(({ location }) => extents.some((extent) => extent.file === location.file && encloses(extent, location)));
   return {
-    ...targetOf(vertex),
+    ...targetOf(vertex, trail),
     pattern: labelOf(vertex),
     errors: findings.filter(({ severity }) => severity === 'error').length,
     warnings: findings.filter(({ severity }) => severity === 'warning').length,
@@ -54,19 +59,50 @@ function chosenFrom(lists: readonly (readonly Vertex[])[], trail: LitTrail): Ver
 
 /** Adds to `drawn` what lies on one side of the starts, and lists what had no room. */
 function spread(starts: Vertex[], side: Side, depth: number, trail: LitTrail, drawn: Set<Vertex>): GraphOverflow[] {
-  const undrawn = (vertex: Vertex): Vertex[] => neighboursOf(vertex, side).filter((each) => !drawn.has(each));
-  const expanded: Vertex[] = [];
+  const stepOf = new Map<Vertex, number>();
+  // Past the depth, only the trail goes on.
+  const undrawn = (vertex: Vertex): Vertex[] => {
+    const isWithinDepth = (stepOf.get(vertex) ?? 0) < depth;
+    return (isWithinDepth ? neighboursOf(vertex, side) : trail.nextOf(vertex, side)).filter((each) => !drawn.has(each));
+  };
+  const lastStep = side === 'parents' ? MOST_STEPS : depth;
   let frontier = starts;
-  for (let step = 0; step < depth && frontier.length > 0; step++) {
-    expanded.push(...frontier);
-    frontier = chosenFrom(frontier.map(undrawn), trail);
-    for (const vertex of frontier) drawn.add(vertex);
+  for (let step = 1; step <= lastStep && frontier.length > 0; step++) {
+    const chosen = chosenFrom(frontier.map(undrawn), trail);
+    for (const vertex of chosen) drawn.add(vertex);
+    // A card for one more would take the room of that one.
+    const lone = frontier.map(undrawn).flatMap((rest) => (rest.length === 1 ? rest : []));
+    frontier = [...new Set([...chosen, ...lone])];
+    for (const vertex of frontier) {
+      drawn.add(vertex);
+      stepOf.set(vertex, step);
+    }
   }
-  // A card for one more would take the room of that one.
-  for (const [only, ...others] of expanded.map(undrawn)) if (only && others.length === 0) drawn.add(only);
-  return expanded
-    .map((vertex) => ({ of: vertex.id, side, nodes: undrawn(vertex).map(targetOf) }))
-    .filter(({ nodes }) => nodes.length > 0);
+  return [...starts, ...stepOf.keys()].flatMap((vertex) => {
+    const rest = undrawn(vertex);
+    const lit = trail.nextOf(vertex, side).some((each) => !drawn.has(each));
+    return rest.length > 0 ? [{ of: vertex.id, side, nodes: rest.map((each) => targetOf(each, trail)), lit }] : [];
+  });
+}
+
+/** A source has columns that no file lists. A trail leads to those too, so one that is asked for is taken on trust. */
+function columnsOffered(focus: Vertex, asked: string | undefined): string[] {
+  const listed = columnsOf(focus).filter(({ name }) => name !== '');
+  const mayHaveMore = isTable(focus) || shapeOf(focus).gap !== undefined;
+  const unlisted = asked !== undefined && mayHaveMore && !columnNamed(listed, asked) ? [{ name: asked }] : [];
+  return [...listed, ...unlisted].map(({ name }) => name);
+}
+
+function noteOnTrail({ gaps, outsideOrigins }: LitTrail): string | undefined {
+  const sentences = [];
+  if (gaps.size > 0) sentences.push('The trail is incomplete.', ...[...gaps].slice(0, 2));
+  if (outsideOrigins.size > 0) sentences.push(`It comes from outside the graph: ${nameList([...outsideOrigins])}.`);
+  return sentences.length > 0 ? sentences.join(' ') : undefined;
+}
+
+function noteOnColumns(focus: Vertex): string | undefined {
+  const gap = isTable(focus) ? undefined : shapeOf(focus).gap;
+  return gap && `There may be more columns. ${gap.reason}`;
 }
 
 /** The part of the graph around what a file defines or loads. Needs the whole graph. */
@@ -84,11 +120,12 @@ export function lineageGraph(
   const focus = (script && mainTableOf(script, starts)) ?? starts[0];
   if (!focus) return undefined;
 
-  const columns = columnsOf(focus).flatMap(({ name }) => name || []);
-  const picked = columns.find((name) => name === column);
+  const columns = columnsOffered(focus, column);
+  const picked = column === undefined ? undefined : placeIn(focus, column);
   const trail = new LitTrail();
-  if (picked) trail.follow(placeIn(focus, picked), depth);
-  const gap = picked ? trail.gaps[0] : isTable(focus) ? undefined : shapeOf(focus).gap?.reason;
+  const isLit = picked !== undefined && columns.includes(picked.name);
+  // One step past the depth tells whether the trail ends at the last card.
+  if (isLit) trail.follow(picked, depth + 1);
 
   const drawn = new Set(starts);
   const overflows = (['parents', 'children'] as const).flatMap((side) => spread(starts, side, depth, trail, drawn));
@@ -102,6 +139,7 @@ export function lineageGraph(
     ),
     overflows,
     columns,
-    note: gap && `${picked ? 'The trail is incomplete.' : 'There may be more columns.'} ${gap}`,
+    column: isLit ? picked.name : undefined,
+    note: isLit ? noteOnTrail(trail) : noteOnColumns(focus),
   };
 }

@@ -1,41 +1,69 @@
-import { idOf, origins, uses, vertexOf, type Place } from '../../analysis/graph/column-steps';
-import type { Vertex } from '../../analysis/graph/vertex';
+import { idOf, origins, uses, vertexOf, type Place, type Step } from '../../analysis/graph/column-steps';
+import type { Side, Vertex } from '../../analysis/graph/vertex';
 
 /** The vertices and edges that one column passes through. */
 export class LitTrail {
-  private readonly columns = new Map<Vertex | undefined, Set<string>>();
-  private readonly edges = new Map<Vertex | undefined, Set<Vertex | undefined>>();
-  readonly gaps: string[] = [];
+  /** For each vertex, whether each of its columns on the trail is certain to be on it. */
+  private readonly columns = new Map<Vertex, Map<string, boolean>>();
+  private readonly next = { parents: new Map<Vertex, Set<Vertex>>(), children: new Map<Vertex, Set<Vertex>>() };
+  /** Why the trail may have more origins. */
+  readonly gaps = new Set<string>();
+  /** Columns of tables that the SQL names in full, and that have no card. */
+  readonly outsideOrigins = new Set<string>();
 
+  /** A `?` marks one of several candidates. */
   columnsOf(vertex: Vertex): string[] {
-    return [...(this.columns.get(vertex) ?? [])];
+    return [...(this.columns.get(vertex) ?? [])].map(([name, certain]) => (certain ? name : `${name}?`));
+  }
+
+  /** The one that the trail reaches first. */
+  mainColumnOf(vertex: Vertex): string | undefined {
+    return this.columns.get(vertex)?.keys().next().value;
+  }
+
+  /** Where the trail goes from a vertex, on its way from the start towards one side. */
+  nextOf(vertex: Vertex, side: Side): Vertex[] {
+    return [...(this.next[side].get(vertex) ?? [])];
   }
 
   joins(parent: Vertex, child: Vertex): boolean {
-    return this.edges.get(parent)?.has(child) ?? false;
+    return this.nextOf(child, 'parents').includes(parent) || this.nextOf(parent, 'children').includes(child);
   }
 
-  /** As far as `depth` in both directions. */
-  follow(start: Place, depth: number): void {
-    addTo(this.columns, vertexOf(start), start.name);
-    for (const side of ['parents', 'children']) {
-      // A Map's iterator also visits what is added meanwhile.
-      const reached = new Map([[idOf(start), { place: start, distance: 0 }]]);
-      for (const { place, distance } of reached.values()) {
-        if (distance === depth) break;
-        const { steps, gaps } = side === 'parents' ? origins(place) : { steps: uses(place), gaps: [] };
-        this.gaps.push(...gaps);
-        for (const step of steps) {
-          const [parent, child] = side === 'parents' ? [step, place] : [place, step];
-          addTo(this.edges, vertexOf(parent), vertexOf(child));
-          addTo(this.columns, vertexOf(step), step.certain ? step.name : `${step.name}?`);
-          if (!reached.has(idOf(step))) reached.set(idOf(step), { place: step, distance: distance + 1 });
-        }
+  /** Back to its sources, and forward by so many steps. Each step forward compiles every child. */
+  follow(start: Place, stepsForward: number): void {
+    this.light(start, true);
+    this.walk(start, 'parents', Infinity);
+    this.walk(start, 'children', stepsForward);
+  }
+
+  private walk(start: Place, side: Side, mostSteps: number): void {
+    // A Map's iterator also visits what is added meanwhile.
+    const reached = new Map([[idOf(start), { place: start, distance: 0 }]]);
+    for (const { place, distance } of reached.values()) {
+      if (distance === mostSteps) break;
+      const { steps, gaps } = side === 'parents' ? origins(place) : { steps: uses(place), gaps: [] };
+      for (const gap of gaps) this.gaps.add(gap);
+      for (const step of steps) {
+        this.link(place, step, side);
+        if (!reached.has(idOf(step))) reached.set(idOf(step), { place: step, distance: distance + 1 });
       }
     }
   }
-}
 
-function addTo<Key, Value>(sets: Map<Key, Set<Value>>, key: Key, value: Value): void {
-  sets.set(key, (sets.get(key) ?? new Set<Value>()).add(value));
+  private link(place: Place, step: Step, side: Side): void {
+    const from = vertexOf(place);
+    const to = vertexOf(step);
+    if (!to) this.outsideOrigins.add(`${step.owner.name}.${step.name}`);
+    if (from && to) this.next[side].set(from, (this.next[side].get(from) ?? new Set<Vertex>()).add(to));
+    this.light(step, step.certain);
+  }
+
+  private light(place: Place, certain: boolean): void {
+    const vertex = vertexOf(place);
+    if (!vertex) return;
+    const columns = this.columns.get(vertex) ?? new Map<string, boolean>();
+    columns.set(place.name, certain || columns.get(place.name) === true);
+    this.columns.set(vertex, columns);
+  }
 }
