@@ -18,7 +18,7 @@ import type { Workspace } from '../workspace';
 import { FROM_JSON, FROM_YAML, TO_JSON, TO_YAML } from './serialization';
 
 /** The release of dbt whose behaviour we follow. */
-const DBT_VERSION = '1.11.17';
+const DBT_VERSION = '1.12.8';
 
 const SECRET_PREFIX = 'DBT_ENV_SECRET';
 
