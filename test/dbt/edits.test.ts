@@ -66,7 +66,7 @@ it('a shorter key loses a stored row, and the readers of a lost column fail unle
   await project.dbt('run');
   project.write(now);
   const { errors } = await project.attempt('run');
-  expect(errors.join().match(/(?<=Failure in model )\w+/g)).toEqual(['direct']);
+  expect(errors.join().match(/(?<=: in model )\w+/g)).toEqual(['direct']);
   expect((await project.query('select line from main.lines')).rows).toEqual([[3]]);
   expect(
     findingsOf(before, now, { adapter: 'duckdb' }).map(({ severity, message }) => `${severity}: ${message}`),
