@@ -6,13 +6,32 @@ import { relativePath } from '../project/paths';
 // eslint-disable-next-line no-control-regex -- Finding control characters is the point.
 const CONTROL = /[\0-\b\v\f\x0e-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069]|\r(?!\n)/g;
 
-/** A project's text must not steer the terminal, so its control characters are spelt out. */
+/**
+ * GitHub Actions obeys `::name` at the start of a line, after any indentation. Only its own names count, and those to
+ * come have a hyphen, so a line of SQL that starts with the cast `::date` stays as it is.
+ */
+const LINE_COMMAND =
+  /:(?=:(?:error|warning|notice|debug|group|endgroup|echo|[a-z]+-[a-z]+)\b)(?<=^[\p{Zs}\p{Cf}\t]*:)/gimu;
+/** GitHub's older form, Azure Pipelines' and TeamCity's are obeyed anywhere in a line. */
+const INLINE_COMMAND = /#(?=#(?:vso|teamcity)?\[)/gi;
+
+const speltOut = (character: string): string => `\\u${character.charCodeAt(0).toString(16).padStart(4, '0')}`;
+
+/** A project's text must steer neither the terminal nor a CI runner, so the characters that would are spelt out. */
 export const printable = (text: string): string =>
-  text.replace(CONTROL, (character) => `\\u${character.charCodeAt(0).toString(16).padStart(4, '0')}`);
+  text.replace(CONTROL, speltOut).replace(LINE_COMMAND, speltOut).replace(INLINE_COMMAND, speltOut);
+
+/** For a name or a message, whose line breaks could pass for lines of ours. */
+export const printableLine = (text: string): string => printable(text.replace(/[\r\n]/g, speltOut));
 
 /** Writes a line of the result. */
 export function print(text: string): void {
   process.stdout.write(`${printable(text)}\n`);
+}
+
+/** Writes a workflow command of our own, such as `error file=a.sql::Message`, after its two colons. */
+export function printWorkflowCommand(command: string): void {
+  process.stdout.write(`::${printableLine(command)}\n`);
 }
 
 /** The spelt-out characters are JSON's own escapes, so a reader gets the original text. */

@@ -1,6 +1,6 @@
 // GitHub Actions turns these lines into annotations on the pull request.
 import type { Finding } from '../../lint/findings';
-import { print } from '../output';
+import { printWorkflowCommand } from '../output';
 import { placeOf } from './place';
 
 const COMMANDS = { error: 'error', warning: 'warning', info: 'notice' };
@@ -15,8 +15,8 @@ export function printAnnotations(findings: readonly Finding[]): void {
     const file = escapeProperty(location.file.path);
     // It takes columns only for an annotation on one line.
     const columns = line === endLine ? `,col=${column},endColumn=${endColumn}` : '';
-    print(
-      `::${COMMANDS[severity]} file=${file},line=${line},endLine=${endLine}${columns},title=${rule}::${escapeMessage(message)}`,
+    printWorkflowCommand(
+      `${COMMANDS[severity]} file=${file},line=${line},endLine=${endLine}${columns},title=${rule}::${escapeMessage(message)}`,
     );
   }
 }

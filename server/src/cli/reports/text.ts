@@ -6,13 +6,13 @@ import { counted } from '../../base/word-list';
 import type { Finding } from '../../lint/findings';
 import type { Severity } from '../../lint/rule';
 import type { Baseline } from '../../project/workspace';
-import { printable, shownLocation } from '../output';
+import { printableLine, shownLocation } from '../output';
 
 const COLOURS = { error: 'red', warning: 'yellow', info: 'blue' } as const;
 /** Characters shown on each side of a finding's start, since a line of generated SQL can be megabytes long. */
 const CONTEXT = 100;
 
-const shown = (text: string): string => printable(text).replaceAll('\t', '    ');
+const shown = (text: string): string => printableLine(text).replaceAll('\t', '    ');
 
 const segmenter = remembered(() => new Intl.Segmenter());
 const WIDE = /[\p{Emoji_Presentation}\p{Script=Han}\p{Script=Hangul}\p{Script=Hiragana}\p{Script=Katakana}]/u;
@@ -35,11 +35,11 @@ function codeFrame({ file, start, end }: Location, severity: Severity): string[]
 
 function paragraphOf({ rule, severity, location, message, links = [], fixes = [] }: Finding): string {
   return [
-    `${styleText('bold', printable(shownLocation(location)))} ${styleText(COLOURS[severity], severity)} ${rule}`,
-    `  ${printable(message)}`,
+    `${styleText('bold', printableLine(shownLocation(location)))} ${styleText(COLOURS[severity], severity)} ${rule}`,
+    `  ${printableLine(message)}`,
     ...codeFrame(location, severity),
-    ...links.map((link) => `  ${printable(`${shownLocation(link.location)}: ${link.message}`)}`),
-    ...fixes.filter(({ safe }) => safe).map(({ title }) => `  With --fix: ${printable(title)}`),
+    ...links.map((link) => `  ${printableLine(`${shownLocation(link.location)}: ${link.message}`)}`),
+    ...fixes.filter(({ safe }) => safe).map(({ title }) => `  With --fix: ${printableLine(title)}`),
   ].join('\n');
 }
 
@@ -52,7 +52,7 @@ function summaryOf(findings: readonly Finding[], baseline: Baseline): string {
     baseline.kind === 'none'
       ? `Edits were not checked. ${baseline.reason}`
       : `Edits were compared with ${baseline.label}.`;
-  return printable(`${counts.join(', ') || 'No findings'}. ${edits}`);
+  return printableLine(`${counts.join(', ') || 'No findings'}. ${edits}`);
 }
 
 export function printFindings(findings: readonly Finding[], baseline: Baseline): void {
