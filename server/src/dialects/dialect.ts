@@ -64,6 +64,12 @@ export interface Syntax {
   readonly quotedPaths?: boolean;
   /** `value:field` reads from a semi-structured value. */
   readonly colonPaths?: boolean;
+  /** `@name/path` names files in a stage, and is no division. */
+  readonly stages?: boolean;
+  /** Users can define operators, so `=@` in `a=@b` may be one. */
+  readonly userOperators?: boolean;
+  /** A space before its bracket makes `count` a name and not a function. */
+  readonly spaceEndsCall?: boolean;
   /** What `x -> …` means in an argument. In `either`, it reads JSON when a literal follows. Absent, it always does. */
   readonly arrow?: 'lambda' | 'either';
   /** `date_trunc(value, part)` and its kin take the date part last. */

@@ -2,6 +2,14 @@ import type { Span } from '../base/source-file';
 import { PLACEHOLDER_OPEN } from '../base/unknown';
 import type { Syntax } from '../dialects/dialect';
 import {
+  endsWithItsLine,
+  isClientCommand,
+  isSqlcmdCommand,
+  rowFinderFor,
+  rowsEndAfterCommand,
+  type RowFinder,
+} from './client-text';
+import {
   endOfNext,
   isDigit,
   gapEnd,
@@ -15,7 +23,7 @@ import {
 } from './lexemes';
 import { MAX_TOKENS } from './limits';
 
-/** A `directive` is a line for the client and not the engine, such as psql's `\set`. */
+/** A `directive` is text that is not SQL: a client's command, such as psql's `\set`, or rows of data. */
 export type TokenKind =
   'word' | 'quoted-name' | 'string' | 'number' | 'symbol' | 'parameter' | 'placeholder' | 'directive' | 'end';
 
@@ -38,16 +46,17 @@ const DIGITS = /\d+/y;
 const OPERATOR =
   /<=>|<->|->>|#>>|!~~?\*?|~~?\*?|::|:=|=>|->|<>|<=|>=|[!^=+-]=|\|\||\|>|&&|<<|>>|@>|<@|#>|\?[|&](?!\|)|\*\*|\/\/|\.\.|@@|@\?|[^]/y;
 const PREFIXED_PARAMETER = /%\(\w+\)s|%s(?!\w)|:(?:'\w+'|"\w+"|\w+)|&&?[a-z_]\w*(?:\.(?=\.))?/iy;
-const STAGE_OR_VARIABLE = /@(?:[~%][\w./=-]*|@?[\p{L}\w#$]+(?:[\w.]*\/[\w./=-]*)?)/uy;
-const DOLLAR_QUOTE = /\$(?:[a-z_]\w*)?\$/iy;
+const VARIABLE = /@@?[\p{L}\w#$]+/uy;
+const STAGE = /@(?:[~%][\w.$]*|[\p{L}\w#$.]+(?=\/))(?:\/(?:\{\{[^{}]*\}\}|«[^«»]*»|[^\s,;()'"])*)?/uy;
+const REST_OF_URL = /:\/\/[^\s;'")]*/y;
+const DOLLAR_QUOTE = /\$(?:[\p{L}_][\p{L}\w]*)?\$/uy;
 const STRING_PREFIX = /^(?:[nexbrq]|rb|br|nq|_utf8\w*)$/;
 const AFTER_GO = /[ \t]*\d*[ \t;]*(?:--.*)?$/my;
-const CLIENT_LINE = /\\[a-z!.]|:(?:setvar|r|connect|on error)\s|![a-z]|@@?[\w./]+\.sql\b/iy;
+const BACKSLASH_COMMAND = /\\[a-z!.]/iy;
 const AFTER_SLASH =
   /^(?:select|with|insert|update|delete|merge|create|alter|drop|truncate|begin|declare|commit|grant|comment|exec|execute|call|set|show|exit)$/;
 const GLUED_KEYWORD =
   /(?:select|distinct|from|where|and|or|on|by|as|when|then|else|end|join|union|group|order)(?!\w)/iy;
-const END_OF_COPY_DATA = '\n\\.';
 const Q_QUOTE_CLOSERS = new Map([
   ['[', ']'],
   ['(', ')'],
@@ -58,8 +67,11 @@ const Q_QUOTE_CLOSERS = new Map([
 class Tokenizer {
   private readonly tokens: Token[] = [];
   private readonly loneSlashes: number[] = [];
-  /** After `COPY … FROM stdin`, rows follow the statement. */
-  private expectsCopyData = false;
+  private isBetweenStatements = true;
+  /** Where the line ends of the last statement that needs no semicolon. */
+  private lineStatementEnd = -1;
+  private followsLineStatement = false;
+  private rowFinder: RowFinder | undefined;
   /** Set by the MySQL client's `DELIMITER`. */
   private delimiter: string | undefined;
 
@@ -72,15 +84,46 @@ class Tokenizer {
   run(): Token[] {
     const { text, syntax } = this;
     for (this.at = gapEnd(text, this.at, syntax); this.at < text.length; this.at = gapEnd(text, this.at, syntax)) {
-      const token = this.next(text.charCodeAt(this.at));
+      const token = this.clientCommand() ?? this.next(text.charCodeAt(this.at));
       if (this.tokens.push(token) > MAX_TOKENS) break;
       this.at = token.end;
-      if (!this.expectsCopyData || token.word !== ';') continue;
-      this.at = endOfNext(END_OF_COPY_DATA, text, token.end);
-      this.expectsCopyData = false;
+      const rowsEnd = this.followStatement(token);
+      if (rowsEnd === undefined || rowsEnd === this.at) continue;
+      this.tokens.push(this.token('directive', rowsEnd));
+      this.at = rowsEnd;
+      this.isBetweenStatements = true;
+      this.rowFinder = undefined;
     }
     this.markSlashes();
     return this.tokens;
+  }
+
+  /** Gives where rows of data end, if they follow the token. */
+  private followStatement({ kind, word, start, end }: Token): number | undefined {
+    const { text } = this;
+    const endsStatement = kind === 'directive' || word === ';' || word === END_OF_BATCH;
+    if (kind === 'word' && this.mayStartStatement(start)) {
+      if (endsWithItsLine(text, start) && startsLine(text, start)) this.lineStatementEnd = lineEnd(text, start);
+      this.rowFinder = rowFinderFor(word, text);
+    }
+    const rowsEnd = this.rowFinder?.next(word, end, endsStatement);
+    this.isBetweenStatements = endsStatement || this.loneSlashes.at(-1) === this.tokens.length - 1;
+    this.followsLineStatement = end <= this.lineStatementEnd;
+    if (endsStatement) this.rowFinder = undefined;
+    return rowsEnd ?? (kind === 'directive' ? rowsEndAfterCommand(text, start) : undefined);
+  }
+
+  private mayStartStatement(start: number): boolean {
+    return this.isBetweenStatements || (this.followsLineStatement && start > this.lineStatementEnd);
+  }
+
+  private clientCommand(): Token | undefined {
+    const { text, at } = this;
+    if (!this.mayStartStatement(at) || !startsLine(text, at) || !isClientCommand(text, at)) return undefined;
+    const end = lineEnd(text, at);
+    const delimiter = /^delimiter\b(.*)/i.exec(text.slice(at, end))?.[1]?.trim();
+    if (delimiter !== undefined) this.delimiter = delimiter === ';' ? undefined : delimiter;
+    return this.token('directive', end);
   }
 
   private next(unit: number): Token {
@@ -127,18 +170,12 @@ class Tokenizer {
       word = word.slice(0, end - from);
     }
     const next = text[end];
-    if (word === 'stdin' && this.tokens.at(-1)?.word === 'from')
-      this.expectsCopyData = text.includes(END_OF_COPY_DATA, end);
+    if (next === ':' && text.startsWith('://', end)) return this.token('parameter', matchEnd(REST_OF_URL, text, end));
     if ((next === "'" || (next === '"' && !this.syntax.nameQuotes.includes('"'))) && STRING_PREFIX.test(word)) {
       return this.string(end, word);
     }
     if (word === 'go' && startsLine(text, this.at) && this.endsLine(end)) {
       return this.token('symbol', lineEnd(text, end), END_OF_BATCH);
-    }
-    if ((word === 'delimiter' || word === 'prompt' || word === 'rem') && this.startsStatement()) {
-      const rest = text.slice(end, lineEnd(text, end)).trim();
-      if (word === 'delimiter') this.delimiter = rest === ';' ? undefined : rest;
-      return this.token('directive', lineEnd(text, end));
     }
     return this.token('word', end, word);
   }
@@ -146,14 +183,6 @@ class Tokenizer {
   private endsLine(from: number): boolean {
     AFTER_GO.lastIndex = from;
     return AFTER_GO.test(this.text);
-  }
-
-  private startsStatement(): boolean {
-    const last = this.tokens.at(-1);
-    return (
-      (!last || last.kind === 'directive' || last.word === ';' || last.word === END_OF_BATCH) &&
-      startsLine(this.text, this.at)
-    );
   }
 
   private string(quoteAt: number, prefix: string): Token {
@@ -166,10 +195,10 @@ class Tokenizer {
     if (syntax.tripleQuotes && text.startsWith(quote.repeat(3), quoteAt)) {
       return this.token('string', endOfNext(quote.repeat(3), text, quoteAt + 3));
     }
-    return this.token(
-      'string',
-      quotedEnd(text, quoteAt, quote.charCodeAt(0), prefix === 'e' || syntax.backslashEscapes === true),
-    );
+    // A raw string may end in a backslash in Spark, but not in BigQuery.
+    const isRaw = prefix === 'r' && !syntax.tripleQuotes;
+    const hasEscapes = prefix === 'e' || (syntax.backslashEscapes === true && !isRaw);
+    return this.token('string', quotedEnd(text, quoteAt, quote.charCodeAt(0), hasEscapes));
   }
 
   private punctuation(character: string): Token {
@@ -242,12 +271,15 @@ class Tokenizer {
   }
 
   private prefixed(character: string): Token {
-    const { text, at } = this;
-    if (matchEnd(CLIENT_LINE, text, at) > at && (character === '\\' || this.startsStatement())) {
-      return this.token('directive', lineEnd(text, at));
-    }
-    const isOperator = character !== '@' && this.touchesValue();
-    const end = isOperator ? at : matchEnd(character === '@' ? STAGE_OR_VARIABLE : PREFIXED_PARAMETER, text, at);
+    const { text, syntax, at } = this;
+    const isCommand =
+      character === '\\'
+        ? matchEnd(BACKSLASH_COMMAND, text, at) > at
+        : syntax.transactSql && startsLine(text, at) && isSqlcmdCommand(text, at);
+    if (isCommand) return this.token('directive', lineEnd(text, at));
+    let end = at;
+    if (character === '@') end = Math.max(matchEnd(VARIABLE, text, at), syntax.stages ? matchEnd(STAGE, text, at) : at);
+    else if (!this.touchesValue()) end = matchEnd(PREFIXED_PARAMETER, text, at);
     if (end > at) return this.token('parameter', end);
     return this.symbol();
   }

@@ -17,7 +17,7 @@ const INERT = wordSet(`
   unset deallocate close raiserror throw raise signal resignal waitfor dbcc goto get assert pragma install attach detach
   invalidate msck system flush uncache put list remove kill reconfigure revert save move add analyse enable disable`);
 /** A client's own commands, which end with their line. */
-const LINE_COMMANDS = wordSet('spool whenever define undefine connect quit source column variable accept timing');
+const LINE_COMMANDS = wordSet('spool whenever define undefine connect quit source start column variable accept timing');
 const PERMISSIONS = wordSet('grant revoke deny');
 const MAINTENANCE = wordSet('vacuum optimize refresh groom');
 const MAINTENANCE_WORDS = wordSet(
