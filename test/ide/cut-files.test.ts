@@ -11,7 +11,7 @@ import { definitionsAt, referencesAt } from '../../server/src/ide/navigation';
 import { outlineOf } from '../../server/src/ide/outline';
 import { previewOf } from '../../server/src/ide/preview/preview';
 import { refactoringsAt } from '../../server/src/ide/refactorings';
-import { renameTargetAt } from '../../server/src/ide/rename';
+import { renameTargetAt } from '../../server/src/ide/rename/target';
 import { signatureHelpAt } from '../../server/src/ide/signature-help';
 import { checkFile } from '../../server/src/lint/findings';
 import { projectsOf } from '../../server/src/project/projects';

@@ -139,8 +139,24 @@ it('neither edits nor warns again when the editor carries out a rename of ours',
   editor.open('models/b.sql');
   editor.reply = ({ actions }) => actions[0];
   await editor.request('textDocument/rename', { ...editor.at('models/b.sql', "'a'", 1), newName: 'z' });
+  editor.edit('models/b.sql', "'a'", "'z'");
   expect(await moving(editor, 'models/a.sql', 'models/z.sql')).toBeNull();
   expect(messagesOf(editor)).toEqual([]);
+});
+
+it('changes the refs when a file is renamed as a discarded rename would have', async () => {
+  const { editor } = await editing(shop);
+  editor.open('models/b.sql');
+  editor.reply = ({ actions }) => actions[0];
+  await editor.request('textDocument/rename', { ...editor.at('models/b.sql', "'a'", 1), newName: 'z' });
+  editor.edit('models/b.sql', '}}', '}} where true');
+  expect(edited(editor, 'models/b.sql', await moving(editor, 'models/a.sql', 'models/z.sql'))).toContain("ref('z')");
+});
+
+it('reads selectors.yml for a rename', async () => {
+  const { editor } = await editing({ ...shop, 'selectors.yml': 'selectors: [{name: daily, definition: a+}]' });
+  editor.open('selectors.yml');
+  expect(edited(editor, 'selectors.yml', await moving(editor, 'models/a.sql', 'models/z.sql'))).toContain(': z+}');
 });
 
 it.each(['untitled:Untitled-1', 'untitled:/not/yet/saved.sql'])(

@@ -55,3 +55,14 @@ export function attempt<Value>(
     running = outer;
   }
 }
+
+/** For work that a later attempt could not take up where it was left. */
+export function uninterrupted<Value>(work: () => Value): Value {
+  const outer = running;
+  running = undefined;
+  try {
+    return work();
+  } finally {
+    running = outer;
+  }
+}

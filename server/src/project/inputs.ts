@@ -3,7 +3,7 @@ import { evidencePathsOf } from './adapter-evidence';
 import { catalogPathOf } from './catalog';
 import { dbtPackageFoldersOf, dbtPackagesOf } from './dbt-packages';
 import type { Package } from './handles';
-import { dbtignorePathOf, foldersOf, installFolderOf } from './layout';
+import { dbtignorePathOf, foldersOf, installFolderOf, selectorsPathOf } from './layout';
 import { CONFIG_FILE, FORMATTER_CONFIG } from './lens-config';
 import { PROJECT_FILE } from './package-root';
 import { DEPENDENCY_FILES, localFoldersOf, packagesOf } from './packages';
@@ -31,6 +31,7 @@ export function inputsOf(workspace: Workspace): Inputs {
     settingsFiles: [
       ...configFolders.flatMap((folder) => [resolvePath(folder, CONFIG_FILE), resolvePath(folder, FORMATTER_CONFIG)]),
       ...projects.flatMap((project) => [...profilePathsOf(project), ...evidencePathsOf(project)]),
+      ...projects.map(selectorsPathOf),
       ...packages.flatMap((pkg) => [
         dbtignorePathOf(pkg),
         ...DEPENDENCY_FILES.map((name) => resolvePath(pkg.root, name)),

@@ -65,6 +65,8 @@ export const targetFolderOf = folderSetting('target-path', 'target');
 
 export const dbtignorePathOf = (pkg: Package): string => resolvePath(pkg.root, '.dbtignore');
 
+export const selectorsPathOf = (project: Package): string => resolvePath(project.root, 'selectors.yml');
+
 const ignoreRulesOf = once((file: SourceFile): Ignore =>
   ignore({ ignorecase: false, allowRelativePaths: true }).add(file.text),
 );

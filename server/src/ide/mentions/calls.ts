@@ -1,4 +1,5 @@
 // Reads calls as they are written, so that those in a branch that no run takes, or in a macro, count too.
+import type { Span } from '../../base/source-file';
 import type { Target } from '../../compile/context/context';
 import { findMacro } from '../../compile/macro-lookup';
 import type { CallExpression, Expression, Name, StringLiteral } from '../../jinja/syntax/tree';
@@ -29,6 +30,12 @@ export function macroCalledBy(call: CallExpression, from: Package): Macro | unde
 /** Undefined for an argument that is not a plain string. */
 export const stringArgumentsOf = ({ args }: CallExpression): (StringLiteral | undefined)[] =>
   args.items.filter(({ keyword }) => !keyword).map(({ value }) => (value.kind === 'string' ? value : undefined));
+
+/** Without the quotes. */
+export const contentOf = ({ start, end, closed }: StringLiteral): Span => ({
+  start: start + 1,
+  end: closed ? end - 1 : end,
+});
 
 function versionIn({ args }: CallExpression): string | undefined {
   const value = args.items.find(({ keyword }) => keyword?.name === 'v' || keyword?.name === 'version')?.value;

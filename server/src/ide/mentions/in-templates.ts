@@ -8,7 +8,7 @@ import { macroDefinitionOf, macrosAt } from '../../project/macros';
 import { resourceKindOf } from '../../project/layout';
 import { definitionOf, nodesInFile, snapshotBlockOf } from '../../project/nodes';
 import { sqlNodesIn } from '../node-facts';
-import { calleeOf, functionNameOf, macroCalledBy, stringArgumentsOf, writtenTargetOf } from './calls';
+import { calleeOf, contentOf, functionNameOf, macroCalledBy, stringArgumentsOf, writtenTargetOf } from './calls';
 import { fragmentsOf } from './fragments';
 import type { Mention, Subject } from './mention';
 
@@ -28,17 +28,17 @@ export function writtenMentions(pkg: Package, file: SourceFile): Mention[] {
     const at = ({ start, end }: Span): Location => locate(file, { start: start + shift, end: end + shift });
     const nodeAround = (span: Span) => nodes.find((node) => encloses(definitionOf(node), span));
     const use = (subject: Subject | undefined, name: Span, extent = name): void => {
-      if (subject) mentions.push({ subject, name: withoutQuotes(at(name)), extent: at(extent), role: 'use' });
+      if (subject) mentions.push({ subject, name: at(name), extent: at(extent), role: 'use' });
     };
 
     const readCall = (call: CallExpression): void => {
       const written = writtenTargetOf(call);
       const [first] = stringArgumentsOf(call);
       const [name, callee, macro] = [functionNameOf(call), calleeOf(call.callee), macroCalledBy(call, pkg)];
-      if (written) use(subjectOf(resolve({ package: pkg }, written.target)), written.literal, call);
+      if (written) use(subjectOf(resolve({ package: pkg }, written.target)), contentOf(written.literal), call);
       else if (macro && callee) use({ kind: 'macro', macro }, callee.name, call.callee);
       if (name === 'var' && first) {
-        use({ kind: 'var', name: first.value, package: pkg }, first, { start: call.start, end: first.end });
+        use({ kind: 'var', name: first.value, package: pkg }, contentOf(first), { start: call.start, end: first.end });
       }
       const node = name === 'config' && nodeAround(call);
       if (!node) return;

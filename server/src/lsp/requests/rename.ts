@@ -1,6 +1,9 @@
 import * as lsp from 'vscode-languageserver/node';
+import type { FileChange } from '../../base/edit';
 import { rangeOf } from '../../base/line-index';
-import { rename, renameTargetAt, renameWithFile, type Refusal } from '../../ide/rename';
+import { rename, renameWithFile } from '../../ide/rename/rename';
+import { renameTargetAt, type Refusal } from '../../ide/rename/target';
+import { fileAt, type Workspace } from '../../project/workspace';
 import { answer, atCursor } from '../answer';
 import { pathOf, warn, withoutLinks } from '../convert';
 import type { Session } from '../session';
@@ -11,6 +14,36 @@ const PROCEED = 'Rename Anyway';
 function unlessRefused<Result extends object>(result: Result | Refusal): Result {
   if ('refusal' in result) throw new lsp.ResponseError(lsp.LSPErrorCodes.RequestFailed, result.refusal);
   return result;
+}
+
+/** A rename that the editor was given, and may yet carry out or discard. */
+interface OfferedRename {
+  readonly changes: readonly FileChange[];
+  /** The text of each file to be edited, as it was then. */
+  readonly texts: ReadonlyMap<string, string>;
+}
+
+function offered(workspace: Workspace, changes: readonly FileChange[]): OfferedRename {
+  // The editor does not show us its edits to a Python file until they are saved.
+  const edited = changes.filter(({ kind, path }) => kind === 'edit' && !path.endsWith('.py'));
+  return { changes, texts: new Map(edited.map(({ path }) => [path, fileAt(workspace, path).text])) };
+}
+
+/** An editor makes the edits before the move. Without them, the same move is the user's own, after a discarded preview. */
+function isCarriedOutBy(
+  workspace: Workspace,
+  { changes, texts }: OfferedRename,
+  move: { path: string; to: string },
+): boolean {
+  const isOffered = changes.some((each) => each.kind === 'rename' && each.path === move.path && each.to === move.to);
+  const isMade = (change: FileChange): boolean => {
+    const before = texts.get(change.path);
+    if (change.kind !== 'edit' || before === undefined) return false;
+    // The user may have left some edits out in the preview. The first that was made has not moved.
+    const { text } = fileAt(workspace, change.path);
+    return change.edits.some((edit) => text.startsWith(edit.text + before.charAt(edit.end), edit.start));
+  };
+  return isOffered && (texts.size === 0 || changes.some(isMade));
 }
 
 export function registerRename(session: Session): lsp.ServerCapabilities {
@@ -28,12 +61,12 @@ export function registerRename(session: Session): lsp.ServerCapabilities {
   );
 
   /** The editor asks about the file of a rename that we planned too, and all is seen to by then. */
-  let plannedMove: { path: string; to: string } | undefined;
+  let lastOffer: OfferedRename | undefined;
   const plan = atCursor(session, ({ path }, offset, { newName }: lsp.RenameParams) => {
     const target = targetAt(path, offset);
     if (!target) return null;
-    const { changes, warnings } = unlessRefused(rename(workspace, target.node, newName));
-    return { edit: toWorkspaceEdit(session, changes), warnings, move: changes.find((each) => each.kind === 'rename') };
+    const { changes, warnings } = unlessRefused(rename(target.node, newName));
+    return { edit: toWorkspaceEdit(session, changes), warnings, offer: offered(workspace, changes) };
   });
   const agreed = async (warnings: readonly string[]): Promise<boolean> =>
     Boolean(await connection.window.showWarningMessage(withoutLinks(warnings.join(' ')), { title: PROCEED }));
@@ -44,7 +77,7 @@ export function registerRename(session: Session): lsp.ServerCapabilities {
       // Files may have changed while the question was open.
       planned = await plan(params, token);
     }
-    plannedMove = planned?.move;
+    lastOffer = planned?.offer;
     return planned?.edit;
   });
 
@@ -52,8 +85,8 @@ export function registerRename(session: Session): lsp.ServerCapabilities {
   connection.workspace.onWillRenameFiles(async ({ files }, token) => {
     const moves = files
       .map(({ oldUri, newUri }) => ({ path: pathOf(oldUri), to: pathOf(newUri) }))
-      .filter(({ path, to }) => path !== plannedMove?.path || to !== plannedMove.to);
-    plannedMove = undefined;
+      .filter((move) => !lastOffer || !isCarriedOutBy(workspace, lastOffer, move));
+    lastOffer = undefined;
     const { edit, notes } = await answer(session, token, () => {
       const results = moves.flatMap(({ path, to }) => renameWithFile(workspace, path, to) ?? []);
       const changes = results.flatMap((result) => ('refusal' in result ? [] : result.changes));
