@@ -3,7 +3,10 @@
   description: Reports refresh hazards, and edits that would break a loaded table.
   language: node
   entry: refresh-lens check --only-new
-  files: \.(sql|hql|j2|jinja|ya?ml|csv)$
+  # pre-commit leaves deleted files out of its list, so a filter on files would skip a commit that only deletes a model.
+  always_run: true
+  stages: [pre-commit, pre-merge-commit, pre-push, manual]
+  minimum_pre_commit_version: 3.2.0
   # An edit can break a model that it does not touch.
   pass_filenames: false
 

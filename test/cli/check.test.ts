@@ -84,3 +84,11 @@ test('explain prints the page of a rule, and suggests the nearest name', () => {
     stderr: expect.stringContaining('Did you mean hidden-ref?'),
   });
 });
+
+test('refresh-lens.yaml is read too, and is told when a refresh-lens.yml beside it wins', () => {
+  const folder = folderOf({ ...BROKEN, 'refresh-lens.yaml': 'rules: {unknown-ref: off, unknown-refs: off}' });
+  const found = () => rulesIn(runCli(folder.root, 'check', '--format', 'json'));
+  expect(found()).toEqual(['invalid-setting refresh-lens.yaml']);
+  folder.write({ 'refresh-lens.yml': '', 'refresh-lens.yaml': 'rules: {unknown-ref: off}' });
+  expect(found()).toEqual(['unknown-ref models/a, 100%.sql', 'invalid-setting refresh-lens.yaml']);
+});

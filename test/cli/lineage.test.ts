@@ -105,3 +105,16 @@ it('prints every link of a long cycle without indenting for ever', () => {
   expect(lines.filter((line) => line.includes('└─'))).toHaveLength(edges.length);
   expect(lines.filter((line) => line.length > 120)).toEqual([]);
 });
+
+it('a source is taken by the name that is printed for it, and other commands say how dbt selects it', () => {
+  const { root } = folderOf({
+    'dbt_project.yml': 'name: shop',
+    'models/s.yml': 'sources: [{name: web, tables: [{name: orders}]}]',
+    'models/a.sql': "select 1 from {{ source('web', 'orders') }}",
+  });
+  expect(JSON.parse(runCli(root, 'lineage', 'web.orders', '--format', 'json').stdout).edges).toEqual([
+    { from: 'source.shop.web.orders', to: 'model.shop.a' },
+  ]);
+  expect(runCli(root, 'lineage', 'web.order').stderr).toContain('Did you mean web.orders?');
+  expect(runCli(root, 'compile', 'web.orders').stderr).toContain('It is a source: write source:web.orders');
+});

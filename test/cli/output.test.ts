@@ -30,9 +30,11 @@ test
   expect(`${stdout}\n${stderr}`).not.toMatch(/^\s*::|##(vso)?\[/m);
 });
 
-test('each line of the report for GitHub is one annotation of ours', () => {
-  const lines = runCli(folderOf(FILES).root, 'check', '--format=github').stdout.trimEnd().split('\n');
-  for (const line of lines) expect(line).toMatch(/^::(error|warning|notice) file=(?!.*##\[)/);
+test('each command in the report for GitHub is one annotation of ours', () => {
+  const lines = runCli(folderOf(FILES).root, 'check', '--format=github', '--no-baseline').stdout.split('\n');
+  const commands = lines.filter((line) => /^\s*::|##(vso)?\[/.test(line));
+  expect(commands).not.toEqual([]);
+  for (const line of commands) expect(line).toMatch(/^::(error|warning|notice) file=(?!.*##\[)/);
 });
 
 test('JSON gives the original text, and a cast may start a line of SQL', () => {

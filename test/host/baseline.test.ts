@@ -1,11 +1,15 @@
 import { chmodSync, existsSync, readFileSync, symlinkSync } from 'node:fs';
+import { posix } from 'node:path';
 import { pathToFileURL } from 'node:url';
-import { expect, it } from 'vitest';
+import { describe, expect, it } from 'vitest';
 import { DiskWorkspace, type DiskOptions } from '../../server/src/host/disk-workspace';
 import { relativePath } from '../../server/src/project/paths';
 import { folderOf } from '../support/folder';
 
 const SHOP = { 'dbt_project.yml': 'name: shop', 'models/a.sql': 'first' };
+
+const under = (folder, files) =>
+  Object.fromEntries(Object.entries(files).map(([name, text]) => [posix.join(folder, name), text]));
 
 async function open(root: string, options: Partial<DiskOptions> = {}) {
   const host = new DiskWorkspace({ roots: [root], trusted: true, ...options });
@@ -78,7 +82,10 @@ it("takes the default branch from the remote's HEAD", async () => {
 it('uses the merge base of a named ref, and is missing with a reason for a wrong one', async () => {
   const { root, git } = branched();
   git('branch', '--move', 'main', 'release');
-  expect(comparison(await open(root))).toStrictEqual(['HEAD', {}]);
+  expect(baselineOf(await open(root))).toMatchObject({
+    label: 'HEAD',
+    blindSpot: expect.stringContaining('No default branch'),
+  });
   expect(comparison(await open(root, { settings: { base: 'release' } }))).toEqual([
     'merge base with release',
     { 'models/a.sql': 'first' },
@@ -156,7 +163,12 @@ it('sees no change in line endings, encodings, large seeds, ignored files, packa
 });
 
 it("runs none of the repository's programs, and leaves its index alone", async () => {
-  const { root, path, git, commit, write } = folderOf({ ...SHOP, '.gitattributes': '* filter=spy diff=spy' });
+  const { root, path, git, commit, write } = folderOf({
+    ...SHOP,
+    '.gitattributes': '* filter=spy diff=spy',
+    '.gitignore': 'x.sql',
+    'x.sql': '',
+  });
   commit();
   const [spy] = write({
     '.git/hooks/post-index-change': `#!/bin/sh\ntouch "${path('ran')}"\n`,
@@ -186,4 +198,142 @@ it.each([
   expect(baselineOf(host).kind).toBe('opened');
   expect(comparison(host)[1]).toStrictEqual({ 'models/a.sql': 'opened', 'models/b.sql': undefined });
   expect((await open(root, { trusted })).workspace.baseline.get().kind).toBe('none');
+});
+
+it.each(['master', 'trunk', 'develop'])('takes %s for the default where nothing names one', async (name) => {
+  const { root, git } = branched();
+  git('branch', '--move', 'main', name);
+  expect(comparison(await open(root))).toEqual([`merge base with ${name}`, { 'models/a.sql': 'first' }]);
+});
+
+it('takes the only branch for the default, unless the clone left others out', async () => {
+  const { root, git, commit } = folderOf(SHOP);
+  commit();
+  git('branch', '--move', 'live');
+  const { path } = folderOf({});
+  git('clone', pathToFileURL(root).href, path('whole'));
+  git('clone', '--single-branch', pathToFileURL(root).href, path('narrow'));
+  const blindSpotIn = async (folder) => baselineOf(await open(folder)).blindSpot;
+  expect(await blindSpotIn(root)).toBeUndefined();
+  expect(await blindSpotIn(path('whole'))).toBeUndefined();
+  expect(await blindSpotIn(path('narrow'))).toContain('No default branch');
+});
+
+it('finds a named branch that only a remote has', async () => {
+  const { root, git } = branched();
+  const clone = folderOf({}).path('clone');
+  git('clone', root, clone);
+  expect(comparison(await open(clone, { settings: { base: 'main' } }))).toEqual([
+    'merge base with origin/main',
+    { 'models/a.sql': 'first' },
+  ]);
+});
+
+describe('during a merge', () => {
+  /** `ours` changed a.sql and is checked out, while `main` changed b.sql. */
+  function diverged() {
+    const folder = folderOf({ ...SHOP, 'models/b.sql': 'first' });
+    folder.commit();
+    folder.git('branch', 'ours');
+    folder.commit({ 'models/b.sql': 'theirs' });
+    folder.git('checkout', 'ours');
+    folder.commit({ 'models/a.sql': 'ours' });
+    return folder;
+  }
+
+  it("leaves the default branch's changes out of a branch's edits", async () => {
+    const { root, git } = diverged();
+    git('merge', '--no-commit', 'main');
+    expect(comparison(await open(root))).toEqual(['merge base with main', { 'models/a.sql': 'first' }]);
+  });
+
+  it('leaves out what a pull brings into the default branch', async () => {
+    const { root, git } = diverged();
+    git('update-ref', 'refs/remotes/origin/main', 'main');
+    git('branch', '-M', 'ours', 'main');
+    git('merge', '--no-commit', 'origin/main');
+    expect(comparison(await open(root))[1]).toEqual({ 'models/a.sql': 'first' });
+  });
+
+  it('counts what a branch brings into the default branch', async () => {
+    const { root, git } = diverged();
+    git('checkout', 'main');
+    git('merge', '--no-commit', 'ours');
+    expect(comparison(await open(root))).toEqual(['HEAD', { 'models/a.sql': 'first' }]);
+  });
+});
+
+describe('a folder that was moved', () => {
+  it.each([
+    ['.', 'dbt'],
+    ['dbt', 'data/warehouse'],
+    ['dbt', '.'],
+    ['dbt', 'dbt/shop'],
+  ])('is compared with its past, from %s to %s', async (before, after) => {
+    const files = { ...SHOP, 'models/gone.sql': 'gone' };
+    const { root, commit, write } = folderOf({ ...under(before, files), 'etl/stays.sql': 'stays' });
+    commit();
+    write(under(before, Object.fromEntries(Object.keys(files).map((name) => [name, null]))));
+    write(under(after, { ...SHOP, 'models/a.sql': 'second' }));
+    expect(comparison(await open(posix.join(root, after)))).toStrictEqual([
+      'HEAD',
+      { 'models/a.sql': 'first', 'models/gone.sql': 'gone' },
+    ]);
+  });
+
+  it('may hold only scripts', async () => {
+    const { path, commit, write } = folderOf({ 'etl/load.sql': 'first' });
+    commit();
+    write({ etl: null, 'jobs/load.sql': 'second' });
+    expect(comparison(await open(path('jobs')))[1]).toStrictEqual({ 'load.sql': 'first' });
+  });
+
+  it('is not one that was copied', async () => {
+    const { path, commit, write } = folderOf(under('old', SHOP));
+    commit();
+    write(under('new', SHOP));
+    expect(comparison(await open(path('new')))[1]).toStrictEqual({
+      'dbt_project.yml': undefined,
+      'models/a.sql': undefined,
+    });
+  });
+});
+
+describe('a tracked file that matches .gitignore', () => {
+  function forced() {
+    const folder = folderOf({
+      ...under('vendor', SHOP),
+      '.gitignore': '*.sql\nvendor/\njobs/\n',
+      'load.sql': 'first',
+      'jobs/deep/load.sql': 'first',
+    });
+    folder.commit();
+    folder.git('add', '--force', '.');
+    folder.commit();
+    folder.write({ 'load.sql': '', 'jobs/deep/load.sql': '', 'vendor/models/a.sql': '', 'jobs/scratch.sql': '' });
+    return folder;
+  }
+
+  it('is read and compared, and the untracked files beside it are not', async () => {
+    const { root, path } = forced();
+    const host = await open(root);
+    expect(comparison(host)[1]).toStrictEqual({
+      'jobs/deep/load.sql': 'first',
+      'load.sql': 'first',
+      'vendor/models/a.sql': 'first',
+    });
+    expect(host.workspace.files.get(path('jobs/scratch.sql'))).toBeUndefined();
+  });
+
+  it('has a past when its ignored folder is the one opened', async () => {
+    expect(comparison(await open(forced().path('vendor')))).toEqual(['HEAD', { 'models/a.sql': 'first' }]);
+  });
+
+  it('is new from the moment that it is added', async () => {
+    const { root, git } = forced();
+    const host = await open(root);
+    git('add', '--force', 'jobs/scratch.sql');
+    await host.indexChanged();
+    expect(Object.keys(comparison(host)[1])).toContain('jobs/scratch.sql');
+  });
 });

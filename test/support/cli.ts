@@ -12,6 +12,7 @@ export function runCliWith(variables: Record<string, string>, folder: string, ..
     cwd: folder,
     env,
     encoding: 'utf8',
+    maxBuffer: Infinity,
     // A test's own time limit cannot end a call that blocks.
     timeout: 100_000,
   });

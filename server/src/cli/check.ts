@@ -6,17 +6,18 @@ import { safeChanges } from '../lint/fixes';
 import type { Severity } from '../lint/rule';
 import { isWithin } from '../project/paths';
 import type { Workspace } from '../project/workspace';
+import { comparisonOf } from './comparison';
 import { openWorkspace } from './open';
 import type { SelectOptions, SharedOptions } from './options';
 import { shownPath, warn } from './output';
-import { printAnnotations } from './reports/github';
+import { printForGitHub } from './reports/github';
 import { printDiagnostics } from './reports/json';
 import { printSarif } from './reports/sarif';
 import { printFindings } from './reports/text';
 import { selectedNodes } from './select';
 import { UsageError } from './usage-error';
 
-const REPORTS = { text: printFindings, json: printDiagnostics, sarif: printSarif, github: printAnnotations };
+const REPORTS = { text: printFindings, json: printDiagnostics, sarif: printSarif, github: printForGitHub };
 const WEIGHT = { info: 0, warning: 1, error: 2, never: Infinity };
 
 interface Options extends SharedOptions, SelectOptions {
@@ -24,6 +25,7 @@ interface Options extends SharedOptions, SelectOptions {
   readonly failOn: Severity | 'never';
   readonly onlyNew?: boolean;
   readonly fix?: boolean;
+  readonly baseline: boolean;
 }
 
 function pathsToCheck(workspace: Workspace, given: readonly string[], options: Options): readonly string[] {
@@ -58,9 +60,10 @@ async function applySafeFixes(workspace: Workspace, scope: CheckScope): Promise<
 }
 
 export async function run(paths: string[], options: Options): Promise<number> {
-  const workspace = await openWorkspace(options, { baseline: true, edits: options.fix, paths });
+  const workspace = await openWorkspace(options, { baseline: options.baseline, edits: options.fix, paths });
   const baseline = workspace.baseline.get();
-  if (options.onlyNew && baseline.kind === 'none')
+  // Before the first commit, every finding is new.
+  if (options.onlyNew && baseline.kind === 'none' && baseline.cause !== 'no commit')
     throw new UsageError(`--only-new needs a baseline. ${baseline.reason}`);
 
   const scope = { paths: pathsToCheck(workspace, paths, options), onlyNew: options.onlyNew ?? false };
@@ -69,6 +72,8 @@ export async function run(paths: string[], options: Options): Promise<number> {
   for (const { path, rule, error } of faults) {
     warn(`refresh-lens: a bug of ours kept "${rule}" from checking ${shownPath(path)}: ${String(error)}`);
   }
-  REPORTS[options.format](findings, baseline);
+  const comparison = comparisonOf(baseline, options);
+  REPORTS[options.format](findings, comparison);
+  if (comparison.fails) throw new UsageError(comparison.summary);
   return findings.some(({ severity }) => WEIGHT[severity] >= WEIGHT[options.failOn]) ? 1 : 0;
 }

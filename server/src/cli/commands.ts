@@ -22,6 +22,9 @@ export function addCommands(program: Command): void {
         .default('warning'),
     )
     .option('--only-new', 'leave out the findings that the baseline has too')
+    .addOption(
+      new Option('--no-baseline', 'do not compare with git, and check no edits').conflicts(['base', 'onlyNew']),
+    )
     .option('--fix', 'apply the fixes that cannot change intended results')
     .action(runs(() => import('./check')));
 

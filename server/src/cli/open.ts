@@ -11,6 +11,7 @@ import { projectsOf } from '../project/projects';
 import { notOneOf } from '../project/spelling';
 import { varOverridesOf } from '../project/vars';
 import type { Workspace } from '../project/workspace';
+import { targetBranch } from './ci';
 import type { SharedOptions } from './options';
 import { UsageError } from './usage-error';
 
@@ -49,7 +50,8 @@ export async function openWorkspace(
   const { target, vars, dialect, base } = options;
   const profilesDir =
     options.profilesDir === undefined ? undefined : folderOf(existing(`${options.profilesDir}/${PROFILES_FILE}`));
-  const host = new DiskWorkspace({ roots, settings: { target, vars, dialect, base, profilesDir }, trusted: true });
+  const settings = { target, vars, dialect, base, profilesDir, targetBranch: targetBranch() };
+  const host = new DiskWorkspace({ roots, settings, trusted: true });
   await host.load(looseFiles);
   checkSettings(host.workspace);
 

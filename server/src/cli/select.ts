@@ -2,8 +2,9 @@ import { inRunOrder } from '../compile/graph';
 import { isEnabled } from '../compile/config';
 import { nodeGraphOf, select, type SelectableGraph } from '../compile/selection/select';
 import { corePath } from '../host/native-path';
+import { displayNameOf } from '../ide/node-facts';
 import type { Node, Project } from '../project/handles';
-import { referableNodesOf } from '../project/names';
+import { referableNodesOf, sourcesOf } from '../project/names';
 import { suggestion } from '../project/spelling';
 import type { Workspace } from '../project/workspace';
 import { chosenProjects } from './open';
@@ -45,7 +46,12 @@ export function withoutExcluded<Item>(
 
 export function adviceOnName(projects: readonly Project[], name: string, otherNames: readonly string[] = []): string {
   const names = projects.flatMap(referableNodesOf).map((node) => node.name);
-  return names.includes(name) ? ' It is disabled.' : suggestion(name, [...names, ...otherNames]);
+  if (names.includes(name)) return ' It is disabled.';
+  const source = projects.flatMap(sourcesOf).find((each) => [displayNameOf(each), each.sourceName].includes(name));
+  if (!source) return suggestion(name, [...names, ...otherNames]);
+  return isEnabled(source)
+    ? ` It is a source: write source:${name}, with + after it for what reads it.`
+    : ' It is disabled.';
 }
 
 /** In run order. Every enabled model where nothing is named. */

@@ -5,12 +5,14 @@ import { baselineOf, replaceFiles, workspaceBeside } from '../project/baseline';
 import { catalogPathOf } from '../project/catalog';
 import { isInstalledFile } from '../project/ownership';
 import { isWithin, resolvePath } from '../project/paths';
+import { PROJECT_FILE } from '../project/package-root';
 import { profilePathsOf } from '../project/profile';
 import { projectsOf } from '../project/projects';
 import { findRenames } from '../project/renames';
 import type { Baseline, Workspace } from '../project/workspace';
 import { RESOURCE_EXTENSION, couldBelong, type Listing } from './discovery';
-import { baseCommitIn } from './git/base-commit';
+import { baseCommitIn, type BaseChoice } from './git/base-commit';
+import { withFoldersMoved } from './git/moved-folders';
 import { Commit, repositoryAt, type Repository } from './git/repository';
 import { git, GitError } from './git/run';
 import { GitIgnore } from './gitignore';
@@ -18,9 +20,12 @@ import { GitIgnore } from './gitignore';
 interface History {
   readonly repository: Repository;
   readonly label: string;
+  readonly blindSpot: string | undefined;
   readonly commit: Commit;
   readonly gitignore: GitIgnore;
 }
+
+type NoBaseline = Extract<Baseline, { kind: 'none' }>;
 
 /** One earlier state of the workspace. It is updated in place, so that what is known of it survives a commit. */
 interface Side {
@@ -61,14 +66,14 @@ export class BaselineReader {
   }
 
   async follow(listing: Listing): Promise<void> {
-    const next = await this.read(this.base, listing, this.current.settings.get().base);
+    const next = await this.read(this.base, listing, this.current.settings.get());
     const facts = (baseline: Baseline): unknown =>
-      baseline.kind === 'none' ? baseline : [baseline.kind, baseline.label, baseline.renames];
+      baseline.kind === 'none' ? baseline : [baseline.kind, baseline.label, baseline.blindSpot, baseline.renames];
     if (!isDeepStrictEqual(facts(next), facts(this.current.baseline.get()))) this.current.baseline.set(next);
   }
 
   head(listing: Listing): Promise<Baseline> {
-    return this.read(this.lastCommit, listing, 'HEAD');
+    return this.read(this.lastCommit, listing, { base: 'HEAD' });
   }
 
   async gitFolders(): Promise<string[]> {
@@ -96,36 +101,65 @@ export class BaselineReader {
     return [...byFolder.values()].sort((a, b) => b.folder.length - a.folder.length);
   }
 
-  private async read(side: Side, listing: Listing, base: string | undefined): Promise<Baseline> {
+  private async read(side: Side, listing: Listing, choice: BaseChoice): Promise<Baseline> {
+    const repositories = this.repositories();
+    let none: NoBaseline;
     try {
-      const histories = await this.histories(side, base);
+      const histories = await this.histories(side, repositories, choice);
       if (histories.length > 0) return await this.fill(side, listing, histories);
-      throw new GitError(
-        this.isTrusted() ? 'There is no git history here.' : 'git is not run until the workspace is trusted.',
-      );
+      none = this.withoutHistory(repositories);
     } catch (error) {
       if (!(error instanceof GitError)) throw error;
-      const standsIn = this.comparesWithOpened && (base === undefined || !this.isTrusted());
-      return standsIn && side === this.base ? this.fill(side, listing, []) : { kind: 'none', reason: error.message };
+      none = { kind: 'none', reason: error.message, cause: 'git failed' };
     }
+    const standsIn = this.comparesWithOpened && (choice.base === undefined || !this.isTrusted());
+    return standsIn && side === this.base ? this.fill(side, listing, [], none.reason) : none;
   }
 
-  private async histories(side: Side, base: string | undefined): Promise<History[]> {
+  private withoutHistory(repositories: readonly Repository[]): NoBaseline {
+    if (!this.isTrusted()) return { kind: 'none', reason: 'git is not run until the workspace is trusted.' };
+    if (repositories.length > 0) return { kind: 'none', reason: 'Nothing is committed yet.', cause: 'no commit' };
+    return { kind: 'none', reason: 'There is no git history here.' };
+  }
+
+  private async histories(side: Side, repositories: readonly Repository[], choice: BaseChoice): Promise<History[]> {
     const histories: History[] = [];
     const commits = new Map<string, Commit>();
-    for (const repository of this.repositories()) {
-      const found = await baseCommitIn(repository.top, base);
+    for (const repository of repositories) {
+      // A submodule is pinned to a commit, and has branches of its own.
+      const isNested = repositories.some((outer) => outer !== repository && isWithin(outer.folder, repository.folder));
+      const found = await baseCommitIn(repository.top, isNested ? { base: choice.base } : choice);
       if (!found) continue;
       const key = `${repository.folder}\0${found.id}`;
       const commit = side.commits.get(key) ?? (await Commit.read(repository, found.id));
       commits.set(key, commit);
-      histories.push({ repository, label: found.label, commit, gitignore: new GitIgnore(repository.folder) });
+      histories.push({
+        repository,
+        label: found.label,
+        blindSpot: isNested ? undefined : found.blindSpot,
+        commit: withFoldersMoved(commit, this.foldersNewSince(commit, repository), this.current.files.paths()),
+        gitignore: new GitIgnore(repository.folder, true),
+      });
     }
     side.commits = commits;
     return histories;
   }
 
-  private async fill(side: Side, listing: Listing, histories: readonly History[]): Promise<Baseline> {
+  /** The projects and roots that the commit does not have at their present place. */
+  private foldersNewSince(commit: Commit, repository: Repository): string[] {
+    const projects = projectsOf(this.current).filter(({ root }) => !commit.has(resolvePath(root, PROJECT_FILE)));
+    const paths = [...commit.paths()];
+    const roots = this.current.roots.get().filter((root) => !paths.some((path) => isWithin(root, path)));
+    const folders = new Set([...projects.map(({ root }) => root), ...roots]);
+    return [...folders].filter((folder) => isWithin(repository.folder, folder));
+  }
+
+  private async fill(
+    side: Side,
+    listing: Listing,
+    histories: readonly History[],
+    whyNoHistory?: string,
+  ): Promise<Baseline> {
     const { current } = this;
     const historyOf = (path: string): History | undefined =>
       histories.find(({ repository }) => isWithin(repository.folder, path));
@@ -173,6 +207,7 @@ export class BaselineReader {
       label:
         [...new Set(histories.map(({ label }) => label))].join(', ') ||
         'the files as they were when the folder was opened',
+      blindSpot: whyNoHistory ?? histories.find(({ blindSpot }) => blindSpot)?.blindSpot,
       renames: findRenames(added, removed),
     });
   }

@@ -4,7 +4,7 @@ import { isDeepStrictEqual } from 'node:util';
 import { replaceFiles } from '../project/baseline';
 import type { Package } from '../project/handles';
 import { inputsOf, searchedFoldersOf, type Inputs } from '../project/inputs';
-import { CONFIG_FILE, FORMATTER_CONFIG } from '../project/lens-config';
+import { CONFIG_FILES, FORMATTER_CONFIG } from '../project/lens-config';
 import { PROJECT_FILE } from '../project/package-root';
 import { fileName, folderOf, isWithin } from '../project/paths';
 import { projectsOf } from '../project/projects';
@@ -40,7 +40,7 @@ export function discover(
 ): Listing {
   const listed = new Map<string, readonly Dirent[]>();
   const loose = probe.roots.get().map((root) => {
-    const gitignore = GitIgnore.forRoot(root);
+    const gitignore = GitIgnore.forRoot(root, probe.environment.get().variables !== undefined);
     return {
       gitignore,
       paths: filesUnder(root, listed, (folder, name) => isToolFolder(folder, name) || gitignore.ignoresFolder(folder)),
@@ -64,7 +64,8 @@ export function discover(
   return { paths, settingsFiles, folders };
 }
 
-const steersSearch = (path: string): boolean => [PROJECT_FILE, CONFIG_FILE, FORMATTER_CONFIG].includes(fileName(path));
+const steersSearch = (path: string): boolean =>
+  [PROJECT_FILE, ...CONFIG_FILES, FORMATTER_CONFIG].includes(fileName(path));
 
 export const couldBelong = ({ settingsFiles, folders }: Listing, path: string): boolean =>
   SCRIPT_EXTENSION.test(path) ||

@@ -103,12 +103,17 @@ export class DiskWorkspace {
     return this.inTurn(() => this.baselines.follow(this.listing));
   }
 
+  /** For a change to git's index, since a file that git tracks is read even if it matches .gitignore. */
+  indexChanged(): Promise<void> {
+    return this.rescanSoon();
+  }
+
   /** The last commit, whatever the baseline is. */
   readHead(): Promise<Baseline> {
     return this.inTurn(() => this.baselines.head(this.listing));
   }
 
-  /** Where `HEAD`, `packed-refs` and `refs/` are to be watched. */
+  /** Where `HEAD`, the index and the refs are to be watched. */
   gitFolders(): Promise<string[]> {
     return this.baselines.gitFolders();
   }

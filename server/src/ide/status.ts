@@ -25,10 +25,11 @@ function baselineFact(workspace: Workspace): StatusFact {
   if (baseline.kind === 'none')
     return fact('baseline', 'no baseline', `${baseline.reason} Edits to loaded tables are not checked.`, true);
   const compared = `Edits are compared with ${baseline.label}.`;
-  if (baseline.kind === 'git') return fact('baseline', baseline.label.replace(/^merge base with /, ''), compared);
-  const isTrusted = workspace.environment.get().variables !== undefined;
-  const why = isTrusted ? 'There is no git history here.' : 'git is not run in Restricted Mode.';
-  return fact('baseline', 'as opened', `${why} ${compared}`, true);
+  const { kind, label, blindSpot } = baseline;
+  if (blindSpot === undefined) return fact('baseline', label.replace(/^merge base with /, ''), compared);
+  if (kind === 'opened') return fact('baseline', 'as opened', `${blindSpot} ${compared}`, true);
+  const explanation = `Committed edits are not checked. ${blindSpot} Or select the ref that your tables were loaded from.`;
+  return fact('baseline', `${label} only`, explanation, true);
 }
 
 function targetFact({ origin, targetName }: Profile): StatusFact {

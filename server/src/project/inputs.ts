@@ -4,7 +4,7 @@ import { catalogPathOf } from './catalog';
 import { dbtPackageFoldersOf, dbtPackagesOf } from './dbt-packages';
 import type { Package } from './handles';
 import { dbtignorePathOf, foldersOf, installFolderOf, selectorsPathOf } from './layout';
-import { CONFIG_FILE, FORMATTER_CONFIG } from './lens-config';
+import { CONFIG_FILES, FORMATTER_CONFIG } from './lens-config';
 import { PROJECT_FILE } from './package-root';
 import { DEPENDENCY_FILES, localFoldersOf, packagesOf } from './packages';
 import { foldersUpFrom, resolvePath } from './paths';
@@ -29,7 +29,9 @@ export function inputsOf(workspace: Workspace): Inputs {
   const configFolders = [...workspace.roots.get(), ...projects.map(({ root }) => root)].flatMap(foldersUpFrom);
   return {
     settingsFiles: [
-      ...configFolders.flatMap((folder) => [resolvePath(folder, CONFIG_FILE), resolvePath(folder, FORMATTER_CONFIG)]),
+      ...configFolders.flatMap((folder) =>
+        [...CONFIG_FILES, FORMATTER_CONFIG].map((name) => resolvePath(folder, name)),
+      ),
       ...projects.flatMap((project) => [...profilePathsOf(project), ...evidencePathsOf(project)]),
       ...projects.map(selectorsPathOf),
       ...packages.flatMap((pkg) => [

@@ -4,13 +4,15 @@ import { once, queryBy } from '../base/query';
 import type { Location, SourceFile } from '../base/source-file';
 import type { Dialect } from '../dialects/dialect';
 import { dialectNamed, dialects } from '../dialects/engines';
-import { folderOf, isTopFolder, relativePath, withSlash } from './paths';
+import { fileName, folderOf, isTopFolder, relativePath, withSlash } from './paths';
 import { notOneOf } from './spelling';
 import type { Workspace } from './workspace';
 import { parseYaml } from './yaml/parse';
 import { entriesOf, field, itemsOf, scalarOf, textOf, textsOf, type Yaml, type YamlScalar } from './yaml/tree';
 
 export const CONFIG_FILE = 'refresh-lens.yml';
+/** Where a folder has both, the first is used. */
+export const CONFIG_FILES = [CONFIG_FILE, 'refresh-lens.yaml'];
 export const FORMATTER_CONFIG = '.sql-formatter.json';
 
 export const RULE_LEVELS = ['off', 'info', 'warning', 'error'] as const;
@@ -93,10 +95,18 @@ export const readConfigFile = once((file: SourceFile): ConfigFile => {
   return { excludes: matcherOf(field(root, 'exclude')), sections, ruleNames, faults };
 });
 
+const configIn = (workspace: Workspace, folder: string): SourceFile | undefined =>
+  CONFIG_FILES.map((name) => workspace.files.get(withSlash(folder) + name)).find((file) => file !== undefined);
+
+export function configFaultsIn(workspace: Workspace, file: SourceFile): ConfigFile['faults'] {
+  if (configIn(workspace, folderOf(file.path))?.path === file.path) return readConfigFile(file).faults;
+  const message = `This file is not read, since ${CONFIG_FILE} lies beside it. Move its settings there.`;
+  return [{ message, location: { file, start: 0, end: file.text.search(/$/m) } }];
+}
+
 const nearestConfigOf: (workspace: Workspace, folder: string) => SourceFile | undefined = queryBy(
   (workspace: Workspace, folder: string) =>
-    workspace.files.get(withSlash(folder) + CONFIG_FILE) ??
-    (isTopFolder(folder) ? undefined : nearestConfigOf(workspace, folderOf(folder))),
+    configIn(workspace, folder) ?? (isTopFolder(folder) ? undefined : nearestConfigOf(workspace, folderOf(folder))),
 );
 
 const UNCONFIGURED: FileConfig = { excluded: false, dialect: undefined, dialectIsByGlob: false, rules: new Map() };
@@ -130,6 +140,6 @@ export function chosenDialectAt(
 
 /** Each rule name written in the refresh-lens.yml at `path`. */
 export function ruleNamesIn(workspace: Workspace, path: string): readonly YamlScalar[] {
-  const file = path.endsWith(`/${CONFIG_FILE}`) ? workspace.files.get(path) : undefined;
+  const file = CONFIG_FILES.includes(fileName(path)) ? workspace.files.get(path) : undefined;
   return file ? readConfigFile(file).ruleNames : [];
 }

@@ -3,7 +3,7 @@ import { textAt, type Location, type SourceFile } from '../base/source-file';
 import { dialects } from '../dialects/engines';
 import type { Node, Package, Project } from './handles';
 import { resourceKindOf, resourcePathsOf } from './layout';
-import { CONFIG_FILE, readConfigFile } from './lens-config';
+import { CONFIG_FILES, configFaultsIn } from './lens-config';
 import { nodesNamed, referableNodesOf } from './names';
 import { nodesInFile } from './nodes';
 import { PROJECT_FILE } from './package-root';
@@ -65,8 +65,8 @@ function delimiterProblems(seed: Node, file: SourceFile): Problem[] {
 function yamlCheckFor(workspace: Workspace, file: SourceFile): (() => Problem[]) | undefined {
   if (!isYaml(file.path)) return undefined;
   const name = fileName(file.path);
-  if (name === CONFIG_FILE)
-    return () => readConfigFile(file).faults.map((fault) => ({ kind: 'invalid-setting', ...fault }));
+  if (CONFIG_FILES.includes(name))
+    return () => configFaultsIn(workspace, file).map((fault) => ({ kind: 'invalid-setting', ...fault }));
   const pkg = packageOfPath(workspace, file.path);
   if (pkg?.root === folderOf(file.path)) {
     if (name === PROJECT_FILE) return () => projectFileProblems(pkg, file);

@@ -13,6 +13,8 @@ export interface Settings {
   readonly profilesDir?: string;
   /** The git ref whose merge base is the baseline. */
   readonly base?: string;
+  /** The branch that CI says this one is to be merged into. It stands for the default branch. */
+  readonly targetBranch?: string;
 }
 
 export interface Environment {
@@ -32,12 +34,19 @@ export type Baseline =
       readonly workspace: Workspace;
       /** For the user, such as `HEAD` or `merge base with origin/main`. */
       readonly label: string;
+      /** Why committed edits are not among the changes, and what to do about it. */
+      readonly blindSpot?: string | undefined;
       /** From a file's present path to its path in the baseline. */
       readonly renames: ReadonlyMap<string, string>;
       /** A query: the paths that were edited, added or removed since, unsaved edits included. Sorted. */
       readonly changedPaths: () => readonly string[];
     }
-  | { readonly kind: 'none'; readonly reason: string };
+  | {
+      readonly kind: 'none';
+      readonly reason: string;
+      /** Absent where there is no repository to read. */
+      readonly cause?: 'no commit' | 'git failed';
+    };
 
 export interface RelationColumn {
   readonly name: string;

@@ -1,11 +1,12 @@
 import type { Finding } from '../../lint/findings';
-import type { Baseline } from '../../project/workspace';
+import type { Comparison } from '../comparison';
 import { printJson } from '../output';
 import { placeOf } from './place';
 
-export function printDiagnostics(findings: readonly Finding[], baseline: Baseline): void {
+export function printDiagnostics(findings: readonly Finding[], { label, summary, isComplete }: Comparison): void {
   printJson({
-    baseline: baseline.kind === 'none' ? null : baseline.label,
+    baseline: label ?? null,
+    unchecked: isComplete ? null : summary,
     diagnostics: findings.map(({ rule, severity, location, message, links = [], fixes = [] }) => ({
       rule,
       severity,

@@ -8,6 +8,7 @@ import type { Finding } from '../../lint/findings';
 import { rulePage } from '../../lint/rule-page';
 import { RULES } from '../../lint/rules';
 import { isWithin, relativePath, withSlash } from '../../project/paths';
+import type { Comparison } from '../comparison';
 import { printJson } from '../output';
 import { placeOf } from './place';
 
@@ -23,7 +24,24 @@ const artifactAt = (path: string) =>
     : { uri: pathToFileURL(path).href };
 
 /** In a message, braces mark a placeholder and square brackets a link. */
-const plainMessage = (text: string) => ({ text: text.replace(/[{}]/g, '$&$&').replace(/[[\]]/g, '\\$&') });
+const escaped = (text: string): string => text.replace(/[{}]/g, '$&$&').replace(/[[\]]/g, '\\$&');
+
+const plainMessage = (text: string) => ({ text: escaped(text) });
+
+const relatedId = (index: number): number => index + 1;
+
+/** GitHub shows a related location only where the message links to it. */
+function messageOf({ message, links = [] }: Pick<Finding, 'message' | 'links'>) {
+  const linked = links.map((link, index) => `[${escaped(link.message.replaceAll('\\', '\\\\'))}](${relatedId(index)})`);
+  return { text: [escaped(message), ...linked].join('\n') };
+}
+
+const invocationOf = ({ summary, isComplete, fails }: Comparison) => ({
+  executionSuccessful: !fails,
+  toolExecutionNotifications: isComplete
+    ? []
+    : [{ level: fails ? 'error' : 'warning', message: plainMessage(summary) }],
+});
 
 function physicalLocationOf(location: Location) {
   const { line, column, endLine, endColumn } = placeOf(location);
@@ -33,7 +51,7 @@ function physicalLocationOf(location: Location) {
   };
 }
 
-export function printSarif(findings: readonly Finding[]): void {
+export function printSarif(findings: readonly Finding[], comparison: Comparison): void {
   const rules = [...RULES.values()].map((rule) => ({
     id: rule.name,
     shortDescription: { text: rule.summary },
@@ -44,10 +62,10 @@ export function printSarif(findings: readonly Finding[]): void {
   const results = findings.map(({ rule, severity, location, message, links = [] }) => ({
     ruleId: rule,
     level: LEVELS[severity],
-    message: plainMessage(message),
+    message: messageOf({ message, links }),
     locations: [{ physicalLocation: physicalLocationOf(location) }],
-    relatedLocations: links.map((link, id) => ({
-      id,
+    relatedLocations: links.map((link, index) => ({
+      id: relatedId(index),
       physicalLocation: physicalLocationOf(link.location),
       message: plainMessage(link.message),
     })),
@@ -60,6 +78,7 @@ export function printSarif(findings: readonly Finding[]): void {
         tool: { driver: { name: displayName, version, rules } },
         originalUriBaseIds: { [ROOT_ID]: { uri: pathToFileURL(withSlash(sourceRoot)).href } },
         columnKind: 'utf16CodeUnits',
+        invocations: [invocationOf(comparison)],
         results,
       },
     ],

@@ -5,7 +5,7 @@ import type { Location } from '../../base/source-file';
 import { counted } from '../../base/word-list';
 import type { Finding } from '../../lint/findings';
 import type { Severity } from '../../lint/rule';
-import type { Baseline } from '../../project/workspace';
+import type { Comparison } from '../comparison';
 import { printableLine, shownLocation } from '../output';
 
 const COLOURS = { error: 'red', warning: 'yellow', info: 'blue' } as const;
@@ -43,18 +43,14 @@ function paragraphOf({ rule, severity, location, message, links = [], fixes = []
   ].join('\n');
 }
 
-function summaryOf(findings: readonly Finding[], baseline: Baseline): string {
+export function summaryOf(findings: readonly Finding[], comparison: Comparison): string {
   const counts = (['error', 'warning', 'info'] as const).flatMap((severity) => {
     const count = findings.filter((finding) => finding.severity === severity).length;
     return count === 0 ? [] : [counted(count, severity, severity === 'info' ? severity : undefined)];
   });
-  const edits =
-    baseline.kind === 'none'
-      ? `Edits were not checked. ${baseline.reason}`
-      : `Edits were compared with ${baseline.label}.`;
-  return printableLine(`${counts.join(', ') || 'No findings'}. ${edits}`);
+  return printableLine(`${counts.join(', ') || 'No findings'}. ${comparison.summary}`);
 }
 
-export function printFindings(findings: readonly Finding[], baseline: Baseline): void {
-  process.stdout.write(`${[...findings.map(paragraphOf), summaryOf(findings, baseline)].join('\n\n')}\n`);
+export function printFindings(findings: readonly Finding[], comparison: Comparison): void {
+  process.stdout.write(`${[...findings.map(paragraphOf), summaryOf(findings, comparison)].join('\n\n')}\n`);
 }

@@ -1,66 +1,78 @@
+import type { Settings } from '../../project/workspace';
+import { branchNamed, defaultBranchIn, isShallow, type Branch } from './default-branch';
 import { git, GitError } from './run';
 
 interface BaseCommit {
   readonly id: string;
   readonly label: string;
+  /** Set where HEAD stands in for a merge base that was not found. It says why, and what to do. */
+  readonly blindSpot?: string;
 }
 
-const USUAL_DEFAULTS = ['main', 'master', 'trunk'];
+export type BaseChoice = Pick<Settings, 'base' | 'targetBranch'>;
 
 const commitNamed = (top: string, ref: string): Promise<string | undefined> =>
   git(top, 'rev-parse', '--quiet', '--verify', '--end-of-options', `${ref}^{commit}`);
 
+/** The merge base is found only if the history of HEAD is fetched too. */
+async function fetchCommand(top: string, branch: string): Promise<string> {
+  const depth = (await isShallow(top)) ? ' --unshallow' : '';
+  return `git fetch${depth} origin ${branch}:refs/remotes/origin/${branch}`;
+}
+
 /** Undefined where nothing is committed yet. Throws where `base` is given and cannot be used. */
-export async function baseCommitIn(top: string, base: string | undefined): Promise<BaseCommit | undefined> {
-  const [head, branch] = await Promise.all([
+export async function baseCommitIn(top: string, choice: BaseChoice): Promise<BaseCommit | undefined> {
+  const { base, targetBranch } = choice;
+  const [head, incoming, branch] = await Promise.all([
     commitNamed(top, 'HEAD'),
-    base === undefined ? defaultBranchIn(top) : namedBranch(top, base),
+    mergingIn(top),
+    branchFor(top, choice),
   ]);
   if (head === undefined) return undefined;
-  if (!branch || branch.ids.includes(head)) return { id: head, label: base ?? 'HEAD' };
+  if (!branch) {
+    const cause =
+      targetBranch === undefined ? 'No default branch was found in this clone.' : `This clone lacks ${targetBranch}.`;
+    const command = await fetchCommand(top, targetBranch ?? 'main');
+    return { id: head, label: 'HEAD', blindSpot: `${cause} Fetch it, as with \`${command}\`.` };
+  }
 
-  const id = await git(top, 'merge-base', head, ...branch.ids);
+  const atHead = { id: head, label: base ?? 'HEAD' };
+  if (incoming.length === 0 && (branch.isCheckedOut || branch.ids.includes(head))) return atHead;
+  const id = await mergeBase(top, branch, [head, ...incoming]);
+  if (id === head && branch.ids.includes(head)) return atHead;
   if (id !== undefined) return { id, label: `merge base with ${branch.name}` };
+
   const [tip] = branch.ids;
-  if (tip !== undefined && (await git(top, 'rev-parse', '--is-shallow-repository')) === 'true') {
+  if (tip !== undefined && (await isShallow(top))) {
     return { id: tip, label: `${branch.name} (this clone is too shallow to hold the merge base)` };
   }
-  if (base !== undefined) throw new GitError(`${base} shares no history with HEAD.`);
-  return { id: head, label: 'HEAD' };
+  const unrelated = `${branch.name} shares no history with HEAD.`;
+  if (base !== undefined) throw new GitError(unrelated);
+  return { ...atHead, blindSpot: unrelated };
 }
 
-interface Branch {
-  readonly name: string;
-  /** A local branch and its remote may differ. git takes the nearer merge base. */
-  readonly ids: readonly string[];
+async function branchFor(top: string, { base, targetBranch }: BaseChoice): Promise<Branch | undefined> {
+  if (base === undefined) return targetBranch === undefined ? defaultBranchIn(top) : branchNamed(top, targetBranch);
+  const id = await commitNamed(top, base);
+  const branch = id === undefined ? await branchNamed(top, base) : { name: base, ids: [id], isCheckedOut: false };
+  if (branch) return branch;
+  const command = await fetchCommand(top, base.replace(/^origin\//, ''));
+  throw new GitError(`git knows no ref named ${base}. If this clone lacks it, run \`${command}\`.`);
 }
 
-async function namedBranch(top: string, name: string): Promise<Branch> {
-  const id = await commitNamed(top, name);
-  if (id === undefined) throw new GitError(`git knows no ref named ${name}. In a shallow clone, fetch it first.`);
-  return { name, ids: [id] };
+/** The commits that a merge in progress brings in. Their changes are in the files, and are not the user's edits. */
+async function mergingIn(top: string): Promise<string[]> {
+  // `git merge` runs its hook before it writes MERGE_HEAD, and names them in the environment.
+  const announced = Object.keys(process.env).flatMap((name) => /^GITHEAD_([\da-f]+)$/.exec(name)?.[1] ?? []);
+  const ids = await Promise.all(['MERGE_HEAD', ...announced].map((ref) => commitNamed(top, ref)));
+  return ids.filter((id) => id !== undefined);
 }
 
-/** Undefined where there is none, or it is checked out. */
-async function defaultBranchIn(top: string): Promise<Branch | undefined> {
-  const listing = await git(
-    top,
-    'for-each-ref',
-    '--format=%(refname)%00%(objectname)%00%(symref)%00%(HEAD)',
-    'refs/heads',
-    'refs/remotes',
-  );
-  const refs = (listing ?? '').split('\n').map((line) => {
-    const [ref = '', id = '', target = '', current] = line.split('\0');
-    return { ref, id, target, isCurrent: current === '*' };
-  });
-  const branchOf = (ref: string): string => ref.replace(/^refs\/(?:heads|remotes\/[^/]+)\//, '');
-  const pointers = refs.filter(({ ref, target }) => ref.startsWith('refs/remotes/') && target !== '');
-  const pointer = pointers.find(({ ref }) => ref === 'refs/remotes/origin/HEAD') ?? pointers[0];
-  const copies = [...(pointer ? [branchOf(pointer.target)] : []), ...USUAL_DEFAULTS]
-    .map((name) => refs.filter(({ ref }) => branchOf(ref) === name))
-    .find((found) => found.length > 0);
-  const [first] = copies ?? [];
-  if (!copies || !first || copies.some(({ isCurrent }) => isCurrent)) return undefined;
-  return { name: first.ref.replace(/^refs\/(?:heads|remotes)\//, ''), ids: copies.map(({ id }) => id) };
+/** The latest commit of the branch that the merge of `heads` holds. */
+async function mergeBase(top: string, { ids }: Branch, heads: readonly string[]): Promise<string | undefined> {
+  const found = await Promise.all(ids.map((tip) => git(top, 'merge-base', tip, ...heads)));
+  const candidates = [...new Set(found.filter((id) => id !== undefined))];
+  if (candidates.length < 2) return candidates[0];
+  const latest = await git(top, 'merge-base', '--independent', ...candidates);
+  return candidates.find((id) => latest?.includes(id));
 }

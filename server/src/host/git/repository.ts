@@ -13,12 +13,13 @@ export interface Repository {
   readonly prefix: string;
 }
 
+/** Only for a trusted workspace, since it may run git. */
 export function repositoryAt(folder: string): Repository | undefined {
   const direct = repositoryAround(folder);
   const real = direct === undefined && existsSync(folder) ? corePath(realpathSync(folder)) : folder;
   const top = direct ?? repositoryAround(real);
   // A repository that ignores the folder, as one of dotfiles in the home folder does, has no history of it.
-  if (top === undefined || new GitIgnore(top).ignoresFolder(real)) return undefined;
+  if (top === undefined || new GitIgnore(top, true).ignoresFolder(real)) return undefined;
   return direct === undefined && real !== top
     ? { top, folder, prefix: `${relativePath(top, real)}/` }
     : { top, folder: direct ?? folder, prefix: '' };
@@ -28,12 +29,12 @@ const unixLines = (text: string): string => text.replaceAll('\r\n', '\n');
 
 /** The files of one commit. Each is hashed or fetched once. */
 export class Commit {
-  private readonly known = new Map<string, SourceFile>();
-
   private constructor(
     private readonly top: string,
     private readonly blobs: ReadonlyMap<string, string>,
     private readonly links: ReadonlySet<string>,
+    /** By the blob's id and the path. */
+    private readonly known = new Map<string, SourceFile>(),
   ) {}
 
   static async read({ top, folder, prefix }: Repository, id: string): Promise<Commit> {
@@ -56,6 +57,20 @@ export class Commit {
     return this.blobs.has(path);
   }
 
+  /** Takes the new path for each old one. A file stays where it is if its new path is taken. */
+  withMoves(moves: ReadonlyMap<string, string>): Commit {
+    const blobs = new Map<string, string>();
+    for (const [path, id] of this.blobs) {
+      const moved = moves.get(path);
+      blobs.set(moved === undefined || this.has(moved) ? path : moved, id);
+    }
+    return new Commit(this.top, blobs, this.links, this.known);
+  }
+
+  private keyOf(path: string): string {
+    return `${this.blobs.get(path) ?? ''}${path}`;
+  }
+
   /** True for what lies behind a link or in a submodule. */
   leadsElsewhere(path: string): boolean {
     return this.links.size > 0 && [path, ...foldersUpFrom(folderOf(path))].some((each) => this.links.has(each));
@@ -65,16 +80,16 @@ export class Commit {
   async files(paths: readonly string[], current: (path: string) => SourceFile | undefined): Promise<SourceFile[]> {
     const unread = paths.flatMap((path) => {
       const id = this.blobs.get(path);
-      if (id === undefined || this.known.has(path)) return [];
+      if (id === undefined || this.known.has(this.keyOf(path))) return [];
       const file = current(path);
       if (!file || !(isBlobOf(id, file.text) || (file.text.includes('\r') && isBlobOf(id, unixLines(file.text)))))
         return [{ id, path }];
-      this.known.set(path, file);
+      this.known.set(this.keyOf(path), file);
       return [];
     });
-    for (const { file } of await readBlobs(this.top, unread)) this.known.set(file.path, file);
+    for (const { file } of await readBlobs(this.top, unread)) this.known.set(this.keyOf(file.path), file);
     return paths.flatMap((path) => {
-      const committed = this.known.get(path);
+      const committed = this.known.get(this.keyOf(path));
       const file = current(path);
       return committed && file && committed !== file && isSame(committed, file) ? file : (committed ?? []);
     });
