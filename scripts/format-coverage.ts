@@ -1,6 +1,6 @@
 // Formats the SQL under a folder in memory, and measures what that does. docs/formatting.md has the command and the method.
 import { parseArgs } from 'node:util';
-import { dialectOfProject, hasSql } from '../server/src/analysis/sql-of';
+import { dialectOfProject, hasSql } from '../server/src/semantic/sql';
 import { openWorkspace } from '../server/src/cli/open';
 import { compiledScript } from '../server/src/compile/script';
 import { tellingRunsOf } from '../server/src/compile/runs';

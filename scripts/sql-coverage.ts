@@ -1,6 +1,6 @@
 // Measures how much of the SQL under a folder the parser reads. docs/scripts.md has the command and the method.
 import { parseArgs } from 'node:util';
-import { sqlOf, sqlOfScript, type Sql } from '../server/src/analysis/sql-of';
+import { sqlOf, sqlOfScript, type Sql } from '../server/src/semantic/sql';
 import { grouped } from '../server/src/base/grouped';
 import { encloses } from '../server/src/base/source-file';
 import { openWorkspace } from '../server/src/cli/open';

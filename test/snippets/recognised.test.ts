@@ -2,7 +2,7 @@
 import { describe, expect, test } from 'vitest';
 import { patternOfNode } from '../../server/src/analysis/patterns/of-node';
 import { patternsOfScript } from '../../server/src/analysis/patterns/of-script';
-import { sqlOfScript } from '../../server/src/analysis/sql-of';
+import { sqlOfScript } from '../../server/src/semantic/sql';
 import { ADAPTERS } from '../../server/src/dialects/adapters/adapters';
 import { dialects } from '../../server/src/dialects/engines';
 import { snippetNamed } from '../../server/src/ide/snippets/catalog';

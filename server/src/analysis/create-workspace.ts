@@ -5,7 +5,7 @@ import { emptyWorkspace, type RelationColumn, type Workspace, type WorkspaceOpti
 import { query } from '../base/query';
 import { factsOfColumn } from './columns/facts';
 import { shapeOf } from './columns/shape';
-import { dialectOfProject } from './sql-of';
+import { dialectOfProject } from '../semantic/sql';
 
 /** A workspace with no files yet, whose macros can ask for the columns of a relation. */
 export const createWorkspace = (options: WorkspaceOptions): Workspace => emptyWorkspace(options, relationColumnsOf);

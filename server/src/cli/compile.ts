@@ -1,5 +1,5 @@
 import { existsSync } from 'node:fs';
-import { hasSql } from '../analysis/sql-of';
+import { hasSql } from '../semantic/sql';
 import type { Location } from '../base/source-file';
 import { compiled } from '../compile/compiled';
 import { compiledScript } from '../compile/script';

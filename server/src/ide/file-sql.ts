@@ -1,4 +1,4 @@
-import type { Sql } from '../analysis/sql-of';
+import type { Sql } from '../semantic/sql';
 import type { Location, Span } from '../base/source-file';
 import type { Workspace } from '../project/workspace';
 import { namesInFile } from './columns/sql-in-file';

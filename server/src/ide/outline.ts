@@ -1,4 +1,4 @@
-import type { Sql } from '../analysis/sql-of';
+import type { Sql } from '../semantic/sql';
 import { encloses, locate } from '../base/source-file';
 import { blocksIn, type Block, type MacroDefinition } from '../project/blocks';
 import { resourceKindOf } from '../project/layout';

@@ -1,4 +1,4 @@
-import { dialectOfProject } from '../analysis/sql-of';
+import { dialectOfProject } from '../semantic/sql';
 import { Unknown } from '../base/unknown';
 import { dialects } from '../dialects/engines';
 import type { Project, Script } from '../project/handles';

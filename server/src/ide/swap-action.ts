@@ -1,5 +1,5 @@
 import { reloadsIn } from '../analysis/scripts/reloads';
-import { sqlOfScript } from '../analysis/sql-of';
+import { sqlOfScript } from '../semantic/sql';
 import { touches } from '../base/source-file';
 import { checkFile } from '../lint/findings';
 import { changesOf } from '../lint/fixes';

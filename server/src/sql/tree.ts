@@ -92,7 +92,13 @@ export interface Call extends Span {
   readonly orderBy: readonly Ordering[];
   readonly filter: Expression | undefined;
   readonly over: Window | undefined;
+  readonly ignoresNulls: boolean;
+  /** `SEPARATOR ','`, `LIMIT 1`, `FROM LAST`, `KEEP (DENSE_RANK FIRST`. */
+  readonly modifiers: Modifiers;
 }
+
+/** Words that bear on the result and have no node of their own. In lower case outside quotes, with single spaces. */
+export type Modifiers = readonly string[];
 
 /**
  * The operator is in lower case with single spaces, and `!=` is `<>`. Operands are in written order:
@@ -110,12 +116,14 @@ export interface Operation extends Span {
 }
 
 /** `CAST`, `::`, `CONVERT(type, x)`, and typed literals such as `DATE '2024-01-01'`. */
-interface Cast extends Span {
+export interface Cast extends Span {
   readonly kind: 'cast';
   readonly operand: Expression;
   readonly type: DataType;
   /** `TRY_CAST` or `SAFE_CAST`: a failure gives NULL. */
   readonly safe: boolean;
+  /** `FORMAT 'YYYY'`, `DEFAULT 0 ON CONVERSION ERROR`. */
+  readonly modifiers?: Modifiers;
 }
 
 export interface DataType extends Span {
@@ -132,7 +140,7 @@ export interface Case extends Span {
   readonly otherwise: Expression | undefined;
 }
 
-interface Interval extends Span {
+export interface Interval extends Span {
   readonly kind: 'interval';
   readonly value: Expression;
   /** Singular and in lower case. Absent where it is inside the value, as in `INTERVAL '3 days'`. */
@@ -163,6 +171,8 @@ export interface Ordering extends Span {
   readonly kind: 'ordering';
   readonly expression: Expression;
   readonly descending: boolean;
+  /** Absent where it is left to the engine. */
+  readonly nulls: 'first' | 'last' | undefined;
 }
 
 export interface Window extends Span {
@@ -173,8 +183,22 @@ export interface Window extends Span {
   readonly base: Identifier | undefined;
   readonly partitionBy: readonly Expression[];
   readonly orderBy: readonly Ordering[];
-  /** In lower case with single spaces: `rows between 1 preceding and current row`. */
-  readonly frame: string | undefined;
+  readonly frame: Frame | Opaque | undefined;
+}
+
+export interface Frame {
+  readonly kind: 'frame';
+  readonly unit: 'rows' | 'range' | 'groups';
+  readonly from: FrameBound;
+  readonly to: FrameBound;
+  /** `EXCLUDE CURRENT ROW` and its kin. */
+  readonly modifiers: Modifiers;
+}
+
+export interface FrameBound {
+  readonly side: 'preceding' | 'current row' | 'following';
+  /** Absent for `UNBOUNDED` and for the current row. */
+  readonly offset: Expression | undefined;
 }
 
 /** A bracketed query's span takes in its brackets. */
@@ -185,6 +209,9 @@ export interface Query extends Span {
   readonly body: QueryBody;
   readonly orderBy: readonly Ordering[];
   readonly limit: Expression | undefined;
+  readonly offset: Expression | undefined;
+  /** `ORDER BY ALL`, `WITH FILL …`, `WITH TIES`, `PERCENT`. */
+  readonly modifiers: Modifiers;
   /** ClickHouse's `LIMIT n BY …`. */
   readonly limitBy: { readonly count: Expression; readonly keys: readonly Expression[] } | undefined;
   /** ClickHouse's `SETTINGS`. */
@@ -230,6 +257,8 @@ export interface Select extends Span {
   readonly distinct: boolean;
   readonly distinctOn: readonly Expression[];
   readonly top: Expression | undefined;
+  /** `AS STRUCT`, `WITH TOTALS`, `CONNECT BY`, and the `PERCENT` and `WITH TIES` of `TOP`. */
+  readonly modifiers: Modifiers;
   readonly items: readonly SelectItem[];
   /** A new table, or variables. */
   readonly into: readonly TableName[];
@@ -272,7 +301,7 @@ export interface Source extends Span {
   readonly natural: boolean;
   readonly on: Expression | undefined;
   readonly using: readonly Identifier[];
-  /** In lower case: `final`, `any`, `asof`, `array`, `ordinality`, `sample`, `match_recognize`. */
+  /** In lower case: `final`, `any`, `asof`, `array`, `ordinality`, `sample`, `match_recognize`, `partition`, `time travel`. */
   readonly modifiers: readonly string[];
   /** The alias of BigQuery's `WITH OFFSET`. */
   readonly offset: Identifier | undefined;

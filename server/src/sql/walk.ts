@@ -66,10 +66,14 @@ function childrenOf(node: SqlNode): Children {
     case 'case':
       return [node.operand, node.branches.map(({ when, result }) => [when, result]), node.otherwise];
     case 'window':
-      return [node.partitionBy, node.orderBy];
+      return [
+        node.partitionBy,
+        node.orderBy,
+        node.frame?.kind === 'frame' ? [node.frame.from.offset, node.frame.to.offset] : node.frame,
+      ];
     case 'query': {
-      const { ctes, body, orderBy, limitBy, limit, settings, unread } = node;
-      return [ctes, body, orderBy, limitBy?.count, limitBy?.keys, limit, settings, unread];
+      const { ctes, body, orderBy, limitBy, limit, offset, settings, unread } = node;
+      return [ctes, body, orderBy, limitBy?.count, limitBy?.keys, limit, offset, settings, unread];
     }
     case 'select': {
       const { distinctOn, top, items, into, from, where, groupBy, having, qualify, windows, otherClauses } = node;

@@ -2,7 +2,7 @@ import { once } from '../../base/query';
 import { touches } from '../../base/source-file';
 import type { QueryBody } from '../../sql/tree';
 import { pathTo } from '../../sql/walk';
-import type { Sql } from '../sql-of';
+import type { Sql } from '../../semantic/sql';
 import type { Names } from './names';
 
 /** Whether a branch or loop that was taken on an unknown could have given the query other columns. */

@@ -3,7 +3,7 @@ import { encloses } from '../../base/source-file';
 import { holdsPlaceholder } from '../../base/unknown';
 import { scopingOf } from '../../dialects/scoping';
 import type { ColumnReference, Expression, Identifier, Select } from '../../sql/tree';
-import { tableNamed } from '../tables';
+import { tableNamed } from '../../semantic/table';
 import { aliasFor } from './aliases';
 import { assumesColumns } from './assumptions';
 import { columnAt, NAMELESS, unresolved, type Binding, type Column, type ColumnName } from './column';

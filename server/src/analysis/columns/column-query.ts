@@ -1,8 +1,8 @@
 import { queryBy } from '../../base/query';
 import { isOnCycle } from '../../compile/graph';
 import type { Node } from '../../project/handles';
-import { ancestorsFirst } from '../ancestors-first';
-import { hasSql } from '../sql-of';
+import { ancestorsFirst } from '../../semantic/ancestors-first';
+import { hasSql } from '../../semantic/sql';
 import type { Column } from './column';
 import { namesOf, type Names } from './names';
 import { outputOf } from './results';

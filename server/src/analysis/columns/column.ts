@@ -1,6 +1,6 @@
 // What a name can be bound to. Columns point at each other, and at expressions, within one piece of SQL.
 import type { Expression, Identifier, SelectItem, SetOperation } from '../../sql/tree';
-import type { Table } from '../tables';
+import type { Table } from '../../semantic/table';
 import type { Input, Scope } from './scopes';
 
 export type Column = Selected | Passed | Merged | Stored | Generated | Unresolved;

@@ -6,8 +6,8 @@ import { byWord } from '../../base/word-set';
 import type { Node } from '../../project/handles';
 import type { Call, Expression, Operation } from '../../sql/tree';
 import { forEachChild, type SqlNode } from '../../sql/walk';
-import { DeepMemo } from '../deep-memo';
-import { tableId, tableNamed, type Table } from '../tables';
+import { DeepMemo } from '../../base/deep-memo';
+import { tableId, tableNamed, type Table } from '../../semantic/table';
 import { bindingOf } from './binding';
 import type { Column } from './column';
 import { columnQuery, outputColumn } from './column-query';
@@ -185,7 +185,7 @@ class Former {
       case 'ordering':
         return node.descending ? 'desc' : '';
       case 'window':
-        return `${node.base?.name ?? ''} ${node.frame ?? ''}`;
+        return `${node.base?.name ?? ''} ${node.frame?.kind === 'frame' ? [node.frame.unit, node.frame.from.side, node.frame.to.side].join() : ''}`;
       case 'source':
         return node.join ?? '';
       case 'select':

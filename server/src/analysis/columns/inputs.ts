@@ -1,7 +1,7 @@
 // The columns of one entry of a FROM clause.
 import { holdsPlaceholder } from '../../base/unknown';
 import type { Cte, Identifier, TableName } from '../../sql/tree';
-import { tableNamed } from '../tables';
+import { tableNamed } from '../../semantic/table';
 import { columnAt, unknownColumns, unresolved, type Column, type ColumnName, type Columns } from './column';
 import type { Names } from './names';
 import { pivoted } from './pivot';

@@ -2,7 +2,7 @@
 import type { Expression, Window } from '../../sql/tree';
 import { forEachChild, type SqlNode } from '../../sql/walk';
 import { isAggregate } from '../functions';
-import { tableId, type Table } from '../tables';
+import { tableId, type Table } from '../../semantic/table';
 import { unknownCauseIn } from '../unknown-cause';
 import { bindingOf, columnOrRivals } from './binding';
 import type { Column, ColumnName, Columns } from './column';

@@ -2,7 +2,7 @@
 import { once, query } from '../../base/query';
 import type { Node } from '../../project/handles';
 import type { ColumnReference } from '../../sql/tree';
-import { hasSql } from '../sql-of';
+import { hasSql } from '../../semantic/sql';
 import { bindingOf } from './binding';
 import type { Column, Stored } from './column';
 import type { Derivation } from './lineage';

@@ -17,7 +17,7 @@ import type {
   TableName,
 } from '../../sql/tree';
 import { forEachChild, type SqlNode } from '../../sql/walk';
-import type { Sql } from '../sql-of';
+import type { Sql } from '../../semantic/sql';
 
 import { cteIn, namesRows, type Clause, type Input, type Scope, type Scopes, type View } from './scopes';
 

@@ -2,12 +2,12 @@
 import { distinctBy } from '../../base/distinct';
 import { once } from '../../base/query';
 import type { Node, Script } from '../../project/handles';
-import type { TableUse } from '../scripts/step';
-import { hasTarget, stepsOf } from '../scripts/steps';
+import type { TableUse } from '../../semantic/scripts/step';
+import { hasTarget, stepsOf } from '../../semantic/scripts/steps';
 import { isTable, tableGraphOf, type ScriptTable } from '../scripts/table-graph';
-import { graphKeyOf } from '../scripts/work-tables';
-import { sqlOfScript, type Sql } from '../sql-of';
-import { tableId, tableNamed, type Table } from '../tables';
+import { graphKeyOf } from '../../semantic/scripts/work-tables';
+import { sqlOfScript, type Sql } from '../../semantic/sql';
+import { tableId, tableNamed, type Table } from '../../semantic/table';
 import type { ColumnName, Columns } from './column';
 import { lineageIn, mergedLineage, type Lineage } from './lineage';
 import { namesOfScript, type Names } from './names';

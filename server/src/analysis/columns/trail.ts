@@ -3,7 +3,7 @@ import { queryBy } from '../../base/query';
 import { materializationOf } from '../../compile/config';
 import { isOnCycle } from '../../compile/graph';
 import type { Node } from '../../project/handles';
-import { hasSql } from '../sql-of';
+import { hasSql } from '../../semantic/sql';
 import { outputColumn } from './column-query';
 import { lineageIn, linkId, mergedLineage, stronger, type Lineage, type Link } from './lineage';
 import { loadedLineage } from './script-lineage';

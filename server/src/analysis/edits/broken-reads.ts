@@ -13,7 +13,7 @@ import { columnsOfInput } from '../columns/inputs';
 import { namesOf, type Names } from '../columns/names';
 import { columnNamed } from '../columns/shape';
 import { runsOf } from '../columns/trail';
-import { hasSql, sqlOf } from '../sql-of';
+import { hasSql, sqlOf } from '../../semantic/sql';
 import { columnChangeOf } from './column-change';
 import { twinOf } from './twins';
 

@@ -11,7 +11,7 @@ import { namesOf } from '../columns/names';
 import { outputOf, resultOf } from '../columns/results';
 import { shapeOf } from '../columns/shape';
 import { trailOf } from '../columns/trail';
-import { hasSql } from '../sql-of';
+import { hasSql } from '../../semantic/sql';
 import { passageOf } from './column-passage';
 import type { Edit } from './edit';
 import { payloadNotIn } from './payload-change';

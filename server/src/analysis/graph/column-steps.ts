@@ -7,8 +7,8 @@ import { vertexOfTable, writtenColumnsOf, writtenInto } from '../columns/script-
 import { columnNamed, shapeOf } from '../columns/shape';
 import { lineageOf } from '../columns/trail';
 import { isTable } from '../scripts/table-graph';
-import { dialectOfProject } from '../sql-of';
-import { tableId } from '../tables';
+import { dialectOfProject } from '../../semantic/sql';
+import { tableId } from '../../semantic/table';
 import { neighboursOf, type Vertex } from './vertex';
 
 /** A relation that the SQL names in full may be no vertex of the graph. */

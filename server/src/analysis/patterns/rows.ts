@@ -6,8 +6,8 @@ import { bindingOf } from '../columns/binding';
 import { lineageIn, type Link } from '../columns/lineage';
 import type { Names } from '../columns/names';
 import type { Input } from '../columns/scopes';
-import { conjunctsOf, excludingSubquery, testedForNull } from '../conditions';
-import { tableNamed } from '../tables';
+import { conjunctsOf, excludingSubquery, testedForNull } from '../../semantic/scripts/conditions';
+import { tableNamed } from '../../semantic/table';
 import { idIn } from './table-ids';
 
 /** Rows of some tables are kept only where no row of others matches. */

@@ -1,7 +1,7 @@
 import { once } from '../../base/query';
-import { stepsOf } from '../scripts/steps';
-import type { Sql } from '../sql-of';
-import { tableNamed, type Table } from '../tables';
+import { stepsOf } from '../../semantic/scripts/steps';
+import type { Sql } from '../../semantic/sql';
+import { tableNamed, type Table } from '../../semantic/table';
 
 const keysByWrittenName = once(
   (sql: Sql) =>

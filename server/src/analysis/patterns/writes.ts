@@ -6,10 +6,10 @@ import { columnAt, type Column } from '../columns/column';
 import type { Names } from '../columns/names';
 import { resultOf } from '../columns/results';
 import { innermost } from '../columns/scopes';
-import { fills, type Step, type TableStep } from '../scripts/step';
-import { hasTarget } from '../scripts/steps';
-import { changesWorkTable } from '../scripts/work-tables';
-import { tableNamed } from '../tables';
+import { fills, type Step, type TableStep } from '../../semantic/scripts/step';
+import { hasTarget } from '../../semantic/scripts/steps';
+import { changesWorkTable } from '../../semantic/scripts/work-tables';
+import { tableNamed } from '../../semantic/table';
 import { Rows } from './rows';
 import { idIn } from './table-ids';
 

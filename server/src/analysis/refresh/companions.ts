@@ -1,8 +1,8 @@
 // The statements that run with a refresh. A script may have thousands of both, so they are looked up, and never listed.
 import { grouped } from '../../base/grouped';
 import { once } from '../../base/query';
-import type { Step } from '../scripts/step';
-import { lastPartOf, mayBeSameTable } from '../scripts/table-facts';
+import type { Step } from '../../semantic/scripts/step';
+import { lastPartOf, mayBeSameTable } from '../../semantic/scripts/table-facts';
 import type { Companion, TableRefresh } from './description';
 
 /** Make it once, outside any function: the steps that pass it are remembered under it. */

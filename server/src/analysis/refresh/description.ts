@@ -9,8 +9,8 @@ import type { Expression, Query } from '../../sql/tree';
 import type { Column, Columns } from '../columns/column';
 import type { Names } from '../columns/names';
 import { columnNamed } from '../columns/shape';
-import type { Step } from '../scripts/step';
-import type { Table } from '../tables';
+import type { Step } from '../../semantic/scripts/step';
+import type { Table } from '../../semantic/table';
 
 /** What becomes of the stored rows when the new ones arrive. */
 export type Method =

@@ -7,9 +7,9 @@ import type { Call, ColumnReference, Expression, Query, QueryBody, Select, Table
 import { walk, type NodeOfKind, type SqlNode } from '../../sql/walk';
 import type { Names } from '../columns/names';
 import { cteIn, type Input, type Scope } from '../columns/scopes';
-import { conjunctsOf, excludingSubquery } from '../conditions';
+import { conjunctsOf, excludingSubquery } from '../../semantic/scripts/conditions';
 import { isAggregate } from '../functions';
-import { tableNamed } from '../tables';
+import { tableNamed } from '../../semantic/table';
 import type { TableRefresh } from './description';
 
 export type SelectScope = Scope & { readonly owner: Select };

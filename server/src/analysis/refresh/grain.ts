@@ -8,7 +8,7 @@ import type { Names } from '../columns/names';
 import type { Input, Scope } from '../columns/scopes';
 import { isAggregate } from '../functions';
 import { columnNameOf } from '../scripts/ranges';
-import { tableId, type Table } from '../tables';
+import { tableId, type Table } from '../../semantic/table';
 import type { TableRefresh } from './description';
 import {
   armsBehind,

@@ -10,7 +10,7 @@ import type { Column } from '../columns/column';
 import type { Facts } from '../columns/fact-values';
 import { factsIn } from '../columns/facts';
 import type { Names } from '../columns/names';
-import { hasSql } from '../sql-of';
+import { hasSql } from '../../semantic/sql';
 import { unquoted, type Key, type TableRefresh } from './description';
 import { filtersIn, flowOf, isSelect } from './flow';
 import { definitionOf, upstreamOf } from './upstream';

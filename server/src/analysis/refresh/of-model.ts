@@ -6,10 +6,10 @@ import { relationOf } from '../../compile/relation';
 import type { Node } from '../../project/handles';
 import { Names } from '../columns/names';
 import { outputOf } from '../columns/results';
-import { stepsOf } from '../scripts/steps';
-import { mayBeSameTable } from '../scripts/table-facts';
-import { dialectOfProject, sqlFrom, sqlOf } from '../sql-of';
-import type { Table } from '../tables';
+import { stepsOf } from '../../semantic/scripts/steps';
+import { mayBeSameTable } from '../../semantic/scripts/table-facts';
+import { dialectOfProject, sqlFrom, sqlOf } from '../../semantic/sql';
+import type { Table } from '../../semantic/table';
 import {
   lazy,
   namesListedIn,

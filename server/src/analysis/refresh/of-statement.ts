@@ -7,14 +7,14 @@ import type { Column, Columns } from '../columns/column';
 import { columnsOfInput } from '../columns/inputs';
 import { Names } from '../columns/names';
 import { writtenBy } from '../columns/writes';
-import { conjunctsOf } from '../conditions';
-import type { TableFacts } from '../scripts/declared-tables';
+import { conjunctsOf } from '../../semantic/scripts/conditions';
+import type { TableFacts } from '../../semantic/scripts/declared-tables';
 import { insertsValues } from '../scripts/inserted-rows';
 import { stepsOfLoad, type Load } from '../scripts/loads';
 import { columnNameOf } from '../scripts/ranges';
-import { inOneTransaction, mayBothRun, type Step } from '../scripts/step';
-import { mayBeSameTable, tableFactsOf } from '../scripts/table-facts';
-import { tableNamed } from '../tables';
+import { inOneTransaction, mayBothRun, type Step } from '../../semantic/scripts/step';
+import { mayBeSameTable, tableFactsOf } from '../../semantic/scripts/table-facts';
+import { tableNamed } from '../../semantic/table';
 import {
   lazy,
   writtenColumn,

@@ -5,7 +5,7 @@ import { parseSql } from '../../sql/parse';
 import type { Expression } from '../../sql/tree';
 import type { Column } from '../columns/column';
 import { Names } from '../columns/names';
-import { conjunctsOf } from '../conditions';
+import { conjunctsOf } from '../../semantic/scripts/conditions';
 import { comparisonsIn } from './bounds';
 import { writtenColumn, type TableRefresh } from './description';
 import { findOwn } from './flow';

@@ -6,10 +6,10 @@ import type { Script } from '../../project/handles';
 import { scriptsOf } from '../../project/scripts';
 import type { Workspace } from '../../project/workspace';
 import { insertsValues } from '../scripts/inserted-rows';
-import type { Step } from '../scripts/step';
-import { hasTarget, stepsOf } from '../scripts/steps';
-import { lastPartOf, mayBeSameTable } from '../scripts/table-facts';
-import { sqlOfScript } from '../sql-of';
+import type { Step } from '../../semantic/scripts/step';
+import { hasTarget, stepsOf } from '../../semantic/scripts/steps';
+import { lastPartOf, mayBeSameTable } from '../../semantic/scripts/table-facts';
+import { sqlOfScript } from '../../semantic/sql';
 
 type Habit = 'grows' | 'cleared' | 'updated';
 

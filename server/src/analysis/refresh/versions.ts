@@ -5,8 +5,8 @@ import { refreshOf } from '../../compile/plan/refresh';
 import type { Node } from '../../project/handles';
 import type { Call, TableName } from '../../sql/tree';
 import type { Scope } from '../columns/scopes';
-import { tableFactsOf } from '../scripts/table-facts';
-import { tableNamed } from '../tables';
+import { tableFactsOf } from '../../semantic/scripts/table-facts';
+import { tableNamed } from '../../semantic/table';
 import type { TableRefresh } from './description';
 import {
   aggregatesIn,

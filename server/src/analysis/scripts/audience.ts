@@ -1,9 +1,9 @@
 import { insertsValues, isBulkLoad } from './inserted-rows';
 import type { Load } from './loads';
 import type { Reload } from './reloads';
-import { fills } from './step';
-import { hasFixedName } from './table-facts';
-import { adoptedKeysOf, changesWorkTable, lifetimeOf } from './work-tables';
+import { fills } from '../../semantic/scripts/step';
+import { hasFixedName } from '../../semantic/scripts/table-facts';
+import { adoptedKeysOf, changesWorkTable, lifetimeOf } from '../../semantic/scripts/work-tables';
 
 /** Dimensions and facts feed other tables, and have readers all the same. */
 const PUBLISHED_NAME = /(?:^|[._])(?:dim|dimension|fact|fct)[._]/;

@@ -5,12 +5,12 @@ import { query } from '../../base/query';
 import type { Script } from '../../project/handles';
 import { dottedName } from '../../sql/names';
 import type { Routine } from '../../sql/statement-tree';
-import { sqlOfScript } from '../sql-of';
+import { sqlOfScript } from '../../semantic/sql';
 import { loopOriginsOf } from './loop-origins';
-import { fills, type Step, type TableUse } from './step';
-import { stepsExecutedBy, stepsOf } from './steps';
-import { hasFixedName } from './table-facts';
-import { adoptionsOf, graphKeyOf, lifetimeOf } from './work-tables';
+import { fills, type Step, type TableUse } from '../../semantic/scripts/step';
+import { stepsExecutedBy, stepsOf } from '../../semantic/scripts/steps';
+import { hasFixedName } from '../../semantic/scripts/table-facts';
+import { adoptionsOf, graphKeyOf, lifetimeOf } from '../../semantic/scripts/work-tables';
 
 interface Flows {
   /** A target, absent for a bare query, with what is read into it. */

@@ -1,5 +1,5 @@
 import type { Row } from '../../sql/tree';
-import { fills, type Step } from './step';
+import { fills, type Step } from '../../semantic/scripts/step';
 
 /** The rows that an insert spells out in `VALUES`. Undefined for other steps, and where a placeholder may hold more. */
 export function rowsSpelledOutBy({ statement }: Step): readonly Row[] | undefined {

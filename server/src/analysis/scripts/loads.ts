@@ -9,11 +9,11 @@ import type { Dialect, Storage } from '../../dialects/dialect';
 import { dialects } from '../../dialects/engines';
 import type { Node, Project, Script } from '../../project/handles';
 import type { Workspace } from '../../project/workspace';
-import { dialectOfProject, hasSql, sqlFrom, sqlInProject, sqlOfScript, type Sql } from '../sql-of';
-import { tableNamed } from '../tables';
-import type { Step, TableStep } from './step';
-import { hasTarget, stepsOf } from './steps';
-import { tableFactsOf } from './table-facts';
+import { dialectOfProject, hasSql, sqlFrom, sqlInProject, sqlOfScript, type Sql } from '../../semantic/sql';
+import { tableNamed } from '../../semantic/table';
+import type { Step, TableStep } from '../../semantic/scripts/step';
+import { hasTarget, stepsOf } from '../../semantic/scripts/steps';
+import { tableFactsOf } from '../../semantic/scripts/table-facts';
 
 /** Statements that run together: a script, a node's or a run's hooks, or what its template sends by `run_query`. */
 export interface Load {

@@ -1,10 +1,10 @@
 // Updates and deletes that pick their rows by equality alone.
 import { findAll } from '../../sql/walk';
-import { conjunctsOf, isEquality } from '../conditions';
-import type { TableFacts } from './declared-tables';
+import { conjunctsOf, isEquality } from '../../semantic/scripts/conditions';
+import type { TableFacts } from '../../semantic/scripts/declared-tables';
 import { pointOf } from './points';
 import { boundsIn, type Bound } from './ranges';
-import type { Step } from './step';
+import type { Step } from '../../semantic/scripts/step';
 
 /** One for each `column = value`. Empty unless the whole condition is of that form, and reads no other table. */
 export function equalitiesOf({ statement, reads }: Step): Bound[] {

@@ -5,8 +5,8 @@ import type { Delete, Insert } from '../../sql/statement-tree';
 import type { Expression, Select, Source } from '../../sql/tree';
 import { findAll } from '../../sql/walk';
 import { innermost } from '../columns/scopes';
-import { conjunctsOf, limitsIn, type Limit } from '../conditions';
-import type { Sql } from '../sql-of';
+import { conjunctsOf, limitsIn, type Limit } from '../../semantic/scripts/conditions';
+import type { Sql } from '../../semantic/sql';
 
 export interface Bound extends Limit {
   /** In lower case, without its table. */

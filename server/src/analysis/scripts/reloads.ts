@@ -1,11 +1,11 @@
 // Tables that a script empties and fills again, in whole or in part.
 import { grouped } from '../../base/grouped';
 import { once } from '../../base/query';
-import type { Sql } from '../sql-of';
+import type { Sql } from '../../semantic/sql';
 import { withoutDefaultSchema } from './relation-names';
-import { fills, inOneTransaction, mayBothRun, type TableStep } from './step';
-import { hasTarget, stepsOf } from './steps';
-import { lifetimeOf } from './work-tables';
+import { fills, inOneTransaction, mayBothRun, type TableStep } from '../../semantic/scripts/step';
+import { hasTarget, stepsOf } from '../../semantic/scripts/steps';
+import { lifetimeOf } from '../../semantic/scripts/work-tables';
 
 export interface Reload {
   /** The steps that take rows away, with no load between them. */

@@ -7,7 +7,7 @@ import { scriptsOf } from '../../project/scripts';
 import type { Workspace } from '../../project/workspace';
 import { flowsOf } from './flows';
 import { nodesAtTable } from './relation-names';
-import { adoptedKeysOf } from './work-tables';
+import { adoptedKeysOf } from '../../semantic/scripts/work-tables';
 
 export interface ScriptTable {
   /** `table.<key>`. Where several scripts each have their own table of that name, `@<path>` follows. */

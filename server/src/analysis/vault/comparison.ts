@@ -6,7 +6,7 @@ import type { Form } from '../columns/form';
 import { columnNamed } from '../columns/shape';
 import { coarseType, type CoarseType } from '../columns/types';
 import { twinOf } from '../edits/twins';
-import { tableId, type Table } from '../tables';
+import { tableId, type Table } from '../../semantic/table';
 import { Canonical, type Treatment } from './canonical';
 import { cellsOf, typeOfColumn } from './form-types';
 import { isNode, type Reading } from './reading';

@@ -2,7 +2,7 @@
 import { materializationOf } from '../../compile/config';
 import type { Expression } from '../../sql/tree';
 import { VOLATILE } from '../functions';
-import { tableId } from '../tables';
+import { tableId } from '../../semantic/table';
 import { closure, isExpression, isStored, partsOf, upstreamOf, type Value } from './values';
 
 function readsClock({ reading, of }: Value<Expression>): boolean {

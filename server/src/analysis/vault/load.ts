@@ -9,7 +9,7 @@ import { definitionOf } from '../../project/nodes';
 import type { Column } from '../columns/column';
 import { outputOf } from '../columns/results';
 import { columnNamed } from '../columns/shape';
-import { stepsByTable } from '../scripts/steps';
+import { stepsByTable } from '../../semantic/scripts/steps';
 import { lookupsIn, type Lookups } from './lookups';
 import { tableKindOf } from './packages/tables';
 import { isNode, readingOf, readingOfScript, type Owner, type Reading } from './reading';

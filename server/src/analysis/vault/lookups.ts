@@ -7,7 +7,7 @@ import { walk, type SqlNode } from '../../sql/walk';
 import type { Column } from '../columns/column';
 import { columnsOfInput } from '../columns/inputs';
 import { resultOf } from '../columns/results';
-import { tableNamed, type Table } from '../tables';
+import { tableNamed, type Table } from '../../semantic/table';
 import type { Reading } from './reading';
 import { isHashFunction } from './hash-functions';
 import { closure, isStored, partsOf, type Value } from './values';

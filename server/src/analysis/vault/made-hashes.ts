@@ -1,7 +1,7 @@
 // The hashes that one piece of SQL makes itself.
 import type { Column } from '../columns/column';
 import { outputOf } from '../columns/results';
-import { stepsOf, hasTarget } from '../scripts/steps';
+import { stepsOf, hasTarget } from '../../semantic/scripts/steps';
 import { isNode, type Reading } from './reading';
 import { recipesOf, type Recipe } from './recipe';
 import { writtenBy, type Value } from './values';

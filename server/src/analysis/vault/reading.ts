@@ -8,11 +8,11 @@ import { RunPass } from '../../compile/run-pass';
 import { record } from '../../compile/runs';
 import { defineFunction } from '../../jinja/values/native';
 import type { Node, Script } from '../../project/handles';
-import { ancestorsFirst, canAskParent } from '../ancestors-first';
+import { ancestorsFirst, canAskParent } from '../../semantic/ancestors-first';
 import { Names, namesOf, namesOfScript } from '../columns/names';
 import { outputOf } from '../columns/results';
 import { shapeOf } from '../columns/shape';
-import { hasSql, sqlFrom } from '../sql-of';
+import { hasSql, sqlFrom } from '../../semantic/sql';
 import { installedVaultPackagesOf, installStandIns, isSurrogateKey, VAULT_PACKAGES } from './packages/install';
 
 export type Owner = Node | Script;

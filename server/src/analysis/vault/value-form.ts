@@ -5,8 +5,8 @@ import type { Stored } from '../columns/column';
 import { formOf, makeForm, type Form } from '../columns/form';
 import { columnNamed } from '../columns/shape';
 import { canonicalType } from '../columns/types';
-import { DeepMemo } from '../deep-memo';
-import { tableId, type Table } from '../tables';
+import { DeepMemo } from '../../base/deep-memo';
+import { tableId, type Table } from '../../semantic/table';
 import { behind, storedIn, type Value } from './values';
 
 export function either(forms: readonly Form[]): Form {

@@ -7,8 +7,8 @@ import { bindingOf } from '../columns/binding';
 import type { Column, Stored } from '../columns/column';
 import { outputOf, resultOf, starResult } from '../columns/results';
 import { columnsWrittenBy } from '../columns/writes';
-import type { TableStep } from '../scripts/step';
-import { stepsByTable } from '../scripts/steps';
+import type { TableStep } from '../../semantic/scripts/step';
+import { stepsByTable } from '../../semantic/scripts/steps';
 import { isTable, tableGraphOf } from '../scripts/table-graph';
 import { hasQuery, isNode, readingOf, readingOfScript, type Reading } from './reading';
 

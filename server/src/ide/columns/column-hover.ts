@@ -9,7 +9,7 @@ import { readersOf } from '../../analysis/columns/readers';
 import { outputOf } from '../../analysis/columns/results';
 import { declaredColumn } from '../../analysis/columns/shape';
 import { lineageOf, trailFrom } from '../../analysis/columns/trail';
-import { hasSql } from '../../analysis/sql-of';
+import { hasSql } from '../../semantic/sql';
 import { grouped } from '../../base/grouped';
 import type { Node } from '../../project/handles';
 import { knownChildrenOf } from '../graph-state';

@@ -2,7 +2,7 @@ import type { Column, ColumnName } from '../../analysis/columns/column';
 import { outputColumn, type Output } from '../../analysis/columns/column-query';
 import type { Names } from '../../analysis/columns/names';
 import { columnNamed, declaredColumn } from '../../analysis/columns/shape';
-import { tableId } from '../../analysis/tables';
+import { tableId } from '../../semantic/table';
 import type { Location } from '../../base/source-file';
 import type { Node } from '../../project/handles';
 import { seedColumnsOf } from '../../project/seeds';

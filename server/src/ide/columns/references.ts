@@ -2,7 +2,7 @@ import { bindingOf } from '../../analysis/columns/binding';
 import type { ColumnName } from '../../analysis/columns/column';
 import type { Names } from '../../analysis/columns/names';
 import { columnNamed } from '../../analysis/columns/shape';
-import { hasSql } from '../../analysis/sql-of';
+import { hasSql } from '../../semantic/sql';
 import { distinctBy } from '../../base/distinct';
 import { startKeyOf, type Location } from '../../base/source-file';
 import { childrenOf } from '../../compile/graph';

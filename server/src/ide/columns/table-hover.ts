@@ -2,7 +2,7 @@
 import { columnsOfTable } from '../../analysis/columns/inputs';
 import { vertexOfTable } from '../../analysis/columns/script-lineage';
 import { isTable, type ScriptTable } from '../../analysis/scripts/table-graph';
-import { tableNamed } from '../../analysis/tables';
+import { tableNamed } from '../../semantic/table';
 import type { Script } from '../../project/handles';
 import { fileName } from '../../project/paths';
 import { firstReadOf, patternsAt, writesOf } from '../graph/places';

@@ -1,5 +1,5 @@
 // This imports sql-formatter, which is slow to load, so import it only when it is needed.
-import { dialectOfProject } from '../../analysis/sql-of';
+import { dialectOfProject } from '../../semantic/sql';
 import type { SourceFile } from '../../base/source-file';
 import { compiledAlone } from '../../compile/compiled';
 import type { Dialect, Syntax } from '../../dialects/dialect';

@@ -2,10 +2,10 @@
 import { vertexOfUse } from '../../analysis/columns/script-lineage';
 import type { Vertex } from '../../analysis/graph/vertex';
 import { patternsOfScript } from '../../analysis/patterns/of-script';
-import { fills, type Step } from '../../analysis/scripts/step';
-import { stepsOf } from '../../analysis/scripts/steps';
+import { fills, type Step } from '../../semantic/scripts/step';
+import { stepsOf } from '../../semantic/scripts/steps';
 import { isTable, type ScriptTable } from '../../analysis/scripts/table-graph';
-import { sqlOfScript } from '../../analysis/sql-of';
+import { sqlOfScript } from '../../semantic/sql';
 import { touches, type Location } from '../../base/source-file';
 import type { Script } from '../../project/handles';
 import { definitionOf, nodesInFile } from '../../project/nodes';

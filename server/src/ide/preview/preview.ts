@@ -1,5 +1,5 @@
 import { patternOfNode } from '../../analysis/patterns/of-node';
-import { dialectOfProject, hasSql, sqlOfScript } from '../../analysis/sql-of';
+import { dialectOfProject, hasSql, sqlOfScript } from '../../semantic/sql';
 import type { Location } from '../../base/source-file';
 import type { Unknown } from '../../base/unknown';
 import { compiled } from '../../compile/compiled';

@@ -1,4 +1,4 @@
-import { dialectOfProject, sqlOfScript } from '../../analysis/sql-of';
+import { dialectOfProject, sqlOfScript } from '../../semantic/sql';
 import { adapterNamed } from '../../dialects/adapters/adapters';
 import { incrementalFactsOf, type Load, type Strategy } from '../../dialects/adapters/incremental';
 import type { Dialect } from '../../dialects/dialect';

@@ -3,7 +3,7 @@ import type { ColumnName } from '../../analysis/columns/column';
 import { columnsOfTable } from '../../analysis/columns/inputs';
 import { namesOfScript, type Names } from '../../analysis/columns/names';
 import { shapeOf } from '../../analysis/columns/shape';
-import { dialectOfProject } from '../../analysis/sql-of';
+import { dialectOfProject } from '../../semantic/sql';
 import { parentsOf } from '../../compile/graph';
 import type { Dialect } from '../../dialects/dialect';
 import { declarationOf } from '../../project/declaration';

@@ -1,5 +1,5 @@
 import { wordSet } from '../../base/word-set';
-import type { Call, Expression, Identifier, Keyword, Ordering, Window } from '../tree';
+import type { Call, Expression, Identifier, Keyword } from '../tree';
 import { NONE, type Cursor, type Draft } from './cursor';
 import { dataType } from './data-type';
 import { markDatePart } from './date-parts';
@@ -7,8 +7,10 @@ import { expression, operand, withOpaqueRest } from './expression';
 import { columnList, identifier, isName } from './identifiers';
 import { atClause } from './keywords';
 import { besidePlaceholder, commaList, trimmed } from './lists';
+import { addModifier, modifierUntil } from './modifiers';
 import { wholeTable } from './select';
 import { atQuery, query } from './query';
+import { ordering, window } from './window';
 
 const CASTS = wordSet('cast try_cast safe_cast');
 /** Their arguments are parted by words as well as commas. */
@@ -20,7 +22,6 @@ const JSON_BUILDERS = wordSet('json_object json_objectagg');
 const TAILS = wordSet(
   'ignore respect limit separator on returning null absent with without omit keep format error empty default columns passing using',
 );
-const FRAMES = wordSet('rows range groups');
 
 export function plainCall(name: string, args: readonly Expression[], start: number, cursor: Cursor): Draft<Call> {
   return {
@@ -32,6 +33,8 @@ export function plainCall(name: string, args: readonly Expression[], start: numb
     orderBy: NONE,
     filter: undefined,
     over: undefined,
+    ignoresNulls: false,
+    modifiers: NONE,
     start,
     end: cursor.end,
   };
@@ -63,9 +66,9 @@ function cast(cursor: Cursor, safe: boolean, start: number): Expression {
     return plainCall('cast', rest ? [value, rest] : [value], start, cursor);
   }
   const type = dataType(cursor);
-  if (cursor.atAny(TAILS) || cursor.at('character')) cursor.skipUntil(() => false);
+  const modifiers = cursor.atAny(TAILS) || cursor.at('character') ? [modifierUntil(cursor, () => false)] : NONE;
   cursor.close();
-  return { kind: 'cast', operand: value, type, safe, start, end: cursor.end };
+  return { kind: 'cast', operand: value, type, safe, modifiers, start, end: cursor.end };
 }
 
 /** With a style, the result depends on more than the type, so it stays a call. */
@@ -90,7 +93,7 @@ function readArguments(cursor: Cursor, node: Draft<Call>, args: Expression[]): v
   cursor.advance();
   if (cursor.take('distinct')) node.distinct = true;
   else if (cursor.peek().word !== '(' && cursor.peek().word !== ')' && cursor.peek().word !== ',') cursor.take('all');
-  if (WORDY.has(node.name)) readWordyArguments(cursor, node.name, args);
+  if (WORDY.has(node.name)) readWordyArguments(cursor, node, args);
   else if (JSON_BUILDERS.has(node.name)) readKeysAndValues(cursor, args);
   while (!cursor.atBoundary()) {
     if (cursor.takeAll('order', 'by')) node.orderBy = commaList(cursor, ordering);
@@ -98,19 +101,37 @@ function readArguments(cursor: Cursor, node: Draft<Call>, args: Expression[]): v
       const { index } = cursor;
       if (!cursor.atBoundary()) args.push(argument(cursor));
       if (cursor.index === index && !cursor.at(',')) break;
-    } else if (cursor.atAny(TAILS)) cursor.skipUntil(() => cursor.at('order', 'by'));
-    else if (cursor.takeAll('having', 'max') || cursor.takeAll('having', 'min')) node.orderBy = [ordering(cursor)];
-    else if (atClause(cursor)) break;
+    } else if (takeNullTreatment(cursor, node)) continue;
+    else if (cursor.atAny(TAILS))
+      addModifier(
+        node,
+        modifierUntil(cursor, () => cursor.at('order', 'by')),
+      );
+    else if (cursor.at('having', 'max') || cursor.at('having', 'min')) {
+      addModifier(node, `having ${cursor.advance(2).word}`);
+      node.orderBy = [ordering(cursor)];
+    } else if (atClause(cursor)) break;
     else args.push(withOpaqueRest(cursor, args.pop() ?? cursor.missing()));
   }
   const rest = cursor.close();
   if (rest) args.push(rest);
 }
 
-function readWordyArguments(cursor: Cursor, name: string, args: Expression[]): void {
+function takeNullTreatment(cursor: Cursor, node: Draft<Call>): boolean {
+  if (!cursor.takeAll('ignore', 'nulls')) return cursor.takeAll('respect', 'nulls');
+  node.ignoresNulls = true;
+  return true;
+}
+
+function readWordyArguments(cursor: Cursor, node: Draft<Call>, args: Expression[]): void {
+  const { name } = node;
   if (name === 'extract' && cursor.atKind('word') && (cursor.peek().word === 'from' || cursor.at('week', '('))) {
     args.push(keyword(cursor));
-    cursor.skipGroup();
+    if (cursor.at('('))
+      addModifier(
+        node,
+        modifierUntil(cursor, () => cursor.at('from')),
+      );
   } else if (name === 'trim' && cursor.atAny(TRIM_SIDES)) args.push(keyword(cursor));
   cursor.take('from');
   do {
@@ -185,46 +206,11 @@ export function readModifiers(cursor: Cursor, node: Draft<Call>): void {
       cursor.close();
     } else if (cursor.at('within', 'group') || cursor.at('keep', '(')) {
       cursor.advance(cursor.at('keep') ? 2 : 3);
-      cursor.skipUntil(() => cursor.at('order'));
+      if (!cursor.at('order')) addModifier(node, `keep ${modifierUntil(cursor, () => cursor.at('order'))}`);
       if (cursor.takeAll('order', 'by')) node.orderBy = commaList(cursor, ordering);
       cursor.close();
-    } else if (cursor.at('ignore', 'nulls') || cursor.at('respect', 'nulls')) cursor.advance(2);
-    else if (node.name !== 'nth_value' || !(cursor.takeAll('from', 'first') || cursor.takeAll('from', 'last'))) return;
+    } else if (node.name === 'nth_value' && cursor.takeAll('from', 'last')) addModifier(node, 'from last');
+    else if (node.name === 'nth_value' && cursor.takeAll('from', 'first')) continue;
+    else if (!takeNullTreatment(cursor, node)) return;
   }
-}
-
-export function ordering(cursor: Cursor): Ordering {
-  const value = expression(cursor);
-  const descending = cursor.take('desc');
-  cursor.take('asc');
-  if (cursor.at('nulls')) cursor.advance(2);
-  return { kind: 'ordering', expression: value, descending, start: value.start, end: cursor.end };
-}
-
-export function window(cursor: Cursor, name?: Identifier): Window {
-  const start = name?.start ?? cursor.start;
-  const node: Draft<Window> = {
-    kind: 'window',
-    name,
-    base: undefined,
-    partitionBy: NONE,
-    orderBy: NONE,
-    frame: undefined,
-    start,
-    end: start,
-  };
-  if (cursor.take('(')) {
-    if (isName(cursor.token) && cursor.peek().word !== 'by' && !cursor.atAny(FRAMES)) node.base = identifier(cursor);
-    if (cursor.takeAll('partition', 'by') || cursor.takeAll('distribute', 'by'))
-      node.partitionBy = commaList(cursor, expression);
-    if (cursor.takeAll('order', 'by') || cursor.takeAll('sort', 'by')) node.orderBy = commaList(cursor, ordering);
-    if (cursor.atAny(FRAMES) || cursor.atKind('placeholder')) {
-      const frameStart = cursor.start;
-      cursor.skipUntil(atClause);
-      node.frame = cursor.text.slice(frameStart, cursor.end).toLowerCase().replace(/\s+/g, ' ');
-    }
-    cursor.close();
-  } else node.base = identifier(cursor);
-  node.end = cursor.endFrom(start);
-  return node;
 }

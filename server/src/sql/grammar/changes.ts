@@ -3,7 +3,7 @@ import { wordSet } from '../../base/word-set';
 import { rangeNameOf } from '../names';
 import type { Assignment, Block, Copy, Delete, Insert, Merge, Update } from '../statement-tree';
 import type { Expression, Opaque, Placeholder, Source, TableName } from '../tree';
-import { ordering } from './call';
+import { ordering } from './window';
 import { NONE, type Cursor } from './cursor';
 import { expression, operand } from './expression';
 import { readJoins, readSuffixes, source, sourceOf, sources } from './from';

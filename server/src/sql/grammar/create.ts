@@ -4,7 +4,7 @@ import type { TableName } from '../tree';
 import { skipCluster } from './changes';
 import { command, otherDefinition, skipRest } from './commands';
 import { NONE, type Cursor, type Draft } from './cursor';
-import { skipHint } from './from';
+import { skipTimeTravel } from './from';
 import { atName, columnList, tableName } from './identifiers';
 import { atNextStatement, atStatementWord } from './keywords';
 import { bracketedList } from './lists';
@@ -116,7 +116,7 @@ export function readDefinition(cursor: Cursor, node: Draft<Create>): void {
       (!cursor.at('copy', 'grants') && cursor.take('copy'))
     ) {
       node.clone = tableName(cursor);
-      skipHint(cursor);
+      skipTimeTravel(cursor);
     } else {
       const option = tableOption(cursor, columns);
       if (option) options.push(option);

@@ -34,7 +34,8 @@ export function intervalUnit(cursor: Cursor): string | undefined {
 function datePartOf(argument: Expression | undefined): string | undefined {
   // BigQuery's WEEK(MONDAY).
   if (argument?.kind === 'call' && argument.name === 'week' && argument.args[0]?.kind === 'column') {
-    return argument.args[0].parts[0]?.name.toLowerCase().endsWith('day') ? 'week' : undefined;
+    const first = argument.args[0].parts[0]?.name.toLowerCase() ?? '';
+    return first.endsWith('day') ? `week(${first})` : undefined;
   }
   const [part, more] = argument?.kind === 'column' ? argument.parts : [];
   if (!part || more || part.quoted) return undefined;

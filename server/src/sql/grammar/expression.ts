@@ -1,6 +1,7 @@
 // Operators, by precedence climbing.
 import { wordSet } from '../../base/word-set';
 import { MAX_HEIGHT, MAX_NESTING } from '../limits';
+import { dottedName } from '../names';
 import type { Expression, Operation } from '../tree';
 import type { Cursor } from './cursor';
 import { dataType } from './data-type';
@@ -108,7 +109,7 @@ function extend(cursor: Cursor, left: Expression, start: number, precedence: num
   if (cursor.take('isnull')) return operation('is null', [left], start, cursor);
   if (cursor.take('notnull')) return operation('is not null', [left], start, cursor);
   if (cursor.take('collate'))
-    return dottedParts(cursor).length > 0 ? operation(word, [left], start, cursor) : undefined;
+    return operation(`collate ${dottedName(dottedParts(cursor)).toLowerCase()}`, [left], start, cursor);
   if (word === 'at') {
     return cursor.takeAll('at', 'time', 'zone')
       ? operation('at time zone', [left, tighterThan(cursor, SIGN)], start, cursor)
@@ -132,7 +133,7 @@ function castOf(cursor: Cursor, value: Expression, start: number, safe: boolean)
 
 function suffix(cursor: Cursor, left: Expression, start: number): Expression | undefined {
   if (cursor.take('::')) return castOf(cursor, left, start, cursor.take('!'));
-  if (cursor.at('[')) return operation('[]', [left, ...subscripts(cursor)], start, cursor);
+  if (cursor.at('[')) return subscript(cursor, left, start);
   if (cursor.at('(')) return cursor.takeAll('(', '+', ')') ? operation('(+)', [left], start, cursor) : undefined;
   if (cursor.at(':') && !(cursor.syntax.colonPaths && (isName(cursor.peek()) || cursor.peek().word === '[')))
     return undefined;
@@ -144,15 +145,24 @@ function suffix(cursor: Cursor, left: Expression, start: number): Expression | u
   return operation(`.${field.name.toLowerCase()}`, [left, ...bracketedList(cursor, expression)], start, cursor);
 }
 
-/** One index, or the bounds of a slice. */
-function subscripts(cursor: Cursor): Expression[] {
+/** An index is `[]`. A slice is `[a:b]`, `[a:]` or `[:b]`, after the bounds that it has. */
+function subscript(cursor: Cursor, left: Expression, start: number): Expression {
   cursor.advance();
-  const bounds: Expression[] = [];
+  const operands = [left];
+  const written: boolean[] = [];
   do {
-    if (!cursor.at(':') && !cursor.atBoundary()) bounds.push(expression(cursor));
+    const isWritten = !cursor.at(':') && !cursor.atBoundary();
+    written.push(isWritten);
+    if (isWritten) operands.push(expression(cursor));
   } while (cursor.take(':') || cursor.take(','));
   cursor.close();
-  return bounds;
+  const [hasLow, hasHigh] = written;
+  return operation(
+    written.length === 1 ? '[]' : `[${hasLow ? 'a' : ''}:${hasHigh ? 'b' : ''}]`,
+    operands,
+    start,
+    cursor,
+  );
 }
 
 function isTest(cursor: Cursor, left: Expression, start: number): Expression {
@@ -175,11 +185,11 @@ function predicate(cursor: Cursor, left: Expression, start: number): Expression 
   if (!NEGATABLE.has(word) || atAliasInDisguise(cursor) || (word === 'similar' && cursor.peek(ahead + 1).word !== 'to'))
     return undefined;
   cursor.advance(ahead + (word === 'similar' ? 2 : 1));
-  const operator = negated ? `not ${word}` : word;
+  const symmetric = word === 'between' && cursor.take('symmetric') ? ' symmetric' : '';
+  const operator = (negated ? `not ${word}` : word) + symmetric;
   if (word === 'in' && cursor.at('(') && !atQuery(cursor)) {
     return operation(operator, [left, ...bracketedList(cursor, expression)], start, cursor);
   }
-  if (word === 'between') cursor.take('symmetric');
   const operands = [left, operand(cursor)];
   if (word === 'between') operands.push(cursor.take('and') ? operand(cursor) : cursor.missing());
   else if (cursor.take('escape')) operands.push(operand(cursor));

@@ -207,6 +207,11 @@ function readModifier(cursor: Cursor, node: Draft<Source>): string | undefined {
     node.offset = identifier(cursor);
     return 'offset';
   }
+  if (cursor.at('partition', '(')) {
+    cursor.advance(cursor.pastGroup(1));
+    return 'partition';
+  }
+  if (skipTimeTravel(cursor)) return 'time travel';
   if (cursor.at('match_recognize', '(')) {
     cursor.advance(cursor.pastGroup(1));
     return 'match_recognize';
@@ -225,16 +230,22 @@ function readModifier(cursor: Cursor, node: Draft<Source>): string | undefined {
   return 'sample';
 }
 
-/** Locking and index hints, partition selectors and time travel change neither the table nor its columns. */
-export function skipHint(cursor: Cursor): boolean {
+/** Locking and index hints and partition selectors change neither the table nor its columns. */
+function skipHint(cursor: Cursor): boolean {
   const next = cursor.peek().word;
-  if (next === '(' && (cursor.at('with') || cursor.at('partition') || cursor.atAny(SNAPSHOTS)))
-    cursor.advance(cursor.pastGroup(1));
+  if (next === '(' && (cursor.at('with') || cursor.at('partition'))) cursor.advance(cursor.pastGroup(1));
   else if (cursor.at('(', 'nolock')) cursor.skip();
   else if (cursor.atAny(INDEX_HINTS) && (next === 'index' || next === 'key')) {
     cursor.skipUntil(() => cursor.at('('));
     cursor.skipGroup();
-  } else if (
+  } else return false;
+  return true;
+}
+
+export function skipTimeTravel(cursor: Cursor): boolean {
+  const next = cursor.peek().word;
+  if (next === '(' && cursor.atAny(SNAPSHOTS)) cursor.advance(cursor.pastGroup(1));
+  else if (
     (cursor.at('for') && TIME_TRAVEL.has(next)) ||
     (cursor.atAny(TIME_TRAVEL) && next === 'as' && cursor.peek(2).word === 'of')
   ) {

@@ -1,16 +1,18 @@
 // A query: its CTEs, its set operations, and the clauses that apply to the whole.
 import { wordSet } from '../../base/word-set';
 import type { Cte, Expression, Named, Opaque, Placeholder, Query, QueryBody, Row, SetOperator, Values } from '../tree';
-import { argument, ordering } from './call';
+import { argument } from './call';
 import { change } from './changes';
 import { NONE, type Cursor, type Draft } from './cursor';
 import { expression, operand } from './expression';
 import { atName, columnList, dottedParts, identifier, isName } from './identifiers';
 import { atClause, SET_OPERATORS } from './keywords';
 import { atSubstitution, bracketedList, commaList, placeholder } from './lists';
+import { addModifier, modifierUntil } from './modifiers';
 import { atPivotStatement, pivotStatement } from './pivot';
 import { source } from './from';
 import { impliedStar, select, selectFrom } from './select';
+import { ordering } from './window';
 
 const AFTER_BRACKETED_QUERY = new Set([...SET_OPERATORS, ...wordSet(') order limit')]);
 const AFTER_SELECT_LIST = wordSet('from where group qualify');
@@ -48,6 +50,8 @@ export function queryOf(body: QueryBody): Draft<Query> {
     body,
     orderBy: NONE,
     limit: undefined,
+    offset: undefined,
+    modifiers: NONE,
     limitBy: undefined,
     settings: NONE,
     unread: NONE,
@@ -227,14 +231,19 @@ export function settings(cursor: Cursor): Named[] {
 function readTrailingClause(cursor: Cursor, node: Draft<Query>, unread: Placeholder[]): boolean {
   if (cursor.atBoundary()) return false;
   if (cursor.takeAll('order', 'by') || cursor.takeAll('order', 'siblings', 'by')) {
-    node.orderBy = cursor.take('all') ? NONE : commaList(cursor, ordering);
-    if (cursor.takeAll('with', 'fill')) cursor.skipUntil(() => cursor.at('limit') || cursor.at('settings'));
+    if (cursor.take('all')) addModifier(node, cursor.take('desc') ? 'order by all desc' : 'order by all');
+    else node.orderBy = commaList(cursor, ordering);
+    if (cursor.at('with', 'fill'))
+      addModifier(
+        node,
+        modifierUntil(cursor, () => cursor.at('limit') || cursor.at('settings')),
+      );
   } else if (cursor.takeAll('cluster', 'by') || cursor.takeAll('sort', 'by')) commaList(cursor, ordering);
   else if (cursor.take('limit')) readLimit(cursor, node);
-  else if (cursor.take('offset')) rowCount(cursor);
+  else if (cursor.take('offset')) node.offset = rowCount(cursor, node);
   else if (cursor.at('fetch', 'first') || (cursor.at('fetch', 'next') && cursor.peek(2).word !== 'from')) {
     cursor.advance(2);
-    node.limit = rowCount(cursor);
+    node.limit = rowCount(cursor, node) ?? oneRow(cursor);
   } else if (cursor.take('settings')) node.settings = settings(cursor);
   else if (cursor.takeAll('lock', 'in', 'share', 'mode')) return true;
   else if (cursor.take('format')) dottedParts(cursor);
@@ -247,17 +256,24 @@ function readTrailingClause(cursor: Cursor, node: Draft<Query>, unread: Placehol
   return true;
 }
 
-function rowCount(cursor: Cursor): Expression | undefined {
+/** `FETCH FIRST ROW ONLY` has no number. */
+const oneRow = ({ end }: Cursor): Expression => ({ kind: 'literal', type: 'number', value: '1', start: end, end });
+
+function rowCount(cursor: Cursor, node: Draft<Query>): Expression | undefined {
   const count = cursor.atAny(ROW_COUNT_WORDS) ? undefined : operand(cursor);
+  if (cursor.take('percent')) addModifier(node, 'percent');
   while (cursor.takeAny(ROW_COUNT_WORDS));
-  cursor.takeAll('with', 'ties');
+  if (cursor.takeAll('with', 'ties')) addModifier(node, 'with ties');
   return count;
 }
 
 function readLimit(cursor: Cursor, node: Draft<Query>): void {
   if (cursor.take('all')) return;
-  let count = rowCount(cursor);
-  if (cursor.take(',')) count = rowCount(cursor);
+  let count = rowCount(cursor, node);
+  if (cursor.take(',')) {
+    node.offset = count;
+    count = rowCount(cursor, node);
+  }
   if (count && cursor.take('by')) node.limitBy = { count, keys: commaList(cursor, expression) };
   else node.limit = count;
 }

@@ -1,15 +1,17 @@
 import { MAX_HEIGHT } from '../limits';
 import { wordSet } from '../../base/word-set';
 import type { Expression, Opaque, Placeholder, Query, Select, SelectItem, Source, Window } from '../tree';
-import { ordering, plainCall, window } from './call';
+import { plainCall } from './call';
 import { NONE, type Cursor, type Draft } from './cursor';
 import { expression, operation, withOpaqueRest } from './expression';
 import { readJoins, sourceOf, sources } from './from';
 import { alias, columnList, identifier, isName, tableName } from './identifiers';
 import { atClause, atJoinWord, atStatementWord } from './keywords';
 import { atSubstitution, besidePlaceholder, bracketedList, commaList, endsAfterComma, placeholder } from './lists';
+import { addModifier } from './modifiers';
 import { primary } from './primary';
 import { queryOf } from './query';
+import { ordering, window } from './window';
 
 /** Words with which the statement around a query goes on. */
 const AFTER_QUERY = wordSet('on when loop do then returning with no distributed');
@@ -38,6 +40,7 @@ export function selectFrom(from: readonly Source[], start: number): Draft<Select
     distinct: false,
     distinctOn: NONE,
     top: undefined,
+    modifiers: NONE,
     items: NONE,
     into: NONE,
     from,
@@ -96,13 +99,13 @@ function readSelectList(cursor: Cursor, node: Draft<Select>): void {
   while (cursor.peek().word !== ',' && cursor.takeAny(MYSQL_HINTS));
   // PL/pgSQL may name the variables first.
   if (cursor.take('into')) readInto(cursor, node);
-  if (cursor.at('as', 'struct') || cursor.at('as', 'value')) cursor.advance(2);
+  if (cursor.at('as', 'struct') || cursor.at('as', 'value')) addModifier(node, `as ${cursor.advance(2).word}`);
   node.distinct = cursor.take('distinct');
   if (node.distinct && cursor.take('on'))
     node.distinctOn = cursor.at('(') ? bracketedList(cursor, expression) : [cursor.missing()];
   else cursor.take('all');
-  if (cursor.at('as', 'struct')) cursor.advance(2);
-  node.top = top(cursor);
+  if (cursor.takeAll('as', 'struct')) addModifier(node, 'as struct');
+  node.top = top(cursor, node);
   const items: SelectItem[] = [];
   node.items = items;
   for (;;) {
@@ -112,14 +115,14 @@ function readSelectList(cursor: Cursor, node: Draft<Select>): void {
   }
 }
 
-export function top(cursor: Cursor): Expression | undefined {
+export function top(cursor: Cursor, node?: Draft<Select>): Expression | undefined {
   const next = cursor.peek();
   if (!cursor.at('top') || (next.word !== '(' && next.kind !== 'number' && next.kind !== 'placeholder'))
     return undefined;
   cursor.advance();
   const count = primary(cursor);
-  cursor.take('percent');
-  cursor.takeAll('with', 'ties');
+  if (cursor.take('percent') && node) addModifier(node, 'percent');
+  if (cursor.takeAll('with', 'ties') && node) addModifier(node, 'with ties');
   return count;
 }
 
@@ -175,6 +178,7 @@ function readClause(cursor: Cursor, node: Draft<Select>): boolean {
     cursor.takeAll('connect', 'by') ||
     (cursor.atAny(HIVE_CLAUSES) && cursor.takeAll(cursor.token.word, 'by'))
   ) {
+    if (cursor.peek(-2).word === 'connect') addModifier(node, 'connect by');
     cursor.take('nocycle');
     node.otherClauses = [...node.otherClauses, ...commaList(cursor, ordering).map((item) => item.expression)];
   } else return false;
@@ -196,7 +200,7 @@ function readGroupBy(cursor: Cursor, node: Draft<Select>): void {
   if (cursor.at('grouping', 'sets')) keys.push(expression(cursor));
   const isRolledUp = cursor.at('with', 'rollup') || cursor.at('with', 'cube');
   node.groupBy = isRolledUp ? [plainCall(cursor.advance(2).word, keys, start, cursor)] : keys;
-  cursor.takeAll('with', 'totals');
+  if (cursor.takeAll('with', 'totals')) addModifier(node, 'with totals');
 }
 
 function namedWindow(cursor: Cursor): Window {

@@ -2,7 +2,7 @@
 import { wordSet } from '../../base/word-set';
 import type { ColumnDefinition, TableOption } from '../statement-tree';
 import type { Expression, Identifier } from '../tree';
-import { ordering } from './call';
+import { ordering } from './window';
 import { NONE, type Cursor, type Draft } from './cursor';
 import { dataType } from './data-type';
 import { expression, operand } from './expression';

@@ -4,9 +4,9 @@ import { once } from '../../../base/query';
 import type { Span } from '../../../base/source-file';
 
 import type { Expression } from '../../../sql/tree';
-import type { Step } from '../../scripts/step';
-import { stepsOf } from '../../scripts/steps';
-import type { Sql } from '../../sql-of';
+import type { Step } from '../../../semantic/scripts/step';
+import { stepsOf } from '../../../semantic/scripts/steps';
+import type { Sql } from '../../../semantic/sql';
 
 interface Setting {
   readonly variable: Span;

@@ -1,7 +1,7 @@
 import { isOnlyIncremental, watermarksOf } from '../../../analysis/refresh/bounds';
 import type { TableRefresh } from '../../../analysis/refresh/description';
 import { carriesStoredRows, filtersIn, flowOf } from '../../../analysis/refresh/flow';
-import { tableFactsOf } from '../../../analysis/scripts/table-facts';
+import { tableFactsOf } from '../../../semantic/scripts/table-facts';
 import { refreshOf } from '../../../compile/plan/refresh';
 import { adapterNamed } from '../../../dialects/adapters/adapters';
 import { incrementalFactsOf } from '../../../dialects/adapters/incremental';

@@ -1,4 +1,4 @@
-import { isEquality } from '../../../analysis/conditions';
+import { isEquality } from '../../../semantic/scripts/conditions';
 import { boundsOver, isOnlyIncremental, type Bound } from '../../../analysis/refresh/bounds';
 import type { TableRefresh } from '../../../analysis/refresh/description';
 import { carriesStoredRows, exclusionsOf, filtersIn, type Filter } from '../../../analysis/refresh/flow';

@@ -2,8 +2,8 @@ import { hasCompanion, type StepKind } from '../../../analysis/refresh/companion
 import type { TableRefresh } from '../../../analysis/refresh/description';
 import { mayHaveSetting } from '../../../analysis/refresh/settings';
 import { readsOfVersions } from '../../../analysis/refresh/versions';
-import { mayBeSameTable } from '../../../analysis/scripts/table-facts';
-import { tableNamed } from '../../../analysis/tables';
+import { mayBeSameTable } from '../../../semantic/scripts/table-facts';
+import { tableNamed } from '../../../semantic/table';
 import { defineRule } from '../../rule';
 import { after, fixIn } from '../refreshes/edits';
 import { placeIn } from '../refreshes/places';

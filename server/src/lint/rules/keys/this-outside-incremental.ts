@@ -1,8 +1,8 @@
 import { Names } from '../../../analysis/columns/names';
 import type { TableRefresh } from '../../../analysis/refresh/description';
 import { filtersIn, isSelect, reachOf, tableReadsIn, type Reach } from '../../../analysis/refresh/flow';
-import { sqlFrom, sqlOf, type Sql } from '../../../analysis/sql-of';
-import { tableNamed } from '../../../analysis/tables';
+import { sqlFrom, sqlOf, type Sql } from '../../../semantic/sql';
+import { tableNamed } from '../../../semantic/table';
 import { encloses } from '../../../base/source-file';
 import { compiledAlone, compiledHooks } from '../../../compile/compiled';
 import { refreshOf } from '../../../compile/plan/refresh';

@@ -1,6 +1,6 @@
 import { namesOf } from '../../../analysis/columns/names';
 import { nodesAtTable } from '../../../analysis/scripts/relation-names';
-import { tableNamed, type Table } from '../../../analysis/tables';
+import { tableNamed, type Table } from '../../../semantic/table';
 import type { Node } from '../../../project/handles';
 import { defineRule } from '../../rule';
 

@@ -1,7 +1,7 @@
 // Edits of compiled SQL, each carried back to the template text that wrote it.
 import type { Filter } from '../../../analysis/refresh/flow';
-import { conjunctsOf } from '../../../analysis/conditions';
-import type { Sql } from '../../../analysis/sql-of';
+import { conjunctsOf } from '../../../semantic/scripts/conditions';
+import type { Sql } from '../../../semantic/sql';
 import type { TextEdit } from '../../../base/edit';
 import { textAt, type Location, type Span } from '../../../base/source-file';
 import type { Fix } from '../../rule';

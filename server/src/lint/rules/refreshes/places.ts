@@ -1,6 +1,6 @@
 // Where a finding on a refresh points.
 import type { TableRefresh } from '../../../analysis/refresh/description';
-import { hasTarget } from '../../../analysis/scripts/steps';
+import { hasTarget } from '../../../semantic/scripts/steps';
 import { textAt, type Location, type Span } from '../../../base/source-file';
 import { settingsOf } from '../../../compile/config';
 import type { Node } from '../../../project/handles';

@@ -2,7 +2,7 @@ import type { TableRefresh } from '../../../analysis/refresh/description';
 import { refreshOfModel } from '../../../analysis/refresh/of-model';
 import { refreshesOfLoad } from '../../../analysis/refresh/of-statement';
 import { loadOfScript, loadsOfNode } from '../../../analysis/scripts/loads';
-import { hasSql } from '../../../analysis/sql-of';
+import { hasSql } from '../../../semantic/sql';
 import { scriptAt } from '../../../project/scripts';
 import type { Workspace } from '../../../project/workspace';
 import { enabledNodesIn } from '../../subjects';

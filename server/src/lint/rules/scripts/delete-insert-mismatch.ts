@@ -1,4 +1,4 @@
-import { isEquality } from '../../../analysis/conditions';
+import { isEquality } from '../../../semantic/scripts/conditions';
 import type { Load } from '../../../analysis/scripts/loads';
 import { distanceBetween, pointOf } from '../../../analysis/scripts/points';
 import { ageLimitOf, boundsIn, insertedBounds, type Bound } from '../../../analysis/scripts/ranges';

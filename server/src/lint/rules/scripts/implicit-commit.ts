@@ -1,7 +1,7 @@
 import { changesOfLoad, type Load } from '../../../analysis/scripts/loads';
 import { reloadsIn } from '../../../analysis/scripts/reloads';
-import { fills, type Step, type TableStep } from '../../../analysis/scripts/step';
-import { changesWorkTable } from '../../../analysis/scripts/work-tables';
+import { fills, type Step, type TableStep } from '../../../semantic/scripts/step';
+import { changesWorkTable } from '../../../semantic/scripts/work-tables';
 import { grouped } from '../../../base/grouped';
 import { referencesOn } from '../../../dialects/engines';
 import { findAll } from '../../../sql/walk';

@@ -1,6 +1,6 @@
 import { insertsValues } from '../../../analysis/scripts/inserted-rows';
 import { changesOfLoad, isColumnar, layoutOf, type Load } from '../../../analysis/scripts/loads';
-import { fills } from '../../../analysis/scripts/step';
+import { fills } from '../../../semantic/scripts/step';
 import { referencesOn } from '../../../dialects/engines';
 import { defineRule } from '../../rule';
 import { byTable, COST_OF_A_WRITE, nameOf, placeOf } from './reporting';

@@ -1,8 +1,8 @@
 // How findings on a step name it and point at it.
 import { withoutDefaultSchema } from '../../../analysis/scripts/relation-names';
-import type { TableStep } from '../../../analysis/scripts/step';
-import type { Sql } from '../../../analysis/sql-of';
-import { tableNamed } from '../../../analysis/tables';
+import type { TableStep } from '../../../semantic/scripts/step';
+import type { Sql } from '../../../semantic/sql';
+import { tableNamed } from '../../../semantic/table';
 import { grouped } from '../../../base/grouped';
 import type { Span } from '../../../base/source-file';
 import { dottedName } from '../../../sql/names';

@@ -1,7 +1,7 @@
 import { changesOfLoad, type Load } from '../../../analysis/scripts/loads';
 import { ageLimitOf, type Bound } from '../../../analysis/scripts/ranges';
-import type { TableStep } from '../../../analysis/scripts/step';
-import { tableFactsOf } from '../../../analysis/scripts/table-facts';
+import type { TableStep } from '../../../semantic/scripts/step';
+import { tableFactsOf } from '../../../semantic/scripts/table-facts';
 import { referencesOn } from '../../../dialects/engines';
 import { defineRule, type Fix } from '../../rule';
 import { fixOf, textOf } from './fixes/edits';

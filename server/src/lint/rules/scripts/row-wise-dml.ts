@@ -1,7 +1,7 @@
 import { changesOfLoad, isColumnar, layoutOf, type Load } from '../../../analysis/scripts/loads';
 import { equalitiesOf, isConstant, picksByKey, picksSlice } from '../../../analysis/scripts/picked-rows';
-import type { TableStep } from '../../../analysis/scripts/step';
-import { tableFactsOf } from '../../../analysis/scripts/table-facts';
+import type { TableStep } from '../../../semantic/scripts/step';
+import { tableFactsOf } from '../../../semantic/scripts/table-facts';
 import { grouped } from '../../../base/grouped';
 import { referencesOn } from '../../../dialects/engines';
 import { defineRule } from '../../rule';

@@ -1,6 +1,6 @@
 import { isBulkLoad, rowsSpelledOutBy } from '../../../analysis/scripts/inserted-rows';
 import { changesOfLoad, isColumnar, layoutOf, stepsOfLoad, type Load } from '../../../analysis/scripts/loads';
-import type { Step } from '../../../analysis/scripts/step';
+import type { Step } from '../../../semantic/scripts/step';
 import type { SourceFile } from '../../../base/source-file';
 import type { DialectName } from '../../../dialects/dialect';
 import { dialects } from '../../../dialects/engines';

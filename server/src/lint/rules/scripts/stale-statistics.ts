@@ -1,9 +1,9 @@
 import { insertsValues } from '../../../analysis/scripts/inserted-rows';
 import { changesOfLoad, stepsOfLoad, type Load } from '../../../analysis/scripts/loads';
 import { clearsWhole, reloadsIn } from '../../../analysis/scripts/reloads';
-import { fills, type TableStep } from '../../../analysis/scripts/step';
-import { mayBeSameTable } from '../../../analysis/scripts/table-facts';
-import { lifetimeOf, liveKeyOf } from '../../../analysis/scripts/work-tables';
+import { fills, type TableStep } from '../../../semantic/scripts/step';
+import { mayBeSameTable } from '../../../semantic/scripts/table-facts';
+import { lifetimeOf, liveKeyOf } from '../../../semantic/scripts/work-tables';
 import { grouped } from '../../../base/grouped';
 import { referencesOn } from '../../../dialects/engines';
 import { statisticsStatement } from '../../../dialects/idioms/statements';

@@ -7,7 +7,7 @@ import { incrementalSql, modelExample } from '../refreshes/examples';
 import { placeOfRefresh } from '../refreshes/places';
 import { aggregatesIn, isGrouped, isSelect, lastScopesOf } from '../../../analysis/refresh/flow';
 import { grainByName, namesId } from '../../../analysis/refresh/time/column-names';
-import { conjunctsOf } from '../../../analysis/conditions';
+import { conjunctsOf } from '../../../semantic/scripts/conditions';
 import { quote } from '../refreshes/places';
 
 export const appendNoGuard = defineRule<TableRefresh>({

@@ -2,7 +2,7 @@ import { bindingOf } from '../../../analysis/columns/binding';
 import { factsIn } from '../../../analysis/columns/facts';
 import { formOf } from '../../../analysis/columns/form';
 import type { Input } from '../../../analysis/columns/scopes';
-import { conjunctsOf, testedForNull } from '../../../analysis/conditions';
+import { conjunctsOf, testedForNull } from '../../../semantic/scripts/conditions';
 import type { TableRefresh } from '../../../analysis/refresh/description';
 import { findOwn, isSelect, reachOfRefresh, type Filter } from '../../../analysis/refresh/flow';
 import { mayHaveSetting } from '../../../analysis/refresh/settings';

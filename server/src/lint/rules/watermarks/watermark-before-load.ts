@@ -9,9 +9,9 @@ import { MomentReader, type Moment } from '../../../analysis/refresh/time/moment
 import { settingOf } from '../../../analysis/refresh/time/variables';
 import { loadsOfNode } from '../../../analysis/scripts/loads';
 import { boundsIn } from '../../../analysis/scripts/ranges';
-import { hasTarget } from '../../../analysis/scripts/steps';
-import { mayBeSameTable } from '../../../analysis/scripts/table-facts';
-import { tableNamed } from '../../../analysis/tables';
+import { hasTarget } from '../../../semantic/scripts/steps';
+import { mayBeSameTable } from '../../../semantic/scripts/table-facts';
+import { tableNamed } from '../../../semantic/table';
 import { valueTraitsOf } from '../../../dialects/value-traits';
 import type { Expression } from '../../../sql/tree';
 import { findAll } from '../../../sql/walk';

@@ -1,4 +1,4 @@
-import { isEquality } from '../../../analysis/conditions';
+import { isEquality } from '../../../semantic/scripts/conditions';
 import {
   boundsOf,
   closingBoundOf,

@@ -1,5 +1,5 @@
 // Lists as users write them: items of a select, arguments of a call, or names in Jinja or YAML.
-import type { Sql } from '../../../../analysis/sql-of';
+import type { Sql } from '../../../../semantic/sql';
 import type { TextEdit } from '../../../../base/edit';
 import { startOfLine } from '../../../../base/lines';
 import { overlaps, textAt, type Location, type Span } from '../../../../base/source-file';

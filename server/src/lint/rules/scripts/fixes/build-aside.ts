@@ -1,5 +1,5 @@
 import type { Reload } from '../../../../analysis/scripts/reloads';
-import type { Step, TableStep } from '../../../../analysis/scripts/step';
+import type { Step, TableStep } from '../../../../semantic/scripts/step';
 import type { TextEdit } from '../../../../base/edit';
 import { idiomsOf } from '../../../../dialects/idioms/of-dialect';
 import { renameStatement, swapSteps } from '../../../../dialects/idioms/statements';

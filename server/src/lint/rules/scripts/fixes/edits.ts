@@ -1,5 +1,5 @@
 // Edits of a script's SQL, carried back to its file.
-import type { Sql } from '../../../../analysis/sql-of';
+import type { Sql } from '../../../../semantic/sql';
 import type { TextEdit } from '../../../../base/edit';
 import { startOfLine } from '../../../../base/lines';
 import type { Span } from '../../../../base/source-file';

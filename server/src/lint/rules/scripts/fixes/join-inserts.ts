@@ -1,5 +1,5 @@
 import { rowsSpelledOutBy } from '../../../../analysis/scripts/inserted-rows';
-import type { TableStep } from '../../../../analysis/scripts/step';
+import type { TableStep } from '../../../../semantic/scripts/step';
 import type { TextEdit } from '../../../../base/edit';
 import { gapEnd } from '../../../../sql/lexemes';
 import type { Row } from '../../../../sql/tree';

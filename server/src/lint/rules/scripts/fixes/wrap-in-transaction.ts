@@ -1,6 +1,6 @@
 import type { Reload } from '../../../../analysis/scripts/reloads';
-import type { Step } from '../../../../analysis/scripts/step';
-import { stepsOf } from '../../../../analysis/scripts/steps';
+import type { Step } from '../../../../semantic/scripts/step';
+import { stepsOf } from '../../../../semantic/scripts/steps';
 import { beginStatement, commitStatement } from '../../../../dialects/idioms/statements';
 import type { Fix } from '../../../rule';
 import { addingAfter, addingBefore, fixOf } from './edits';

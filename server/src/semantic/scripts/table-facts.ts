@@ -6,7 +6,7 @@ import type { Dialect } from '../../dialects/dialect';
 import type { Script } from '../../project/handles';
 import { scriptFileOf, scriptsOf } from '../../project/scripts';
 import type { Workspace } from '../../project/workspace';
-import { sqlOfScript, type Sql } from '../sql-of';
+import { sqlOfScript, type Sql } from '../sql';
 import { tablesDeclaredIn, type TableFacts } from './declared-tables';
 
 export const lastPartOf = (key: string): string => key.slice(key.lastIndexOf('.') + 1);

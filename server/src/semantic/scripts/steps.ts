@@ -5,7 +5,7 @@ import { dottedName } from '../../sql/names';
 import { parseSql } from '../../sql/parse';
 import type { Block, Branch, Routine, Statement, Transaction } from '../../sql/statement-tree';
 import type { Expression, TableName } from '../../sql/tree';
-import type { Sql } from '../sql-of';
+import type { Sql } from '../sql';
 import { actionsOf, readsOf, type Naming } from './actions';
 import type { Action, Step, TableStep, TableUse, TransactionScope } from './step';
 

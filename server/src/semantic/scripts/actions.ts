@@ -15,7 +15,7 @@ import type {
 import { tablesReadBy } from '../../sql/tables-read';
 import type { Query, TableName } from '../../sql/tree';
 import type { SqlNode } from '../../sql/walk';
-import { constantTruthOf, selectsNoRows } from '../no-rows';
+import { constantTruthOf, selectsNoRows } from './no-rows';
 import type { Action, Effect, TableUse } from './step';
 
 export interface Naming {

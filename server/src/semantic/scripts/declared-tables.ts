@@ -6,7 +6,7 @@ import { dottedName } from '../../sql/names';
 import type { AlterAction, ColumnDefinition, TableOption } from '../../sql/statement-tree';
 import type { Expression } from '../../sql/tree';
 import { findAll } from '../../sql/walk';
-import type { Sql } from '../sql-of';
+import type { Sql } from '../sql';
 import type { TableStep } from './step';
 import { stepsByTable } from './steps';
 

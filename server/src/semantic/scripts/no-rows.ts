@@ -1,4 +1,4 @@
-import type { Expression, Query, Select } from '../sql/tree';
+import type { Expression, Query, Select } from '../../sql/tree';
 import { conjunctsOf } from './conditions';
 
 /** Of `true`, `1`, `1 = 0` and the like. Undefined for a condition that depends on the row. */

@@ -1,6 +1,6 @@
 import type { Branch, Loop, Routine, Statement } from '../../sql/statement-tree';
 import type { TableName } from '../../sql/tree';
-import type { Sql } from '../sql-of';
+import type { Sql } from '../sql';
 
 export interface TableUse {
   /** Dotted, in lower case, without quotes, and with the schema that an earlier `USE` chose. */

@@ -1,4 +1,4 @@
-import type { ColumnReference, Expression } from '../sql/tree';
+import type { ColumnReference, Expression } from '../../sql/tree';
 
 /** The conditions that must all hold. */
 export function conjunctsOf(condition: Expression | undefined): Expression[] {

@@ -3,7 +3,7 @@ import type { Node, Script } from '../project/handles';
 import { dottedName } from '../sql/names';
 import type { TableName } from '../sql/tree';
 import { ordinalsOf } from './scripts/work-tables';
-import type { Sql } from './sql-of';
+import type { Sql } from './sql';
 
 /** What a table's name in SQL stands for. */
 export interface Table {

@@ -7,7 +7,7 @@ import { scriptFileOf, scriptsOf } from '../../project/scripts';
 import type { Workspace } from '../../project/workspace';
 import type { AlterAction } from '../../sql/statement-tree';
 import type { TableName } from '../../sql/tree';
-import { sqlOfScript, type Sql } from '../sql-of';
+import { sqlOfScript, type Sql } from '../sql';
 import { fills, mayBothRun, type Step, type TableStep, type TableUse } from './step';
 import { stepsOf } from './steps';
 
