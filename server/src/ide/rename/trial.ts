@@ -1,5 +1,5 @@
 // Makes a rename in a copy of the workspace, to see what else it changes.
-import { dialectOfProject } from '../../analysis/sql-of';
+import { dialectOfProject } from '../../semantic/sql';
 import { applyEdits, type FileChange } from '../../base/edit';
 import { sameItems } from '../../base/query';
 import { compiledAlone } from '../../compile/compiled';

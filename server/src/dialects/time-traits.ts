@@ -1,0 +1,30 @@
+import type { Dialect, DialectName } from './dialect';
+
+/** How an engine cuts and moves times. Where a fact is absent, it does as Postgres does. */
+interface TimeTraits {
+  /** `date_trunc` and `dateadd` give a date for a date, and not a timestamp. */
+  readonly keepsDates?: boolean;
+  /** So does adding an interval of whole days. */
+  readonly intervalsKeepDates?: boolean;
+  /** Cutting any time down to a week or more gives a date. */
+  readonly longPeriodsAreDates?: boolean;
+  readonly weeksStartOnSunday?: boolean;
+}
+
+const KEEPS_DATES: TimeTraits = { keepsDates: true, intervalsKeepDates: true };
+
+const TRAITS: Partial<Record<DialectName, TimeTraits>> = {
+  snowflake: KEEPS_DATES,
+  trino: KEEPS_DATES,
+  athena: KEEPS_DATES,
+  mysql: KEEPS_DATES,
+  spark: KEEPS_DATES,
+  databricks: KEEPS_DATES,
+  hive: KEEPS_DATES,
+  impala: KEEPS_DATES,
+  clickhouse: { ...KEEPS_DATES, longPeriodsAreDates: true },
+  bigquery: { keepsDates: true, weeksStartOnSunday: true },
+  sqlserver: { keepsDates: true, weeksStartOnSunday: true },
+};
+
+export const timeTraitsOf = ({ name }: Dialect): TimeTraits => TRAITS[name] ?? {};

@@ -1,0 +1,43 @@
+import { queryBy } from '../base/query';
+import { isOnCycle } from '../compile/graph';
+import type { Node } from '../project/handles';
+import { ancestorsFirst } from './ancestors-first';
+import type { Column } from './column';
+import type { Lowered } from './lower/lower';
+import { loweredOf } from './lowered';
+import { schemaOf } from './schema';
+import { hasSql } from './sql';
+
+/** A column of a model, with the SQL that its spans lie in. */
+export interface OutputColumn {
+  readonly lowered: Lowered;
+  readonly column: Column;
+}
+
+/** Undefined for a node with no SQL to follow, and for a column that its query does not give. */
+export function outputColumn(
+  node: Node,
+  key: string,
+  run: 'first' | 'incremental' = 'first',
+): OutputColumn | undefined {
+  if (!hasSql(node) || isOnCycle(node)) return undefined;
+  const lowered = loweredOf(node, run);
+  const column = lowered.query?.columns.find({ name: key, key });
+  return column && { lowered, column };
+}
+
+/** A query about one column, by its key, that may ask the same about columns of the node's parents. */
+export function columnQuery<Answer>(
+  compute: (node: Node, key: string) => Answer,
+  same: (earlier: Answer, later: Answer) => boolean,
+): (node: Node, key: string) => Answer {
+  const ask = queryBy((node: Node, key: string): Answer => {
+    const settle = (ancestor: Node): void => {
+      const { columns, gap } = schemaOf(ancestor);
+      for (const column of columns) ask(ancestor, column.key);
+      if (gap) ask(ancestor, key);
+    };
+    return ancestorsFirst(node, settle, () => compute(node, key));
+  }, same);
+  return ask;
+}

@@ -1,0 +1,33 @@
+import { DATE, INTEGER, TEXT, TIMESTAMP } from '../types/type';
+import { alike, type SqlFunction } from './sql-function';
+
+const clock = { nulls: 'never', volatility: 'clock' } as const;
+
+export const TIME_FUNCTIONS: readonly SqlFunction[] = [
+  {
+    name: 'current_timestamp',
+    synonyms: `current_datetime localtimestamp now now64 getdate getutcdate sysdate sysdatetime sysutcdatetime
+      systimestamp sysdatetimeoffset clock_timestamp statement_timestamp transaction_timestamp utc_timestamp`,
+    returns: TIMESTAMP,
+    ...clock,
+  },
+  { name: 'current_date', synonyms: 'today curdate utc_date', returns: DATE, ...clock },
+  { name: 'current_time', synonyms: 'localtime', returns: { family: 'time' }, ...clock },
+
+  // Lowering brings every spelling to these four, and gives the first two their type.
+  { name: 'date_trunc', nulls: 'strict' },
+  { name: 'date_add', nulls: 'strict' },
+  { name: 'date_diff', returns: INTEGER, nulls: 'strict' },
+  { name: 'extract', returns: INTEGER, nulls: 'strict' },
+
+  { name: 'toyyyymmdd', returns: INTEGER, nulls: 'strict', monotonicIn: 'day' },
+  { name: 'toyyyymm', returns: INTEGER, nulls: 'strict', monotonicIn: 'month' },
+  ...alike('date to_date', { returns: DATE, monotonicIn: 'day' }),
+  ...alike('make_date last_day', { returns: DATE }),
+  ...alike(
+    `timestamp datetime to_timestamp to_timestamp_ntz todatetime todatetime64 from_unixtime timestamp_seconds
+    timestamp_millis timestamp_micros`,
+    { returns: TIMESTAMP, monotonicIn: 'value' },
+  ),
+  ...alike('format_date formatdatetime', { returns: TEXT }),
+];

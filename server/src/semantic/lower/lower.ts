@@ -1,0 +1,31 @@
+import type { ColumnRef } from '../expr';
+import type { Cte, Project, Query, Source } from '../relation';
+import type { Sql } from '../sql';
+import type { Statement } from '../statement';
+import { Lowering, type Catalog, type Observer, type Star } from './lowering';
+import { lowerStatements, variablesIn } from './statements';
+
+/** One piece of SQL with its names resolved. `sql.map.originOf(span)` finds any part of it in the user's files. */
+export interface Lowered {
+  readonly sql: Sql;
+  readonly statements: readonly Statement[];
+  /** The rows of its last query, which for a model is the model. */
+  readonly query: Query | undefined;
+
+  /** Every column that the SQL names or counts to. A name inside a named window is here once for each use of it. */
+  readonly references: readonly ColumnRef[];
+  /** Every entry of a FROM clause, select, CTE and star, also where nothing reads it. */
+  readonly sources: readonly Source[];
+  readonly projects: readonly Project[];
+  readonly ctes: readonly Cte[];
+  readonly stars: readonly Star[];
+}
+
+export function lower(sql: Sql, catalog: Catalog, observe?: Observer): Lowered {
+  const lowering = new Lowering(sql, catalog, observe);
+  for (const name of sql.tree.statements.flatMap(variablesIn)) lowering.variables.add(lowering.keyOf(name));
+  const statements = lowerStatements(lowering, sql.tree.statements);
+  const query = statements.findLast((statement) => statement.kind === 'select')?.rows;
+  const { references, sources, projects, ctes, stars } = lowering;
+  return { sql, statements, query, references, sources, projects, ctes, stars };
+}

@@ -1,0 +1,45 @@
+import type * as Syntax from '../../sql/tree';
+import { computed, NAMELESS, unresolved, type Column, type ColumnName, type Merged } from '../column';
+import { Columns } from '../columns';
+import { nullWhereAnyIs } from '../nullability';
+import type { Row, Values } from '../relation';
+import { commonType } from '../types/type';
+import { lowerExprs } from './expression';
+import type { Lowering } from './lowering';
+import type { Scope } from './scope';
+
+const MADE_UP_NAMES = 'The engine makes up the names of the columns of VALUES.';
+
+/** Each engine has its own: column1, col0, _col0. */
+const MADE_UP_NAME = /^_?c(ol(umn)?)?\d+$/i;
+
+export function lowerValues(lowering: Lowering, written: Syntax.Values, scope: Scope | undefined): Values {
+  const rows = written.rows.map(({ items, start, end }): Row => ({
+    cells: lowerExprs(lowering, items, scope),
+    start,
+    end,
+  }));
+  const list = (rows[0]?.cells ?? []).map((_, index) => columnAt(rows, index));
+  const suppose = (name: ColumnName): Column | undefined =>
+    MADE_UP_NAME.test(name.name) ? unresolved(name, 'ambiguous', MADE_UP_NAMES, list) : undefined;
+  const columns = new Columns(list, { reason: MADE_UP_NAMES, after: list.length, suppose, namesOnly: true });
+  return { kind: 'values', rows, columns, start: written.start, end: written.end };
+}
+
+function columnAt(rows: readonly Row[], index: number): Merged {
+  const cellsOf = () => rows.flatMap(({ cells }) => cells[index] ?? []);
+  const cells = cellsOf();
+  let columns: Column[] | undefined;
+  return {
+    kind: 'merged',
+    name: '',
+    key: '',
+    by: 'values',
+    type: commonType(cells.map(({ type }) => type)),
+    nullability: nullWhereAnyIs(cells),
+    // A dump has millions of cells, and few are ever followed.
+    get columns() {
+      return (columns ??= cellsOf().map((cell) => computed(NAMELESS, cell)));
+    },
+  };
+}

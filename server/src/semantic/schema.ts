@@ -1,0 +1,87 @@
+// The columns of a table, and no more. A model's readers depend on this, and not on its SQL.
+import { isDeepStrictEqual } from 'node:util';
+import { query } from '../base/query';
+import { touches } from '../base/source-file';
+import { isOnCycle } from '../compile/graph';
+import type { Node } from '../project/handles';
+import { nameKey } from '../sql/names';
+import type { WrittenName } from './column';
+import type { Gap } from './columns';
+import { declaredSchemaOf, snapshotColumnsOf, withDeclarations } from './declared-columns';
+import { assumedColumnOffsets } from './lower/assumptions';
+import type { Lowered } from './lower/lower';
+import { UNREAD } from './lower/lowering';
+import { loweredOf } from './lowered';
+import { MAYBE_NULL, NEVER_NULL, type Nullability, type Typed } from './nullability';
+import type { Relation } from './relation';
+import { tableFactsOf } from './scripts/table-facts';
+import { hasSql, type Sql } from './sql';
+import type { Table } from './table';
+import { excludesNull, writtenType } from './types/written-type';
+import { inputsOf } from './walk';
+
+export interface Schema {
+  /** In order. Where there is a gap, those that are known. */
+  readonly columns: readonly SchemaColumn[];
+  /** Absent when the columns are complete. */
+  readonly gap: Pick<Gap, 'reason' | 'after'> | undefined;
+}
+
+/** Only a table that the same script creates has spans. */
+export interface SchemaColumn extends WrittenName, Typed {}
+
+/** The table that a first run builds. Stays the same object while its names and types do. */
+export const schemaOf: (node: Node) => Schema = query((node: Node): Schema => {
+  if (!hasSql(node)) return declaredSchemaOf(node);
+  if (isOnCycle(node)) return { columns: [], gap: { reason: `${node.name} depends on itself.`, after: 0 } };
+  const lowered = loweredOf(node, 'first');
+  const selected = (lowered.query?.columns.list ?? []).map(({ name, key, type, nullability }) => ({
+    name,
+    key,
+    type,
+    nullability: withoutPlace(nullability),
+  }));
+  return { columns: withDeclarations(node, [...selected, ...snapshotColumnsOf(node)]), gap: gapOf(node, lowered) };
+}, isDeepStrictEqual);
+
+const withoutPlace = (nullability: Nullability): Nullability =>
+  nullability.kind === 'sometimes' ? { kind: 'sometimes', because: nullability.because } : nullability;
+
+function gapOf({ name }: Node, lowered: Lowered): Schema['gap'] {
+  if (!lowered.query) return { reason: UNREAD, after: 0 };
+  const { gap } = lowered.query.columns;
+  if (gap) return { reason: gap.reason, after: gap.after };
+  if (lowered.sql.errors.length > 0) return { reason: `${name} does not compile.`, after: 0 };
+  return assumesOutput(lowered)
+    ? { reason: `The SQL of ${name} depends on something that is unknown.`, after: 0 }
+    : undefined;
+}
+
+/** Whether a branch that was taken on an unknown bears on the result. One in a CTE does only if a star leads there. */
+function assumesOutput({ sql, query: result, ctes, stars }: Lowered): boolean {
+  const offsets = assumedColumnOffsets(sql);
+  if (offsets.length === 0 || !result) return false;
+  const hidden = new Map(ctes.map((cte) => [cte.name, cte]));
+  const reached = new Set<Relation>([result]);
+  for (const relation of reached) {
+    if (relation.kind === 'derived' && relation.cte) hidden.delete(relation.cte.name);
+    const listEnd = relation.kind === 'project' ? (relation.sources[0]?.start ?? relation.end) : undefined;
+    const passesColumns =
+      listEnd === undefined || stars.some(({ start }) => relation.start <= start && start <= listEnd);
+    if (passesColumns) for (const input of inputsOf(relation)) reached.add(input);
+  }
+  return offsets.some((offset) => ![...hidden.values()].some((cte) => touches(cte, offset)));
+}
+
+/** By the DDL of any script. It is never complete, since the table may have changed since that DDL ran. */
+export function schemaOfDeclaredTable(sql: Sql, table: Table): Schema | undefined {
+  const declared = table.script && tableFactsOf(table.script.workspace, sql, table.name)?.columns;
+  if (!declared) return undefined;
+  const columns = declared.map(({ name, quoted, type, notNull }) => ({
+    name,
+    key: nameKey({ name, quoted }, sql.dialect),
+    type: type === undefined ? undefined : writtenType(type),
+    nullability: notNull || (type !== undefined && excludesNull(type, sql.dialect)) ? NEVER_NULL : MAYBE_NULL,
+  }));
+  return { columns, gap: { reason: `${table.name} may have more columns than its DDL lists.`, after: columns.length } };
+}
