@@ -8,6 +8,7 @@ const on = (parent: string, typed: Typed = {}) => ({ source_table: parent, ...ty
 
 /** By snippet: what it promises, and what is typed into it. */
 const MODELS: Record<string, [rows.Promised, Typed?]> = {
+  'truncate-reload': [rows.COPY],
   watermark: [rows.FIRST_PAST_THE_WATERMARK],
   'anti-join': [rows.FIRST_SEEN],
   'versions-view': [rows.NEWEST_OF_EACH_KEY, on('versions')],
@@ -30,6 +31,9 @@ const MODELS: Record<string, [rows.Promised, Typed?]> = {
   scd0: [rows.TYPE_0],
   scd1: [rows.NEWEST_OF_EACH_KEY],
   scd3: [rows.TYPE_3],
+  scd6: [rows.TYPE_6],
+  'watermark-table': [rows.NEWEST_PAST_THE_WATERMARK],
+  'snapshot-diff': [rows.DIFFS],
   'change-log': [rows.LOG_APPLIED, on('changes')],
   stage: [{ ...rows.COPY, query: 'select id, status, name, load_date from TARGET where length(hashdiff) = 32' }],
   'link-stage': [
@@ -117,6 +121,9 @@ describe.each(['postgres', 'duckdb'] as const)('on %s', (adapter) => {
         }
       }
     }
+    expect(await read('select loaded_until from main.m_watermark_table_watermark')).toEqual(['d4']);
+    const type6 = rows.periods('valid_from', 'valid_to');
+    expect(await read(type6.query.replace('TARGET', 'main.m_scd6'))).toEqual(type6.third);
     expect(await read('select code from main.country_codes')).toEqual(['007']);
     const { nodes, sources } = project.manifest();
     expect(sources['source.shop.staging.extract'].freshness.warn_after).toEqual({ count: 24, period: 'hour' });

@@ -4,8 +4,9 @@ import { FAMILIES } from '../../server/src/analysis/patterns/pattern';
 import { ADAPTERS } from '../../server/src/dialects/adapters/adapters';
 import { dialects } from '../../server/src/dialects/engines';
 import { idiomsOf } from '../../server/src/dialects/idioms/of-dialect';
-import { allSnippets } from '../../server/src/ide/snippets/catalog';
-import { snippetsFor } from '../snippets/typing';
+import { allSnippets, snippetNamed } from '../../server/src/ide/snippets/catalog';
+import { newFileKindOf } from '../../server/src/ide/snippets/new-file';
+import { completionsIn, snippetsFor } from '../snippets/typing';
 import { RUN, UNREAD } from '../snippets/unread';
 
 const table = (head: string[], rows: string[][]) =>
@@ -25,19 +26,37 @@ function someOf(all: string[], has: (name: string) => boolean) {
   return present.length <= absent.length ? present.join(', ') : `all but ${absent.join(', ')}`;
 }
 
-function whereOf({ name }) {
-  const inDbt = (adapter) => ['model', 'snapshot', 'yaml'].some((file) => snippetsFor(adapter, file).has(name));
-  return [
-    someOf(
-      engines.map((dialect) => dialect.name),
-      (dialect) => snippetsFor(dialect).has(name),
-    ),
-    someOf(
-      ADAPTERS.map((adapter) => adapter.name),
-      inDbt,
-    ),
-  ];
+const CREATES = {
+  snapshot: 'a snapshot',
+  reader: 'a view',
+  yaml: 'properties',
+  hook: 'a post-hook',
+  operation: 'an operation',
+};
+
+const offeredInModel = new Map(
+  ADAPTERS.map(({ name }) => [
+    name,
+    completionsIn({ 'models/a.sql': '‸' }, { adapter: name }).map(({ label }) => label),
+  ]),
+);
+
+function inDbt(snippet) {
+  if (snippet.inDbt) return `as ${names(snippet.inDbt.map(snippetNamed)).replace(', ', ' or ')}`;
+  const adapters = someOf([...offeredInModel.keys()], (adapter) =>
+    offeredInModel.get(adapter).includes(snippet.prefix),
+  );
+  const created = CREATES[snippet.macro ?? newFileKindOf(snippet)];
+  return created ? `${adapters}: creates ${created}` : adapters;
 }
+
+const whereOf = (snippet) => [
+  someOf(
+    engines.map((dialect) => dialect.name),
+    (dialect) => snippetsFor(dialect).has(snippet.name),
+  ),
+  inDbt(snippet),
+];
 
 function sectionOf([family, job]: string[]) {
   const snippets = byHand.filter(({ pattern }) => pattern.family === family);
@@ -80,13 +99,28 @@ Each pattern has a snippet, written for the file's dialect or the project's adap
 | To | Do |
 | --- | --- |
 | Insert a pattern that you know | Type its prefix, such as \`refresh-scd2\`, at the start of a line. Where a statement starts, \`scd2\` is enough. |
-| Search by the job to be done | Run *Insert Refresh Pattern*. Where the engine cannot do a pattern, the list offers the nearest one that it can. |
+| Search by the job to be done | Run *Insert Refresh Pattern*, and type words in any order, such as \`SCD type 2\`, \`CDC\` or \`retention\`. Where the engine cannot do a pattern, the list offers the nearest one that it can. |
 | Have the columns filled in | Add a colon and the source: \`refresh-merge:stg_orders\`. Without one, the source is the last table that the script creates above the cursor, or a model's only parent. |
 | Make a table model incremental | Choose *Make incremental* on its \`config\` call or first line. It needs a key, and a column such as \`updated_at\`. |
 
-Tab stops are linked, so a table or a key is typed once. The key and the time column that are filled in come from a \`unique\` test, a primary key or the columns' names: check them.
+A table or a key is typed once, wherever it stands. Tab goes to the next stop even while a suggestion shows; Enter takes the suggestion.
+
+A snippet that is filled in from a table names only that table's columns. The key is a column with a \`unique\` test or a primary key, or else \`id\`, or one named after the table. The time column is picked by its name. Check both. A part that no column seems to play is a blank, such as \`<time column>\`, which no engine runs until you fill it in.
 
 A snippet that loads by key expects one source row for each key, and no NULL key. One that needs a table of a particular shape creates it from the source's column types.
+
+## In a dbt model
+
+A pattern that is not a model's own query creates what it needs, named after the model. The tables below say which.
+
+| It becomes | Where | It runs |
+| --- | --- | --- |
+| A snapshot | The project's snapshot folder | With \`dbt snapshot\` or \`dbt build\` |
+| A view of the model, or properties | Beside the model | With the project |
+| A post-hook | A macro, and a \`config\` line at the top of the model | After each build of the model, which must store a table |
+| An operation | A macro | By hand, with \`dbt run-operation\` |
+
+A macro sends the statements of the script one at a time, and dbt stops at the first that fails. On Postgres and DuckDB, dbt's transaction then undoes the others.
 
 ## Choose one
 
@@ -108,8 +142,8 @@ ${table(['Scripts for', 'Checked', 'Neither run nor parsed', 'Written for'], eng
 
 | dbt forms | Checked |
 | --- | --- |
-| Postgres, DuckDB | Run under dbt-core through the same loads, by \`npm run test:dbt\`. |
-| Other adapters | Both runs of each model are compiled by Refresh Lens and parsed by sqlglot. They were not run. |
+| Postgres, DuckDB | Models, snapshots, hooks and operations are run under dbt-core, by \`npm run test:dbt\`. |
+| Other adapters | Both runs of each model are compiled by Refresh Lens and parsed by sqlglot. They were not run, and nor were their macros. |
 | AutomateDV 0.11.5, datavault4dbt 2.0.0 | Run once under dbt-core 1.11 on Postgres 15. The test suite does not repeat that, as it installs no packages. |
 
 No oldest version of any engine has been established. The MySQL scripts were also run once on MySQL 9.6, which the suite does not repeat.

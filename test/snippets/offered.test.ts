@@ -1,12 +1,14 @@
 import { readdirSync } from 'node:fs';
 import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
+import { searchPatterns } from '../../client/src/pattern-search';
 import { PATTERNS } from '../../server/src/analysis/patterns/pattern';
+import { configOf } from '../../server/src/compile/config';
 import { allSnippets, snippetNamed } from '../../server/src/ide/snippets/catalog';
 import { snippetChoices } from '../../server/src/ide/snippets/choices';
 import { SNIPPET_FILES } from '../../server/src/ide/snippets/files';
 import { field, withTabStops } from '../../server/src/ide/snippets/tab-stops';
-import { cursorIn } from '../support/workspace';
+import { cursorIn, nodeOf, onEngine, workspaceOf } from '../support/workspace';
 import { accept, completionsIn, snippetsFor } from './typing';
 
 const on = (dialect: string) => ({ settings: { dialect } });
@@ -61,6 +63,21 @@ describe('tab stops', () => {
     expect(text).toContain('ON t.user_key = s.user_key');
   });
 
+  test('two that happen to read the same are typed apart', () => {
+    const script = 'create table analytics.target_table (id int, plan text, updated_at timestamp);\nrefresh-‸';
+    const { insert } = completionsIn({ 'a.sql': script }, on('postgres')).find(
+      ({ label }) => label === 'refresh-merge',
+    )!;
+    const typed = insert!.replace('${1:analytics}', '${1:mart}').replace('${2:target_table}', '${2:plans}');
+    expect(accept(typed)).toContain('MERGE INTO mart.plans t\nUSING analytics.target_table s');
+  });
+
+  test('a column is not linked with a value of the same name', () => {
+    const files = { 'seeds/open.csv': 'id,closed\n1,2\n', 'models/a.sql': 'refresh-pivot:open‸' };
+    const typed = completionsIn(files)[0].insert!.replace(':open}', ':new}').replace(':closed}', ':paid}');
+    expect(accept(typed)).toMatch(/\['new', 'paid'\][^]*WHEN closed =[^]*ref\('open'\)/);
+  });
+
   test('dollar signs and braces stay as they are', () => {
     expect(accept(snippetsFor('postgres').get('change-trigger')!)).toContain('AS $$\nBEGIN');
     expect(accept(snippetsFor('postgres', 'model').get('watermark')!)).toContain("FROM {{ ref('source_table') }} s");
@@ -112,7 +129,7 @@ WHEN MATCHED AND s.synced_at >= t.synced_at THEN
       'target_table (id, plan, is_deleted, change_id)',
     );
     expect(textOf('refresh-soft-delete', { 'a.sql': script })).toContain(
-      'INSERT (id, plan, operation, change_id, updated_at, is_deleted)',
+      'INSERT (id, plan, operation, change_id, is_deleted)',
     );
   });
 
@@ -127,8 +144,60 @@ WHEN MATCHED AND s.synced_at >= t.synced_at THEN
   test('come from a dbt source', () => {
     const sources = 'sources: [{name: app, tables: [{name: users, columns: [{name: id}, {name: plan}]}]}]';
     expect(textOf('refresh-view:app.users', { 'models/s.yml': sources, 'models/a.sql': 'view:app.‸' })).toContain(
-      "SELECT s.id, s.plan, s.updated_at\nFROM {{ source('app', 'users') }} s",
+      "SELECT s.id, s.plan\nFROM {{ source('app', 'users') }} s",
     );
+  });
+
+  test('are the only ones that any snippet reads, and a part that none plays is a blank', () => {
+    const NAMES = ['order_id', 'customer_id', 'amount', 'note', 'ordered_at', 'synced_at', 'order_hk', 'ldts'];
+    const EXAMPLES = /\b(id|status|name|updated_at|event_date|parent_id|tier|region|s\.loaded_at)\b(?!')/;
+    const VAULT_EXAMPLES = /\b(entity_hk|link_hk|parent_hk|load_date|record_source)\b/;
+    const engine = fc.constantFrom('postgres', 'bigquery', 'spark', 'clickhouse');
+    const file = fc.constantFrom('load.sql', 'models/a.sql');
+    fc.assert(
+      fc.property(fc.subarray(NAMES, { minLength: 1 }), engine, file, (names, engine, file) => {
+        const create = `create table orders (${names.map((name) => `${name} int`).join()});\n`;
+        const files = { 'seeds/orders.csv': `${names.join()}\n`, [file]: `${file === 'load.sql' ? create : ''}‸` };
+        const { workspace, path, offset } = cursorIn(files, onEngine(engine));
+        for (const { name, insert } of snippetChoices(workspace, path, offset, 'orders')) {
+          const text = accept(insert).replace(/--.*/g, '');
+          expect(text, name).not.toMatch(EXAMPLES);
+          if (!name.includes('stage')) expect(text, name).not.toMatch(VAULT_EXAMPLES);
+        }
+      }),
+      { numRuns: 20 },
+    );
+  });
+
+  test('give no key that is named after another table', () => {
+    const keyOf = (table, header) =>
+      /unique_key='(.*?)'/.exec(
+        textOf(`refresh-merge:${table}`, { [`seeds/${table}.csv`]: header, 'models/a.sql': 'merge:‸' }),
+      )![1];
+    expect(keyOf('stg_orders', 'customer_id,order_id\n')).toBe('order_id');
+    expect(keyOf('companies', 'owner_id,company_id\n')).toBe('company_id');
+    expect(keyOf('orders', 'customer_id,amount\n')).toBe('<key column>');
+  });
+
+  test.each([
+    ['order_date', 'date'],
+    ['ordered_at', 'timestamp'],
+  ])('give BigQuery’s microbatch a partition for each day of %s', (column, type) => {
+    const files = { 'seeds/orders.csv': `id,updated_at,${column}\n` };
+    const text = textOf(
+      'refresh-microbatch:orders',
+      { ...files, 'models/a.sql': 'microbatch:‸' },
+      onEngine('bigquery'),
+    );
+    const config = configOf(nodeOf(workspaceOf({ ...files, 'models/a.sql': text }, onEngine('bigquery')), 'a'));
+    // The adapter refuses a granularity that is missing, or other than the batch's size.
+    expect(config.get('batch_size')).toBe('day');
+    expect(Object.fromEntries(config.get('partition_by'))).toEqual({
+      field: column,
+      data_type: type,
+      granularity: 'day',
+    });
+    expect(text).toContain(`SELECT id, updated_at, ${column}\n`);
   });
 
   test('are left out when a name could be taken for a template', () => {
@@ -157,8 +226,27 @@ describe('the list', () => {
     expect(merge.insert).toContain('ON DUPLICATE KEY UPDATE');
   });
 
+  test.each([
+    ['SCD type 2', 'scd2'],
+    ['scd2', 'scd2'],
+    ['slowly', 'scd0'],
+    ['slowly changing dimensions type 6', 'scd6'],
+    ['retention', 'active-flag'],
+    ['partition swap', 'partition-replace'],
+    ['Swap partitions', 'partition-replace'],
+    ['cdc', 'watermark-table'],
+    ['data vault sat', 'satellite'],
+  ])('finds %s', (typed, name) => {
+    for (const file of ['a.sql', 'models/a.sql'])
+      expect(searchPatterns(choicesIn({ [file]: '‸' }, on('postgres')), typed)[0].name).toBe(name);
+  });
+
+  test('finds nothing for a word that no pattern has', () => {
+    expect(searchPatterns(choicesIn({ 'a.sql': '‸' }), 'type banana')).toEqual([]);
+  });
+
   test('fills in the source that was picked', () => {
     const choices = choicesIn({ 'models/a.sql': '‸', 'seeds/plans.csv': 'id,price\n1,2\n' }, {}, 'plans');
-    expect(accept(choices.find(({ title }) => title === 'Table')!.insert)).toContain('SELECT s.id, s.price,');
+    expect(accept(choices.find(({ title }) => title === 'Table')!.insert)).toContain('SELECT s.id, s.price\n');
   });
 });

@@ -8,7 +8,7 @@ import { dialects } from '../../server/src/dialects/engines';
 import { snippetNamed } from '../../server/src/ide/snippets/catalog';
 import { findingsIn } from '../support/lint';
 import { nodeOf, scriptOf, workspaceOf } from '../support/workspace';
-import { accept, snippetsFor } from './typing';
+import { accept, completionsIn, pick, snippetsFor } from './typing';
 
 /** The stage that a vault snippet reads. Only its SQL shows that a column is a hash. */
 function stageFor(name: string) {
@@ -82,9 +82,22 @@ describe.each(ADAPTERS.map(({ name }) => name))('dbt on %s', (adapter) => {
     const found = byName(models.keys(), (name) =>
       check(name, { 'models/target_table.sql': accept(models.get(name)!) }),
     );
-    // The plain incremental model is named by the strategy that the adapter gives it.
+    // Two are named by the strategy that the adapter gives them. A diff that is kept in one table has tombstones.
     const keyed = { pattern: expect.stringMatching(/^(merge|delete-insert|upsert)$/), problems: [] };
-    expect(found).toEqual(byName(models.keys(), (name) => (name === 'incremental' ? keyed : expected(name))));
+    const otherwise = { incremental: keyed, 'watermark-table': keyed, 'snapshot-diff': expected('tombstone') };
+    expect(found).toEqual(byName(models.keys(), (name) => otherwise[name] ?? expected(name)));
+  });
+
+  test('the files that a model gains', () => {
+    const open = { 'models/target_table.sql': `${accept(models.get('watermark')!)}‸` };
+    const names = completionsIn({ 'models/a.sql': '‸' }, { adapter }).flatMap(({ pattern }) => pattern?.name ?? []);
+    const found = byName(names, (name) => {
+      const files = name === 'snapshot-dimension' ? { 'models/target_table.sql': '‸' } : open;
+      const typed = { staging: 'app', ...(name === 'change-trigger' && { source_table: 'events' }) };
+      const seed = { 'seeds/country_codes.csv': 'code\n007\n' };
+      return check(name, { ...seed, ...pick(name, files, { adapter, typed }) }).problems;
+    });
+    expect(found).toEqual(byName(names, () => []));
   });
 
   test('snapshots', () => {

@@ -1,6 +1,7 @@
 // Plays the editor's part: asks for completions, and fills in tab stops as VS Code would.
+import { snippetChoices } from '../../server/src/ide/snippets/choices';
 import { snippetCompletions } from '../../server/src/ide/snippets/completion';
-import { CURSOR, cursorIn, onEngine, type Files, type Options } from '../support/workspace';
+import { CURSOR, cursorIn, onEngine, ROOT, type Files, type Options } from '../support/workspace';
 
 /** By the example that a tab stop shows. */
 export type Typed = Record<string, string>;
@@ -26,12 +27,26 @@ const PATHS = { script: 'load.sql', model: 'models/a.sql', snapshot: 'snapshots/
 
 const offered = new Map<string, Map<string, string>>();
 
-/** What an empty file offers, by the snippet's name. `engine` is a dialect for a script, and otherwise an adapter. */
+/** What an empty file offers to hold itself, by the snippet's name. `engine` is a dialect for a script, and otherwise an adapter. */
 export function snippetsFor(engine: string, file: keyof typeof PATHS = 'script') {
   const id = `${engine} ${file}`;
   if (!offered.has(id)) {
     const completions = completionsIn({ [PATHS[file]]: CURSOR }, onEngine(engine));
-    offered.set(id, new Map(completions.map(({ label, insert }) => [label.replace('refresh-', ''), insert!])));
+    const inPlace = completions.filter(({ pattern }) => !pattern);
+    offered.set(id, new Map(inPlace.map(({ label, insert }) => [label.replace('refresh-', ''), insert!])));
   }
   return offered.get(id)!;
+}
+
+/** What picking a pattern in an open file leaves in each file that it writes, by path from the root. */
+export function pick(name: string, files: Files, { source = '', typed = {}, ...options } = {}) {
+  const { workspace, path, offset } = cursorIn(files, options);
+  const choice = snippetChoices(workspace, path, offset, source).find((each) => each.name === name);
+  if (!choice) throw new Error(`${name} is not offered.`);
+  const { insert, newFile, hook = '' } = choice;
+  const { text } = workspace.files.get(path)!;
+  return {
+    [path.slice(ROOT.length + 1)]: hook + text.slice(0, offset) + accept(insert, typed) + text.slice(offset),
+    ...(newFile && { [newFile.uri.slice(`file://${ROOT}/`.length)]: accept(newFile.insert, typed) }),
+  };
 }

@@ -25,6 +25,8 @@ export interface Completion {
   /** A few plain words beside the label. */
   readonly detail?: string;
   readonly documentation?: Markdown;
+  /** A pattern that needs a new file. No completion can write one, so the client is asked to insert it. */
+  readonly pattern?: { readonly name: string; readonly source: string | undefined } | undefined;
 }
 
 export interface Action {

@@ -26,8 +26,8 @@ export interface Requests {
   'refreshLens/previewOrigin': (params: PreviewParams & { readonly offset: number }) => Location[];
   'refreshLens/status': (params: { readonly uri: string }) => Status | null;
   'refreshLens/graph': (params: GraphOptions & { readonly uri: string }) => Graph | null;
-  /** The tables whose columns a pattern can be filled in with. */
-  'refreshLens/patternSources': (params: { readonly uri: string }) => string[];
+  /** The tables whose columns a pattern can be filled in with. `pattern` is the `name` of a choice. */
+  'refreshLens/patternSources': (params: { readonly uri: string; readonly pattern?: string }) => string[];
   /** `source` is one of those tables, or empty for example names. */
   'refreshLens/patterns': (params: {
     readonly uri: string;

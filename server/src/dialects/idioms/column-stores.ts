@@ -51,7 +51,11 @@ export const bigquery: Idioms = {
       `${query};`,
     ].join('\n'),
   partitions: { overwriteByMerge: true },
-  dbtPartitionBy: (column) => ['partition_by', `{'field': '${column}', 'data_type': 'date'}`],
+  dbtPartitionBy: (column, dataType = 'date') => [
+    'partition_by',
+    `{'field': '${column}', 'data_type': '${dataType}', 'granularity': 'day'}`,
+  ],
+  dbtPartitionsTimestamps: true,
   vaultPackages: ['automate_dv', 'datavault4dbt'],
 };
 

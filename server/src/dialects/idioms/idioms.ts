@@ -98,7 +98,9 @@ export interface Idioms {
   /** The dbt config that a model needs before its rows can be changed. */
   readonly dbtChangeableTable?: Setting;
   /** The dbt config that partitions a model by a date column. */
-  readonly dbtPartitionBy?: (column: string) => Setting;
+  readonly dbtPartitionBy?: (column: string, dataType?: string) => Setting;
+  /** That config can also make a partition of each day of a timestamp. */
+  readonly dbtPartitionsTimestamps?: boolean;
   /** dbt's `materialized_view` takes a query with a window function. */
   readonly dbtMaterializedView?: boolean;
   /** The Data Vault packages that have macros for the engine. */

@@ -5,7 +5,8 @@ import { remembered } from '../../base/query';
 import type { VaultPackage } from '../../dialects/idioms/idioms';
 import { SNIPPET_FILES } from './files';
 
-export type FileKind = 'script' | 'model' | 'snapshot' | 'yaml';
+/** A `reader` is a new model that reads the open one. */
+export type FileKind = 'script' | 'model' | 'snapshot' | 'yaml' | 'reader';
 
 /** The head of a snippet's file. */
 interface Head {
@@ -20,6 +21,18 @@ interface Head {
   readonly readers?: string;
   /** The snippets to offer where this one has no form, the nearest first. */
   readonly instead?: readonly string[];
+  /** The snippets that do the same in dbt, for a pattern that has no form of its own there. The first that fits is used. */
+  readonly inDbt?: readonly string[];
+  /** In dbt, the script becomes a macro: one that runs after each build of the model, or one that is run by hand. */
+  readonly macro?: 'hook' | 'operation';
+  /** In dbt, it works on the open model, and so takes no other source. */
+  readonly aboutModel?: boolean;
+  /** What follows the model's name in that of a new file. */
+  readonly suffix?: string;
+  /** Other names that people search for it by. */
+  readonly aka?: string;
+  /** Its time column need not be a date. */
+  readonly takesTimestamp?: boolean;
   /** Other example names for the time column and the attributes. */
   readonly time?: string;
   readonly columns?: readonly string[];

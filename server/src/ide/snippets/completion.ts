@@ -1,11 +1,11 @@
 import { startOfLine } from '../../base/lines';
 import { idiomsOf } from '../../dialects/idioms/of-dialect';
+import { fileName, isYaml } from '../../project/paths';
 import { codeBlock, md, paragraphs } from '../markdown';
 import type { Completion, CursorFeature } from '../results';
 import { allSnippets, PREFIX, type Snippet } from './catalog';
-import { textAt, type Cursor } from './insertion';
-import { placeOf } from './place';
-import { nearbySource, sourceChoices } from './sources';
+import { cursorIn, insertionOf, type Cursor, type Insertion } from './insertion';
+import { nearbySource, sourceChoices, type KnownSource } from './sources';
 import { withExamples, withTabStops } from './tab-stops';
 
 /** A prefix that is alone on its line so far, and perhaps a colon and the name of a source. */
@@ -20,18 +20,22 @@ function startsStatement(before: string): boolean {
   return line === undefined || /;\s*(--.*\s*)?$/.test(line);
 }
 
-function completionOf(snippet: Snippet, cursor: Cursor, label: string, span: Completion['span']): Completion[] {
-  const text = textAt(cursor, snippet);
-  if (text === undefined) return [];
-  const { file, dialect } = cursor.place;
-  const assumes = file === 'script' && idiomsOf(dialect).assumes;
+function completionOf({ snippet, text, newFile }: Insertion, { place }: Cursor) {
+  const assumes = place.file === 'script' && idiomsOf(place.dialect).assumes;
+  const isYamlText = place.file === 'yaml' || isYaml(newFile?.path ?? '');
   const documentation = paragraphs(
     snippet.when,
     md`**Cost:** ${snippet.cost}`,
-    assumes && md`Written for ${dialect.title}: ${assumes}.`,
-    codeBlock(withExamples(text).trimEnd(), file === 'yaml' ? 'yaml' : 'sql'),
+    assumes && md`Written for ${place.dialect.title}: ${assumes}.`,
+    newFile && md`Creates ${fileName(newFile.path)}.`,
+    codeBlock(withExamples(text ?? newFile?.text ?? '').trimEnd(), isYamlText ? 'yaml' : 'sql'),
   );
-  return [{ label, kind: 'snippet', span, insert: withTabStops(text), detail: snippet.title, documentation }];
+  return {
+    kind: 'snippet',
+    insert: newFile ? '' : withTabStops(text ?? ''),
+    detail: snippet.title,
+    documentation,
+  } as const;
 }
 
 export const snippetCompletions: CursorFeature<Completion[]> = (workspace, path, offset) => {
@@ -45,21 +49,28 @@ export const snippetCompletions: CursorFeature<Completion[]> = (workspace, path,
   const hasPrefix = typed !== '' && (PREFIX.startsWith(typed) || typed.startsWith(PREFIX));
   if (!hasPrefix && !startsStatement(text.slice(0, lineStart))) return [];
   const snippets = hasPrefix ? allSnippets() : allSnippets().filter(({ name }) => name.startsWith(typed));
-  const place = snippets.length > 0 ? placeOf(workspace, path) : undefined;
-  if (!place) return [];
+  const cursor = snippets.length > 0 ? cursorIn(workspace, path) : undefined;
+  if (!cursor) return [];
   const span = { start: offset - line.trimStart().length, end: offset };
 
+  function offer(snippet: Snippet, known: KnownSource | undefined, sourceName?: string): Completion[] {
+    const insertion = cursor && insertionOf(cursor, snippet, known);
+    // Text that stands in for the snippet's own has its own prefix, and would be listed twice.
+    if (!insertion || (insertion.snippet !== snippet && !insertion.newFile)) return [];
+    const label = sourceName === undefined ? snippet.prefix : `${snippet.prefix}:${sourceName}`;
+    const pattern = insertion.newFile && { name: snippet.name, source: sourceName };
+    return [{ label, span, pattern, ...completionOf(insertion, cursor) }];
+  }
+
   if (source === undefined) {
-    const cursor = { place, text, known: nearbySource(workspace, path, offset)?.read() };
-    return snippets.flatMap((snippet) => completionOf(snippet, cursor, snippet.prefix, span));
+    const known = nearbySource(workspace, path, offset)?.read();
+    return snippets.flatMap((snippet) => offer(snippet, known));
   }
   const snippet = snippets.find(({ name, prefix }) => typed === prefix || typed === name);
-  if (!snippet) return [];
+  if (!snippet || (cursor.model && snippet.aboutModel)) return [];
   return sourceChoices(workspace, path)
     .filter(({ name }) => name.toLowerCase().includes(source.toLowerCase()))
     .sort((a, b) => a.name.length - b.name.length)
     .slice(0, MOST_SOURCES)
-    .flatMap(({ name, read }) =>
-      completionOf(snippet, { place, text, known: read() }, `${snippet.prefix}:${name}`, span),
-    );
+    .flatMap(({ name, read }) => offer(snippet, read(), name));
 };

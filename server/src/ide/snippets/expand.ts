@@ -9,32 +9,55 @@ import {
 } from '../../dialects/idioms/statements';
 import type { Snippet } from './catalog';
 import type { Place } from './place';
-import { columnsFor, OWN_COLUMNS } from './roles';
+import { exampleColumns, knownColumns, OWN_COLUMNS, type Columns } from './roles';
 import type { KnownSource } from './sources';
-import { field } from './tab-stops';
+import { blank, field } from './tab-stops';
 import { render } from './templates';
 
-function tablesFor({ dbt }: Place, known: KnownSource | undefined) {
-  const sourceSchema = field(known?.schema ?? 'staging');
-  const parent = field(known?.table ?? 'source_table');
+/** What a snippet is written for. */
+export interface Setting {
+  readonly place: Place;
+  readonly known?: KnownSource | undefined;
+  /** Other names for the tables, where the text is not for the file that it was asked for in. */
+  readonly tables?: Partial<Tables>;
+}
+
+export interface Tables {
+  readonly source: string;
+  readonly sourceSchema: string;
+  /** The source's own name. */
+  readonly parent: string;
+  /** In dbt, the call that gives the source. */
+  readonly reference: string;
+  /** Another table beside the source. */
+  readonly relation: (name: string) => string;
+  readonly target: string;
+  /** What stands before the target's own name, with the dot. */
+  readonly qualifier: string;
+  /** The target's own name. */
+  readonly table: string;
+}
+
+export function tablesFor({ place: { dbt }, known }: Setting): Tables {
+  const sourceSchema = field(known?.schema ?? 'staging', 'source schema');
+  const parent = field(known?.table ?? 'source_table', 'source table');
+  const qualifier = `${field('analytics')}.`;
   const table = field('target_table');
-  if (dbt) {
-    const reference = known?.schema === undefined ? `ref('${parent}')` : `source('${sourceSchema}', '${parent}')`;
-    const relation = (name: string) => `{{ ref('${name}') }}`;
-    return { sourceSchema, parent, table, reference, relation, source: `{{ ${reference} }}`, target: '{{ this }}' };
-  }
-  const qualifier = known && known.schema === undefined ? '' : `${sourceSchema}.`;
-  const relation = (name: string) => qualifier + name;
-  return { sourceSchema, parent, table, relation, source: relation(parent), target: `${field('analytics')}.${table}` };
+  const reference = known?.schema === undefined ? `ref('${parent}')` : `source('${sourceSchema}', '${parent}')`;
+  const names = { sourceSchema, parent, reference, qualifier, table };
+  if (dbt)
+    return { ...names, relation: (name) => `{{ ref('${name}') }}`, source: `{{ ${reference} }}`, target: '{{ this }}' };
+  const relation = (name: string) => (known && known.schema === undefined ? name : `${sourceSchema}.${name}`);
+  return { ...names, relation, source: relation(parent), target: qualifier + table };
 }
 
 /** What the templates of snippets/ can name. */
-function contextFor(snippet: Snippet, place: Place, known: KnownSource | undefined): object {
-  const { file, dialect, dbt } = place;
+function contextFor(snippet: Snippet, setting: Setting): object {
+  const { file, dialect, dbt } = setting.place;
   const sql = idiomsOf(dialect);
-  const tables = tablesFor(place, known);
-  const columns = columnsFor(snippet, known);
-  const name = { qualifier: `${field('analytics')}.`, suffixed: (suffix: string) => tables.table + suffix };
+  const tables = { ...tablesFor(setting), ...setting.tables };
+  const columns = columnsFor(snippet, setting);
+  const name = { qualifier: tables.qualifier, suffixed: (suffix: string) => tables.table + suffix };
   return {
     ...tables,
     ...columns,
@@ -42,6 +65,7 @@ function contextFor(snippet: Snippet, place: Place, known: KnownSource | undefin
     dbt,
     sql,
     field,
+    blank,
     engine: dialect,
     package: snippet.package,
     aliasesEveryColumn: dbt && sql.keepsQualifiers,
@@ -61,21 +85,26 @@ function contextFor(snippet: Snippet, place: Place, known: KnownSource | undefin
   };
 }
 
-/** A column of the source gives way to one of the same name that the snippet makes. */
-function withoutClashes(snippet: Snippet, place: Place, known: KnownSource): KnownSource {
-  const clashes = (name: string) =>
-    OWN_COLUMNS.has(name) && name !== snippet.time && expand(snippet, place)?.includes(name);
-  return { ...known, columns: known.columns.filter((name) => !clashes(name.toLowerCase())) };
+function columnsFor(snippet: Snippet, { place, known }: Setting): Columns {
+  if (!known || known.columns.length === 0) return exampleColumns(snippet);
+  // A column of the source gives way to one of the same name that the snippet makes.
+  const isMade = (name: string): boolean =>
+    OWN_COLUMNS.has(name) && name !== snippet.time && (expand(snippet, { place })?.includes(name) ?? false);
+  const copied = known.columns.filter((name) => !isMade(name.toLowerCase()));
+  return knownColumns(snippet, known, copied);
 }
 
-/** The snippet's text for a place, with its fields marked. Undefined where it has no form there. */
-export function expand(snippet: Snippet, place: Place, known?: KnownSource): string | undefined {
-  if (snippet.package && !idiomsOf(place.dialect).vaultPackages?.includes(snippet.package)) return undefined;
+/** The snippet's text, with its fields marked. Undefined where it has no form for the place. */
+export function expand(snippet: Snippet, setting: Setting): string | undefined {
+  const { file, dialect } = setting.place;
+  const forms = snippet.forms.filter(({ files }) => files.includes(file));
+  if (forms.length === 0) return undefined;
+  if (snippet.package && !idiomsOf(dialect).vaultPackages?.includes(snippet.package)) return undefined;
   // The vault packages' `source_model` is the name of a model.
-  const usable = snippet.package && known?.schema !== undefined ? undefined : known;
-  const context = contextFor(snippet, place, usable && withoutClashes(snippet, place, usable));
-  for (const { files, template } of snippet.forms) {
-    const text = files.includes(place.file) ? render(template, context) : '';
+  const isUsable = !snippet.package || setting.known?.schema === undefined;
+  const context = contextFor(snippet, isUsable ? setting : { ...setting, known: undefined });
+  for (const { template } of forms) {
+    const text = render(template, context);
     if (text !== '') return `${text}\n`;
   }
   return undefined;

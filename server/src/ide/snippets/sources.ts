@@ -27,7 +27,7 @@ export interface KnownSource {
   readonly key: string | undefined;
 }
 
-interface SourceChoice {
+export interface SourceChoice {
   readonly name: string;
   /** Works out the columns, so ask only for the chosen few. */
   readonly read: () => KnownSource;
@@ -60,7 +60,7 @@ export function writtenColumns(columns: readonly ColumnName[], dialect: Dialect)
 export const uniqueColumnOf = (node: Node): string | undefined =>
   declarationOf(node).columns.find(({ tests }) => tests.some(({ name }) => name === 'unique'))?.name;
 
-const choiceOfNode = (node: Node): SourceChoice => ({
+export const choiceOfNode = (node: Node): SourceChoice => ({
   name: node.sourceName === undefined ? node.name : `${node.sourceName}.${node.name}`,
   read() {
     // Where there is a gap, the known columns are still real ones, and a better start than examples.
@@ -98,7 +98,7 @@ function createdIn(script: Script, before = Infinity): SourceChoice[] {
     .map((create) => choiceOfCreate(names, create));
 }
 
-const isSelectable = (node: Node): boolean =>
+export const isSelectable = (node: Node): boolean =>
   ['model', 'seed', 'snapshot', 'source'].includes(node.kind) && isHarmless(node.name + (node.sourceName ?? ''));
 
 /** A project's models, seeds, snapshots and sources, or the tables that a script creates. */

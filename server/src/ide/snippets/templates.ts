@@ -21,6 +21,8 @@ const literal = (value: string | readonly string[]): string =>
 
 const FILTERS = {
   commas,
+  /** A statement as the value of a hook. */
+  hook: (statement: { toString(): string }) => `"${statement.toString().replace(/;$/, '')}"`,
   literal,
   subquery: (query: { toString(): string }) => `(\n${indented(query.toString())}\n)`,
   each: (items: readonly Item[], pattern: string) =>

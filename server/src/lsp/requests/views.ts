@@ -3,8 +3,7 @@ import type * as lsp from 'vscode-languageserver/node';
 import { offsetAt } from '../../base/line-index';
 import { lineageGraph } from '../../ide/graph/graph';
 import { originsOf, previewOf } from '../../ide/preview/preview';
-import { snippetChoices } from '../../ide/snippets/choices';
-import { sourceChoices } from '../../ide/snippets/sources';
+import { snippetChoices, sourceNamesFor } from '../../ide/snippets/choices';
 import { statusOf } from '../../ide/status';
 import { fileAt, type Baseline } from '../../project/workspace';
 import { answer } from '../answer';
@@ -38,7 +37,7 @@ export function registerViews(session: Session, problems: Problems): void {
     'refreshLens/graph',
     (path, options) => lineageGraph(workspace, path, options, (each) => problems.findingsIn(each)) ?? null,
   );
-  serve('refreshLens/patternSources', (path) => sourceChoices(workspace, path).map(({ name }) => name));
+  serve('refreshLens/patternSources', (path, { pattern }) => sourceNamesFor(workspace, path, pattern));
   serve('refreshLens/patterns', (path, { position, source }) =>
     snippetChoices(workspace, path, offsetAt(fileAt(workspace, path), position), source),
   );

@@ -44,6 +44,12 @@ const toItem = (
   insertTextFormat: kind === 'snippet' ? lsp.InsertTextFormat.Snippet : undefined,
 });
 
+function commandAfter({ kind, pattern }: Completion): lsp.Command | undefined {
+  if (pattern)
+    return lsp.Command.create('Insert the pattern', 'refreshLens.insertNamedPattern', pattern.name, pattern.source);
+  return kind === 'snippet' ? lsp.Command.create('Fill in the pattern', 'refreshLens.fillPattern') : undefined;
+}
+
 export function registerWriting(session: Session): lsp.ServerCapabilities {
   const { connection, workspace, client } = session;
   const hover = atCursor(session, (file, offset): lsp.Hover | null => {
@@ -59,8 +65,12 @@ export function registerWriting(session: Session): lsp.ServerCapabilities {
     atCursor(session, (file, offset, { context }: lsp.CompletionParams) => {
       const byQuote = QUOTES.includes(context?.triggerCharacter ?? '');
       const { items, complete } = completionsAt(workspace, file.path, offset, byQuote);
-      const usable = items.filter(({ kind }) => kind !== 'snippet' || hasSnippets);
-      return { isIncomplete: !complete, items: usable.map((item) => toItem(file, item)) };
+      const { hasCommands } = session.options;
+      const usable = items.filter(({ kind, pattern }) => (pattern ? hasCommands : kind !== 'snippet' || hasSnippets));
+      return {
+        isIncomplete: !complete,
+        items: usable.map((item) => ({ ...toItem(file, item), command: hasCommands ? commandAfter(item) : undefined })),
+      };
     }),
   );
 
