@@ -78,6 +78,15 @@ describe('changes, with no question,', () => {
       },
     ],
     [
+      'a key of the YAML in a set block',
+      {
+        'models/hub.sql': `{% set metadata %}
+sources:
+  WEB: {label: web}
+{% endset %}{% for m, about in fromyaml(metadata).sources.items() %}'{{ about.label }}' from {{ ref(m) }}{% endfor %}`,
+      },
+    ],
+    [
       'a model with data tests, and all else in YAML',
       {
         'macros/t.sql': '{% test positive(model, column_name) %}select * from {{ model }}{% endtest %}',
@@ -156,6 +165,7 @@ describe('asks first, and leaves the name as it is,', () => {
     `{% set m = 'web' %}select * from {{ ref(m) }} ${inProd("where channel = '{{ m }}'")}`,
     inProd("{{ labelled('web') }}"),
     "{{ tools.labelled('web') }}",
+    "{% set all %}{web: 1}{% endset %}{% for m in fromyaml(all) %}select '{{ m }}' from {{ ref(m) }}{% endfor %}",
   ])('where it is a value too: %s', (text) => {
     const macro = "{% macro labelled(m) %}select '{{ m }}' from {{ ref(m) }}{% endmacro %}";
     const tools = {

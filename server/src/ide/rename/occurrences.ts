@@ -1,7 +1,7 @@
 // Each place where a node's name is written or computed, and whether the rename may change it there.
 import { distinctBy } from '../../base/distinct';
 import { grouped } from '../../base/grouped';
-import { encloses, locate, startKeyOf, textAt, type Location } from '../../base/source-file';
+import { encloses, locate, startKeyOf, textAt, type Location, type SourceFile } from '../../base/source-file';
 import { childrenOf } from '../../compile/graph';
 import { resolve } from '../../compile/resolution';
 import type { Expression } from '../../jinja/syntax/tree';
@@ -12,6 +12,7 @@ import { fileName, folderOf, pathsUnder, resolvePath } from '../../project/paths
 import { profileOf } from '../../project/profile';
 import { genericTestOf } from '../../project/test-nodes';
 import { varsOf } from '../../project/vars';
+import { parseYaml } from '../../project/yaml/parse';
 import type { Yaml } from '../../project/yaml/tree';
 import { functionNameOf, stringArgumentsOf } from '../mentions/calls';
 import { mentionsOf } from '../navigation';
@@ -132,6 +133,24 @@ const implicitRefsTo = (node: Node): string[] =>
     return generic?.subject === node ? [startKeyOf(generic.test.location)] : [];
   });
 
+/** A run cannot trace a key of the YAML in a `set` block, where datavault4dbt lists a hub's source models. */
+function keysInSetBlocks({ name, package: pkg }: Node, file: SourceFile): Location[] {
+  return sitesIn(pkg, file).flatMap(({ syntax }) => {
+    const [text, ...others] = syntax.kind === 'set-block' ? syntax.body : [];
+    if (text?.kind !== 'text' || others.length > 0) return [];
+    const { root } = parseYaml({ path: file.path, text: textAt(locate(file, text)) });
+    return (root ? scalarsIn(root) : [])
+      .filter(({ scalar, access }) => access.at(-1) === DICT_KEY && textAt(scalar) === name)
+      .map(({ scalar: { start, end } }) => locate(file, { start: text.start + start, end: text.start + end }));
+  });
+}
+
+/** The place itself, unless the name that it computes is written in such a key. */
+function asWritten(node: Node, place: Location): Location[] {
+  const keys = textAt(place) === node.name ? [] : keysInSetBlocks(node, place.file);
+  return keys.length > 0 ? keys : [place];
+}
+
 /** Needs the whole graph. */
 export function occurrencesOf(node: Node): Occurrence[] {
   const candidates = [...literalCandidates(node), ...varCandidates(node), ...joinedCandidates(node)];
@@ -140,7 +159,7 @@ export function occurrencesOf(node: Node): Occurrence[] {
   const places = [
     ...mentionsOf(node.workspace, { kind: 'node', node }).filter(({ name }) => !implicit.has(startKeyOf(name))),
     ...candidates.filter(({ flow }) => reaches(node, flow)),
-  ].map(({ name }) => name);
+  ].flatMap(({ name }) => asWritten(node, name));
 
   function kindOf(place: Location): Occurrence['kind'] {
     const flow = flows.get(startKeyOf(place));

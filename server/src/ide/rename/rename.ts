@@ -1,7 +1,8 @@
 import type { FileChange } from '../../base/edit';
 import { grouped } from '../../base/grouped';
 import { uninterrupted } from '../../base/interruption';
-import { startKeyOf } from '../../base/source-file';
+import { encloses } from '../../base/source-file';
+import type { Reference } from '../../compile/context/context';
 import { referencesOf } from '../../compile/references';
 import type { Node } from '../../project/handles';
 import { resourceKindOf } from '../../project/layout';
@@ -9,7 +10,6 @@ import { nodesInFile } from '../../project/nodes';
 import { fileName, folderOf, relativePath, resolvePath, stemOf } from '../../project/paths';
 import { packageOfPath } from '../../project/projects';
 import type { Workspace } from '../../project/workspace';
-import { withoutQuotes } from '../mentions/in-templates';
 import { occurrencesOf, type Occurrence } from './occurrences';
 import { selectorOccurrences } from './selectors';
 import { refusalOfTable, tableWarning } from './table';
@@ -33,22 +33,24 @@ function editsOf(occurrences: readonly Occurrence[], newName: string): FileChang
   }));
 }
 
-const refPlacesOf = (node: Node): string[] =>
-  referencesOf(node).map(({ location }) => startKeyOf(withoutQuotes(location)));
+/** Whether an occurrence is in the node's file, or is where one of its refs got the name. */
+function bearsOn(node: Node, { name }: Occurrence): boolean {
+  const isPlaceOfRef = ({ location }: Reference): boolean => location.file === name.file && encloses(location, name);
+  return name.file.path === node.path || referencesOf(node).some(isPlaceOfRef);
+}
 
 /** A name whose uses could not all be read is taken for a value too, where changing it changed a model's SQL. */
 function judgedBy({ rewritten }: Trial, occurrences: readonly Occurrence[]): Occurrence[] {
-  const suspects = new Set(rewritten.flatMap(refPlacesOf));
-  return occurrences.map(({ name, kind }) => ({
-    name,
-    kind: kind === 'traced' && suspects.has(startKeyOf(name)) ? 'shared' : kind,
-  }));
+  return occurrences.map((occurrence) => {
+    const isSuspect = occurrence.kind === 'traced' && rewritten.some((node) => bearsOn(node, occurrence));
+    return isSuspect ? { ...occurrence, kind: 'shared' } : occurrence;
+  });
 }
 
 function warningsOf(node: Node, occurrences: readonly Occurrence[], trial: Trial): string[] {
-  const leftPlaces = new Set(occurrences.filter((each) => !isEdited(each)).map(({ name }) => startKeyOf(name)));
+  const left = occurrences.filter((each) => !isEdited(each));
   const unexplained = (nodes: readonly Node[]): string[] =>
-    nodes.filter((each) => !refPlacesOf(each).some((place) => leftPlaces.has(place))).map(({ path }) => path);
+    nodes.filter((each) => !left.some((occurrence) => bearsOn(each, occurrence))).map(({ path }) => path);
   const pathsWith = (kind: Occurrence['kind']): string[] =>
     occurrences.filter((each) => each.kind === kind).map(({ name }) => name.file.path);
   const listed = (paths: readonly string[]): string =>

@@ -6,6 +6,7 @@ import { compiledAlone } from '../../compile/compiled';
 import { configOf, type Config } from '../../compile/config';
 import { sameData } from '../../compile/data';
 import { childrenOf, parentsOf } from '../../compile/graph';
+import { referencesOf } from '../../compile/references';
 import { relationOf } from '../../compile/relation';
 import type { Node } from '../../project/handles';
 import { nodesInFile } from '../../project/nodes';
@@ -15,7 +16,7 @@ import { tokenize } from '../../sql/tokens';
 
 export interface Trial {
   readonly renamed: Node;
-  /** Its children that no longer read it. */
+  /** Its children that no longer read it, or still ask for the old name. */
   readonly cutOff: readonly Node[];
   /** The node or its children, where their SQL differs in more than the name of its table. */
   readonly rewritten: readonly Node[];
@@ -66,6 +67,11 @@ function changedKeys(before: Config, after: Config): string[] {
   return [...keys].filter((key) => !key.endsWith('-hook') && !sameData(before.get(key), after.get(key)));
 }
 
+const seeksInVain = (node: Node, name: string): boolean =>
+  referencesOf(node).some(
+    ({ target, resolution }) => target.kind === 'ref' && target.name === name && resolution.kind !== 'found',
+  );
+
 function compare(node: Node, renamed: Node): Trial {
   const names = new Set([node, renamed].flatMap(relationNamesOf));
   const differ = (before: Node, after: Node): boolean =>
@@ -75,7 +81,7 @@ function compare(node: Node, renamed: Node): Trial {
   // A generic test is named after its subject, so it has no counterpart to compare with.
   for (const child of childrenOf(node).filter((each) => each !== node && !genericTestOf(each))) {
     const after = nodesInFile(renamed.workspace, child.path).find(({ id }) => id === child.id);
-    if (!after || !parentsOf(after).includes(renamed)) cutOff.push(child);
+    if (!after || !parentsOf(after).includes(renamed) || seeksInVain(after, node.name)) cutOff.push(child);
     else if (differ(child, after)) rewritten.push(child);
   }
   return { renamed, cutOff, rewritten, changedConfig: changedKeys(configOf(node), configOf(renamed)) };
