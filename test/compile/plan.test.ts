@@ -3,6 +3,7 @@ import { describe, expect, it } from 'vitest';
 import { firstBatch, latestBatch } from '../../server/src/compile/plan/batch';
 import { planOf } from '../../server/src/compile/plan/plan';
 import { refreshOf } from '../../server/src/compile/plan/refresh';
+import { rowChangesOf } from '../../server/src/compile/plan/row-changes';
 import { planText } from '../../server/src/compile/plan/text';
 import type { Run } from '../../server/src/compile/run-pass';
 import { ADAPTERS } from '../../server/src/dialects/adapters/adapters';
@@ -46,7 +47,8 @@ describe("the order of statements, as in each adapter's macros", () => {
 
 it.each(ADAPTERS)('on $name, each strategy that runs writes to the table', (adapter) => {
   const facts = incrementalFactsOf(adapter);
-  const partitioned = facts.partitionKeys.slice(0, 1).map((key) => `${key}='day',`);
+  const partition = adapter.name === 'bigquery' ? "{'field': 'day', 'granularity': 'day'}" : "'day'";
+  const partitioned = facts.partitionKeys.slice(0, 1).map((key) => `${key}=${partition},`);
   for (const strategy of facts.strategies.keys()) {
     for (const extra of [
       '',
@@ -58,6 +60,17 @@ it.each(ADAPTERS)('on $name, each strategy that runs writes to the table', (adap
       const writes = /insert|merge|alter/.test(verbsOf(node, 'incremental'));
       expect(writes, `${strategy} ${extra}`).toBe(refreshOf(node).effect !== 'fails');
     }
+  }
+});
+
+it.each(ADAPTERS)('on $name, the statements hold a predicate where the description does', (adapter) => {
+  const facts = incrementalFactsOf(adapter);
+  const config = `${KEYED}, ${BATCHES}, file_format='delta', table_type='iceberg', incremental_predicates=['id > 7']`;
+  for (const strategy of facts.strategies.keys()) {
+    const node = modelOn(adapter.name, `${config}, incremental_strategy='${strategy}'`);
+    const { batchFilter = [], storedFilter = [] } = rowChangesOf(node) ?? {};
+    const isWritten = planOf(node, 'incremental').steps.some(({ sql }) => sql?.includes('id > 7'));
+    expect([...batchFilter, ...storedFilter], strategy).toEqual(isWritten ? ['id > 7'] : []);
   }
 });
 

@@ -1,5 +1,6 @@
 import { describe, expect, it } from 'vitest';
 import { refreshOf } from '../../server/src/compile/plan/refresh';
+import { sentenceOf } from '../../server/src/compile/plan/sentence';
 import { columnChangeOutcomesOf, nullKeysMatch } from '../../server/src/compile/plan/tolerance';
 import { change, nodeOf, workspaceOf, type Files } from '../support/workspace';
 
@@ -9,6 +10,7 @@ const modelOn = (adapter: string, config: string, files: Files = {}) =>
 
 const KEY = "unique_key='id'";
 const OVERWRITE = "incremental_strategy='insert_overwrite'";
+const BATCHES = "event_time='day', batch_size='day', begin='2024-01-01'";
 const MERGE = "incremental_strategy='merge'";
 
 describe('the effect of an incremental run', () => {
@@ -70,7 +72,7 @@ describe('the effect of an incremental run', () => {
   });
 
   it("is said in the user's names", () => {
-    expect(refreshOf(modelOn('postgres', KEY)).sentence).toBe(
+    expect(sentenceOf(modelOn('postgres', KEY))).toBe(
       'Deletes the rows whose `id` is in the new batch, then inserts the batch.',
     );
   });
@@ -93,6 +95,17 @@ it.each([
   ['clickhouse', "contract={'enforced': true}", 'ignored fails absorbed'],
   ['snowflake', OVERWRITE, 'fails fails misplaced'],
   ['databricks', "incremental_strategy='append'", 'ignored absorbed absorbed'],
+  ['databricks', "incremental_strategy='replace_where', incremental_predicates='id > 0'", 'fails absorbed absorbed'],
+  ['databricks', "incremental_strategy='replace_where'", 'fails absorbed absorbed'],
+  ['databricks', `incremental_strategy='microbatch', ${BATCHES}`, 'fails absorbed absorbed'],
+  ['databricks', '', 'ignored fails absorbed'],
+  [
+    'databricks',
+    `${KEY}, incremental_strategy='delete+insert', on_schema_change='append_new_columns'`,
+    'absorbed fails absorbed',
+  ],
+  ['databricks', OVERWRITE, 'fails absorbed absorbed'],
+  ['databricks', `${OVERWRITE}, on_schema_change='append_new_columns'`, 'absorbed absorbed absorbed'],
   ['databricks', `${KEY}, merge_with_schema_evolution=true`, 'absorbed absorbed absorbed'],
 ])('on %s with %s, an added, a removed and a moved column are: %s', (adapter, config, outcomes) => {
   const { added, removed, reordered } = columnChangeOutcomesOf(modelOn(adapter, config));

@@ -4,6 +4,7 @@ import { planText } from '../../server/src/compile/plan/text';
 import type { Run } from '../../server/src/compile/run-pass';
 import { nodeOf } from '../support/workspace';
 import { dbtProject, type TestedAdapter } from './harness/project';
+import { statementsIn } from './harness/statements';
 
 const EVENTS = "select id, region, amount, at_time from {{ source('raw', 'events') }}";
 const NEW_EVENTS = `${EVENTS} {% if is_incremental() %} where at_time >= '2024-05-06' {% endif %} -- the end`;
@@ -74,24 +75,6 @@ const DAYS: { run: Run; source: string; flags: string }[] = [
     flags: '--full-refresh --event-time-start 2024-05-05 --event-time-end 2024-05-06',
   },
 ];
-
-/** dbt reads the catalog and the shape of queries, and opens transactions as it needs them. A plan lists neither. */
-const BOOKKEEPING =
-  /^(begin|commit|select version)\b|\bdescribe\b|information_schema|pg_catalog|duckdb_\w+ ?\(|__dbt_sbq/;
-
-/** Without comments, layout, letter case, and the parts of names that come from the clock. */
-const statementsIn = (scripts: string[]) =>
-  scripts
-    .flatMap((script) => script.replace(/\/\*.*?\*\/|--[^\n]*/gs, '').split(';'))
-    .map((sql) =>
-      sql
-        .toLowerCase()
-        .replace(/__dbt_tmp[\d_]*/g, '__dbt_tmp')
-        .replace(/"([\da-f]{32}|\w+_index_\d)"/, 'index')
-        .match(/\w+|\S/g)
-        ?.join(' '),
-    )
-    .filter((sql) => sql !== undefined && !BOOKKEEPING.test(sql));
 
 /** Versions that a snapshot stamps with the clock differ in their times and ids. */
 const rowsQuery = (name: string) =>

@@ -1,4 +1,5 @@
 import { patternOfNode } from '../analysis/patterns/of-node';
+import { faultOf } from '../compile/plan/fault';
 import { planOf } from '../compile/plan/plan';
 import { refreshOf } from '../compile/plan/refresh';
 import { planText } from '../compile/plan/text';
@@ -28,7 +29,7 @@ export async function run(args: string[], options: Options): Promise<number> {
   const which = options.fullRefresh ? 'full-refresh' : options.run;
   if (options.format === 'json') printJson({ run: which, models: nodes.map((node) => toJson(node, which)) });
   else for (const node of nodes) print(planText(node, which, patternOfNode(node)?.title));
-  const fails = (node: Node): boolean => planOf(node, which).errors.length > 0 || refreshOf(node).effect === 'fails';
+  const fails = (node: Node): boolean => planOf(node, which).errors.length > 0 || faultOf(node) !== undefined;
   return isIncomplete || nodes.some(fails) ? 1 : 0;
 }
 
@@ -40,7 +41,7 @@ function toJson(node: Node, which: Run): unknown {
     file: shownPath(node.path),
     materialization,
     strategy: strategy?.name,
-    effect,
+    effect: faultOf(node) ? 'fails' : effect,
     pattern: patternOfNode(node)?.id,
     sentence,
     steps,

@@ -1,9 +1,9 @@
-import { query } from '../base/query';
-import type { Package } from './handles';
+import { query, queryBy } from '../base/query';
+import type { Package, Project } from './handles';
 import { writtenProjectFile } from './package-root';
 import { targetValueOf } from './target';
 import { renderYaml } from './yaml/render';
-import type { YamlMap } from './yaml/tree';
+import { field, scalarOf, type YamlMap } from './yaml/tree';
 
 const RENDERED_WHERE_USED = new Set(['on-run-start', 'on-run-end', 'query-comment', 'vars']);
 
@@ -20,4 +20,10 @@ export const projectFileOf = query((pkg: Package): YamlMap | undefined => {
       skips: (key, depth) => (depth === 0 ? RENDERED_WHERE_USED.has(key) : HOOK_KEY.test(key)),
     });
   return rendered?.kind === 'map' ? rendered : undefined;
+});
+
+/** One of the project's `flags`. Undefined where it is not set to true or false. */
+export const flagOf = queryBy((project: Project, name: string): boolean | undefined => {
+  const value = scalarOf(field(field(projectFileOf(project), 'flags'), name));
+  return typeof value === 'boolean' ? value : undefined;
 });

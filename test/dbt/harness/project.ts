@@ -23,21 +23,28 @@ async function createDatabase(adapter: TestedAdapter, folder: string) {
   return { ...server, dbname, schema: 'main' };
 }
 
+export const newProjectFolder = () => mkdtempSync(join(inject('projectsFolder'), 'dw_'));
+
+/** Null removes a file. */
+export function writeFiles(folder: string, files: Files) {
+  for (const [name, text] of Object.entries(files)) {
+    const path = join(folder, name);
+    mkdirSync(dirname(path), { recursive: true });
+    if (text === null) rmSync(path);
+    else writeFileSync(path, text);
+  }
+}
+
 /** A project named `shop` on disk, with an empty database of its own whose schema is `main`. */
 export async function dbtProject(files: Files, adapter: TestedAdapter = 'postgres', env: Record<string, string> = {}) {
-  const folder = mkdtempSync(join(inject('projectsFolder'), 'dw_'));
+  const folder = newProjectFolder();
   const target = await createDatabase(adapter, folder);
   const written: Files = {};
 
   /** Null removes a file. */
   function write(changes: Files) {
     Object.assign(written, changes);
-    for (const [name, text] of Object.entries(changes)) {
-      const path = join(folder, name);
-      mkdirSync(dirname(path), { recursive: true });
-      if (text === null) rmSync(path);
-      else writeFileSync(path, text);
-    }
+    writeFiles(folder, changes);
   }
 
   /** Runs a dbt command that may fail. */

@@ -28,7 +28,7 @@ const unsupportedMacro = (project: Project, name: string): Unknown =>
   (adapterOf(project) ? unsupported : ofAdapter)(`dbt.${name}`);
 
 /** Undefined stands for the names that the node itself sees. */
-function searchOrder(project: Project, namespace: string): readonly (string | undefined)[] {
+export function searchOrder(project: Project, namespace: string): readonly (string | undefined)[] {
   const configured = itemsOf(field(projectFileOf(project), 'dispatch')).find(
     (entry) => textOf(field(entry, 'macro_namespace')) === namespace,
   );

@@ -15,6 +15,10 @@ export function textOf(data: Data | undefined): string | undefined {
   return typeof data === 'number' || (typeof data === 'string' && data !== '') ? String(data) : undefined;
 }
 
+/** For a switch that may be written as text. */
+export const isSwitchedOn = (data: Data | undefined): boolean =>
+  data === true || textOf(data)?.toLowerCase() === 'true';
+
 export const textsOf = (data: Data | undefined): string[] => listOf(data).flatMap((item) => textOf(item) ?? []);
 
 export const memberOf = (data: Data | undefined, key: string): Data | undefined =>

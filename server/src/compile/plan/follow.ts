@@ -1,11 +1,10 @@
 // Runs the project's own macros where they take the place of dbt's.
-import { Unknown } from '../../base/unknown';
 import type { Macro, Node } from '../../project/handles';
 import { BUILTIN_ROOT } from '../builtins/builtins';
 import { compiledWith } from '../compiled';
 import type { Run } from '../run-pass';
 import type { Compiled } from '../runs';
-import type { Job } from './job';
+import { UNKNOWN_TYPE, type Job } from './job';
 import { overrideOf } from './overrides';
 import type { Staging } from './recipes/recipe';
 
@@ -24,15 +23,13 @@ export function loadMacroOf({ node, adapter, refresh }: Job): Macro | undefined 
   return refresh.custom ?? (writer ? overrideOf(node, adapter, writer) : undefined);
 }
 
-const UNKNOWN_TYPE = new Unknown('warehouse', 'column type', 'Only the warehouse knows the type.').placeholder;
-
 /** The members of dbt's Column that strategies read. */
 const columnValue = (job: Job, name: string) => ({
   name,
   column: name,
   quoted: job.quote(name),
-  dtype: UNKNOWN_TYPE,
-  data_type: UNKNOWN_TYPE,
+  dtype: UNKNOWN_TYPE.placeholder,
+  data_type: UNKNOWN_TYPE.placeholder,
 });
 
 export function followLoad(job: Job, macro: Macro, { relation, source }: Staging): Compiled {

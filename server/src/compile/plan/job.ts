@@ -31,6 +31,8 @@ export const UNKNOWN_COLUMNS = new Unknown(
   'dbt asks the warehouse for the columns, and the files do not give them all.',
 );
 
+export const UNKNOWN_TYPE = new Unknown('warehouse', 'column type', 'Only the warehouse knows the type.');
+
 export const UNKNOWN_PARTITION = new Unknown(
   'warehouse',
   'each partition',
@@ -51,12 +53,14 @@ export class Job {
     /** The compiled model. */
     readonly select: string,
     readonly batch: Batch | undefined,
+    /** For a relation that is built beside the node's own. */
+    otherIdentifier?: string,
   ) {
     this.config = configOf(node);
     this.refresh = refreshOf(node);
     const { text, identifier } = relationOf(node);
-    this.target = text;
-    this.identifier = identifier instanceof Unknown ? identifier.placeholder : identifier;
+    this.target = otherIdentifier === undefined ? text : this.sibling(otherIdentifier).text;
+    this.identifier = otherIdentifier ?? (identifier instanceof Unknown ? identifier.placeholder : identifier);
     this.keys = textsOf(this.config.get('unique_key'));
   }
 

@@ -2,6 +2,7 @@
 import type { CompiledHook } from '../runs';
 import { withoutZone } from './batch';
 import { hasContract } from './config-values';
+import { faultOf } from './fault';
 import type { Job } from './job';
 import { overrideOf } from './overrides';
 import type { Recipe } from './recipes/recipe';
@@ -43,17 +44,18 @@ export function notesOn(
   const overrides = (UNFOLLOWED.get(refresh.materialization) ?? []).flatMap(
     (name) => overrideOf(node, adapter, name)?.name ?? [],
   );
-  const fault = refresh.strategy?.fault;
+  const fault = faultOf(node);
   return [
     `These statements are our rendering of ${adapter.reference}, and do not come from an installed dbt.`,
     fault &&
       !keepsTable &&
-      `The first incremental run fails, if dbt does not refuse this one already. ${fault.message}`,
+      `The first incremental run fails${fault.stopsEveryRun === false ? '' : ', if dbt does not refuse this one already'}. ${fault.message}`,
     batchNote(job, keepsTable),
     skippedHooks.length > 0 && `dbt-${adapter.name} never runs this model's hooks that have \`transaction: false\`.`,
     ...overrides.map(
       (name) => `The project defines \`${name}\`. What it writes is unknown: the plan shows the adapter's own form.`,
     ),
+    ...(recipe.caveats?.(job) ?? []),
     hasContract(job.config) &&
       !keepsTable &&
       'The contract is enforced, so dbt also declares the columns and their constraints.',

@@ -1,8 +1,9 @@
 import { familyOf, type Adapter } from '../../dialects/adapters/adapter';
 import { hasOwnMaterialization } from '../../dialects/adapters/materializations';
-import type { Macro, Node } from '../../project/handles';
+import type { Macro, Node, Package, Project } from '../../project/handles';
 import { macrosOf } from '../../project/macros';
 import { packagesOf } from '../../project/packages';
+import { searchOrder } from '../context/dispatch';
 
 const DBT_MATERIALIZATIONS = ['table', 'view', 'incremental', 'snapshot', 'seed', 'ephemeral'];
 
@@ -23,8 +24,16 @@ export function customMaterialization(
   return packages.map((each) => firstOf(macrosOf(each), names)).find((macro) => macro !== undefined);
 }
 
+/** Those that `adapter.dispatch` searches for a form of one of dbt's macros. */
+function packagesBeforeDbt(project: Project): Package[] {
+  const order = searchOrder(project, 'dbt');
+  const before = order.includes('dbt') ? order.slice(0, order.indexOf('dbt')) : order;
+  return before.flatMap((name) => packagesOf(project).filter((pkg) => pkg.name === name));
+}
+
 /** The user's macro that runs where dbt calls one of its own by this name, be it directly or through dispatch. */
 export function overrideOf(node: Node, adapter: Adapter | undefined, name: string): Macro | undefined {
   const forms = [...familyOf(adapter), 'default'].map((prefix) => `${prefix}__${name}`);
-  return macrosOf(node.package).get(name) ?? firstOf(macrosOf(node.project), [name, ...forms]);
+  const dispatchedTo = packagesBeforeDbt(node.project).map((pkg) => firstOf(macrosOf(pkg), forms));
+  return macrosOf(node.package).get(name) ?? macrosOf(node.project).get(name) ?? dispatchedTo.find(Boolean);
 }

@@ -10,14 +10,18 @@ import type { Run } from '../run-pass';
 import type { Compiled, CompiledHook } from '../runs';
 import { firstBatch, latestBatch, UNKNOWN_PERIOD, type Batch } from './batch';
 import { isKnown, textOf } from './config-values';
+import { faultOf } from './fault';
 import { evaluate } from './follow';
-import { Job, step, UNKNOWN_COLUMNS, UNKNOWN_PARTITION, type Step } from './job';
+import { Job, step, UNKNOWN_COLUMNS, UNKNOWN_PARTITION, UNKNOWN_TYPE, type Step } from './job';
 import { notesOn } from './notes';
+import { pointerJobOf } from './pointer';
 import { create, rebuild } from './rebuild';
 import type { Recipe, Work } from './recipes/recipe';
 import { recipeOf } from './recipes/recipes';
 import { refreshOf, type Refresh } from './refresh';
+import { sentenceOf } from './sentence';
 import { SnapshotQueries } from './snapshot-query';
+import type { Fault } from './strategy';
 import { loadIncrement, updateSnapshot } from './update';
 
 /** What one run does to a node's relation. */
@@ -29,6 +33,8 @@ interface Plan {
   readonly notes: readonly string[];
   readonly unknowns: readonly Unknown[];
   readonly errors: readonly TemplateFault[];
+  /** Why this run fails. There are no steps then. */
+  readonly fault?: Fault;
 }
 
 const FOLLOWED = ['table', 'view', 'incremental', 'snapshot'];
@@ -99,18 +105,26 @@ function inOrder(job: Job, recipe: Recipe, hooks: readonly CompiledHook[], work:
   ];
 }
 
-function sentenceOf({ materialization, sentence }: Refresh, run: Run): string {
+function pointerSteps(job: Job, recipe: Recipe, run: Run): Step[] {
+  const pointer = pointerJobOf(job, run);
+  if (!pointer) return [];
+  const steps = inOrder(pointer, recipe, [], rebuild(pointer, recipe, 'view', run !== 'first'));
+  return [{ title: `Point the view ${pointer.identifier} to this, the latest version` }, ...steps];
+}
+
+function sentenceForRun(node: Node, run: Run): string {
+  const { materialization } = refreshOf(node);
   if (run === 'first') return materialization === 'view' ? 'Creates the view.' : 'Creates the table from the query.';
   return materialization === 'incremental' && run === 'full-refresh'
     ? 'Builds the whole table anew, and discards every stored row.'
-    : sentence;
+    : sentenceOf(node);
 }
 
 export const planOf = queryBy((node: Node, asked: Run): Plan => {
   const refresh = refreshOf(node);
   const { adapter, materialization = '', strategy } = refresh;
   const bare = (...notes: string[]): Plan => ({
-    sentence: refresh.sentence,
+    sentence: sentenceOf(node),
     steps: [],
     notes,
     unknowns: [],
@@ -124,7 +138,9 @@ export const planOf = queryBy((node: Node, asked: Run): Plan => {
 
   const run = runInForce(node, refresh, asked);
   const keepsTable = run === 'incremental' && (materialization === 'incremental' || materialization === 'snapshot');
-  if (keepsTable && !refresh.custom && (refresh.effect === 'fails' || refresh.effect === 'unknown')) return bare();
+  const fault = faultOf(node);
+  if (fault && (keepsTable || fault.stopsEveryRun)) return { ...bare(), fault };
+  if (keepsTable && !refresh.custom && refresh.effect === 'unknown') return bare();
 
   const config = configOf(node);
   const isBatched = strategy?.name === 'microbatch';
@@ -141,11 +157,12 @@ export const planOf = queryBy((node: Node, asked: Run): Plan => {
   const work = workOf(job, recipe, run);
   const steps = [
     ...model.statements.map(({ sql }) => step('Run a query of the template', sql.trim())),
-    ...inOrder(job, recipe, hooks, work),
+    ...inOrder(job, recipe, hooks, { ...work, steps: [...work.steps, ...(recipe.finish?.(job, run) ?? [])] }),
+    ...pointerSteps(job, recipe, run),
   ];
 
   const parts = [model, ...hooks, ...(work.followed ? [work.followed] : [])];
-  const ours = [UNKNOWN_COLUMNS, UNKNOWN_PARTITION, UNKNOWN_PERIOD].filter(({ placeholder }) =>
+  const ours = [UNKNOWN_COLUMNS, UNKNOWN_TYPE, UNKNOWN_PARTITION, UNKNOWN_PERIOD].filter(({ placeholder }) =>
     steps.some(({ sql }) => sql?.includes(placeholder)),
   );
   const notes = [
@@ -159,7 +176,7 @@ export const planOf = queryBy((node: Node, asked: Run): Plan => {
     ...parts.flatMap(({ assumptions }) => assumptions.map(({ message }) => message)),
   ];
   return {
-    sentence: sentenceOf(refresh, run),
+    sentence: sentenceForRun(node, run),
     steps,
     notes: [...new Set(notes)],
     unknowns: [...parts.flatMap(({ unknowns }) => unknowns), ...ours],

@@ -1,15 +1,16 @@
 import { isDeepStrictEqual } from 'node:util';
 import { query } from '../../base/query';
 import type { Adapter } from '../../dialects/adapters/adapter';
-import { incrementalFactsOf, type IncrementalFacts, type Load } from '../../dialects/adapters/incremental';
+import { incrementalFactsOf } from '../../dialects/adapters/incremental';
+import type { IncrementalFacts, Load } from '../../dialects/adapters/incremental-facts';
 import type { Macro, Node } from '../../project/handles';
 import { configOf, materializationOf, type Config } from '../config';
 import { isMapping } from '../data';
 import { adapterOf } from '../macro-lookup';
 import { isKnown, isSet, memberOf, textOf, textsOf } from './config-values';
 import { customMaterialization } from './overrides';
-import { sentenceFor } from './sentence';
-import { strategyOf, type StrategyInForce } from './strategy';
+import { predicatesFor, predicatesKeyIn } from './predicates';
+import { strategyOf, writtenLoadOf, type StrategyInForce } from './strategy';
 
 /** What a run does to a relation that exists already. */
 export type Effect = Load | 'rebuild' | 'view' | 'snapshot' | 'seed' | 'none' | 'fails' | 'unknown';
@@ -36,9 +37,8 @@ export interface Refresh {
   /** `unique_key` as written, whether or not the strategy uses it. Undefined where it is not known. */
   readonly keys: readonly string[] | undefined;
   readonly partitioning: Partitioning | undefined;
+  /** `incremental_predicates`, unless the load ignores them. `rowChangesOf` says which rows they select. */
   readonly predicates: readonly string[];
-  /** Says the effect to the user, with names in backticks. */
-  readonly sentence: string;
 }
 
 const EFFECTS = new Map<string | undefined, Effect>([
@@ -65,6 +65,15 @@ function partitioningIn(config: Config, facts: IncrementalFacts | undefined): Pa
   };
 }
 
+function predicatesIn(
+  config: Config,
+  facts: IncrementalFacts | undefined,
+  strategy: StrategyInForce | undefined,
+): string[] {
+  const load = strategy && writtenLoadOf(strategy);
+  return facts && load ? predicatesFor(config, facts, load) : textsOf(config.get(predicatesKeyIn(config)));
+}
+
 /** Stays the same object while its facts do. */
 export const refreshOf = query(
   (node: Node): Refresh => {
@@ -75,11 +84,10 @@ export const refreshOf = query(
     const materialization = materializationOf(node);
     const keys = isKnown(config.get('unique_key')) ? textsOf(config.get('unique_key')) : undefined;
     const partitioning = partitioningIn(config, facts);
-    const predicates = textsOf(config.get(isSet(config.get('predicates')) ? 'predicates' : 'incremental_predicates'));
     const replaced = isBuilt && materialization ? customMaterialization(node, adapter, materialization) : undefined;
     const strategy =
       materialization === 'incremental' && adapter && facts && !replaced
-        ? strategyOf(node, { adapter, facts, keys, partitioning, predicates })
+        ? strategyOf(node, { adapter, facts, keys, partitioning })
         : undefined;
     const effect = !isBuilt
       ? 'none'
@@ -87,8 +95,8 @@ export const refreshOf = query(
         ? 'unknown'
         : (strategy?.effect ?? EFFECTS.get(materialization) ?? 'unknown');
     const custom = replaced ?? strategy?.macro;
-    const refresh = { adapter, materialization, effect, strategy, custom, keys, partitioning, predicates };
-    return { ...refresh, sentence: sentenceFor(refresh, config) };
+    const predicates = predicatesIn(config, facts, strategy);
+    return { adapter, materialization, effect, strategy, custom, keys, partitioning, predicates };
   },
   // Handles lead to the whole workspace, so they are compared as objects and not walked.
   (a, b) => a.custom === b.custom && isDeepStrictEqual(a, b),

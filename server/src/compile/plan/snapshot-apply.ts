@@ -50,15 +50,16 @@ export const mergeSnapshot = (
   source: string,
   { id, validTo, inserted }: SnapshotColumns,
   insert = insertValues(inserted),
+  quote = (name: string) => name,
 ): Step[] => [
   step(
     'Close the versions that have changed, and insert the new ones',
     lines(
       mergeHead(job, source),
-      `on ${SOURCE}.${id} = ${DEST}.${id}`,
-      `when matched and ${isOpen(job, `${DEST}.${validTo}`)} and ${SOURCE}.dbt_change_type in ('update', 'delete')`,
-      `  then update set ${validTo} = ${SOURCE}.${validTo}`,
-      `when not matched and ${SOURCE}.dbt_change_type = 'insert'`,
+      `on ${SOURCE}.${quote(id)} = ${DEST}.${quote(id)}`,
+      `when matched and ${isOpen(job, `${DEST}.${quote(validTo)}`)} and ${SOURCE}.${quote('dbt_change_type')} in ('update', 'delete')`,
+      `  then update set ${quote(validTo)} = ${SOURCE}.${quote(validTo)}`,
+      `when not matched and ${SOURCE}.${quote('dbt_change_type')} = 'insert'`,
       `  then ${insert}`,
     ),
   ),

@@ -1,6 +1,5 @@
 // The statements that most adapters share, with the points at which they differ as options.
-import { projectFileOf } from '../../project/project-file';
-import { field, scalarOf } from '../../project/yaml/tree';
+import { flagOf } from '../../project/project-file';
 import type { Node } from '../../project/handles';
 import { step, type Job, type Step } from './job';
 
@@ -46,11 +45,11 @@ export const keysEqual = ({ keys }: Job, left: string, right: string): string[] 
   keys.map((key) => `${left}.${key} = ${right}.${key}`);
 
 /** The columns that a merge updates, where the config narrows them. */
-export function chosenUpdates(job: Job): string[] | undefined {
+export function chosenUpdates(job: Job, columns = job.columnNames): string[] | undefined {
   if (job.isSet('merge_update_columns')) return job.settings('merge_update_columns');
   const excluded = job.settings('merge_exclude_columns').map((name) => name.toLowerCase());
   if (excluded.length === 0) return undefined;
-  return job.columnNames.filter((name) => !excluded.includes(name.toLowerCase())).map((name) => job.quote(name));
+  return columns.filter((name) => !excluded.includes(name.toLowerCase())).map((name) => job.quote(name));
 }
 
 export const assignments = (columns: readonly string[], alias = SOURCE): string =>
@@ -92,14 +91,15 @@ export function merge(job: Job, source: string, parts: MergeParts = {}): Step {
   );
 }
 
+/** The start of a merge clause. */
+export const thenWhere = (conditions: readonly string[]): string =>
+  conditions.length > 0 ? `and ${inBrackets(conditions).join(' and ')} then` : 'then';
+
 /** The start of a merge clause, with the condition that a config key holds. */
-export function thenIf(job: Job, key: string): string {
-  const conditions = inBrackets(job.settings(key));
-  return conditions.length > 0 ? `and ${conditions.join(' and ')} then` : 'then';
-}
+export const thenIf = (job: Job, key: string): string => thenWhere(job.settings(key));
 
 export const hasNullSafeEquals = ({ project }: Node): boolean =>
-  scalarOf(field(field(projectFileOf(project), 'flags'), 'enable_truthy_nulls_equals_macro')) === true;
+  flagOf(project, 'enable_truthy_nulls_equals_macro') === true;
 
 export const equals = (job: Job, left: string, right: string): string =>
   `(${left} ${hasNullSafeEquals(job.node) ? 'is not distinct from' : '='} ${right})`;

@@ -1,22 +1,23 @@
 import { Unknown } from '../../base/unknown';
-import type { Adapter } from '../../dialects/adapters/adapter';
-import { DBT_STRATEGIES, type IncrementalFacts, type Load, type Strategy } from '../../dialects/adapters/incremental';
+import { DBT_STRATEGIES } from '../../dialects/adapters/incremental';
+import type { FaultKind, Load, Strategy } from '../../dialects/adapters/incremental-facts';
 import type { Macro, Node } from '../../project/handles';
 import { profileOf } from '../../project/profile';
+import { flagOf } from '../../project/project-file';
 import { scalarOf } from '../../project/yaml/tree';
 import { configOf } from '../config';
 import { findMacro } from '../macro-lookup';
+import { computeOf } from './compute';
+import { configProblemOf, type LoadSettings, type Problem } from './config-problems';
 import { isKnown, isSet, textOf } from './config-values';
 import { overrideOf } from './overrides';
-import type { Partitioning } from './refresh';
+import { predicatesFor } from './predicates';
 
-/** Why dbt refuses to run a strategy. */
-interface StrategyFault {
-  readonly kind:
-    'no-such-strategy' | 'needs-key' | 'forbids-key' | 'needs-partitioning' | 'needs-format' | 'needs-config';
-  /** The config to set or remove. */
-  readonly key: string;
-  readonly message: string;
+/** Why a run of an incremental model fails. */
+export interface Fault extends Problem {
+  readonly by: 'dbt' | 'warehouse';
+  /** It stops the first run and a full refresh too. Undefined where only the incremental run is known to fail. */
+  readonly stopsEveryRun: boolean | undefined;
 }
 
 export interface StrategyInForce {
@@ -26,31 +27,25 @@ export interface StrategyInForce {
   /** What it does when it has all that it uses. `effect` differs where, say, a merge has no key. */
   readonly intended?: Load;
   readonly effect: Load | 'fails' | 'unknown';
-  readonly fault?: StrategyFault;
+  readonly fault?: Fault;
+  /** The project flag that makes it replace the whole table, and not its partitions. */
+  readonly disabledByFlag?: string;
   /** The user's macro that writes its SQL. */
   readonly macro?: Macro;
-}
-
-interface Settings {
-  readonly adapter: Adapter;
-  readonly facts: IncrementalFacts;
-  readonly keys: readonly string[] | undefined;
-  readonly partitioning: Partitioning | undefined;
-  readonly predicates: readonly string[];
 }
 
 type Outcome = Omit<StrategyInForce, 'name' | 'isDefault'>;
 
 const UNKNOWN: Outcome = { effect: 'unknown' };
 
-const fails = (kind: StrategyFault['kind'], key: string, message: string): Outcome => ({
+const fails = (problem: Problem, earlyFaults: readonly FaultKind[] | undefined): Outcome => ({
   effect: 'fails',
-  fault: { kind, key, message },
+  fault: { by: 'dbt', ...problem, stopsEveryRun: earlyFaults?.includes(problem.kind) },
 });
 
 const strategyMacroName = (strategy: string): string => `get_incremental_${strategy.replace('+', '_')}_sql`;
 
-function defaultName(node: Node, { facts, keys }: Settings): string | undefined {
+function defaultName(node: Node, { facts, keys }: LoadSettings): string | undefined {
   if (facts.defaultWithoutKey && !keys?.length) return keys && facts.defaultWithoutKey;
   const { profileDefault } = facts;
   if (!profileDefault) return facts.defaultStrategy;
@@ -60,33 +55,42 @@ function defaultName(node: Node, { facts, keys }: Settings): string | undefined 
   return setting ? profileDefault.strategy : facts.defaultStrategy;
 }
 
-function applied(strategy: Strategy, subject: string, { facts, keys, partitioning, predicates }: Settings): Outcome {
-  const { load: intended, withKey, withoutKey, withoutPartitioning } = strategy;
-  const unlessEmpty = (load: Load): Load => (load === 'replace-where' && predicates.length === 0 ? 'append' : load);
+/** What the strategy does with the key and the partitioning that the model has. */
+function applied(node: Node, strategy: Strategy, subject: string, settings: LoadSettings): Outcome {
+  const { facts, keys, partitioning } = settings;
+  const { load: intended, withKey, withoutKey, withoutPartitioning, partitionsFlag } = strategy;
+  const failing = (problem: Problem): Outcome => ({
+    intended,
+    ...fails(problem, strategy.earlyFaults ?? facts.earlyFaults),
+  });
+  const loading = (load: Load): Outcome => {
+    const problem = configProblemOf(node, { ...settings, subject, intended, load });
+    if (problem) return failing(problem);
+    const selectsNothing = load === 'replace-where' && predicatesFor(configOf(node), facts, load).length === 0;
+    return { intended, effect: selectsNothing ? 'append' : load };
+  };
+
   if (!keys && (withKey ?? withoutKey)) return { intended, ...UNKNOWN };
   if (withKey && keys?.length)
-    return { intended, ...fails('forbids-key', 'unique_key', `${subject} refuses a \`unique_key\`.`) };
+    return failing({ kind: 'forbids-key', key: 'unique_key', message: `${subject} refuses a \`unique_key\`.` });
   if (withoutKey && !keys?.length) {
-    return {
-      intended,
-      ...(withoutKey === 'fails'
-        ? fails('needs-key', 'unique_key', `${subject} needs a \`unique_key\`.`)
-        : { effect: unlessEmpty(withoutKey) }),
-    };
+    if (withoutKey !== 'fails') return loading(withoutKey);
+    return failing({ kind: 'needs-key', key: 'unique_key', message: `${subject} needs a \`unique_key\`.` });
   }
   if (withoutPartitioning && !partitioning) {
+    if (withoutPartitioning !== 'fails') return loading(withoutPartitioning);
     const [key = 'partition_by'] = facts.partitionKeys;
-    return {
-      intended,
-      ...(withoutPartitioning === 'fails'
-        ? fails('needs-partitioning', key, `${subject} needs \`${key}\`.`)
-        : { effect: withoutPartitioning }),
-    };
+    return failing({ kind: 'needs-partitioning', key, message: `${subject} needs \`${key}\`.` });
   }
-  return { intended, effect: unlessEmpty(intended) };
+  if (partitionsFlag && flagOf(node.project, partitionsFlag) === false) {
+    const compute = computeOf(node);
+    if (compute === undefined) return { intended, ...UNKNOWN };
+    if (compute === 'warehouse') return { ...loading('replace-table'), disabledByFlag: partitionsFlag };
+  }
+  return loading(intended);
 }
 
-function outcomeOf(node: Node, name: string, isDefault: boolean, settings: Settings): Outcome {
+function outcomeOf(node: Node, name: string, isDefault: boolean, settings: LoadSettings): Outcome {
   const { adapter, facts } = settings;
   const config = configOf(node);
   if (facts.appendSwitch && isSet(config.get(facts.appendSwitch))) {
@@ -103,13 +107,17 @@ function outcomeOf(node: Node, name: string, isDefault: boolean, settings: Setti
         : findMacro(node.package, undefined, strategyMacroName(name)));
     if (macro) return { ...UNKNOWN, macro };
   }
-  if (!listed)
-    return fails('no-such-strategy', 'incremental_strategy', `dbt-${adapter.name} has no strategy \`${name}\`.`);
+  if (!listed) {
+    const message = `dbt-${adapter.name} has no strategy \`${name}\`.`;
+    return fails({ kind: 'no-such-strategy', key: 'incremental_strategy', message }, facts.earlyFaults);
+  }
 
   const subject = `The strategy \`${name}\` of dbt-${adapter.name}`;
   const missing = name === 'microbatch' && ['event_time', 'batch_size', 'begin'].find((key) => !isSet(config.get(key)));
-  if (missing) return fails('needs-config', missing, `${subject} needs \`${missing}\`.`);
-  if (!facts.format) return applied(listed, subject, settings);
+  // dbt checks these while it parses the project, whatever the adapter.
+  if (missing)
+    return fails({ kind: 'needs-config', key: missing, message: `${subject} needs \`${missing}\`.` }, ['needs-config']);
+  if (!facts.format) return applied(node, listed, subject, settings);
 
   // A catalog integration decides the format, in a file that we do not read.
   const { key } = facts.format;
@@ -117,18 +125,26 @@ function outcomeOf(node: Node, name: string, isDefault: boolean, settings: Setti
     textOf(config.get(key))?.toLowerCase() ?? (config.has('catalog_name') ? undefined : facts.format.default);
   if ((listed.formats ?? listed.onFormat) && (format === undefined || !isKnown(format))) return UNKNOWN;
   if (format && listed.formats?.includes(format) === false) {
-    return fails('needs-format', key, `${subject} needs \`${key}\` to be ${listed.formats.join(' or ')}.`);
+    const message = `${subject} needs \`${key}\` to be ${listed.formats.join(' or ')}.`;
+    return fails({ kind: 'needs-format', key, message }, facts.earlyFaults);
   }
   return applied(
+    node,
     listed.onFormat && listed.onFormat.format === format ? listed.onFormat.strategy : listed,
     subject,
     settings,
   );
 }
 
-export function strategyOf(node: Node, settings: Settings): StrategyInForce {
+export function strategyOf(node: Node, settings: LoadSettings): StrategyInForce {
   const configured = settings.facts.readsOnlyKey ? undefined : configOf(node).get('incremental_strategy');
   const isDefault = !isSet(configured) || configured === 'default';
   const name = isDefault ? defaultName(node, settings) : isKnown(configured) ? textOf(configured) : undefined;
   return { name, isDefault, ...(name === undefined ? UNKNOWN : outcomeOf(node, name, isDefault, settings)) };
+}
+
+/** The load whose statement is written. A merge with no key is still a merge statement, which matches nothing. */
+export function writtenLoadOf({ effect, intended }: StrategyInForce): Load | undefined {
+  if (effect === 'fails' || effect === 'unknown') return undefined;
+  return intended === 'merge' || intended === 'replace-where' ? intended : effect;
 }

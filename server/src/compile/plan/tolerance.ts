@@ -1,4 +1,5 @@
-import { incrementalFactsOf, type Load } from '../../dialects/adapters/incremental';
+import { incrementalFactsOf } from '../../dialects/adapters/incremental';
+import type { Load } from '../../dialects/adapters/incremental-facts';
 import type { Macro, Node } from '../../project/handles';
 import { configOf } from '../config';
 import { hasContract, isKnown, isSet, textOf } from './config-values';
@@ -6,6 +7,7 @@ import { followLoad, loadMacroOf } from './follow';
 import { Job } from './job';
 import { refreshOf } from './refresh';
 import { DEST, hasNullSafeEquals, keysEqual, SOURCE } from './statements';
+import { writtenLoadOf } from './strategy';
 
 const POLICIES = ['fail', 'append_new_columns', 'sync_all_columns'] as const;
 
@@ -27,6 +29,7 @@ export function columnChangeOutcomesOf(node: Node): ColumnChangeOutcomes | undef
   if (!facts || !strategy || strategy.effect === 'unknown' || strategy.effect === 'fails') return undefined;
   if (!isKnown(config.get('on_schema_change'))) return undefined;
   const load: Load = strategy.effect;
+  const written = writtenLoadOf(strategy) ?? load;
   const { namesColumnsWith: naming, schemaEvolutionKey } = facts;
   const namesColumns = naming === 'contract' ? hasContract(config) : naming !== undefined && isSet(config.get(naming));
   const isPositional = !namesColumns && facts.positionalLoads?.includes(load);
@@ -42,12 +45,14 @@ export function columnChangeOutcomesOf(node: Node): ColumnChangeOutcomes | undef
   if (policy === 'fail' || (policy === 'ignore' && isPositional))
     return { added: 'fails', removed: 'fails', reordered, policy };
   if (policy !== 'ignore') {
-    const removed = isPositional && policy === 'append_new_columns' ? 'fails' : 'absorbed';
+    const needsEveryColumn = isPositional || facts.selectsStoredColumns?.includes(load);
+    const removed = needsEveryColumn && policy === 'append_new_columns' ? 'fails' : 'absorbed';
     return { added: 'absorbed', removed, reordered, policy };
   }
-  const evolves = load === 'merge' && schemaEvolutionKey !== undefined && isSet(config.get(schemaEvolutionKey));
-  const isTolerated = evolves || facts.toleratesRemovedColumn?.includes(load);
-  return { added: evolves ? 'absorbed' : 'ignored', removed: isTolerated ? 'absorbed' : 'fails', reordered, policy };
+  const evolves = written === 'merge' && schemaEvolutionKey !== undefined && isSet(config.get(schemaEvolutionKey));
+  const isTolerated = evolves || facts.toleratesRemovedColumn?.includes(written);
+  const unevolved = facts.rejectsAddedColumn?.includes(written) ? 'fails' : 'ignored';
+  return { added: evolves ? 'absorbed' : unevolved, removed: isTolerated ? 'absorbed' : 'fails', reordered, policy };
 }
 
 /** Whether the project's own merge plainly compares each key with `=`. */

@@ -5,6 +5,7 @@ import { followLoad, loadMacroOf } from './follow';
 import { step, type Job, type Step } from './job';
 import type { Recipe, Staging, Work } from './recipes/recipe';
 import type { SnapshotQueries } from './snapshot-query';
+import { writtenLoadOf } from './strategy';
 
 const SCHEMA_CHANGES = new Map<string | undefined, string>([
   ['fail', "Fail if the query's columns are not the table's"],
@@ -38,12 +39,9 @@ export function loadIncrement(job: Job, recipe: Recipe): Work & { readonly follo
       followed,
     };
   }
-  const effect = job.refresh.strategy?.effect;
-  const intended = job.refresh.strategy?.intended;
-  if (effect === undefined || effect === 'fails' || effect === 'unknown') return { steps: [] };
-  // A merge with no key is still a merge statement, which matches nothing.
-  const loader = recipe.loads[intended === 'merge' || intended === 'replace-where' ? intended : effect];
-  return around(staging, [...checks, ...(loader?.(job, staging.source) ?? [])]);
+  const load = job.refresh.strategy && writtenLoadOf(job.refresh.strategy);
+  if (load === undefined) return { steps: [] };
+  return around(staging, [...checks, ...(recipe.loads[load]?.(job, staging.source) ?? [])]);
 }
 
 export function updateSnapshot(job: Job, recipe: Recipe, queries: SnapshotQueries): Work {

@@ -26,14 +26,14 @@ const define = (name: AdapterName, reference: string, facts: Partial<Adapter> = 
 
 export const ADAPTERS: readonly Adapter[] = [
   define('postgres', 'dbt-postgres 1.11.0', DBNAME),
-  define('redshift', 'dbt-redshift 1.11.0rc5', { ...DBNAME, parents: ['postgres'] }),
+  define('redshift', 'dbt-redshift 1.11.2', { ...DBNAME, parents: ['postgres'] }),
   define('duckdb', 'dbt-duckdb 1.12.0', {
     defaultSchema: 'main',
     databaseIsFile: true,
     sourceLocationKey: 'external_location',
   }),
-  define('snowflake', 'dbt-snowflake 1.12.0rc1', { quoting: NONE }),
-  define('bigquery', 'dbt-bigquery 1.12.0rc1', {
+  define('snowflake', 'dbt-snowflake 1.12.4', { quoting: NONE }),
+  define('bigquery', 'dbt-bigquery 1.12.1', {
     ...BACKTICKS,
     databaseKeys: ['database', 'project'],
     schemaKeys: ['schema', 'dataset'],

@@ -1,64 +1,7 @@
 // Read from each adapter's incremental materialization, its strategy macros and `valid_incremental_strategies`, in the
 // release that `Adapter.reference` names.
 import type { Adapter, AdapterName } from './adapter';
-
-/** What an incremental run does with the new rows, whatever the adapter calls it. */
-export type Load =
-  | 'append'
-  | 'merge'
-  /** A merge that matches on every column. */
-  | 'merge-whole-rows'
-  | 'delete+insert'
-  /** Copies the rows whose key is not in the batch, and the batch, to a new table that takes the old one's place. */
-  | 'copy-and-swap'
-  | 'replace-partitions'
-  | 'replace-table'
-  /** Replaces the rows that the predicates select. */
-  | 'replace-where'
-  /** Replaces the rows of one microbatch's period. */
-  | 'replace-period';
-
-export interface Strategy {
-  readonly load: Load;
-  /** These three say what happens in place of `load`. */
-  readonly withoutKey?: Load | 'fails';
-  readonly withKey?: 'fails';
-  readonly withoutPartitioning?: Load | 'fails';
-  /** The table formats on which it runs, where not all. */
-  readonly formats?: readonly string[];
-  /** Its meaning on one table format, where that differs. */
-  readonly onFormat?: { readonly format: string; readonly strategy: Strategy };
-}
-
-export interface IncrementalFacts {
-  readonly strategies: ReadonlyMap<string, Strategy>;
-  readonly defaultStrategy: string;
-  /** Where the default with no `unique_key` is another strategy. */
-  readonly defaultWithoutKey?: string;
-  /** A switch in the profile that changes the default. */
-  readonly profileDefault?: { readonly field: string; readonly strategy: string };
-  /** It reads neither `incremental_strategy` nor `on_schema_change`. */
-  readonly readsOnlyKey?: boolean;
-  /** A config that makes any strategy append. */
-  readonly appendSwitch?: string;
-  /** Whether a macro `get_incremental_<name>_sql` adds a strategy. */
-  readonly customStrategies: boolean;
-  /** Empty where the adapter does not partition. */
-  readonly partitionKeys: readonly string[];
-  readonly format?: { readonly key: string; readonly default: string };
-  /** `by-flag`: in a merge on a key given as one string, under `enable_truthy_nulls_equals_macro`. */
-  readonly nullKeysMatch: 'always' | 'by-flag' | 'never';
-  /** The loads that insert the select's columns by position. */
-  readonly positionalLoads?: readonly Load[];
-  /** A config that makes a positional load name its columns. `contract` counts when it is enforced. */
-  readonly namesColumnsWith?: string;
-  /** The loads that go on, with NULL, when the select has lost a column. */
-  readonly toleratesRemovedColumn?: readonly Load[];
-  /** A config with which a merge adds new columns to the table. */
-  readonly schemaEvolutionKey?: string;
-  /** A config, true unless set, that gives the adapter's tables columnar storage on a row store. */
-  readonly columnstoreKey?: string;
-}
+import type { IncrementalFacts, Load, PredicateUse, Strategy } from './incremental-facts';
 
 const append: Strategy = { load: 'append' };
 const merge: Strategy = { load: 'merge', withoutKey: 'append' };
@@ -71,6 +14,13 @@ const overwrite = (withoutPartitioning: Load | 'fails'): Strategy => ({
 });
 const USUAL = { append, merge, 'delete+insert': deleteInsert, microbatch };
 const DELTA = ['delta'];
+/** Databricks's `INSERT … BY NAME`: https://docs.databricks.com/aws/en/sql/language-manual/sql-ref-syntax-dml-insert-into */
+const BY_NAME: readonly Load[] = ['replace-table', 'replace-where', 'replace-period'];
+
+const ON_STORED: PredicateUse = { rows: 'stored' };
+const LIST_ONLY: PredicateUse = { rows: 'stored', asText: 'refused' };
+const LOOPED_OVER: PredicateUse = { rows: 'stored', asText: 'split' };
+const LIST_OR_TEXT: PredicateUse = { rows: 'stored', asText: 'accepted' };
 
 const define = (
   defaultStrategy: string,
@@ -81,6 +31,9 @@ const define = (
   defaultStrategy,
   customStrategies: true,
   partitionKeys: [],
+  predicates: { merge: LIST_ONLY, 'delete+insert': LOOPED_OVER, 'replace-period': LIST_ONLY },
+  restrictions: ['both-column-lists'],
+  checkedWithoutKey: ['merge'],
   nullKeysMatch: 'never',
   ...facts,
 });
@@ -90,29 +43,81 @@ const PARTITION_BY = { partitionKeys: ['partition_by'] };
 const CLOSED = { customStrategies: false };
 const BY_FLAG = { nullKeysMatch: 'by-flag' } as const;
 
+const NAME_FIRST = { earlyFaults: ['no-such-strategy'] } as const;
+const UNRESTRICTED = { predicates: {}, restrictions: [] };
+const BIGQUERY_EARLY = ['no-such-strategy', 'partition-shape', 'copies-in-merge', 'batch-granularity'] as const;
+
 const FACTS: Record<AdapterName, IncrementalFacts> = {
-  postgres: define('delete+insert', { ...USUAL, microbatch: keyedMerge }, { ...KEYLESS_APPEND, ...BY_FLAG }),
-  redshift: define('delete+insert', USUAL, KEYLESS_APPEND),
+  postgres: define(
+    'delete+insert',
+    { ...USUAL, microbatch: keyedMerge },
+    { ...KEYLESS_APPEND, ...BY_FLAG, ...NAME_FIRST },
+  ),
+  redshift: define('delete+insert', USUAL, {
+    ...KEYLESS_APPEND,
+    ...NAME_FIRST,
+    predicates: { merge: LIST_ONLY, 'delete+insert': LIST_ONLY, 'replace-period': LOOPED_OVER },
+    checkedWithoutKey: ['merge', 'delete+insert'],
+  }),
   duckdb: define(
     'delete+insert',
     { ...USUAL, microbatch: { ...microbatch, withKey: 'fails' } },
-    { toleratesRemovedColumn: ['merge'] },
+    {
+      toleratesRemovedColumn: ['merge'],
+      predicates: { merge: LIST_OR_TEXT, 'delete+insert': LOOPED_OVER, 'replace-period': LIST_OR_TEXT },
+      merge: {
+        updateCondition: 'merge_update_condition',
+        insertCondition: 'merge_insert_condition',
+        unfollowed: ['merge_clauses', 'merge_on_using_columns', 'merge_update_set_expressions'],
+      },
+      ...NAME_FIRST,
+    },
   ),
-  netezza: define('delete+insert', { merge, 'delete+insert': deleteInsert }),
+  netezza: define(
+    'delete+insert',
+    { merge, 'delete+insert': deleteInsert },
+    {
+      predicates: { merge: ON_STORED, 'delete+insert': ON_STORED },
+      restrictions: [],
+    },
+  ),
   snowflake: define(
     'merge',
     { ...USUAL, insert_overwrite: { load: 'replace-table' } },
-    { ...BY_FLAG, positionalLoads: ['replace-table'], namesColumnsWith: 'overwrite_columns' },
+    {
+      ...BY_FLAG,
+      positionalLoads: ['replace-table'],
+      namesColumnsWith: 'overwrite_columns',
+      restrictions: ['staged-in-view', 'both-column-lists'],
+      checkedWithoutKey: [],
+      earlyFaults: ['staged-in-view'],
+    },
   ),
   bigquery: define(
     'merge',
-    { merge, insert_overwrite: overwrite('fails'), microbatch: overwrite('fails') },
-    { ...CLOSED, ...PARTITION_BY, ...BY_FLAG },
+    {
+      merge,
+      insert_overwrite: overwrite('fails'),
+      microbatch: { ...overwrite('fails'), earlyFaults: [...BIGQUERY_EARLY, 'needs-partitioning'] },
+    },
+    {
+      ...CLOSED,
+      ...PARTITION_BY,
+      ...BY_FLAG,
+      listedPartitionsKey: 'partitions',
+      maxPartitionVariable: '_dbt_max_partition',
+      restrictions: ['partition-shape', 'batch-granularity', 'copies-in-merge', 'both-column-lists'],
+      earlyFaults: BIGQUERY_EARLY,
+    },
   ),
   oracle: define(
     'merge',
     { ...USUAL, 'delete+insert': { ...deleteInsert, withoutKey: 'replace-where' } },
-    { partitionKeys: ['partition_config'] },
+    {
+      partitionKeys: ['partition_config'],
+      predicates: { merge: LIST_ONLY, 'delete+insert': LIST_ONLY, 'replace-where': LOOPED_OVER },
+      checkedWithoutKey: [],
+    },
   ),
   sqlserver: define('merge', USUAL, { ...KEYLESS_APPEND, ...BY_FLAG, columnstoreKey: 'as_columnstore' }),
   trino: define('append', USUAL),
@@ -132,7 +137,7 @@ const FACTS: Record<AdapterName, IncrementalFacts> = {
       append,
       merge: { ...merge, formats: ['delta', 'hudi'] },
       'delete+insert': { load: 'delete+insert', withoutKey: 'fails', formats: DELTA },
-      insert_overwrite: overwrite('replace-table'),
+      insert_overwrite: { ...overwrite('replace-table'), partitionsFlag: 'use_replace_on_for_insert_overwrite' },
       replace_where: { load: 'replace-where', formats: DELTA },
       microbatch: { ...microbatch, formats: DELTA },
     },
@@ -140,7 +145,24 @@ const FACTS: Record<AdapterName, IncrementalFacts> = {
       partitionKeys: ['partition_by', 'liquid_clustered_by'],
       format: { key: 'file_format', default: 'delta' },
       nullKeysMatch: 'always',
-      toleratesRemovedColumn: ['append', 'replace-partitions'],
+      predicates: {
+        merge: LIST_ONLY,
+        'delete+insert': { rows: 'new', asText: 'accepted', ignoresOldName: true },
+        'replace-where': { rows: 'checked', asText: 'accepted' },
+        'replace-period': { rows: 'checked', asText: 'refused' },
+      },
+      merge: {
+        updateCondition: 'matched_condition',
+        insertCondition: 'not_matched_condition',
+        skipUpdate: 'skip_matched_step',
+        skipInsert: 'skip_not_matched_step',
+        unmatchedAction: 'not_matched_by_source_action',
+        unmatchedCondition: 'not_matched_by_source_condition',
+      },
+      earlyFaults: ['needs-format', 'needs-key'],
+      toleratesRemovedColumn: ['append', 'replace-partitions', ...BY_NAME],
+      rejectsAddedColumn: BY_NAME,
+      selectsStoredColumns: ['delete+insert'],
       schemaEvolutionKey: 'merge_with_schema_evolution',
     },
   ),
@@ -152,7 +174,17 @@ const FACTS: Record<AdapterName, IncrementalFacts> = {
       insert_overwrite: { ...overwrite('append'), formats: ['hive'] },
       microbatch: { ...overwrite('fails'), onFormat: { format: 'iceberg', strategy: keyedMerge } },
     },
-    { ...CLOSED, partitionKeys: ['partitioned_by'], format: { key: 'table_type', default: 'hive' } },
+    {
+      ...CLOSED,
+      partitionKeys: ['partitioned_by'],
+      format: { key: 'table_type', default: 'hive' },
+      predicates: { merge: { ...LIST_ONLY, ignoresOldName: true } },
+      merge: {
+        updateCondition: 'update_condition',
+        insertCondition: 'insert_condition',
+        deleteCondition: 'delete_condition',
+      },
+    },
   ),
   vertica: define(
     'append',
@@ -162,7 +194,7 @@ const FACTS: Record<AdapterName, IncrementalFacts> = {
       'delete+insert': { load: 'delete+insert', withoutKey: 'fails' },
       insert_overwrite: overwrite('replace-table'),
     },
-    { ...CLOSED, partitionKeys: ['partition_by_string'] },
+    { ...CLOSED, ...UNRESTRICTED, partitionKeys: ['partition_by_string'], listedPartitionsKey: 'partitions' },
   ),
   impala: define(
     'append',
@@ -171,17 +203,17 @@ const FACTS: Record<AdapterName, IncrementalFacts> = {
       insert_overwrite: { ...overwrite('append'), withKey: 'fails' },
       microbatch: { ...overwrite('fails'), withKey: 'fails' },
     },
-    { ...CLOSED, ...PARTITION_BY },
+    { ...CLOSED, ...UNRESTRICTED, ...PARTITION_BY },
   ),
   hive: define(
     'append',
     { append, merge, insert_overwrite: overwrite('fails'), microbatch: overwrite('fails') },
-    { ...CLOSED, ...PARTITION_BY },
+    { ...CLOSED, ...UNRESTRICTED, ...PARTITION_BY },
   ),
   mysql: define(
     'delete+insert',
     { append, 'delete+insert': deleteInsert },
-    { ...CLOSED, ...KEYLESS_APPEND, readsOnlyKey: true },
+    { ...CLOSED, ...UNRESTRICTED, ...KEYLESS_APPEND, readsOnlyKey: true },
   ),
   clickhouse: define(
     'legacy',
@@ -199,6 +231,11 @@ const FACTS: Record<AdapterName, IncrementalFacts> = {
       ...KEYLESS_APPEND,
       profileDefault: { field: 'use_lw_deletes', strategy: 'delete+insert' },
       appendSwitch: 'inserts_only',
+      predicates: {
+        'delete+insert': LOOPED_OVER,
+        'copy-and-swap': { rows: 'forbidden' },
+        'replace-partitions': { rows: 'forbidden' },
+      },
       positionalLoads: ['append'],
       namesColumnsWith: 'contract',
     },

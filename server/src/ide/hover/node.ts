@@ -2,7 +2,7 @@ import type { ScriptTable } from '../../analysis/scripts/table-graph';
 import { configOf, isEnabled } from '../../compile/config';
 import { parentsOf } from '../../compile/graph';
 import { parsed } from '../../compile/parsed';
-import { refreshOf } from '../../compile/plan/refresh';
+import { sentenceOf } from '../../compile/plan/sentence';
 import { relationOf } from '../../compile/relation';
 import { declarationOf } from '../../project/declaration';
 import type { Node } from '../../project/handles';
@@ -32,7 +32,7 @@ export function nodeHover(node: Node): Markdown {
   return paragraphs(
     joined([md`**${displayNameOf(node)}**`, refreshLabelOf(node), !isEnabled(node) && 'disabled'], ' · '),
     configOf(node).get('materialized') !== 'ephemeral' && code(relationOf(node).text),
-    (node.kind === 'model' || node.kind === 'snapshot') && withCode(refreshOf(node).sentence),
+    (node.kind === 'model' || node.kind === 'snapshot') && withCode(sentenceOf(node)),
     prose(declarationOf(node).description),
     node.kind !== 'source' && node.kind !== 'seed' && neighbours('Parents', parentsOf(node), parsed(node).complete),
     children ? neighbours('Children', children) : md`**Children:** ${STILL_READING}`,

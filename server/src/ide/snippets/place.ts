@@ -1,6 +1,7 @@
 import { dialectOfProject, sqlOfScript } from '../../semantic/sql';
 import { adapterNamed } from '../../dialects/adapters/adapters';
-import { incrementalFactsOf, type Load, type Strategy } from '../../dialects/adapters/incremental';
+import { incrementalFactsOf } from '../../dialects/adapters/incremental';
+import type { Load, Strategy } from '../../dialects/adapters/incremental-facts';
 import type { Dialect } from '../../dialects/dialect';
 import type { Project } from '../../project/handles';
 import { resourceKindOf, type ResourceKind } from '../../project/layout';

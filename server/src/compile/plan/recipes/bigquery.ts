@@ -1,113 +1,145 @@
-import { memberOf, textOf } from '../config-values';
-import { step, type Job } from '../job';
-import { bracketed, DEST, insertValues, lines, mergeHead, replacePartitions } from '../statements';
-import type { Loader, Recipe } from './recipe';
+import { step, type Job, type Step } from '../job';
+import {
+  allOf,
+  assignments,
+  bracketed,
+  chosenUpdates,
+  DEST,
+  hasNullSafeEquals,
+  inBrackets,
+  insertValues,
+  keysEqual,
+  lines,
+  merge,
+  mergeHead,
+  replacePartitions,
+  SOURCE,
+} from '../statements';
+import { PARTITION_TIME, Partitions, stagesInTable } from './bigquery-partitions';
+import { createFilled, isManagedIceberg, storedColumns, withPartitionTime } from './bigquery-tables';
+import type { Loader, Recipe, Staging } from './recipe';
 import {
   asTexts,
-  creating,
+  catalogCaveats,
   dropIfExists,
   filterWith,
-  mergeOnKeys,
   onlyInSnapshots,
   plainTime,
   replaceView,
-  stagedIn,
   STANDARD,
   temporary,
   unstaging,
 } from './standard';
 
-const PARTITIONS = 'dbt_partitions_for_replacement';
+const FOUND_PARTITIONS = 'dbt_partitions_for_replacement';
 
-const option = (job: Job, name: string) => memberOf(job.config.get('partition_by'), name);
-const range = (job: Job, name: string): string => textOf(memberOf(option(job, 'range'), name)) ?? '';
-
-/** The partition that a row lies in. */
-function partitionOf(job: Job, prefix = ''): string {
-  const { expressions = [], dataType = 'date', granularity = 'day' } = job.refresh.partitioning ?? {};
-  const column = prefix + expressions.join();
-  if (dataType === 'int64')
-    return option(job, 'range')
-      ? `(${column} - MOD(${column} - ${range(job, 'start')}, ${range(job, 'interval')}))`
-      : column;
-  return dataType === 'date' && granularity === 'day'
-    ? `date(${column})`
-    : `${dataType}_trunc(${column}, ${granularity})`;
+function loadedColumns(job: Job): string[] {
+  const pseudoColumns = new Partitions(job).byIngestionTime ? [PARTITION_TIME] : [];
+  return [...storedColumns(job), ...pseudoColumns];
 }
 
-function partitionClause(job: Job): string | undefined {
-  const { partitioning } = job.refresh;
-  if (!partitioning) return undefined;
-  const column = partitioning.expressions.join();
-  if (partitioning.dataType === 'int64') {
-    return `partition by range_bucket(${column}, generate_array(${['start', 'end', 'interval'].map((name) => range(job, name)).join(', ')}))`;
-  }
-  return `partition by ${partitioning.dataType === 'date' && partitioning.granularity === 'day' ? column : partitionOf(job)}`;
+const quoted = (job: Job, names: readonly string[]): string[] => names.map((name) => job.quote(name));
+
+/** BigQuery does not prune partitions under `is not distinct from`, so NULL keys are matched in longhand. */
+function keyMatches(job: Job): string[] {
+  if (job.keys.length === 0) return ['FALSE'];
+  const matches = keysEqual(job, SOURCE, DEST);
+  if (job.keyIsList) return matches;
+  const key = job.keys.join();
+  const bothNull = `${SOURCE}.${key} is null and ${DEST}.${key} is null`;
+  return hasNullSafeEquals(job.node) ? [`((${bothNull}) or (${matches.join()}))`] : inBrackets(matches);
 }
 
-const create = (job: Job, relation: string, select: string): string =>
-  lines(
-    `create or replace table ${relation}`,
-    partitionClause(job),
-    job.isSet('cluster_by') && `cluster by ${job.settings('cluster_by').join(', ')}`,
-    `as ${bracketed(select)}`,
-  );
+/** Always true. It only satisfies `require_partition_filter`, so every partition is still read. */
+function tokenFilter(job: Job): string[] {
+  if (!job.refresh.partitioning || !job.isSet('require_partition_filter')) return [];
+  const column = `${job.quote(DEST)}.${job.quote(new Partitions(job).column)}`;
+  return [`(${column} is null or ${column} is not null)`];
+}
+
+const mergeByKey: Loader = (job, source) => {
+  const columns = loadedColumns(job);
+  const updated = chosenUpdates(job, columns) ?? quoted(job, columns);
+  return [
+    merge(job, source, {
+      on: allOf(inBrackets([...job.refresh.predicates, ...tokenFilter(job), ...keyMatches(job)])),
+      matched: job.keys.length > 0 ? [`then update set ${assignments(updated)}`] : [],
+      notMatched: [`then ${insertValues(quoted(job, columns))}`],
+    }),
+  ];
+};
+
+function copyPartitions(job: Job, partitions: Partitions): Step[] {
+  const listed = job.settings('partitions').join(', ');
+  return [
+    step(
+      'Find the partitions to copy',
+      listed
+        ? `select cast(partition_literal as timestamp) as partition_ts from unnest([${listed}]) as partition_literal`
+        : `select distinct ${partitions.ofRow()} from ${temporary(job).text}`,
+    ),
+    { title: "Copy each partition over the table's, through BigQuery's API" },
+  ];
+}
 
 const overwrite: Loader = (job, source) => {
-  if (option(job, 'copy_partitions'))
-    return [{ title: "Copy each partition over the table's, through BigQuery's API" }];
-  const replace = (partitions: string) =>
+  const partitions = new Partitions(job);
+  if (partitions.areCopied) return copyPartitions(job, partitions);
+  const replace = (replaced: string) =>
     replacePartitions(
       lines(
         mergeHead(job, source),
         'on FALSE',
-        `when not matched by source and ${partitionOf(job, `${DEST}.`)} in ${partitions} then delete`,
-        `when not matched then ${insertValues(job.columns)}`,
+        `when not matched by source and ${partitions.ofRow(`${DEST}.`)} in ${replaced} then delete`,
+        `when not matched then ${insertValues(quoted(job, loadedColumns(job)))}`,
       ),
     );
   if (job.isSet('partitions')) return [replace(`(${job.settings('partitions').join(', ')})`)];
+  const partition = partitions.byIngestionTime ? partitions.column : partitions.ofRow();
   return [
     step(
       'Find the partitions of the new batch',
-      `set (${PARTITIONS}) = (select as struct array_agg(distinct ${partitionOf(job)} ignore nulls) from ${source})`,
+      `set (${FOUND_PARTITIONS}) = (select as struct array_agg(distinct ${partition} ignore nulls) from ${temporary(job).text})`,
     ),
-    replace(`unnest(${PARTITIONS})`),
+    replace(`unnest(${FOUND_PARTITIONS})`),
   ];
 };
+
+function stage(job: Job, select: string): Staging {
+  const { effect } = job.refresh;
+  const partitions = new Partitions(job);
+  const inline = bracketed(partitions.byIngestionTime ? withPartitionTime(partitions, select) : select);
+  if (!stagesInTable(job.refresh, job.config)) return { source: inline, steps: [] };
+
+  const relation = temporary(job);
+  const table = { name: relation.text, isTemporary: true };
+  const drop = [unstaging(dropIfExists(relation.text, 'table'))];
+  if (effect === 'snapshot')
+    return { relation, source: relation.text, steps: createFilled(job, table, select), cleanup: drop };
+
+  const source = `(select ${partitions.byIngestionTime ? `${PARTITION_TIME}, ` : ''}* from ${relation.text})`;
+  const overwrites = effect === 'replace-partitions';
+  const isListed = job.isSet('partitions');
+  const declarations =
+    overwrites && !isListed && !partitions.areCopied
+      ? [step('Declare a variable', `declare ${FOUND_PARTITIONS} array<${partitions.type}>`)]
+      : [];
+  const after = overwrites ? drop : [];
+  // To compare columns, dbt makes the table before the load's own script, and drops it once more at the very end.
+  if ((job.setting('on_schema_change') ?? 'ignore') !== 'ignore')
+    return { relation, source, steps: [...createFilled(job, table, select), ...declarations], after, cleanup: drop };
+  return { relation, source, steps: createFilled(job, { ...table, declarations }, isListed ? inline : select), after };
+}
 
 export const BIGQUERY: Recipe = {
   ...STANDARD,
   runsOutsideHooks: onlyInSnapshots,
   swap: () => 'replace',
-  createTable: (job, relation, select) => creating(create(job, relation.text, select)),
+  createTable: (job, relation, select) => createFilled(job, { name: relation.text, isTemporary: false }, select),
   createView: replaceView,
-  stage(job, select) {
-    const { effect, partitioning } = job.refresh;
-    const dataType = partitioning?.dataType ?? 'date';
-    const copies = Boolean(option(job, 'copy_partitions'));
-    const findsPartitions = effect === 'replace-partitions' && !copies && !job.isSet('partitions');
-    const checksColumns = (job.setting('on_schema_change') ?? 'ignore') !== 'ignore';
-    if (!(findsPartitions || copies || checksColumns || effect === 'snapshot'))
-      return { source: bracketed(select), steps: [] };
-    const relation = temporary(job);
-    const staged = stagedIn(relation, create(job, relation.text, select));
-    const field = partitioning?.expressions.join() ?? '';
-    const declarations = [
-      findsPartitions && `declare ${PARTITIONS} array<${dataType}>`,
-      select.includes('_dbt_max_partition') &&
-        `declare _dbt_max_partition ${dataType} default (select max(${field}) from ${job.target} where ${field} is not null)`,
-    ].flatMap((sql) => (sql ? [step('Declare a variable', sql)] : []));
-    const drop = [unstaging(dropIfExists(relation.text, 'table'))];
-    return {
-      ...staged,
-      steps: [...declarations, ...staged.steps],
-      ...(effect === 'replace-partitions' ? { after: drop } : { cleanup: drop }),
-    };
-  },
-  loads: {
-    merge: (job, source) => [mergeOnKeys(job, source)],
-    'replace-partitions': overwrite,
-  },
+  caveats: (job) => (isManagedIceberg(job) ? [] : catalogCaveats(job)),
+  stage,
+  loads: { merge: mergeByKey, 'replace-partitions': overwrite },
   filterParent: filterWith(plainTime, { column: (name) => `cast(${name} as timestamp)` }),
   snapshot: {
     ...STANDARD.snapshot,

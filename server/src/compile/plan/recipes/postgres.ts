@@ -16,7 +16,18 @@ import {
   SOURCE,
 } from '../statements';
 import type { Recipe } from './recipe';
-import { creating, filterWith, inPeriod, piped, plainTime, renameInFull, STANDARD, typedTime } from './standard';
+import {
+  creating,
+  filterWith,
+  inPeriod,
+  piped,
+  plainTime,
+  renameInFull,
+  stagedIn,
+  STANDARD,
+  temporary,
+  typedTime,
+} from './standard';
 
 export const POSTGRES: Recipe = {
   ...STANDARD,
@@ -35,25 +46,28 @@ const unaliased = (job: Job): string[] =>
   );
 
 function distribution(job: Job): string | undefined {
-  const dist = job.setting('dist');
-  return (
-    dist &&
-    (['all', 'even', 'auto'].includes(dist.toLowerCase()) ? `diststyle ${dist}` : `diststyle key distkey (${dist})`)
-  );
+  const dist = job.setting('dist')?.trim().toLowerCase();
+  if (!dist || dist === 'auto') return undefined;
+  return dist === 'all' || dist === 'even' ? `diststyle ${dist}` : `diststyle key distkey (${dist})`;
 }
+
+const createOnRedshift = (job: Job, table: string, select: string): string =>
+  lines(
+    `create ${table}`,
+    job.config.get('backup') === false && 'backup no',
+    distribution(job),
+    job.isSet('sort') && `${job.setting('sort_type') ?? 'compound'} sortkey(${job.settings('sort').join(', ')})`,
+    `as ${bracketed(select)}`,
+  );
 
 export const REDSHIFT: Recipe = {
   ...STANDARD,
   transaction: true,
-  createTable: (job, relation, select) =>
-    creating(
-      lines(
-        `create table ${relation.text}`,
-        distribution(job),
-        job.isSet('sort') && `${job.setting('sort_type') ?? 'compound'} sortkey(${job.settings('sort').join(', ')})`,
-        `as ${bracketed(select)}`,
-      ),
-    ),
+  createTable: (job, relation, select) => creating(createOnRedshift(job, `table ${relation.text}`, select)),
+  stage(job, select) {
+    const relation = temporary(job, true);
+    return stagedIn(relation, createOnRedshift(job, `temporary table ${relation.text}`, select));
+  },
   createView: (job, relation) =>
     STANDARD.createView(job, relation) + (job.config.get('bind') === false ? ' with no schema binding' : ''),
   loads: {

@@ -1,4 +1,5 @@
-import type { Load } from '../../../dialects/adapters/incremental';
+import type { Load } from '../../../dialects/adapters/incremental-facts';
+import type { Run } from '../../run-pass';
 import type { Batch } from '../batch';
 import type { Job, Sibling, Step } from '../job';
 import type { SnapshotColumns } from '../snapshot-query';
@@ -53,6 +54,10 @@ export interface Recipe {
   /** Sets the select's rows aside for a load or a snapshot. */
   readonly stage: (job: Job, select: string) => Staging;
   readonly loads: Partial<Record<Load, Loader>>;
+  /** What follows the work of any run, before the post-hooks. */
+  readonly finish?: (job: Job, run: Run) => readonly Step[];
+  /** Notes on where this model's statements may differ from the plan's. */
+  readonly caveats?: (job: Job) => readonly string[];
   /** A parent as a microbatch reads it. */
   readonly filterParent: (relation: string, column: string, batch: Batch, identifier: string) => string;
   readonly snapshot: {

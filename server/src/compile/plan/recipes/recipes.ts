@@ -1,6 +1,7 @@
 import type { Adapter, AdapterName } from '../../../dialects/adapters/adapter';
 import { BIGQUERY } from './bigquery';
 import { CLICKHOUSE } from './clickhouse';
+import { DATABRICKS } from './databricks';
 import { DUCKDB } from './duckdb';
 import { HIVE, IMPALA } from './impala';
 import { MYSQL } from './mysql';
@@ -8,7 +9,7 @@ import { ORACLE } from './oracle';
 import { NETEZZA, POSTGRES, REDSHIFT } from './postgres';
 import type { Recipe } from './recipe';
 import { SNOWFLAKE } from './snowflake';
-import { DATABRICKS, SPARK } from './spark';
+import { SPARK } from './spark';
 import { SQLSERVER } from './sqlserver';
 import { ATHENA, TRINO } from './trino';
 import { VERTICA } from './vertica';

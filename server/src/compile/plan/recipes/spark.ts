@@ -1,4 +1,3 @@
-// Spark, and Databricks on a current runtime with its default flags.
 import { step, type Job } from '../job';
 import { mergeSnapshot } from '../snapshot-apply';
 import {
@@ -14,14 +13,12 @@ import {
   replaceRows,
   selectFrom,
   SOURCE,
-  thenIf,
 } from '../statements';
-import type { Loader, Recipe } from './recipe';
+import type { Recipe } from './recipe';
 import {
   creating,
   dropIfExists,
   filterWith,
-  inPeriod,
   onlyInSnapshots,
   piped,
   plainTime,
@@ -34,10 +31,14 @@ import {
 
 const isReplaceable = (format: string | undefined): boolean => format === 'delta' || format === 'iceberg';
 
-function tablesOf(defaultFormat?: string): Pick<Recipe, 'swap' | 'createTable'> {
-  const formatOf = (job: Job) => job.setting('file_format') ?? defaultFormat;
-  const clause = (job: Job, words: string, key: string) =>
-    job.isSet(key) && `${words} (${job.settings(key).join(', ')})`;
+export const listClause = (job: Job, words: string, key: string): string | false =>
+  job.isSet(key) && `${words} (${job.settings(key).join(', ')})`;
+
+/** `clausesOf` gives what stands between a table's partitioning and its query. */
+export function tablesOf(
+  formatOf: (job: Job) => string | undefined,
+  clausesOf: (job: Job) => (string | false)[] = () => [],
+): Pick<Recipe, 'swap' | 'createTable'> {
   return {
     swap: (job, type) => (type === 'view' || isReplaceable(formatOf(job)) ? 'replace' : 'drop-first'),
     createTable(job, relation, select) {
@@ -46,8 +47,8 @@ function tablesOf(defaultFormat?: string): Pick<Recipe, 'swap' | 'createTable'> 
         lines(
           `create ${isReplaceable(format) ? 'or replace ' : ''}table ${relation.text}`,
           format && `using ${format}`,
-          clause(job, 'partitioned by', 'partition_by'),
-          clause(job, 'cluster by', 'liquid_clustered_by'),
+          listClause(job, 'partitioned by', 'partition_by'),
+          ...clausesOf(job),
           `as\n${select}`,
         ),
       );
@@ -55,17 +56,17 @@ function tablesOf(defaultFormat?: string): Pick<Recipe, 'swap' | 'createTable'> 
   };
 }
 
-function updates(job: Job, alias: string): string {
+function updates(job: Job): string {
   const chosen = chosenUpdates(job);
-  return `update set ${chosen ? assignments(chosen, alias) : '*'}`;
+  return `update set ${chosen ? assignments(chosen) : '*'}`;
 }
 
-const matching = (job: Job, matches: readonly string[]): string =>
+export const matching = (job: Job, matches: readonly string[]): string =>
   allOf([...job.refresh.predicates, ...(matches.length > 0 ? matches : ['FALSE'])]);
 
 export const SPARK: Recipe = {
   ...STANDARD,
-  ...tablesOf(),
+  ...tablesOf((job) => job.setting('file_format')),
   runsOutsideHooks: onlyInSnapshots,
   createView: replaceView,
   drop: dropIfExists,
@@ -83,7 +84,7 @@ export const SPARK: Recipe = {
     merge: (job, source) => [
       merge(job, source, {
         on: matching(job, keysEqual(job, SOURCE, DEST)),
-        matched: [`then ${updates(job, SOURCE)}`],
+        matched: [`then ${updates(job)}`],
         notMatched: ['then insert *'],
       }),
     ],
@@ -105,74 +106,4 @@ export const SPARK: Recipe = {
     hash: (values) => `md5(${piped(values, 'string')})`,
     apply: (job, source, columns) => mergeSnapshot(job, source, columns, 'insert *'),
   },
-};
-
-const nullSafe = (job: Job, columns: readonly string[], left: string, right: string): string[] =>
-  columns.map((column) => `${left}.${job.quote(column)} <=> ${right}.${job.quote(column)}`);
-
-const databricksMerge: Loader = (job, source) => {
-  const target = job.setting('target_alias') ?? DEST;
-  const alias = job.setting('source_alias') ?? SOURCE;
-  const isOn = (key: string) => job.config.get(key) === true || job.setting(key)?.toLowerCase() === 'true';
-  const bySource = job.setting('not_matched_by_source_action');
-  return [
-    merge(job, source, {
-      head: `merge ${isOn('merge_with_schema_evolution') ? 'with schema evolution ' : ''}into ${job.target} as ${target}\nusing ${source} as ${alias}`,
-      on: matching(job, nullSafe(job, job.keys, alias, target)),
-      matched: isOn('skip_matched_step') ? [] : [`${thenIf(job, 'matched_condition')} ${updates(job, alias)}`],
-      notMatched: [
-        ...(isOn('skip_not_matched_step') ? [] : [`${thenIf(job, 'not_matched_condition')} insert *`]),
-        ...(bySource ? [`by source ${thenIf(job, 'not_matched_by_source_condition')} ${bySource}`] : []),
-      ],
-    }),
-  ];
-};
-
-const replaceWhere = (job: Job, source: string, conditions: readonly string[]) => [
-  step(
-    'Replace the selected rows',
-    lines(
-      `insert into ${job.target} by name`,
-      conditions.length > 0 && `replace where ${allOf(conditions)}`,
-      `table ${source}`,
-    ),
-  ),
-];
-
-const replaceOn = (job: Job, columns: readonly string[], [target, alias]: [string, string], select: string): string =>
-  `insert into table ${job.target} as ${target}\nreplace on (${nullSafe(job, columns, target, alias).join(' and ')})\n(${select}) as ${alias}`;
-
-export const DATABRICKS: Recipe = {
-  ...SPARK,
-  ...tablesOf('delta'),
-  stage(job, select) {
-    const relation = temporary(job, true);
-    return stagedIn(relation, `create or replace temporary view ${relation.text} as\n${select}`);
-  },
-  loads: {
-    append: (job, source) => [inserting(`insert into ${job.target} by name\nselect * from ${source}`)],
-    merge: databricksMerge,
-    'delete+insert'(job, source) {
-      const { predicates } = job.refresh;
-      const select = selectFrom(job, source) + (predicates.length > 0 ? ` where ${allOf(predicates)}` : '');
-      return [
-        step('Replace the rows whose key is in the new batch', replaceOn(job, job.keys, ['target', 'temp'], select)),
-      ];
-    },
-    'replace-table': (job, source) => [
-      replaceRows(`insert overwrite table ${job.target} by name\nselect * from ${source}`),
-    ],
-    'replace-partitions': (job, source) => [
-      replacePartitions(
-        replaceOn(job, job.refresh.partitioning?.expressions ?? [], ['t', 's'], selectFrom(job, source)),
-      ),
-    ],
-    'replace-where': (job, source) => replaceWhere(job, source, job.refresh.predicates),
-    'replace-period': (job, source) =>
-      replaceWhere(job, source, [
-        ...job.refresh.predicates,
-        ...inPeriod(job, plainTime, (name) => `cast(${name} as TIMESTAMP)`),
-      ]),
-  },
-  snapshot: { hash: SPARK.snapshot.hash, apply: mergeSnapshot, ownQuery: true },
 };

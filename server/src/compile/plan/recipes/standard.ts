@@ -65,6 +65,12 @@ const keyMatches = (job: Job): string[] =>
     ? keysEqual(job, SOURCE, DEST)
     : job.keys.map((key) => equals(job, `${SOURCE}.${key}`, `${DEST}.${key}`));
 
+/** A catalog decides the table's format, in a file that we do not read. */
+export const catalogCaveats = (job: Job): string[] =>
+  job.isSet('catalog_name')
+    ? ['`catalog_name` may change how the table is created. The plan does not read catalogs.yml.']
+    : [];
+
 export const mergeOnKeys = (job: Job, source: string): Step =>
   merge(job, source, { on: mergeOn(job, keyMatches(job)) });
 

@@ -1,4 +1,5 @@
 import type { TableRefresh } from '../../../analysis/refresh/description';
+import { faultOf } from '../../../compile/plan/fault';
 import { refreshOf } from '../../../compile/plan/refresh';
 import { incrementalFactsOf } from '../../../dialects/adapters/incremental';
 import { defineRule } from '../../rule';
@@ -12,17 +13,25 @@ const withStrategy = (name: string) =>
 export const invalidStrategy = defineRule<TableRefresh>({
   name: 'invalid-strategy',
   severity: 'error',
-  summary: 'The adapter has no such incremental strategy, or the strategy lacks a config that it needs.',
+  summary: 'The adapter has no such incremental strategy, or the strategy cannot run with the configs that are set.',
   harm: `dbt stops with an error. Most adapters look at the strategy only once the table exists, so the first run succeeds
-and the second fails.`,
-  silent: 'The project defines the macro `get_incremental_<name>_sql`, and the adapter looks for one.',
+and the second fails. Among the configs that fail are \`incremental_predicates\` as a string, \`merge_update_columns\`
+with \`merge_exclude_columns\`, and [some of one adapter's own](../refresh-plan.md#runs-that-fail).`,
+  silent:
+    'The project defines the macro `get_incremental_<name>_sql`, and the adapter looks for one. Or it replaces the macro that refuses the config.',
   bad: withStrategy('delete_insert'),
   good: withStrategy('delete+insert'),
   references: ['https://github.com/dbt-labs/dbt-adapters/blob/main/dbt-adapters/src/dbt/adapters/base/impl.py'],
   check({ model, name }, report) {
     const { adapter, strategy } = model ? refreshOf(model) : {};
-    const fault = strategy?.fault;
-    if (!model || !adapter || !fault || (fault.kind === 'needs-partitioning' && strategy.name === 'insert_overwrite'))
+    const fault = model && faultOf(model);
+    if (
+      !model ||
+      !adapter ||
+      !strategy ||
+      !fault ||
+      (fault.kind === 'needs-partitioning' && strategy.name === 'insert_overwrite')
+    )
       return;
     const place = placeOfConfig(model, [fault.key, 'incremental_strategy', 'materialized']);
     const message = `${fault.message.replaceAll('`', '')} dbt will fail to refresh ${name}.`;

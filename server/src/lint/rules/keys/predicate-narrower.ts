@@ -5,6 +5,7 @@ import { predicatesOf, type Predicate } from '../../../analysis/refresh/partitio
 import { LENGTHS } from '../../../analysis/refresh/time/grain';
 import type { Moment } from '../../../analysis/refresh/time/moment';
 import { upstreamOf } from '../../../analysis/refresh/upstream';
+import { rowChangesOf } from '../../../compile/plan/row-changes';
 import { defineRule } from '../../rule';
 import { incrementalSql, modelExample } from '../refreshes/examples';
 import { placeIn, placeOfConfig, quote } from '../refreshes/places';
@@ -24,15 +25,17 @@ export const predicateNarrower = defineRule<TableRefresh>({
   severity: 'warning',
   summary: "`incremental_predicates`, or a merge's own condition, cover a shorter range than the source's filter.",
   harm: `The merge looks for stored rows only within the predicate's range. An older row that the filter lets through
-finds no match there, and is inserted again. Let the predicate reach back at least as far as the filter.`,
+finds no match there, and is inserted again. Databricks's \`delete+insert\` applies the predicate to the new rows, so
+there the older row is dropped. Let the predicate reach back at least as far as the filter.`,
   silent: 'The two cannot be compared: they are on different columns, or one is not counted back from the clock.',
   bad: matchingBack(2),
   good: matchingBack(7),
   check(refresh, report) {
     if (refresh.method !== 'upsert' && refresh.method !== 'insert-new') return;
+    const filtersBatch = Boolean(refresh.model && rowChangesOf(refresh.model)?.batchFilter.length);
     for (const predicate of predicatesOf(refresh)) {
       const bound = widerBound(refresh, predicate);
-      if (!bound && !readsAllRows(refresh)) continue;
+      if (!bound && (filtersBatch || !readsAllRows(refresh))) continue;
       const { written } = predicate;
       const place =
         typeof written !== 'number'
@@ -40,9 +43,12 @@ finds no match there, and is inserted again. Let the predicate reach back at lea
           : refresh.model &&
             placeOfConfig(refresh.model, ['predicates', 'incremental_predicates'], (items) => items[written]);
       if (!place) continue;
+      const wider = bound ? `the filter ${quote(refresh, bound.comparison)}` : 'the unfiltered query';
       report({
         ...place,
-        message: `This looks for stored rows over a shorter range than ${bound ? `the filter ${quote(refresh, bound.comparison)}` : 'the unfiltered query'} reads, so the older rows find no match and are added to ${refresh.name} again. Use the same range in both.`,
+        message: filtersBatch
+          ? `This keeps new rows over a shorter range than ${wider} reads, so the older ones are dropped and never reach ${refresh.name}. Use the same range in both.`
+          : `This looks for stored rows over a shorter range than ${wider} reads, so the older rows find no match and are added to ${refresh.name} again. Use the same range in both.`,
         links: bound
           ? [{ location: placeIn(refresh, bound.comparison).location, message: "The source's filter." }]
           : [],
