@@ -254,6 +254,19 @@ describe('a loaded table', () => {
     expect(renameIn(workspaceOf(files, options), 'online', 'digital').warnings).toEqual(LEFT_BEHIND);
   });
 
+  it('is told by its alias where no profile and no package says more', () => {
+    const unknown = {
+      'profiles.yml': null,
+      'packages.yml': 'packages: [{package: acme/naming}]',
+      'macros/m.sql': '{% macro generate_alias_name(alias, node) %}{{ naming.of(alias, node) }}{% endmacro %}',
+      'models/all.sql': "select * from {{ ref('web') }}",
+    };
+    const warningsFor = (text) => renamed({ ...unknown, 'models/web.sql': text }).warnings;
+    expect(warningsFor(incremental())).toEqual([expect.stringMatching(/leave web behind.* set alias: web in/)]);
+    expect(warningsFor(incremental(", alias='web'"))).toEqual([]);
+    expect(warningsFor("{{ config(materialized='ephemeral') }}")).toEqual([]);
+  });
+
   it('stands in the way of the same name in other letters', () => {
     expect(renamed({}, {}, 'Web').warnings).toEqual([expect.stringContaining('refuse to run')]);
   });

@@ -133,22 +133,24 @@ const implicitRefsTo = (node: Node): string[] =>
     return generic?.subject === node ? [startKeyOf(generic.test.location)] : [];
   });
 
-/** A run cannot trace a key of the YAML in a `set` block, where datavault4dbt lists a hub's source models. */
-function keysInSetBlocks({ name, package: pkg }: Node, file: SourceFile): Location[] {
+/** The name in the YAML of a `set` block, where the vault packages take their source models. A key is the likelier. */
+function inSetBlocks({ name, package: pkg }: Node, file: SourceFile): Location[] {
   return sitesIn(pkg, file).flatMap(({ syntax }) => {
     const [text, ...others] = syntax.kind === 'set-block' ? syntax.body : [];
     if (text?.kind !== 'text' || others.length > 0) return [];
     const { root } = parseYaml({ path: file.path, text: textAt(locate(file, text)) });
-    return (root ? scalarsIn(root) : [])
-      .filter(({ scalar, access }) => access.at(-1) === DICT_KEY && textAt(scalar) === name)
-      .map(({ scalar: { start, end } }) => locate(file, { start: text.start + start, end: text.start + end }));
+    const found = (root ? scalarsIn(root) : []).filter(({ scalar }) => textAt(scalar) === name);
+    const keys = found.filter(({ access }) => access.at(-1) === DICT_KEY);
+    return (keys.length > 0 ? keys : found).map(({ scalar: { start, end } }) =>
+      locate(file, { start: text.start + start, end: text.start + end }),
+    );
   });
 }
 
-/** The place itself, unless the name that it computes is written in such a key. */
+/** A run can lose track of a name that is written in such a block, and then takes it for a computed one. */
 function asWritten(node: Node, place: Location): Location[] {
-  const keys = textAt(place) === node.name ? [] : keysInSetBlocks(node, place.file);
-  return keys.length > 0 ? keys : [place];
+  const written = textAt(place) === node.name ? [] : inSetBlocks(node, place.file);
+  return written.length > 0 ? written : [place];
 }
 
 /** Needs the whole graph. */

@@ -1,5 +1,6 @@
 // What a rename does in the warehouse.
 import { twinOf } from '../../analysis/edits/twins';
+import { holdsPlaceholder, Unknown } from '../../base/unknown';
 import { configOf, isEnabled, isEphemeral, materializationOf } from '../../compile/config';
 import { relationOf } from '../../compile/relation';
 import type { Node } from '../../project/handles';
@@ -22,13 +23,28 @@ function asLoaded(node: Node): Node | undefined {
 
 const keepsRows = (node: Node): boolean => node.kind === 'snapshot' || materializationOf(node) === 'incremental';
 
-/** Without quotes or letter case, which many engines ignore. */
-function tableKeyOf(node: Node): string {
-  const { database, schema, identifier } = relationOf(node);
-  return [database, schema, identifier]
-    .map((part) => (typeof part === 'object' ? part.label : part))
-    .join('.')
-    .toLowerCase();
+/** What the table is called before any macro of the project has its say. */
+function aliasOf(node: Node): string {
+  const alias = configOf(node).get('alias');
+  return typeof alias === 'string' ? alias : node.name;
+}
+
+/** Without quotes. An identifier that only dbt can tell is taken to follow the alias. */
+function tableOf(node: Node): { schema: string; identifier: string; whole: string } {
+  const relation = relationOf(node);
+  const schema = [relation.database, relation.schema]
+    .map((part) => (part instanceof Unknown ? part.label : part))
+    .join('.');
+  const identifier = relation.identifier instanceof Unknown ? aliasOf(node) : relation.identifier;
+  return { schema, identifier, whole: `${schema}.${identifier}` };
+}
+
+/** Many engines ignore letter case. */
+const tableKeyOf = (node: Node): string => tableOf(node).whole.toLowerCase();
+
+function tableNameOf(node: Node): string {
+  const { text } = relationOf(node);
+  return holdsPlaceholder(text) ? tableOf(node).identifier : text;
 }
 
 /** A run would replace the other's table. */
@@ -38,22 +54,22 @@ export function refusalOfTable(node: Node, renamed: Node): Refusal | undefined {
   const owner = [...referableNodesOf(node.project), ...sourcesOf(node.project)].find(
     (other) => isEnabled(other) && !isEphemeral(other) && tableKeyOf(other) === key,
   );
-  return owner && { refusal: `${relationOf(owner).text} is the table of the ${owner.kind} ${displayNameOf(owner)}.` };
+  return owner && { refusal: `${tableNameOf(owner)} is the table of the ${owner.kind} ${displayNameOf(owner)}.` };
 }
 
 export function tableWarning(node: Node, renamed: Node): string | undefined {
   const loaded = asLoaded(node);
   if (!loaded || isEphemeral(loaded) || isEphemeral(renamed)) return undefined;
-  const before = relationOf(loaded);
-  const after = relationOf(renamed);
-  if (before.text === after.text) return undefined;
-  const alias = configOf(loaded).get('alias');
+  const before = tableOf(loaded);
+  const after = tableOf(renamed);
+  if (before.whole === after.whole) return undefined;
+  const name = tableNameOf(loaded);
   const advice =
-    before.schema === after.schema && before.identifier !== after.identifier
-      ? ` To keep that table, set alias: ${typeof alias === 'string' ? alias : loaded.name} in its config before that run.`
+    before.schema === after.schema
+      ? ` To keep that table, set alias: ${aliasOf(loaded)} in its config before that run.`
       : '';
   if (tableKeyOf(loaded) === tableKeyOf(renamed))
-    return `Where names are quoted, dbt will find ${before.text} in place of ${after.text}, and refuse to run.${advice}`;
+    return `Where names are quoted, dbt will find ${name} in place of ${tableNameOf(renamed)}, and refuse to run.${advice}`;
   if (!keepsRows(loaded) || !keepsRows(renamed)) return undefined;
-  return `The next run will start a new table and leave ${before.text} behind, with every row loaded so far.${advice}`;
+  return `The next run will start a new table and leave ${name} behind, with every row loaded so far.${advice}`;
 }

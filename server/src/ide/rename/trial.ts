@@ -2,6 +2,7 @@
 import { dialectOfProject } from '../../semantic/sql';
 import { applyEdits, type FileChange } from '../../base/edit';
 import { sameItems } from '../../base/query';
+import { holdsPlaceholder } from '../../base/unknown';
 import { compiledAlone } from '../../compile/compiled';
 import { configOf, type Config } from '../../compile/config';
 import { sameData } from '../../compile/data';
@@ -49,7 +50,7 @@ function tokensBeside(names: ReadonlySet<string>, node: Node): string[] {
     const { sql } = compiledAlone(node, run);
     return tokenize(sql, syntax).map(({ kind, start, end }) => {
       const text = sql.slice(start, end);
-      return kind === 'placeholder' || names.has(kind === 'quoted-name' ? text.slice(1, -1) : text) ? '' : text;
+      return holdsPlaceholder(text) || names.has(kind === 'quoted-name' ? text.slice(1, -1) : text) ? '' : text;
     });
   });
 }
