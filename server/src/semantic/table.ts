@@ -47,3 +47,9 @@ export function tableNamed(sql: Sql, written: TableName): Table {
 
 /** Equal for the same table in the working copy and in the baseline. */
 export const tableId = (table: Table): string => table.node?.id ?? `table.${table.name}${table.ordinal ?? ''}`;
+
+/** Two nodes are told apart by what they are. Otherwise `orders` may be `sales.orders`, but `archive.orders` is not. */
+export function mayBeSameTable(a: Table, b: Table): boolean {
+  if (a.node && b.node) return a.node === b.node;
+  return a.name === b.name || a.name.endsWith(`.${b.name}`) || b.name.endsWith(`.${a.name}`);
+}

@@ -28,7 +28,7 @@ const variesByRow = (value: Expression): boolean => findOwn(value, 'column').len
 export const comparisonsIn = (condition: Expression): Limit[] =>
   limitsIn(condition).filter((limit) => variesByRow(limit.subject) && !(isEquality(limit) && variesByRow(limit.value)));
 
-const altersTable: StepKind = ({ effect }) => effect !== 'create-filled';
+const altersTable: StepKind = ({ effect }) => effect !== 'build';
 
 function originOf(refresh: TableRefresh, { base, columns, reading }: Moment): Bound['from'] | undefined {
   if (base === 'clock' || base === 'parameter') return base;

@@ -37,7 +37,7 @@ function methodOf({ statement, effect }: Step, facts: TableFacts | undefined): M
     if (!actions.includes('insert')) return 'other';
     return actions.includes('update') ? 'upsert' : 'insert-new';
   }
-  if (statement.kind !== 'insert') return effect === 'create-filled' ? 'build' : 'read';
+  if (statement.kind !== 'insert') return effect === 'build' ? 'build' : 'read';
   const { mode, conflict, partition } = statement;
   if (mode === 'overwrite')
     return partition.length > 0 || facts?.partitionedBy.length ? 'replace-partitions' : 'replace-table';

@@ -14,8 +14,10 @@ import { sqlOfScript } from '../../semantic/sql';
 type Habit = 'grows' | 'cleared' | 'updated';
 
 const CLEARING = new Set<Step['effect']>([
-  'create-filled',
-  'overwrite',
+  'build',
+  'replace-table',
+  'replace-partitions',
+  'replace-where',
   'delete',
   'empty',
   'drop',
@@ -30,8 +32,8 @@ export const clears = ({ effect, statement }: Step): boolean =>
 
 function habitsOfStep(step: Step): Habit[] {
   if (step.effect === 'update') return ['updated'];
-  if (step.effect === 'merge') return ['grows', 'updated'];
-  if (step.effect === 'insert') return insertsValues(step) ? [] : ['grows'];
+  if (step.effect === 'upsert' || step.effect === 'insert-new') return ['grows', 'updated'];
+  if (step.effect === 'append') return insertsValues(step) ? [] : ['grows'];
   // A plain CREATE TABLE in a script of its own has run once.
   const { statement } = step;
   const isSetUp =

@@ -19,7 +19,7 @@ interface Flows {
   readonly local: ReadonlySet<string>;
 }
 
-const WRITING = new Set<Step['effect']>(['create', 'create-view', 'update', 'delete', 'empty', 'partition']);
+const WRITING = new Set<Step['effect']>(['create', 'view', 'update', 'delete', 'empty', 'partition']);
 
 /** T-SQL's names for the rows that fired a trigger. */
 const TRIGGER_ROWS = new Set(['inserted', 'deleted']);
@@ -66,7 +66,7 @@ export const flowsOf = query((script: Script): Flows => {
     const looped = to !== undefined && loop ? (loopOriginsOf(sql).get(loop) ?? []) : [];
     const read = step.reads.filter(({ key }) => !routine?.on || !TRIGGER_ROWS.has(key));
     add(to, [...[...read, ...looped].map(keyOf), ...fired]);
-    if (to && other && effect === 'create-view') add(keyOf(other), [to]);
+    if (to && other && effect === 'view') add(keyOf(other), [to]);
   }
   for (const live of adoptionsOf(sql).values()) add(live, []);
   return { edges: [...reads].map(([to, from]) => ({ to, from: [...from] })), local };

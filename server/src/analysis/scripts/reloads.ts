@@ -6,6 +6,7 @@ import { withoutDefaultSchema } from './relation-names';
 import { fills, inOneTransaction, mayBothRun, type TableStep } from '../../semantic/scripts/step';
 import { hasTarget, stepsOf } from '../../semantic/scripts/steps';
 import { lifetimeOf } from '../../semantic/scripts/work-tables';
+import { creates } from '../../semantic/effect';
 
 export interface Reload {
   /** The steps that take rows away, with no load between them. */
@@ -45,9 +46,9 @@ function reloadsOfTable(steps: readonly TableStep[], key: string): Reload[] {
           ?.filledBy.filter(hasTarget)
           .filter(({ index }) => index < step.index) ?? [];
       finish();
-    } else if (step.effect === 'exchange' || step.effect === 'create-view') finish();
+    } else if (step.effect === 'exchange' || step.effect === 'view') finish();
     else {
-      if (last.effect === 'drop' && step.effect.startsWith('create')) recreated ??= step;
+      if (last.effect === 'drop' && creates(step.effect)) recreated ??= step;
       if (fills(step)) filledBy.push(step);
     }
   }

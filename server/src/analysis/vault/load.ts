@@ -62,7 +62,7 @@ export const loadsOfScript = query((script: Script): readonly (Load & { readonly
   const reading = readingOfScript(script);
   const { sql } = reading.names;
   return [...stepsByTable(sql)].flatMap(([name, steps]) => {
-    const filling = steps.filter((step) => step.effect === 'insert' || step.effect === 'merge');
+    const filling = steps.filter((step) => ['append', 'upsert', 'insert-new'].includes(step.effect));
     const [first] = filling;
     if (!first || steps.some(({ effect }) => effect === 'empty' || effect === 'drop')) return [];
     const written = filling.flatMap((step) => writtenBy(reading, step));

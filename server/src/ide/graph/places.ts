@@ -75,6 +75,6 @@ export function labelOf(vertex: Vertex): string {
   const titles = new Set([...vertex.writers].flatMap((script) => patternsAt(script, writesOf(script, vertex))));
   if (titles.size > 0) return [...titles].join(', ');
   const steps = [...vertex.writers].flatMap((script) => stepsOn(script, vertex));
-  if (steps.some(({ effect }) => effect === 'create-view')) return 'view';
+  if (steps.some(({ effect }) => effect === 'view')) return 'view';
   return steps.some(fills) ? 'loaded by a script' : 'table';
 }

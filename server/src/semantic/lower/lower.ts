@@ -1,3 +1,4 @@
+import type * as Syntax from '../../sql/statement-tree';
 import type { ColumnRef } from '../expr';
 import type { Cte, Project, Query, Source } from '../relation';
 import type { Sql } from '../sql';
@@ -19,6 +20,20 @@ export interface Lowered {
   readonly projects: readonly Project[];
   readonly ctes: readonly Cte[];
   readonly stars: readonly Star[];
+
+  /** What a statement of the syntax tree became. */
+  readonly statementFor: <Written extends Syntax.Statement>(written: Written) => LoweredFrom<Written>;
+}
+
+type LoweredFrom<Written> = Written extends { kind: infer Kind extends 'branch' | 'loop' | 'routine' }
+  ? Extract<Statement, { kind: Kind }>
+  : Statement;
+
+function lookupIn(statements: ReadonlyMap<Syntax.Statement, Statement>): Lowered['statementFor'] {
+  return <Written extends Syntax.Statement>(written: Written) => {
+    const { start, end } = written;
+    return (statements.get(written) ?? { kind: 'opaque', isPlaceholder: false, start, end }) as LoweredFrom<Written>;
+  };
 }
 
 export function lower(sql: Sql, catalog: Catalog, observe?: Observer): Lowered {
@@ -27,5 +42,15 @@ export function lower(sql: Sql, catalog: Catalog, observe?: Observer): Lowered {
   const statements = lowerStatements(lowering, sql.tree.statements);
   const query = statements.findLast((statement) => statement.kind === 'select')?.rows;
   const { references, sources, projects, ctes, stars } = lowering;
-  return { sql, statements, query, references, sources, projects, ctes, stars };
+  return {
+    sql,
+    statements,
+    query,
+    references,
+    sources,
+    projects,
+    ctes,
+    stars,
+    statementFor: lookupIn(lowering.statements),
+  };
 }

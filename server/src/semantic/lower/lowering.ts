@@ -2,6 +2,7 @@ import type { Span } from '../../base/source-file';
 import type { Dialect } from '../../dialects/dialect';
 import { scopingOf } from '../../dialects/scoping';
 import { nameKey } from '../../sql/names';
+import type * as Syntax from '../../sql/statement-tree';
 import type { Identifier } from '../../sql/tree';
 import type { ColumnName } from '../column';
 import type { Columns } from '../columns';
@@ -39,6 +40,7 @@ export class Lowering {
   readonly variables = new Set<string>();
   /** By name, the tables that the statements so far have made. */
   readonly createdTables = new Map<string, Schema>();
+  readonly statements = new Map<Syntax.Statement, Statement>();
   /** What has been met within the current statement. */
   changes: Statement[] = [];
   settings: Setting[] = [];

@@ -27,6 +27,7 @@ export function lowerStatement(lowering: Lowering, statement: Syntax.Statement, 
   };
   lowering.changes = changes;
   lowering.settings = settings;
+  lowering.statements.set(statement, lowered);
   return lowered;
 }
 

@@ -15,8 +15,9 @@ import type {
 import { tablesReadBy } from '../../sql/tables-read';
 import type { Query, TableName } from '../../sql/tree';
 import type { SqlNode } from '../../sql/walk';
+import type { Effect } from '../effect';
 import { constantTruthOf, selectsNoRows } from './no-rows';
-import type { Action, Effect, TableUse } from './step';
+import type { Action, TableUse } from './step';
 
 export interface Naming {
   readonly dialect: Dialect;
@@ -56,7 +57,7 @@ export function actionsOf(statement: Statement, naming: Naming): Action[] {
 function outputOf({ statement, target }: Action, { use }: Naming): Action[] {
   const table = 'outputTable' in statement ? statement.outputTable : undefined;
   return table && target
-    ? [{ statement, effect: 'insert', target: use(table), other: undefined, reads: [target] }]
+    ? [{ statement, effect: 'append', target: use(table), other: undefined, reads: [target] }]
     : [];
 }
 
@@ -68,8 +69,9 @@ function effectsOf(statement: Statement, naming: Naming): Known[] {
     case 'insert':
       return [on(insertEffect(statement), statement.table)];
     case 'update':
+      return [on('update', changedTableOf(statement, naming))];
     case 'merge':
-      return [on(statement.kind, changedTableOf(statement, naming))];
+      return [on(mergeEffect(statement), changedTableOf(statement, naming))];
     case 'delete': {
       const table = changedTableOf(statement, naming);
       return [on(table === statement.target.relation && deletesAll(statement) ? 'empty' : 'delete', table)];
@@ -87,12 +89,12 @@ function effectsOf(statement: Statement, naming: Naming): Known[] {
     case 'command':
       return commandEffects(statement, naming);
     case 'copy':
-      if (statement.into) return [on(statement.overwrite ? 'overwrite' : 'insert', statement.into)];
+      if (statement.into) return [on(statement.overwrite ? 'replace-table' : 'append', statement.into)];
       return [statement.from?.kind === 'table' ? { effect: 'read', reads: [use(statement.from)] } : { effect: 'read' }];
     case 'query': {
       const into = naming.intoMakesTable ? intoOf(statement) : undefined;
       if (!into) return [{ effect: 'read' }];
-      return [givesNoRows(statement) ? { ...on('create', into), reads: [] } : on('create-filled', into)];
+      return [givesNoRows(statement) ? { ...on('create', into), reads: [] } : on('build', into)];
     }
     case 'opaque':
     case 'placeholder':
@@ -117,9 +119,29 @@ function changedTableOf({ target, ctes }: Update | Delete | Merge, { dialect }: 
   return relation;
 }
 
-function insertEffect({ mode, conflict }: Insert): Effect {
-  if (mode === 'overwrite') return mode;
-  return mode === 'append' && !conflict ? 'insert' : 'merge';
+/** An overwrite that names no partition replaces only partitions too, where DDL shows that the table has them. */
+function insertEffect({ mode, conflict, partition }: Insert): Effect {
+  if (mode === 'overwrite') {
+    if (partition.length === 0) return 'replace-table';
+    return partition.some((part) => part.kind === 'operation' && part.operator !== '=')
+      ? 'replace-where'
+      : 'replace-partitions';
+  }
+  if (mode === 'replace' || conflict?.assignments.length) return 'upsert';
+  return mode === 'ignore' || conflict ? 'insert-new' : 'append';
+}
+
+function mergeEffect({ on, clauses }: Merge): Effect {
+  const actions = clauses.map(({ action }) => action);
+  if (!actions.includes('insert')) {
+    if (actions.includes('update')) return 'update';
+    // One that is half typed, or whose clauses a placeholder holds, is taken for the usual kind.
+    return actions.includes('delete') ? 'delete' : 'upsert';
+  }
+  const clearing = clauses.find(({ when, action }) => when === 'not matched by source' && action === 'delete');
+  if (clearing && on?.kind === 'literal' && on.value === 'false')
+    return clearing.condition ? 'replace-where' : 'replace-table';
+  return actions.includes('update') ? 'upsert' : 'insert-new';
 }
 
 const deletesAll = ({ where, from, unread }: Delete): boolean =>
@@ -137,9 +159,9 @@ function creationEffects(statement: Create, { use }: Naming): Known[] {
   const { object, query, clone, to } = statement;
   const target = use(statement.table);
   if (object === 'index') return [{ effect: 'alter', target }];
-  if (object !== 'table') return [{ effect: 'create-view', target, other: to && use(to) }];
-  if (clone) return [{ effect: 'create-filled', target, reads: [use(clone)] }];
-  return [query && !givesNoRows(query) ? { effect: 'create-filled', target } : { effect: 'create', target, reads: [] }];
+  if (object !== 'table') return [{ effect: 'view', target, other: to && use(to) }];
+  if (clone) return [{ effect: 'build', target, reads: [use(clone)] }];
+  return [query && !givesNoRows(query) ? { effect: 'build', target } : { effect: 'create', target, reads: [] }];
 }
 
 function alterEffects({ table, actions }: Alter, { use }: Naming): Known[] {
@@ -152,7 +174,7 @@ function alterEffects({ table, actions }: Alter, { use }: Naming): Known[] {
         { effect: 'partition', target },
         { effect: 'partition', target: use(other), reads: [target] },
       ];
-    return [{ effect: action === 'append' ? 'insert' : 'partition', target, reads: [use(other)] }];
+    return [{ effect: action === 'append' ? action : 'partition', target, reads: [use(other)] }];
   });
   return moves.length > 0 ? moves : [{ effect: 'alter', target }];
 }

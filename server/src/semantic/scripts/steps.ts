@@ -7,11 +7,9 @@ import type { Block, Branch, Routine, Statement, Transaction } from '../../sql/s
 import type { Expression, TableName } from '../../sql/tree';
 import type { Sql } from '../sql';
 import { actionsOf, readsOf, type Naming } from './actions';
-import type { Action, Step, TableStep, TableUse, TransactionScope } from './step';
+import { TOP_LEVEL, type Action, type Step, type TableStep, type TableUse, type TransactionScope } from './step';
 
 type Place = Pick<Step, 'routine' | 'loop' | 'guard' | 'inHandler' | 'inBlock'>;
-
-const TOP_LEVEL: Place = { routine: undefined, loop: undefined, guard: undefined, inHandler: false, inBlock: false };
 
 const AUTOCOMMIT_OFF = /\bautocommit\s*(?:=|to)?\s*(?:0|off|false)|\bimplicit_transactions\s+on/i;
 

@@ -59,6 +59,10 @@ export function tableFactsOf(workspace: Workspace, sql: Sql, key: string, follow
   return found.length > 0 ? [...found, ...(original ? [original] : [])].reduce(completed) : undefined;
 }
 
+/** By the DDL of this SQL alone. */
+export const ownTableFactsOf = (sql: Sql, key: string): TableFacts | undefined =>
+  matching(factsByNameIn(sql).get(lastPartOf(key)) ?? [], key)[0];
+
 const orElse = <Item>(first: readonly Item[], second: readonly Item[]): readonly Item[] =>
   first.length > 0 ? first : second;
 

@@ -7,6 +7,7 @@ import { scriptFileOf, scriptsOf } from '../../project/scripts';
 import type { Workspace } from '../../project/workspace';
 import type { AlterAction } from '../../sql/statement-tree';
 import type { TableName } from '../../sql/tree';
+import { creates } from '../effect';
 import { sqlOfScript, type Sql } from '../sql';
 import { fills, mayBothRun, type Step, type TableStep, type TableUse } from './step';
 import { stepsOf } from './steps';
@@ -73,7 +74,7 @@ const lifetimesOf = once((sql: Sql): ReadonlyMap<TableUse, Lifetime> => {
     const { effect, target, other } = step;
     for (const read of step.reads) at(read).readBy.push(step);
     if (!target) continue;
-    if (effect.startsWith('create')) begin(target.key, step);
+    if (creates(effect)) begin(target.key, step);
     const lifetime = at(target);
     if (fills(step)) lifetime.filledBy.push(step);
     if (effect === 'empty') emptied.add(lifetime);

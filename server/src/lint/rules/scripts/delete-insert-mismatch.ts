@@ -38,7 +38,7 @@ when it reads a staging table; the delete only purges old rows; or the insert ch
         cleared.length + filledBy.length > 2 ||
         deletion.kind !== 'delete' ||
         insert.kind !== 'insert' ||
-        effect !== 'insert'
+        effect !== 'append'
       )
         continue;
       const ageLimit = ageLimitOf(deletion);

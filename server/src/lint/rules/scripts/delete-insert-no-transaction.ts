@@ -35,7 +35,7 @@ or the delete only removes rows older than some point. A delete of every row is 
         filledBy: [insert],
       } = reload;
       const deletion = cleared.find(({ statement }) => statement.kind === 'delete' && !ageLimitOf(statement));
-      if (!deletion || cleared.some(clearsWhole) || insert.effect !== 'insert' || !isUnprotected(deletion, reload))
+      if (!deletion || cleared.some(clearsWhole) || insert.effect !== 'append' || !isUnprotected(deletion, reload))
         continue;
       if (audienceOf(load, reload) === 'nobody') continue;
       report({

@@ -10,6 +10,7 @@ import { statisticsStatement } from '../../../dialects/idioms/statements';
 import { defineRule, type Fix } from '../../rule';
 import { addingAfter, fixOf, textOf } from './fixes/edits';
 import { nameOf, placeOf } from './reporting';
+import { overwrites } from '../../../semantic/effect';
 
 export const staleStatistics = defineRule<Load>({
   name: 'stale-statistics',
@@ -37,8 +38,8 @@ planner works from old figures or none, and may pick a far slower plan. Gather t
       const last = steps.at(-1);
       if (!last || !lifetime || lifetime.temporary || lifetime.dropped) continue;
       const isNew = lifetime.created?.statement.kind === 'create' && !lifetime.created.statement.ifNotExists;
-      if (!isNew && !steps.some((step) => step.effect === 'overwrite' || reloading.has(step))) continue;
-      if (last.effect === 'create-filled' && statistics.gatheredOnCreateAs) continue;
+      if (!isNew && !steps.some((step) => overwrites(step.effect) || reloading.has(step))) continue;
+      if (last.effect === 'build' && statistics.gatheredOnCreateAs) continue;
       const live = liveKeyOf(last.sql, last.target);
       if (
         gatherings.some(

@@ -58,7 +58,7 @@ both statements. The engine's clock stands still during the transaction that hol
   },
 });
 
-const storesValues: StepKind = ({ effect }) => effect === 'update' || effect === 'insert' || effect === 'merge';
+const storesValues: StepKind = ({ effect }) => ['update', 'append', 'upsert', 'insert-new'].includes(effect);
 
 /** One table holds a row for each load, and this update picks another row than the bound reads. */
 function isForAnotherLoad(refresh: TableRefresh, { value }: Bound, { step: { statement } }: Companion): boolean {
@@ -113,7 +113,7 @@ function harmOf(
     return `before the load of ${name} reads it, so the rows since the last run are skipped. Advance it after the load.`;
   if (
     sharesTransaction ||
-    (readsNewValue && step.effect === 'insert' && bound.limit.reading && isLogged(refresh, step))
+    (readsNewValue && step.effect === 'append' && bound.limit.reading && isLogged(refresh, step))
   )
     return undefined;
   return `before ${name} is loaded, and outside its transaction: if the load fails, its rows are skipped for good. Advance it after the load, in one transaction with it.`;

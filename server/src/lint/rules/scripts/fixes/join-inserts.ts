@@ -17,7 +17,7 @@ interface OneRowInsert {
 function joinable(step: TableStep): OneRowInsert | undefined {
   const { sql, statement, reads } = step;
   const [row] = rowsSpelledOutBy(step) ?? [];
-  if (!row || row.end !== statement.end || reads.length > 0 || step.effect !== 'insert') return undefined;
+  if (!row || row.end !== statement.end || reads.length > 0 || step.effect !== 'append') return undefined;
   const head = textOf(sql, { start: statement.start, end: row.start });
   if (/--|\/[*/]|#/.test(head)) return undefined;
   const isCaseBlind = sql.dialect.syntax.nameCase !== 'exact' && !head.includes('"');
