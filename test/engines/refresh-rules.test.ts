@@ -1,194 +1,21 @@
 // Each rule's bad example does its harm on a real engine, and its good example and its fix do none.
 import { describe, expect, test } from 'vitest';
-import { UNKNOWN_PARTITION } from '../../server/src/compile/plan/job';
-import { planOf } from '../../server/src/compile/plan/plan';
 import { RULES } from '../../server/src/lint/rules';
-import { nodesOf } from '../../server/src/project/nodes';
 import { applyFix, findingsIn, workspaceOfExample } from '../support/lint';
-import { pathOf, projectOf } from '../support/workspace';
-import { clickhouse } from './clickhouse';
-import { duckdb } from './duckdb';
-import { postgres } from './postgres';
+import { benchOf, SCENARIOS } from './refresh-scenarios';
 
-const ENGINES = { postgres, duckdb, clickhouse };
-const MAY_2024 = '202405';
-const COLUMNS =
-  'id int, customer_id int, amount int, coupon text, ordered_at timestamp, updated_at timestamp, order_date date';
-
-async function benchOf(workspace, dialect = 'postgres') {
-  const db = await ENGINES[dialect].fresh();
-  // The engines have one database, so the profile's is left out.
-  const send = (sql: string) =>
-    db.run(sql.replace(/["`]?dw["`]?\./g, '').replace(UNKNOWN_PARTITION.placeholder, MAY_2024));
-  const engine = dialect === 'clickhouse' ? ' engine = MergeTree order by id' : '';
-  const schema = dialect === 'clickhouse' ? 'database' : 'schema';
-  await db.run(
-    `create ${schema} if not exists main; create ${schema} shop; create table shop.orders (${COLUMNS})${engine}`,
-  );
-  return {
-    ...db,
-    /** One order, at midnight of a day of May 2024 unless `day` is an expression. */
-    add(id, day, amount = 10, coupon = 'a') {
-      const date = typeof day === 'number' ? `date '2024-05-0${day}'` : day;
-      return db.run(`insert into shop.orders values (${id}, 1, ${amount}, '${coupon}', ${date}, ${date}, ${date})`);
-    },
-    async dbt(...runs) {
-      const model = nodesOf(projectOf(workspace)).find(({ kind }) => kind === 'model');
-      for (const run of runs) for (const { sql } of planOf(model, run).steps) if (sql) await send(sql);
-    },
-    script: (name, change = (sql) => sql) => send(change(workspace.files.get(pathOf(name)).text)),
-    one: async (query) => (await db.rows(query))[0][0],
-  };
-}
-
-const outcomeOf = (work) =>
-  work.then(
-    () => 'runs',
-    () => 'fails',
-  );
-
-/** Loads the first order, and then the second. */
-const twoLoads =
-  (first, second, query) =>
-  async ({ add, dbt, one }) => {
-    await add(...first);
-    await dbt('first');
-    await add(...second);
-    await dbt('incremental');
-    return one(query);
-  };
-
-const LOG =
-  'create table orders (id int, ordered_at timestamp); create table order_log (id int, ordered_at timestamp);';
-
-/** By rule: what is observed with the bad example, what with the good one, and how. */
-const SCENARIOS = {
-  'append-no-guard': [3, 2, twoLoads([1, 1], [2, 2], 'select count(*) from main.order_log')],
-  'not-in-null': [0, 1, twoLoads(['null', 1], [2, 2], 'select count(id) from main.order_log')],
-  'watermark-strict': [1, 2, twoLoads([1, 1], [2, 1], 'select count(*) from main.orders_now')],
-  'watermark-overlap': [3, 2, twoLoads([1, 1], [2, 2], 'select count(*) from main.order_log')],
-  'watermark-wrong-column': [1, 2, twoLoads([1, 1], [2, 2], 'select count(*) from main.orders_now')],
-  'merge-no-key': [3, 2, twoLoads([1, 1], [2, 2], 'select count(*) from main.orders_now')],
-  'nullable-key': [3, 2, twoLoads([1, 1, 10, ''], [2, 2], 'select count(*) from main.order_coupons')],
-  'predicate-narrower': [
-    3,
-    2,
-    twoLoads([1, 'current_date - 5'], [2, 'current_date'], 'select count(*) from main.orders_now'),
-  ],
-  'overwrite-partial-partition': [
-    2,
-    3,
-    async (bench) => {
-      await bench.add(1, 1);
-      return twoLoads([2, 2], [3, 3], 'select count(*) from main.orders_now')(bench);
-    },
-  ],
-  'partial-aggregate': [
-    20,
-    30,
-    async (bench) => {
-      await bench.add(1, 1);
-      return twoLoads([2, 2], [3, 3], 'select total from main.lifetime_value')(bench);
-    },
-  ],
-  'window-over-increment': [
-    20,
-    30,
-    async (bench) => {
-      await bench.add(1, 1);
-      return twoLoads([2, 2], [3, 3], 'select running_total from main.order_totals where id = 3')(bench);
-    },
-  ],
-  'null-watermark': [
-    0,
-    1,
-    async ({ add, dbt, one }) => {
-      await dbt('first');
-      await add(1, 1);
-      await dbt('incremental');
-      return one('select count(*) from main.orders_now');
-    },
-  ],
-  'key-not-in-output': [
-    'fails',
-    'runs',
-    async ({ dbt }) => {
-      await dbt('first');
-      return outcomeOf(dbt('incremental'));
-    },
-  ],
-  'duplicate-source-keys': ['fails', 'runs', (bench) => outcomeOf(twoLoads([1, 1], [2, 2], 'select 1')(bench))],
-  'this-outside-incremental': ['fails', 'runs', ({ dbt }) => outcomeOf(dbt('first'))],
-  'microbatch-unfiltered': [
-    2,
-    1,
-    async ({ add, dbt, one }) => {
-      for (const day of [1, 3]) await add(day, day);
-      await dbt('first');
-      return one('select count(*) from main.order_log');
-    },
-  ],
-  'clickhouse-anti-join': [
-    0,
-    1,
-    async ({ run, script, one }) => {
-      for (const table of ['orders', 'new_orders'])
-        await run(`create table ${table} (id UInt64, amount Int64) engine = MergeTree order by id`);
-      await run('insert into new_orders values (1, 10)');
-      await script('orders.sql');
-      await script('orders.sql');
-      return one('select count() from orders');
-    },
-  ],
-  'replacing-without-final': [
-    30,
-    20,
-    async ({ run, script, one }) => {
-      await script('tables.sql');
-      for (const table of ['totals', 'next_totals'])
-        await run(`create table ${table} (customer_id UInt64, total Int64) engine = Memory`);
-      await run('system stop merges orders');
-      for (const amount of [10, 20]) await run(`insert into orders values (1, 1, ${amount})`);
-      await script('totals.sql');
-      return one('select total from totals');
-    },
-  ],
-  'closed-window': [
-    2,
-    1,
-    async ({ run, script, one }) => {
-      await run(`${LOG} insert into orders values (1, '2024-05-02')`);
-      for (const day of [1, 2])
-        await script('order_log.sql', (sql) =>
-          sql.replace(':window_start', `'2024-05-0${day}'`).replace(':window_end', `'2024-05-0${day + 1}'`),
-        );
-      return one('select count(*) from order_log');
-    },
-  ],
-  'watermark-before-load': [
-    0,
-    1,
-    async ({ run, script, one }) => {
-      await run(
-        `${LOG} insert into orders values (1, '2024-05-02'); create table watermarks as select timestamptz '2024-05-01' as loaded_to`,
-      );
-      await script('order_log.sql');
-      return one('select count(*) from order_log');
-    },
-  ],
-  'scd2-not-closed': [
-    2,
-    1,
-    async ({ run, script, one }) => {
-      await run(`create table customers as select 1 as customer_id, 'Oslo' as city;
-      create table dim_customer (customer_id int, city text, valid_from timestamptz, valid_to timestamptz, is_current boolean)`);
-      await script('dim_customer.sql');
-      await run("update customers set city = 'Bergen'");
-      await script('dim_customer.sql');
-      return one('select count(*) from dim_customer where is_current');
-    },
-  ],
-};
+/** Every other rule must offer one. */
+const WITHOUT_FIX = [
+  'watermark-overlap',
+  'watermark-wrong-column',
+  'predicate-narrower',
+  'partial-aggregate',
+  'window-over-increment',
+  'duplicate-source-keys',
+  'microbatch-unfiltered',
+  'watermark-before-load',
+  'scd2-not-closed',
+];
 
 describe.each(Object.entries(SCENARIOS))('%s', (name, [harmed, sound, observe]) => {
   const { bad, good } = RULES.get(name);
@@ -201,10 +28,11 @@ describe.each(Object.entries(SCENARIOS))('%s', (name, [harmed, sound, observe]) 
     ]);
   });
 
-  const workspace = workspaceOfExample(bad);
-  const [finding] = findingsIn(workspace, name);
-  if (!finding.fixes?.length) return;
-  test('the fix ends the harm', async () => {
+  test(WITHOUT_FIX.includes(name) ? 'it has no fix' : 'the fix ends the harm', async () => {
+    const workspace = workspaceOfExample(bad);
+    const [finding] = findingsIn(workspace, name);
+    expect(finding.fixes ?? []).toHaveLength(WITHOUT_FIX.includes(name) ? 0 : 1);
+    if (WITHOUT_FIX.includes(name)) return;
     applyFix(workspace, finding);
     expect(await observed(workspace)).toEqual(sound);
   });

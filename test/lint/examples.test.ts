@@ -39,11 +39,11 @@ describe.each([...RULES.values()].filter((rule) => rule.bad))('$name', ({ name, 
     const before = findingsIn(workspaceOfExample(example));
     const original = before.find(({ rule }) => rule === name);
     const count = (findings, wanted) => findings.filter(wanted).length;
-    const fixesOf = (finding) => [...(finding.fixes ?? []), ...silencingFixes(finding)];
-    fixesOf(original).forEach(({ title }, index) => {
+    const fixesOf = (workspace, finding) => [...(finding.fixes ?? []), ...silencingFixes(workspace, finding)];
+    fixesOf(workspaceOfExample(example), original).forEach(({ title }, index) => {
       const workspace = workspaceOfExample(example);
       const [finding] = findingsIn(workspace, name);
-      expect(applyFix(workspace, finding, fixesOf(finding)[index]), title).not.toMatch(/(?<!\r)\n/);
+      expect(applyFix(workspace, finding, fixesOf(workspace, finding)[index]), title).not.toMatch(/(?<!\r)\n/);
       const after = findingsIn(workspace);
       const isSame = ({ rule, severity }) => rule === name && severity === original.severity;
       const isError = ({ severity }) => severity === 'error';

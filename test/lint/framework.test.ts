@@ -91,7 +91,7 @@ test.each([
   [
     'a Jinja tag',
     { 'models/a.sql': "select 1\nfrom {{ ref(\n  'gone'\n) }}" },
-    '{# refresh-lens-ignore unknown-ref #}\nfrom',
+    '{# refresh-lens-ignore unknown-ref -#}\nfrom',
   ],
   [
     'a YAML block',
@@ -106,7 +106,7 @@ test.each([
 ])('the silencing comment stands before %s, and covers it', (_, files, expected) => {
   const workspace = workspaceOf(files);
   const [finding] = findingsIn(workspace);
-  expect(applyFix(workspace, finding, silencingFixes(finding)[0])).toContain(expected);
+  expect(applyFix(workspace, finding, silencingFixes(workspace, finding)[0])).toContain(expected);
   expect(findingsIn(workspace)).toEqual([]);
 });
 

@@ -324,7 +324,6 @@ test.for([
     copy('ts between (select max(ts) from t) and now()'),
     'ts > (select max(ts) from t) and ts <= now()',
   ],
-  ['append-no-guard', model('', 'select id from $orders'), '{% if is_incremental() %}\nwhere not exists'],
 ])('the fix of %s', ([rule, files, text, engine]) => {
   expect(fixed(rule, files, engine)).toEqual({ text: expect.stringContaining(text), left: [] });
 });

@@ -1,4 +1,4 @@
-// Each hazard is run on a real engine, and then its fix.
+// Hazards of scripts, run on a real engine. Their fixes are tried in test/fixes/.
 import { describe, expect, test } from 'vitest';
 import { clickhouse } from '../engines/clickhouse';
 import { duckdb } from '../engines/duckdb';
@@ -6,67 +6,20 @@ import { postgres } from '../engines/postgres';
 import { fixed, severities } from './findings';
 
 /** `prices` holds days 1 to 3, and `feed` days 2 to 4. */
-async function warehouse(engine, amount = '20') {
+async function warehouse(engine) {
   const database = await engine.fresh();
   await database.run(`
     create table prices (day int primary key, amount int);
     create table feed (day int primary key, amount varchar);
     insert into prices values (1, 1), (2, 1), (3, 1);
-    insert into feed values (2, '${amount}'), (3, '30'), (4, '40')`);
+    insert into feed values (2, '20'), (3, '30'), (4, '40')`);
   return database;
 }
 
 const daysIn = async (database, table = 'prices') =>
   (await database.rows(`select day from ${table} order by day`)).flat();
 
-const LOAD = 'insert into prices select day, cast(amount as int) from feed';
-
-async function daysAfterBadFeed(engine, script) {
-  const database = await warehouse(engine, 'n/a');
-  const oneByOne = async () => {
-    for (const statement of script.split('\n')) await database.run(statement);
-  };
-  await expect(oneByOne()).rejects.toThrow(/n\/a/);
-  // As the client would on leaving. With no transaction open, some engines refuse.
-  await database.run('rollback').catch(() => {});
-  return daysIn(database);
-}
-
-describe.each([postgres, duckdb, clickhouse])('$dialect', (engine) => {
-  const { dialect } = engine;
-
-  test('empty-window: a failed load leaves nothing, and after the swap fix it leaves the old rows', async () => {
-    const script = `truncate table prices;\n${LOAD};`;
-    const swapping = fixed('empty-window', dialect, script, /swap/);
-    expect(await daysAfterBadFeed(engine, script)).toEqual([]);
-    expect(await daysAfterBadFeed(engine, swapping)).toEqual([1, 2, 3]);
-
-    const database = await warehouse(engine);
-    await database.run(`${swapping}\n${swapping}`);
-    expect(await daysIn(database)).toEqual([2, 3, 4]);
-    expect(severities('empty-window', dialect, swapping)).toBe('');
-  });
-
-  test('drop-before-create: a table cannot be built from itself once dropped', async () => {
-    const layout = dialect === 'clickhouse' ? 'engine = MergeTree order by day' : '';
-    const script = `drop table prices;\ncreate table prices ${layout} as select * from prices where day > 1;`;
-    await expect((await warehouse(engine)).run(script)).rejects.toThrow(/prices/);
-
-    const database = await warehouse(engine);
-    await database.run(fixed('drop-before-create', dialect, script));
-    expect(await daysIn(database)).toEqual([2, 3]);
-  });
-});
-
 describe.each([postgres, duckdb])('$dialect', (engine) => {
-  test.each([
-    ['empty-window', `truncate table prices;\n${LOAD};`, []],
-    ['delete-insert-no-transaction', `delete from prices where day >= 2;\n${LOAD};`, [1]],
-  ])('%s: a failed load loses rows, and none in a transaction', async (rule, script, left) => {
-    expect(await daysAfterBadFeed(engine, script)).toEqual(left);
-    expect(await daysAfterBadFeed(engine, fixed(rule, engine.dialect, script, /transaction/))).toEqual([1, 2, 3]);
-  });
-
   test.each([
     [3, 2, 'warning', [1, 2, 2, 3, 4]],
     [2, 3, 'warning', [1, 3, 4]],

@@ -69,7 +69,7 @@ describe('empty-window', () => {
   });
 
   test('the swap is a refactoring where there is no finding, and uses the transaction that is there', () => {
-    const text = `begin;\ntruncate t;\n${LOAD};\ncommit;`;
+    const text = `create table t (a int);\nbegin;\ntruncate t;\n${LOAD};\ncommit;`;
     const [action] = refactoringsAt(scriptsIn('postgres', text), pathOf('a.sql'), text.indexOf('truncate'));
     const swapped = applyEdits(text, action.changes[0].edits);
     expect(swapped).toContain('ALTER TABLE t__new RENAME TO t;');

@@ -1,4 +1,6 @@
 import { describe, expect, test } from 'vitest';
+import { applyEdits } from '../../server/src/base/edit';
+import { safeBatches } from '../../server/src/lint/fixes';
 import { findingsIn } from '../support/lint';
 import { fixed, scriptsIn, severities } from './findings';
 
@@ -48,19 +50,50 @@ describe('single-row-insert', () => {
 
   test('the fix joins neighbours with the same columns, and keeps comments', () => {
     const script = [
-      'insert into t (a) values (1); -- one',
-      '-- two',
-      'INSERT INTO t (a) VALUES (2);',
+      'insert into t (a) values (1);',
+      'INSERT INTO t(a) VALUES (2); -- two',
       'insert into t (b) values (3);',
     ];
     expect(fixed('single-row-insert', 'redshift', script.join('\n'))).toBe(
-      ['insert into t (a) values (1), -- one', '-- two', '  (2);', 'insert into t (b) values (3);'].join('\n'),
+      ['insert into t (a) values (1),', '  (2); -- two', 'insert into t (b) values (3);'].join('\n'),
     );
   });
 
   test.each([
     ['a statement lies between them', 'redshift', 'insert into t values (1); commit; insert into t values (2);'],
     ['a row reads the table', 'redshift', 'insert into t values (1); insert into t values ((select max(a) from t));'],
+    ...[
+      '\n-- +goose Down',
+      '\n--changeset ann:2',
+      '\n-- COMMAND ----------',
+      '\n-- migrate:down',
+      '--> statement-breakpoint',
+    ].map((marker) => [
+      `${marker.trim()} lies between them`,
+      'databricks',
+      `insert into t values (1);${marker}\ninsert into t values (2);`,
+    ]),
+    [
+      'a space tells the columns apart',
+      'duckdb',
+      'insert into t("unit price") values (1); insert into t("unitprice") values (2);',
+    ],
+    ['case tells the tables apart', 'bigquery', 'insert into d.Rates values (1); insert into d.rates values (2);'],
+    [
+      'case tells the partitions apart',
+      'hive',
+      "insert into t partition (p = 'A') values (1); insert into t partition (p = 'a') values (2);",
+    ],
+    [
+      'the table refers to itself',
+      'duckdb',
+      { 'a.sql': ROWS, 'b.sql': 'create table t (a int primary key references t (a))' },
+    ],
+    [
+      'a trigger sees each statement',
+      'sqlserver',
+      `create table t (a int, index i clustered columnstore)\ngo\ncreate trigger g on dbo.[t] after insert as select 1\ngo\n${ROWS}`,
+    ],
     ['the engine takes one row only', 'netezza', ROWS],
     [
       'a template writes them',
@@ -74,7 +107,27 @@ describe('single-row-insert', () => {
   test('the fix is safe only for literals of one type', () => {
     const isSafe = (value) =>
       findingsIn(scriptsIn('snowflake', `insert into t values (1); insert into t values (${value});`))[0].fixes[0].safe;
-    expect(['-2', 'null', "'2'", 'random()'].map(isSafe)).toEqual([true, true, false, false]);
+    expect(['-2', 'null', "'2'", 'random()', '2.5', '2e3'].map(isSafe)).toEqual([
+      true,
+      true,
+      false,
+      false,
+      false,
+      false,
+    ]);
+  });
+
+  test('on DuckDB the fix is safe only where DDL rules out a foreign key', () => {
+    const isSafe = (text) => findingsIn(scriptsIn('duckdb', text))[0].fixes[0].safe;
+    expect([ROWS, `create table t (a int);\n${ROWS}`].map(isSafe)).toEqual([false, true]);
+  });
+
+  test('the safe fixes of many tables in one file are applied in one pass', () => {
+    const tables = Array.from({ length: 40 }, (_, index) => ROWS.replaceAll(' t ', ` t${index} `));
+    const workspace = scriptsIn('snowflake', tables.join(''));
+    const [{ change, fixCount }, ...others] = safeBatches(workspace, findingsIn(workspace));
+    expect([fixCount, others]).toEqual([40, []]);
+    expect(applyEdits(tables.join(''), change.edits).match(/values \(1\),\s+\(2\),\s+\(3\);/g)).toHaveLength(40);
   });
 });
 

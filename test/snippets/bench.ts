@@ -17,6 +17,7 @@ export async function benchOn(engine: Engine, dialect: string) {
     isClickHouse,
     add,
     run: database.run,
+    rows: database.rows,
     create: (table: string, columns = COLUMNS, storage = 'order by tuple()') =>
       database.run(`create table ${table} (${columns}) ${isClickHouse ? storage : ''}`),
     async fill(table: string, rows: readonly string[]) {

@@ -26,22 +26,39 @@ test('adds the key, the strategy and a watermark', () => {
   });
 });
 
-test('extends a WHERE', () => {
-  const query = 'select id, updated_at from raw.orders where id > 0\n';
-  expect(refactor(TABLE + query).text).toBe(INCREMENTAL + query + filter('  AND updated_at'));
-});
-
-test.each([
-  'select id, max(updated_at) as updated_at, sum(amount) as total from o group by id',
-  'select id, updated_at, sum(amount) over (order by id) as total from o',
-  'select id, updated_at from o where id = 1 or id = 2',
-  'select id, updated_at from o union all select id, updated_at from o',
-  'select id, updated_at from o order by id limit 5',
-])('filters the result of %s', (query) => {
+test('filters the result where the time is worked out', () => {
   const ctes = 'with o as (select * from raw.orders)\n';
+  const query = 'select id, cast(changed as timestamp) as updated_at from o';
   expect(refactor(TABLE + ctes + query).text).toBe(
     `${INCREMENTAL}${ctes}SELECT * FROM (\n${query}\n) s\n${filter('WHERE s.updated_at')}`,
   );
+});
+
+test("takes the key from a test of the model's only source, under the model's name for it", () => {
+  const more = {
+    'models/stg.sql': 'select * from raw.orders',
+    'models/stg.yml': 'models: [{name: stg, columns: [{name: id, data_tests: [unique]}]}]',
+  };
+  expect(refactor(`${TABLE}select customer_id, id as number, updated_at from {{ ref('stg') }}`, more).title).toBe(
+    'Make incremental: load by updated_at, with number as the key',
+  );
+});
+
+const STALE = {
+  'a join': 'select o.id, c.name, o.updated_at from raw.orders o join raw.customers c on c.id = o.customer_id',
+  'a filter on a status': "select id, updated_at from raw.orders where status = 'open'",
+  'a filter in a CTE': "with o as (select * from raw.orders where status = 'open') select id, updated_at from o",
+  'a lookup': 'select id, (select max(rate) from raw.rates) as rate, updated_at from raw.orders',
+  'a total': 'select id, max(updated_at) as updated_at, sum(amount) as total from raw.orders group by id',
+  'a window': 'select id, updated_at, sum(amount) over (order by id) as total from raw.orders',
+  'a union': 'select id, updated_at from raw.orders union all select id, updated_at from raw.returns',
+  'a limit': 'select id, updated_at from raw.orders order by id limit 5',
+  'an age': 'select id, current_date - ordered_on as age, updated_at from raw.orders',
+};
+
+test.each(Object.entries(STALE))('is not offered where %s would go stale, in the model or before it', (_, query) => {
+  expect(refactor(TABLE + query)).toBeUndefined();
+  expect(refactor(`${TABLE}select id, updated_at from {{ ref('stg') }}`, { 'models/stg.sql': query })).toBeUndefined();
 });
 
 test('takes the key from a test, keeps CRLF, and writes the config that the project had set', () => {
@@ -68,6 +85,8 @@ ${filter('WHERE updated_at')}`.replaceAll('\n', '\r\n'),
 test.each([
   ['a view', '‸select id, updated_at from raw.orders'],
   ['a model with no time column', `${TABLE}select id from raw.orders`],
+  ['a time that a change leaves alone', `${TABLE}select id, created_at from raw.orders`],
+  ["another table's id", `${TABLE}select customer_id, updated_at from raw.orders`],
   ['a cursor in the query', `${TABLE.replace('‸', '')}select id, updated_at from raw.orders‸`],
   [
     'a total that a branch writes',

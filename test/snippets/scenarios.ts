@@ -105,7 +105,10 @@ const retires =
 export const SCENARIOS: Record<string, Scenario> = {
   'truncate-reload': extracts([rows.COPY], INTO_A_TABLE),
   'drop-recreate': extracts([rows.COPY]),
-  swap: extracts([rows.COPY], INTO_A_TABLE),
+  async swap(bench, name) {
+    await bench.create(`${TARGET}__new`);
+    await extracts([rows.COPY], INTO_A_TABLE)(bench, name);
+  },
   watermark: extracts([rows.FIRST_PAST_THE_WATERMARK], INTO_A_TABLE),
   'anti-join': extracts([rows.FIRST_SEEN], INTO_A_TABLE),
   'versions-view': extracts([rows.EVERY_VERSION, rows.inTable(rows.NEWEST_OF_EACH_KEY, '_latest')]),

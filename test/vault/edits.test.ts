@@ -262,7 +262,7 @@ test('an accepted change is silent, and the next one is not', () => {
     return applyFix(workspace, finding, finding!.fixes!.at(-1))!;
   };
   const accepted = accept();
-  expect(accepted).toMatch(/^\{# refresh-lens-accept h [\da-f]{8} #\}\nselect/);
+  expect(accepted).toMatch(/^\{# refresh-lens-accept h [\da-f]{8} -#\}\nselect/);
   change(workspace, { [STAGE]: accepted.replace('upper(name)', 'UPPER( name )') });
   expect(hashFindingsIn(workspace)).toEqual([]);
   change(workspace, { [STAGE]: accepted.replace('upper', 'lower') });

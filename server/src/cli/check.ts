@@ -2,7 +2,7 @@ import { counted } from '../base/word-list';
 import { corePath } from '../host/native-path';
 import { applyChanges, UnsafeWrite } from '../host/write';
 import { checkWorkspace, type CheckScope } from '../lint/check-workspace';
-import { safeChanges } from '../lint/fixes';
+import { safeBatches } from '../lint/fixes';
 import type { Severity } from '../lint/rule';
 import { isWithin } from '../project/paths';
 import type { Workspace } from '../project/workspace';
@@ -43,13 +43,13 @@ async function applySafeFixes(workspace: Workspace, scope: CheckScope): Promise<
   let applied = 0;
   for (let before = -1; before < applied;) {
     before = applied;
-    for (const changes of safeChanges(workspace, checkWorkspace(workspace, scope).findings)) {
-      const attempt = JSON.stringify(changes);
+    for (const { change, fixCount } of safeBatches(workspace, checkWorkspace(workspace, scope).findings)) {
+      const attempt = JSON.stringify(change);
       if (tried.has(attempt)) continue;
       tried.add(attempt);
       try {
-        await applyChanges(workspace, changes);
-        applied++;
+        await applyChanges(workspace, [change]);
+        applied += fixCount;
       } catch (error) {
         if (!(error instanceof UnsafeWrite)) throw error;
         warn(error.message);

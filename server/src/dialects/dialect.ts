@@ -34,6 +34,13 @@ export interface Dialect {
   readonly swap?: SwapMethod;
   /** The statement that makes an empty table like another, with `{new}` and `{table}` for their names. */
   readonly createLike?: string;
+  /** What a table may have that one made by `createLike` and swapped in then lacks. */
+  readonly likeOmits?: readonly TableFeature[];
+  /**
+   * What follows a failed statement of a script. The engine's usual clients stop; or they go on, and the engine ignores
+   * the rest of an open transaction; or they go on, and the statements run.
+   */
+  readonly afterError?: 'stops' | 'aborts-transaction' | 'goes-on';
   /** Present where the engine leaves it to the user to gather statistics after a rebuild. */
   readonly statistics?: Statistics;
   /** An unmatched outer join and `max` of no rows give the type's default, and not NULL. */
@@ -43,6 +50,22 @@ export interface Dialect {
   /** The pages of the engine's manual that these facts follow. */
   readonly references?: Readonly<Partial<Record<Topic, string>>>;
 }
+
+/** `key` is also an index, `default` a computed column, and `identity` the count of one. Views and foreign keys may be other tables'. */
+export type TableFeature =
+  | 'key'
+  | 'not null'
+  | 'default'
+  | 'check'
+  | 'identity'
+  | 'foreign key'
+  | 'named constraint'
+  | 'partitioning'
+  | 'location'
+  | 'trigger'
+  | 'policy'
+  | 'grant'
+  | 'view';
 
 /** The cost of small writes, what commits a transaction, statistics, dropping partitions, a routine's transaction, and the limit on `VALUES`. */
 export type Topic = 'writes' | 'commits' | 'statistics' | 'partitions' | 'routines' | 'values';
@@ -93,8 +116,8 @@ export interface Storage {
   readonly maxRowsInValues?: number;
   /** A `DELETE` that covers whole partitions may only drop them, so it is not reported. */
   readonly deleteDropsPartitions?: boolean;
-  /** `DROP PARTITION (day < '…')` takes a comparison. */
-  readonly dropsPartitionRange?: boolean;
+  /** A foreign key is checked against the rows from before the insert, so one row cannot refer to another beside it. */
+  readonly checksReferencesFirst?: boolean;
 }
 
 interface Transactions {

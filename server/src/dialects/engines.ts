@@ -1,4 +1,17 @@
-import type { Dialect, DialectName, Topic } from './dialect';
+import type { Dialect, DialectName, TableFeature, Topic } from './dialect';
+
+/** No engine's copy of a table is known to have these, unless its facts say so. */
+const NEVER_COPIED: readonly TableFeature[] = ['identity', 'foreign key', 'location', 'trigger', 'policy', 'grant'];
+
+/** What a table lacks that is made from a query. */
+const NOT_IN_A_QUERY: readonly TableFeature[] = [
+  ...NEVER_COPIED,
+  'key',
+  'not null',
+  'default',
+  'check',
+  'partitioning',
+];
 
 const generic: Dialect = {
   name: 'generic',
@@ -25,6 +38,8 @@ const postgres: Dialect = {
   transactions: { begin: 'BEGIN', truncate: 'rolls-back', ddl: 'rolls-back', atomicRoutines: true },
   swap: 'alter-rename',
   createLike: 'CREATE TABLE {new} (LIKE {table} INCLUDING ALL)',
+  likeOmits: [...NEVER_COPIED, 'named constraint', 'partitioning', 'view'],
+  afterError: 'aborts-transaction',
   references: { partitions: 'https://www.postgresql.org/docs/12/static/ddl-partitioning.html' },
 };
 
@@ -38,6 +53,8 @@ const redshift: Dialect = {
   transactions: { begin: 'BEGIN', truncate: 'commits', ddl: 'rolls-back', atomicRoutines: true },
   swap: 'alter-rename',
   createLike: 'CREATE TABLE {new} (LIKE {table} INCLUDING DEFAULTS)',
+  likeOmits: [...NEVER_COPIED, 'key', 'view'],
+  afterError: 'aborts-transaction',
   references: {
     commits: 'https://docs.aws.amazon.com/redshift/latest/dg/r_TRUNCATE.html',
     routines: 'https://docs.aws.amazon.com/redshift/latest/dg/stored-procedure-transaction-management.html',
@@ -62,6 +79,8 @@ const snowflake: Dialect = {
   transactions: { begin: 'BEGIN TRANSACTION', truncate: 'rolls-back', ddl: 'commits' },
   swap: 'swap-with',
   createLike: 'CREATE TABLE {new} LIKE {table} COPY GRANTS',
+  likeOmits: ['identity', 'foreign key', 'location', 'policy'],
+  afterError: 'goes-on',
   references: {
     commits: 'https://docs.snowflake.com/en/sql-reference/transactions',
     values: 'https://docs.snowflake.com/sql-reference/constructs/values',
@@ -87,6 +106,8 @@ const bigquery: Dialect = {
   transactions: { begin: 'BEGIN TRANSACTION', truncate: 'rolls-back' },
   swap: 'alter-rename',
   createLike: 'CREATE TABLE {new} LIKE {table}',
+  likeOmits: NEVER_COPIED,
+  afterError: 'stops',
   references: {
     commits: 'https://cloud.google.com/bigquery/docs/transactions',
     partitions: 'https://docs.cloud.google.com/bigquery/docs/using-dml-with-partitioned-tables',
@@ -100,10 +121,12 @@ const hive: Dialect = {
   aliases: ['hiveql', 'hql'],
   formatterLanguage: 'hive',
   syntax: { nameQuotes: '`', nameCase: 'ignored', backslashEscapes: true, arrow: 'lambda' },
-  storage: { layout: 'files', dropsPartitionRange: true },
+  storage: { layout: 'files' },
   transactions: {},
   swap: 'alter-rename-qualified',
   createLike: 'CREATE TABLE {new} LIKE {table}',
+  likeOmits: [...NEVER_COPIED, 'key', 'not null', 'default', 'check'],
+  afterError: 'stops',
   references: { partitions: 'https://issues.apache.org/jira/browse/HIVE-2908' },
 };
 
@@ -143,6 +166,8 @@ const trino: Dialect = {
   transactions: {},
   swap: 'alter-rename-qualified',
   createLike: 'CREATE TABLE {new} (LIKE {table} INCLUDING PROPERTIES)',
+  likeOmits: [...NEVER_COPIED, 'default'],
+  afterError: 'stops',
   references: { partitions: 'https://trino.io/docs/467/connector/iceberg.html' },
 };
 
@@ -154,6 +179,7 @@ const athena: Dialect = {
   // Its queries are Trino's, and its DDL is Hive's.
   syntax: { ...trino.syntax, nameQuotes: '"`' },
   createLike: undefined,
+  likeOmits: undefined,
 };
 
 const clickhouse: Dialect = {
@@ -174,6 +200,8 @@ const clickhouse: Dialect = {
   transactions: {},
   swap: 'exchange',
   createLike: 'CREATE TABLE {new} AS {table}',
+  likeOmits: ['location', 'view'],
+  afterError: 'stops',
   defaultsInPlaceOfNull: true,
   mutationsRewriteParts: true,
   references: { writes: 'https://clickhouse.com/docs/optimize/bulk-inserts' },
@@ -185,10 +213,12 @@ const duckdb: Dialect = {
   aliases: ['motherduck'],
   formatterLanguage: 'duckdb',
   syntax: { nameQuotes: '"', nameCase: 'ignored', nestedComments: true, arrow: 'either', userOperators: true },
-  storage: { layout: 'columns' },
+  storage: { layout: 'columns', checksReferencesFirst: true },
   transactions: { begin: 'BEGIN', truncate: 'rolls-back', ddl: 'rolls-back' },
   swap: 'alter-rename',
   createLike: 'CREATE TABLE {new} AS SELECT * FROM {table} LIMIT 0',
+  likeOmits: NOT_IN_A_QUERY.filter((feature) => feature !== 'grant'),
+  afterError: 'aborts-transaction',
 };
 
 const sqlserver: Dialect = {
@@ -201,6 +231,8 @@ const sqlserver: Dialect = {
   transactions: { begin: 'BEGIN TRANSACTION', truncate: 'rolls-back', ddl: 'rolls-back' },
   swap: 'sp-rename',
   createLike: 'SELECT TOP 0 * INTO {new} FROM {table}',
+  likeOmits: [...NEVER_COPIED, 'key', 'default', 'check', 'partitioning'],
+  afterError: 'aborts-transaction',
   references: {
     writes: 'https://learn.microsoft.com/sql/relational-databases/indexes/columnstore-indexes-data-loading-guidance',
     commits: 'https://learn.microsoft.com/sql/t-sql/statements/truncate-table-transact-sql',
@@ -218,6 +250,8 @@ const oracle: Dialect = {
   transactions: { implicit: true, truncate: 'commits', ddl: 'commits' },
   swap: 'alter-rename',
   createLike: 'CREATE TABLE {new} AS SELECT * FROM {table} WHERE 1 = 0',
+  likeOmits: NOT_IN_A_QUERY,
+  afterError: 'goes-on',
   references: { commits: 'https://docs.oracle.com/cd/B13789_01/server.101/b10759/statements_1001.htm' },
 };
 
@@ -231,6 +265,8 @@ const netezza: Dialect = {
   transactions: { begin: 'BEGIN', truncate: 'rolls-back', ddl: 'rolls-back', atomicRoutines: true },
   swap: 'alter-rename',
   createLike: 'CREATE TABLE {new} AS SELECT * FROM {table} LIMIT 0',
+  likeOmits: NOT_IN_A_QUERY,
+  afterError: 'aborts-transaction',
   statistics: { statement: 'GENERATE STATISTICS ON {table}', gatheredOnCreateAs: true },
   references: {
     commits: 'https://www.ibm.com/docs/en/psfa/7.2.1?topic=reference-truncate',
@@ -249,6 +285,8 @@ const vertica: Dialect = {
   transactions: { begin: 'BEGIN', implicit: true, truncate: 'commits' },
   swap: 'alter-rename',
   createLike: 'CREATE TABLE {new} LIKE {table} INCLUDING PROJECTIONS',
+  likeOmits: NEVER_COPIED,
+  afterError: 'goes-on',
   statistics: { statement: "SELECT ANALYZE_STATISTICS('{table}')" },
   references: {
     commits: 'https://docs.vertica.com/latest/en/sql-reference/statements/truncate-table/',
@@ -266,6 +304,8 @@ const mysql: Dialect = {
   transactions: { begin: 'START TRANSACTION', truncate: 'commits', ddl: 'commits', temporaryDdl: 'stays-open' },
   swap: 'rename-table',
   createLike: 'CREATE TABLE {new} LIKE {table}',
+  likeOmits: ['identity', 'foreign key', 'location', 'trigger'],
+  afterError: 'stops',
   references: { commits: 'https://dev.mysql.com/doc/refman/en/implicit-commit.html' },
 };
 

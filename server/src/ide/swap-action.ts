@@ -19,7 +19,7 @@ export const swapActions: CursorFeature<Action[]> = (workspace, path, offset) =>
     const offered = checkFile(workspace, path).findings.flatMap((finding) =>
       touches(finding.location, offset) ? (finding.fixes ?? []) : [],
     );
-    return swapInPlaceOfTruncate(reload)
+    return swapInPlaceOfTruncate(workspace, reload)
       .filter(({ title }) => !offered.some((fix) => fix.title === title))
       .map((fix) => ({ title: fix.title, changes: changesOf(workspace, { location }, fix) }));
   });

@@ -1,10 +1,17 @@
 // Where a comment of ours can stand without changing what a file means.
+import { sqlOfScript } from '../semantic/sql';
+import type { TextEdit } from '../base/edit';
 import { lineAt } from '../base/lines';
-import type { SourceFile, Span } from '../base/source-file';
+import type { Location, SourceFile, Span } from '../base/source-file';
+import type { Syntax } from '../dialects/dialect';
 import { parseTemplate } from '../jinja/syntax/parse';
 import { isYaml } from '../project/paths';
+import { scriptAt } from '../project/scripts';
+import type { Workspace } from '../project/workspace';
 import { parseYaml } from '../project/yaml/parse';
 import { entriesOf, itemsOf, type Yaml } from '../project/yaml/tree';
+import { contentOf, tokenize } from '../sql/tokens';
+import { topOf } from './tool-markers';
 
 /** An item of a list that is written with `|` or `>` has its dash on the line above. */
 const dashBefore = ({ file, start }: Yaml): number =>
@@ -30,8 +37,53 @@ export function logicalLineAt(file: SourceFile, offset: number): Span {
   return { start, end };
 }
 
-/** In a template, a SQL comment could swallow the code that white-space control joins to it. */
-export function commented(file: SourceFile, words: string): string {
-  if (isYaml(file.path)) return `# ${words}`;
-  return /\{[{%]/.test(file.text) ? `{# ${words} #}` : `-- ${words}`;
+/** Defined for a script whose text reaches the engine as it is written, whatever braces it holds. */
+function plainSyntaxOf(workspace: Workspace, file: SourceFile): Syntax | undefined {
+  const script = scriptAt(workspace, file.path);
+  const sql = script && sqlOfScript(script);
+  return sql?.sql === file.text ? sql.dialect.syntax : undefined;
+}
+
+const indentAt = (text: string, lineStart: number): string => /^[ \t]*/.exec(text.slice(lineStart))?.[0] ?? '';
+
+/** White-space control takes the comment's own line out again, so the template prints just what it did, even in a string. */
+function jinjaLine(text: string, lineStart: number, words: string): string {
+  const indent = indentAt(text, lineStart);
+  const nextTagTrims = /^\s*\{[{%#]-/.test(text.slice(lineStart));
+  return `${indent}{#${nextTagTrims ? '-' : ''} ${words} -#}\n`;
+}
+
+function isInRawBlock(file: SourceFile, offset: number): boolean {
+  const previous = parseTemplate(file).tags.findLast(({ end }) => end <= offset);
+  return previous !== undefined && /^\{%[-+]?\s*raw\b/.test(file.text.slice(previous.start, previous.end));
+}
+
+/** A comment that fills a line of its own, to be inserted at the start of another. */
+export function commentLine(workspace: Workspace, file: SourceFile, lineStart: number, words: string): string {
+  const { path, text } = file;
+  if (isYaml(path)) return `${indentAt(text, lineStart)}# ${words}\n`;
+  const isSql = plainSyntaxOf(workspace, file) !== undefined || isInRawBlock(file, lineStart);
+  return isSql ? `${indentAt(text, lineStart)}-- ${words}\n` : jinjaLine(text, lineStart, words);
+}
+
+export function commentAtTop(workspace: Workspace, file: SourceFile, words: string): TextEdit {
+  const top = topOf(file.text);
+  return { start: top, end: top, text: commentLine(workspace, file, top, words) };
+}
+
+/** The string or quoted name that runs over a line's start. A routine's body in dollar quotes is code, and no string. */
+function quotedOver(text: string, syntax: Syntax, lineStart: number, code: number, within?: Span): Span | undefined {
+  const token = tokenize(text, syntax, within).find(({ start, end }) => start < lineStart && lineStart < end);
+  const isBody = token && text[token.start] === '$' && code < token.end;
+  return isBody ? quotedOver(text, syntax, lineStart, code, contentOf(text, token, syntax)) : token;
+}
+
+/** A comment that speaks of the line of a location: above that line or, where the line starts inside a string, on it. */
+export function commentFor(workspace: Workspace, { file, start }: Location, words: string): TextEdit {
+  const syntax = plainSyntaxOf(workspace, file);
+  const lineStart = (syntax ? lineAt(file.text, start) : logicalLineAt(file, start)).start;
+  const quoted = syntax && quotedOver(file.text, syntax, lineStart, start);
+  if (!quoted) return { start: lineStart, end: lineStart, text: commentLine(workspace, file, lineStart, words) };
+  const at = Math.min(quoted.end, start);
+  return { start: at, end: at, text: ` /* ${words} */ ` };
 }

@@ -1,6 +1,6 @@
-import type { FileChange } from '../base/edit';
+import type { FileChange, TextEdit } from '../base/edit';
 import { withLineEndingsOf } from '../base/lines';
-import type { Workspace } from '../project/workspace';
+import { fileAt, type Workspace } from '../project/workspace';
 import type { Finding } from './findings';
 import type { Fix } from './rule';
 import { suppressionEdit } from './suppression';
@@ -16,24 +16,50 @@ export function changesOf(workspace: Workspace, { location }: Pick<Finding, 'loc
 }
 
 /** Offered beside a finding's own fixes. */
-export function silencingFixes({ rule, location }: Finding): Fix[] {
+export function silencingFixes(workspace: Workspace, { rule, location }: Finding): Fix[] {
   if (!/\.(sql|hql|j2|jinja|ya?ml)$/i.test(location.file.path)) return [];
   return (['line', 'file'] as const).map((scope) => ({
     title: `Silence ${rule} for this ${scope}`,
     safe: false,
-    changes: () => [{ kind: 'edit', path: location.file.path, edits: [suppressionEdit(rule, location, scope)] }],
+    changes: () => [
+      { kind: 'edit', path: location.file.path, edits: [suppressionEdit(workspace, rule, location, scope)] },
+    ],
   }));
 }
 
-/** The safe fixes that can be applied together: one for each file, since a fix refers to the text as it is now. */
-export function safeChanges(workspace: Workspace, findings: readonly Finding[]): FileChange[][] {
-  const touched = new Set<string>();
-  return findings.flatMap((finding) => {
+/** Safe fixes to one file, of which no two touch the same text. */
+export interface FixBatch {
+  readonly change: FileChange;
+  readonly fixCount: number;
+}
+
+interface OpenBatch {
+  readonly edits: TextEdit[];
+  /** 1 at each offset that an edit covers or borders on. */
+  readonly taken: Uint8Array;
+  fixCount: number;
+}
+
+/** One batch for each file. A fix that meets an earlier one is left for the next check. */
+export function safeBatches(workspace: Workspace, findings: readonly Finding[]): FixBatch[] {
+  const batches = new Map<string, OpenBatch>();
+  for (const finding of findings) {
     const fix = finding.fixes?.find(({ safe }) => safe);
-    if (!fix || touched.has(finding.location.file.path)) return [];
-    const changes = changesOf(workspace, finding, fix);
-    if (changes.some(({ path }) => touched.has(path))) return [];
-    for (const { path } of changes) touched.add(path);
-    return [changes];
-  });
+    const [change, another] = fix ? changesOf(workspace, finding, fix) : [];
+    if (change?.kind !== 'edit' || another) continue;
+    const { path, edits } = change;
+    const batch = batches.get(path) ?? {
+      edits: [],
+      taken: new Uint8Array(fileAt(workspace, path).text.length + 1),
+      fixCount: 0,
+    };
+    batches.set(path, batch);
+    if (edits.some(({ start, end }) => batch.taken.subarray(start, end + 1).includes(1))) continue;
+    for (const edit of edits) {
+      batch.taken.fill(1, edit.start, edit.end + 1);
+      batch.edits.push(edit);
+    }
+    batch.fixCount++;
+  }
+  return [...batches].map(([path, { edits, fixCount }]) => ({ change: { kind: 'edit', path, edits }, fixCount }));
 }

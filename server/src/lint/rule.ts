@@ -7,7 +7,7 @@ export type Severity = 'error' | 'warning' | 'info';
 export interface Fix {
   /** In the imperative, as the editor's menu shows it. */
   readonly title: string;
-  /** It cannot change the results that the author intended, so `check --fix` may apply it unasked. */
+  /** It edits one file and cannot change the results that the author intended, so `check --fix` may apply it unasked. */
   readonly safe: boolean;
   /** Write line breaks as `\n`: they are converted to the file's own. */
   readonly changes: () => readonly FileChange[];

@@ -1,7 +1,9 @@
 import type { TextEdit } from '../base/edit';
+import { startOfLine } from '../base/lines';
 import { once } from '../base/query';
 import { touches, type Location, type SourceFile, type Span } from '../base/source-file';
-import { commented, logicalLineAt } from './comment-place';
+import type { Workspace } from '../project/workspace';
+import { commentAtTop, commentFor, logicalLineAt } from './comment-place';
 
 /** One rule named in a `refresh-lens-ignore` comment. The span is the name's. */
 interface Suppression extends Span {
@@ -16,7 +18,7 @@ const LINE_OF_CODE = /^[ \t]*(?!--|#|\{#.*#\}\s*$|\/\*.*\*\/\s*$)\S/gm;
 /** A comment beside code speaks of that line. One that stands alone reaches through the next line of code. */
 function reachOf(file: SourceFile, comment: number): Span {
   const { start } = logicalLineAt(file, comment);
-  LINE_OF_CODE.lastIndex = start;
+  LINE_OF_CODE.lastIndex = startOfLine(file.text, comment);
   return { start, end: logicalLineAt(file, Math.max(comment, LINE_OF_CODE.exec(file.text)?.index ?? 0)).end };
 }
 
@@ -38,9 +40,13 @@ export const isSuppressed = (rule: string, { file, start }: Location): boolean =
   suppressionsIn(file).some((each) => each.rule === rule && touches(each.reach, start));
 
 /** The comment that silences a rule at a place, or in the whole of its file. */
-export function suppressionEdit(rule: string, { file, start }: Location, scope: 'line' | 'file'): TextEdit {
-  const at = scope === 'file' ? 0 : logicalLineAt(file, start).start;
-  const indent = /^[ \t]*/.exec(file.text.slice(at))?.[0] ?? '';
-  const directive = `refresh-lens-ignore${scope === 'file' ? '-file' : ''} ${rule}`;
-  return { start: at, end: at, text: `${indent}${commented(file, directive)}\n` };
+export function suppressionEdit(
+  workspace: Workspace,
+  rule: string,
+  location: Location,
+  scope: 'line' | 'file',
+): TextEdit {
+  return scope === 'file'
+    ? commentAtTop(workspace, location.file, `refresh-lens-ignore-file ${rule}`)
+    : commentFor(workspace, location, `refresh-lens-ignore ${rule}`);
 }

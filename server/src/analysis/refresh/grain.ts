@@ -82,7 +82,7 @@ interface FinerGrain {
   readonly name: string;
 }
 
-const UNNESTS =
+export const UNNESTS =
   wordSet(`unnest explode explode_outer posexplode flatten arrayjoin jsonb_array_elements json_array_elements
   jsonb_array_elements_text json_array_elements_text string_split split_to_table regexp_split_to_table openjson`);
 
@@ -128,7 +128,7 @@ function describes(name: string, keys: readonly string[]): boolean {
 }
 
 /** `id`, or `order_id` in `orders` or `stg_orders`. */
-function isOwnId(column: string, { name }: Table): boolean {
+export function isOwnId(column: string, { name }: Pick<Table, 'name'>): boolean {
   const entity = /^(.*?)_?id$/i.exec(column)?.[1]?.toLowerCase();
   if (!entity) return entity === '';
   const table = `_${name.toLowerCase().replaceAll('.', '_')}`;

@@ -57,7 +57,7 @@ function extremeIn({ expression, alias }: SelectItem): Call[] {
 }
 
 /** An update such as `total = t.total + s.total`. */
-function addsToStored(refresh: TableRefresh): boolean {
+export function addsToStored(refresh: TableRefresh): boolean {
   const { statement } = refresh.step ?? {};
   const assignments =
     statement?.kind === 'merge'

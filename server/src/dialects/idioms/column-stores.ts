@@ -12,7 +12,11 @@ import {
 const createOnlyOnce: Idioms['createOnce'] = (table, query) =>
   `-- Run this statement only once.\n${STANDARD.createAs(table, query)}`;
 
-export const duckdb: Idioms = { ...STANDARD, assumes: 'a version with MERGE', upsert: 'on-conflict' };
+export const duckdb: Idioms = {
+  ...STANDARD,
+  assumes: 'a version with MERGE, and before version 2 a client that stops at an error',
+  upsert: 'on-conflict',
+};
 
 export const redshift: Idioms = {
   ...STANDARD,
@@ -32,6 +36,9 @@ export const snowflake: Idioms = {
   ...STANDARD,
   daysAgo: (days) => `DATEADD(DAY, -${days}, CURRENT_TIMESTAMP)`,
   overwrite: (table) => `INSERT OVERWRITE INTO ${table}`,
+  // SnowSQL goes on after an error, and a block does not.
+  stopOnError: { open: 'EXECUTE IMMEDIATE $$\nBEGIN', close: 'END;\n$$;' },
+  copyRestartsIdentity: true,
   // Its materialized views cannot hold a window function.
   materializeView: (view, query) =>
     `CREATE DYNAMIC TABLE IF NOT EXISTS ${view}\n  TARGET_LAG = '1 hour' WAREHOUSE = compute_wh AS\n${query};`,
@@ -108,6 +115,7 @@ export const vertica: Idioms = {
   ...STANDARD,
   differs: differsByNullSafeEquals,
   asText: (value) => `CAST(${value} AS VARCHAR(4000))`,
+  stopOnError: { open: '\\set ON_ERROR_STOP on', close: '' },
   dbtPartitionBy: (column) => ['partition_by_string', `'${column}'`],
   partitions: {
     replace: (table, { day }, other) =>

@@ -14,7 +14,7 @@ type PartitionStatement = (table: string, partition: DayPartition) => string;
 type PartitionTransfer = (table: string, partition: DayPartition, other: string) => string;
 
 /** An absent operation is one that the engine does not have. */
-export interface PartitionIdioms {
+interface PartitionIdioms {
   /** Takes the rows of the other table in place of the partition's, and leaves no other table behind. */
   readonly replace?: (table: string, partition: DayPartition, other: string, bareName: string) => string;
   /** Creates that other table, where a table like the partitioned one will not do. */
@@ -41,6 +41,12 @@ export interface Layout {
 }
 
 export type CreateTable = (table: string, query: string, layout?: Layout) => string;
+
+/** What stands around statements so that none of them runs after one has failed. Either may be empty. */
+export interface ErrorGuard {
+  readonly open: string;
+  readonly close: string;
+}
 
 export type VaultPackage = 'automate_dv' | 'datavault4dbt';
 
@@ -85,8 +91,16 @@ export interface Idioms {
 
   /** Runs before a transaction opens, so that an error undoes all of it. */
   readonly abortOnError?: string;
+  /** Stands around statements where a client would go on after an error, and no transaction would undo the rest. */
+  readonly stopOnError?: ErrorGuard;
   readonly truncate: (table: string) => string;
   readonly dropIfExists: (table: string) => string;
+  /** Follows the creation of a table like another. It carries over what the copy lacks, or fails. */
+  readonly completeCopy?: (copy: string, table: string) => string;
+  /** A table made like another counts its identity from the start, and takes rows with old numbers all the same. */
+  readonly copyRestartsIdentity?: boolean;
+  /** Stands after the table of an insert, so that an identity column takes the values that it is given. */
+  readonly keepIdentity?: string;
   readonly createAs: CreateTable;
   /** Does nothing when the table exists. */
   readonly createOnce: CreateTable;

@@ -49,6 +49,7 @@ export const databricks: Idioms = {
     overwrite: (table, { column, day }) => `INSERT INTO ${table} REPLACE WHERE ${column} = DATE '${day}'`,
     overwriteSelectsColumn: true,
   },
+  copyRestartsIdentity: true,
   dbtChangeableTable: undefined,
   dbtMaterializedView: true,
   vaultPackages: ['automate_dv', 'datavault4dbt'],

@@ -7,7 +7,6 @@ import {
   type CreateTable,
   type DayPartition,
   type Idioms,
-  type PartitionIdioms,
 } from './idioms';
 
 const detachTable = (table: string, { suffix }: DayPartition): string =>
@@ -16,6 +15,16 @@ const detachTable = (table: string, { suffix }: DayPartition): string =>
 const attachTable = (parent: string, table: string, { suffix, day, nextDay }: DayPartition): string =>
   `ALTER TABLE ${parent} ATTACH PARTITION ${table}_${suffix}\n  FOR VALUES FROM ('${day}') TO ('${nextDay}');`;
 
+/** A foreign key, in either direction, counts among a table's triggers. */
+const completePostgresCopy = (copy: string, table: string): string => `DO $$ BEGIN
+  ASSERT NOT (SELECT relkind = 'p' OR relhastriggers OR relrowsecurity FROM pg_class WHERE oid = '${table}'::regclass),
+    'A copy would lose partitions, foreign keys, triggers or policies.';
+  -- An identity goes on counting where the old one stopped.
+  PERFORM setval(pg_get_serial_sequence('${copy}', attname),
+    nextval(pg_get_serial_sequence('${table}', attname)), FALSE)
+  FROM pg_attribute WHERE attrelid = '${table}'::regclass AND attidentity <> '' AND NOT attisdropped;
+END $$;`;
+
 export const postgres: Idioms = {
   ...STANDARD,
   assumes: 'a version with MERGE',
@@ -23,7 +32,11 @@ export const postgres: Idioms = {
   trigger: 'function',
   materializeView: createAndRefresh,
   dbtMaterializedView: true,
+  completeCopy: completePostgresCopy,
+  keepIdentity: ' OVERRIDING SYSTEM VALUE',
   partitions: {
+    // An identity of its own would repeat the numbers of the other partitions.
+    createAside: (table, _, other) => `CREATE TABLE ${other} (LIKE ${table} INCLUDING ALL EXCLUDING IDENTITY);`,
     replace: (table, partition, other, bareName) =>
       [
         `DROP TABLE IF EXISTS ${table}_${partition.suffix};`,
@@ -36,12 +49,6 @@ export const postgres: Idioms = {
     drop: (table, partition) => `${detachTable(table, partition)}\nDROP TABLE ${table}_${partition.suffix};`,
   },
   vaultPackages: ['automate_dv', 'datavault4dbt'],
-};
-
-const exchangedPartitions: PartitionIdioms = {
-  replace: (table, { suffix }, other) =>
-    `ALTER TABLE ${table} EXCHANGE PARTITION p${suffix} WITH TABLE ${other};\nDROP TABLE ${other};`,
-  drop: (table, { suffix }) => `ALTER TABLE ${table} DROP PARTITION p${suffix};`,
 };
 
 export const mysql: Idioms = {
@@ -57,8 +64,10 @@ export const mysql: Idioms = {
   upsert: 'on-duplicate-key',
   trigger: 'one-per-event',
   partitions: {
-    ...exchangedPartitions,
     createAside: (table, _, other) => `CREATE TABLE ${other} LIKE ${table};\nALTER TABLE ${other} REMOVE PARTITIONING;`,
+    replace: (table, { suffix }, other) =>
+      `ALTER TABLE ${table} EXCHANGE PARTITION p${suffix} WITH TABLE ${other};\nDROP TABLE ${other};`,
+    drop: (table, { suffix }) => `ALTER TABLE ${table} DROP PARTITION p${suffix};`,
   },
 };
 
@@ -77,9 +86,17 @@ export const oracle: Idioms = {
   trigger: 'event-predicates',
   materializeView: (view, query) =>
     `CREATE MATERIALIZED VIEW IF NOT EXISTS ${view} AS\n${query};\n\nBEGIN\n  DBMS_MVIEW.REFRESH('${view}');\nEND;\n/`,
+  stopOnError: { open: 'WHENEVER SQLERROR EXIT FAILURE ROLLBACK', close: '' },
+  // Without UPDATE INDEXES, a change of partitions leaves the global indexes unusable.
   partitions: {
-    ...exchangedPartitions,
     createAside: (table, _, other) => `CREATE TABLE ${other} FOR EXCHANGE WITH TABLE ${table};`,
+    replace: (table, { suffix }, other) =>
+      [
+        `ALTER TABLE ${table} EXCHANGE PARTITION p${suffix} WITH TABLE ${other} UPDATE INDEXES;`,
+        `ALTER TABLE ${table} MODIFY PARTITION p${suffix} REBUILD UNUSABLE LOCAL INDEXES;`,
+        `DROP TABLE ${other};`,
+      ].join('\n'),
+    drop: (table, { suffix }) => `ALTER TABLE ${table} DROP PARTITION p${suffix} UPDATE INDEXES;`,
   },
   vaultPackages: ['datavault4dbt'],
 };
@@ -115,9 +132,11 @@ export const sqlserver: Idioms = {
   partitions: {
     createAside: (table, { column, day, nextDay }, other) =>
       [
+        `IF OBJECTPROPERTY(OBJECT_ID('${table}'), 'TableHasIdentity') = 1`,
+        `  THROW 50000, 'A copy would repeat the IDENTITY values of the other partitions.', 1;`,
         `SELECT TOP 0 * INTO ${other} FROM ${table};`,
         `ALTER TABLE ${other} ADD CHECK (${column} IS NOT NULL AND ${column} >= '${day}' AND ${column} < '${nextDay}');`,
-        `-- Give ${other} the indexes of ${table} here: SWITCH needs them to match.`,
+        `-- Give ${other} the indexes and defaults of ${table} here: SWITCH needs the indexes to match.`,
       ].join('\n'),
     replace: (table, partition, other) =>
       [

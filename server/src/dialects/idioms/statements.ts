@@ -1,4 +1,5 @@
 import type { Dialect } from '../dialect';
+import type { ErrorGuard } from './idioms';
 import { idiomsOf } from './of-dialect';
 
 /** A table as SQL names it. */
@@ -17,7 +18,7 @@ interface SwapSteps {
   readonly after: string;
 }
 
-const lines = (...statements: (string | undefined)[]): string => statements.filter(Boolean).join('\n');
+export const lines = (...statements: (string | undefined)[]): string => statements.filter(Boolean).join('\n');
 
 /** Nothing where the engine has no transaction that spans statements, or opens one by itself. */
 export function beginStatement(dialect: Dialect): string {
@@ -28,9 +29,21 @@ export function beginStatement(dialect: Dialect): string {
 export const commitStatement = ({ transactions }: Dialect): string =>
   transactions?.begin !== undefined || transactions?.implicit ? 'COMMIT;' : '';
 
+export function errorGuardOf(dialect: Dialect): ErrorGuard {
+  if (dialect.afterError === 'aborts-transaction')
+    return { open: beginStatement(dialect), close: commitStatement(dialect) };
+  const stopOnError = dialect.afterError === 'goes-on' ? idiomsOf(dialect).stopOnError : undefined;
+  return stopOnError ?? { open: '', close: '' };
+}
+
 /** Nothing where the engine gathers them by itself. */
 export const statisticsStatement = ({ statistics }: Dialect, table: string): string =>
   statistics ? `${statistics.statement.replace('{table}', () => table)};` : '';
+
+/** Whether a table made like another has its defaults and NOT NULL, and the keys that the engine enforces. */
+export function copiesDefinition({ likeOmits, storage }: Dialect): boolean {
+  return likeOmits !== undefined && (storage?.layout === 'files' || !likeOmits.includes('default'));
+}
 
 /** Creates an empty table like another. */
 export function createLikeStatement(dialect: Dialect, table: string, like: string): string {
@@ -69,26 +82,21 @@ function exchange(dialect: Dialect, name: WrittenName): string {
       return `ALTER TABLE ${table} SWAP WITH ${aside};\nDROP TABLE ${aside};`;
     case 'rename-table':
       return `RENAME TABLE ${table} TO ${old}, ${aside} TO ${table};\nDROP TABLE ${old};`;
-    default: {
-      const renames = lines(
+    default:
+      return lines(
         renameStatement(dialect, name, '', '__old'),
         renameStatement(dialect, name, '__new', ''),
         `DROP TABLE ${old};`,
       );
-      const atomic = dialect.transactions?.ddl === 'rolls-back';
-      return atomic ? lines(beginStatement(dialect), renames, commitStatement(dialect)) : renames;
-    }
   }
 }
 
-export function swapSteps(dialect: Dialect, name: WrittenName): SwapSteps {
+export function swapSteps(dialect: Dialect, name: WrittenName, guard = errorGuardOf(dialect)): SwapSteps {
+  const table = name.qualifier + name.suffixed('');
   const aside = name.qualifier + name.suffixed('__new');
   return {
     aside,
-    before: lines(
-      idiomsOf(dialect).dropIfExists(aside),
-      createLikeStatement(dialect, aside, name.qualifier + name.suffixed('')),
-    ),
-    after: lines(statisticsStatement(dialect, aside), exchange(dialect, name)),
+    before: lines(guard.open, idiomsOf(dialect).dropIfExists(aside), createLikeStatement(dialect, aside, table)),
+    after: lines(exchange(dialect, name), guard.close, statisticsStatement(dialect, table)),
   };
 }

@@ -59,7 +59,9 @@ export function macroFor(
   setting: Setting,
   names: { macro: string; model: string },
 ): string | undefined {
-  const { dialect } = setting.place;
+  // dbt stops at a failed statement by itself, and takes no command that is meant for the engine's own client.
+  const engine = setting.place.dialect;
+  const dialect: Dialect = engine.afterError === 'goes-on' ? { ...engine, afterError: 'stops' } : engine;
   const script = expand(snippet, { ...setting, place: { file: 'script', dialect }, tables: scriptTables(snippet) });
   if (script === undefined) return undefined;
   const calls = statementsOf(script, dialect).map((sql) => `{% call statement() %}\n${indented(sql)}\n{% endcall %}`);

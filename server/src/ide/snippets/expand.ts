@@ -2,7 +2,9 @@ import { idiomsOf } from '../../dialects/idioms/of-dialect';
 import {
   beginStatement,
   commitStatement,
+  copiesDefinition,
   createLikeStatement,
+  errorGuardOf,
   renameStatement,
   statisticsStatement,
   swapSteps,
@@ -78,6 +80,8 @@ function contextFor(snippet: Snippet, setting: Setting): object {
     },
     begin: beginStatement(dialect),
     commit: commitStatement(dialect),
+    guard: errorGuardOf(dialect),
+    copiesDefinition: copiesDefinition(dialect),
     swap: swapSteps(dialect, name),
     statistics: (table: string) => statisticsStatement(dialect, table),
     createLike: (table: string, like: string) => createLikeStatement(dialect, table, like),

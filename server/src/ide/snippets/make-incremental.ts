@@ -1,7 +1,9 @@
 // The code action that turns a table model into an incremental one.
 import { factsOfColumn } from '../../analysis/columns/facts';
-import { namesOf } from '../../analysis/columns/names';
 import { columnNamed, shapeOf } from '../../analysis/columns/shape';
+import { isOwnId } from '../../analysis/refresh/grain';
+import { refreshOfModel } from '../../analysis/refresh/of-model';
+import { provedKeyOf } from '../../analysis/refresh/row-identity';
 import type { TextEdit } from '../../base/edit';
 import { startOfLine, withLineEndingsOf } from '../../base/lines';
 import { touches, type SourceFile } from '../../base/source-file';
@@ -11,10 +13,10 @@ import { parseTemplate } from '../../jinja/syntax/parse';
 import type { Arguments } from '../../jinja/syntax/tree';
 import { nodesInFile } from '../../project/nodes';
 import type { Action, CursorFeature } from '../results';
+import { tracksEveryChange } from './change-time';
 import { filterEdits } from './incremental-filter';
 import { strategiesOf } from './place';
-import { keyAmong, timeAmong } from './roles';
-import { uniqueColumnOf, writtenColumns } from './sources';
+import { writtenColumns } from './sources';
 
 const configArgumentsIn = (file: SourceFile): Arguments[] =>
   parseTemplate(file).body.flatMap((statement) => {
@@ -34,7 +36,15 @@ function configEdit(file: SourceFile, settings: readonly string[]): TextEdit {
   return stated ? { start, end: stated.end, text } : { start, end: start, text: text + separator };
 }
 
-/** On the model's `config` call, or on its first line. The title names the columns, as they are ours to propose. */
+function keyLiteral(key: readonly string[]): string {
+  const names = key.map((name) => `'${name}'`).join(', ');
+  return key.length > 1 ? `[${names}]` : names;
+}
+
+/**
+ * On the model's `config` call, or on its first line. The title names the columns, as they are ours to propose. A key
+ * that no test proves must be named as the model's own id, and never as another table's.
+ */
 export const makeIncrementalActions: CursorFeature<Action[]> = (workspace, path, offset) => {
   const file = workspace.files.get(path);
   const [node] = nodesInFile(workspace, path);
@@ -45,14 +55,15 @@ export const makeIncrementalActions: CursorFeature<Action[]> = (workspace, path,
   const { updates, keyed } = strategiesOf(node.project);
   if (!isAtHead || effect !== 'rebuild' || !updates) return [];
 
-  const { dialect, errors, assumptions } = namesOf(node, 'first').sql;
+  const refresh = refreshOfModel(node);
+  const { dialect } = refresh;
   const { columns } = shapeOf(node);
   const written = writtenColumns(columns, dialect);
-  const time = timeAmong(written);
-  const declaredKey = configuredKeys.join(', ') || uniqueColumnOf(node);
-  const key = declaredKey ?? keyAmong(written);
+  const time = written.find((name) => tracksEveryChange(node, name));
+  const provedKey = configuredKeys.length > 0 ? configuredKeys : provedKeyOf(refresh);
+  const key = provedKey ?? written.filter((name) => isOwnId(name, node)).slice(0, 1);
   const timeColumn = time === undefined ? undefined : columnNamed(columns, time);
-  if (!key || !time || !timeColumn || errors.length + assumptions.length > 0) return [];
+  if (key.length === 0 || !time || !timeColumn) return [];
   const edits = filterEdits(node, file, time, factsOfColumn(node, timeColumn.key).type === 'date');
   if (!edits) return [];
 
@@ -60,13 +71,13 @@ export const makeIncrementalActions: CursorFeature<Action[]> = (workspace, path,
     configArgumentsIn(file).some(({ items }) => items.some(({ keyword }) => keyword?.name === name));
   const optional = [
     keyed === undefined ? undefined : ['incremental_strategy', `'${keyed}'`],
-    configuredKeys.length > 0 ? undefined : ['unique_key', JSON.stringify(key).replace(/^"(\w+)"$/, "'$1'")],
+    configuredKeys.length > 0 ? undefined : ['unique_key', keyLiteral(key)],
     idiomsOf(dialect).dbtChangeableTable,
   ].flatMap((setting) => (setting && !isStated(setting[0]) ? setting.join('=') : []));
   const all = [configEdit(file, ["materialized='incremental'", ...optional]), ...edits];
   return [
     {
-      title: `Make incremental: load by ${time}, with ${key} as the key${declaredKey ? '' : ' (it must be unique)'}`,
+      title: `Make incremental: load by ${time}, with ${key.join(', ')} as the key${provedKey ? '' : ' (it must be unique)'}`,
       changes: [
         { kind: 'edit', path, edits: all.map((edit) => ({ ...edit, text: withLineEndingsOf(file, edit.text) })) },
       ],

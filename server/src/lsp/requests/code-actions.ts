@@ -40,7 +40,7 @@ export function registerCodeActions(session: Session, problems: Problems): lsp.S
         .filter(({ location }) => location.start <= end && start <= location.end);
       return [
         ...findings.flatMap((finding) => (finding.fixes ?? []).flatMap((fix) => quickFix(finding, fix))),
-        ...findings.flatMap((finding) => silencingFixes(finding).flatMap((fix) => quickFix(finding, fix))),
+        ...findings.flatMap((finding) => silencingFixes(workspace, finding).flatMap((fix) => quickFix(finding, fix))),
         ...refactoringsAt(workspace, file.path, start).flatMap(({ title, changes }) =>
           offer({ title, kind: RefactorRewrite }, changes),
         ),

@@ -3,7 +3,8 @@ import type { SourceFile } from '../../../base/source-file';
 import { fileAt } from '../../../project/workspace';
 import type { HashChange } from '../../../analysis/vault/change';
 import type { Fix } from '../../rule';
-import { commented } from '../../comment-place';
+import { commentLine } from '../../comment-place';
+import { topOf } from '../../tool-markers';
 
 interface Acceptance {
   readonly name: string;
@@ -26,7 +27,11 @@ export const isAccepted = (change: HashChange, { fingerprint }: Acceptance = cha
     [...text.matchAll(COMMENT)].some((comment) => comment[2] === fingerprint),
   );
 
-export function acceptFix(changes: readonly HashChange[], acceptances: readonly Acceptance[] = changes): Fix {
+export function acceptFix(
+  changes: readonly [HashChange, ...HashChange[]],
+  acceptances: readonly Acceptance[] = changes,
+): Fix {
+  const { workspace } = changes[0].table.owner;
   const names = new Set(acceptances.map(({ name }) => plain(name)));
   const directives = new Set(
     acceptances.map(({ name, fingerprint }) => `refresh-lens-accept ${plain(name)} ${fingerprint}`),
@@ -39,8 +44,9 @@ export function acceptFix(changes: readonly HashChange[], acceptances: readonly 
         const outdated = [...file.text.matchAll(COMMENT)]
           .filter(([, name = '']) => names.has(name))
           .map(({ 0: comment, index }) => ({ start: index, end: index + comment.length, text: '' }));
-        const [first = { start: 0, end: 0 }, ...others] = outdated;
-        const text = [...directives].map((directive) => `${commented(file, directive)}\n`).join('');
+        const top = topOf(file.text);
+        const [first = { start: top, end: top }, ...others] = outdated;
+        const text = [...directives].map((directive) => commentLine(workspace, file, first.end, directive)).join('');
         return { kind: 'edit', path: file.path, edits: [{ ...first, text }, ...others] };
       }),
   };

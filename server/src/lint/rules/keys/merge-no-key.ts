@@ -2,19 +2,21 @@ import { watermarksOf } from '../../../analysis/refresh/bounds';
 import type { TableRefresh } from '../../../analysis/refresh/description';
 import { reachOfRefresh } from '../../../analysis/refresh/flow';
 import { isCleared, lostKeyOf, readsStoredRows, rereads } from '../../../analysis/refresh/guards';
-import { namesId } from '../../../analysis/refresh/time/column-names';
-import { testedKeysOf } from '../../../analysis/refresh/unique-keys';
+import { provedKeyOf } from '../../../analysis/refresh/row-identity';
 import { textAt } from '../../../base/source-file';
 import { settingsOf } from '../../../compile/config';
 import { refreshOf } from '../../../compile/plan/refresh';
 import { incrementalFactsOf } from '../../../dialects/adapters/incremental';
 import type { Node } from '../../../project/handles';
 import { defineRule, type Fix } from '../../rule';
-import { incrementalSql, latest, modelExample } from '../refreshes/examples';
+import { incrementalSql, keyedModelExample, latest } from '../refreshes/examples';
 import { placeOfConfig } from '../refreshes/places';
 
 const configured = (config: string) =>
-  modelExample('orders_now', incrementalSql(config, 'id, amount, updated_at', `updated_at >= ${latest('updated_at')}`));
+  keyedModelExample(
+    'orders_now',
+    incrementalSql(config, 'id, amount, updated_at', `updated_at >= ${latest('updated_at')}`),
+  );
 
 export const mergeNoKey = defineRule<TableRefresh>({
   name: 'merge-no-key',
@@ -22,7 +24,10 @@ export const mergeNoKey = defineRule<TableRefresh>({
   summary:
     'A strategy that matches rows by key has no `unique_key`, or the strategy in force ignores the one that is set.',
   harm: `dbt says nothing and appends, so a row that comes again is stored again. On Spark, Trino, Vertica and Athena the
-default strategy ignores \`unique_key\`.`,
+default strategy ignores \`unique_key\`.
+
+A wrong key deletes rows, so the fix adds only one that a \`unique\` test proves: on the model, or on the one table whose
+rows it copies.`,
   silent: `The SQL leaves out stored rows by an anti-join, or a hook deletes them. There is no key, and a strict watermark
 keeps runs from overlapping. The table's engine folds rows by its own key.`,
   bad: configured("incremental_strategy='delete+insert'"),
@@ -50,13 +55,7 @@ keeps runs from overlapping. The table's engine folds rows by its own key.`,
     }
     if (reachOfRefresh(refresh).hasUnread || watermarksOf(refresh).some((bound) => rereads(refresh, bound) !== true))
       return;
-    const [
-      key = refresh
-        .output()
-        .list.map((column) => column.name)
-        .filter(namesId)
-        .slice(0, 1),
-    ] = testedKeysOf(model);
+    const key = provedKeyOf(refresh) ?? [];
     const written = key.map((column) => `'${column}'`).join(', ');
     const place = placeOfConfig(model, ['incremental_strategy']);
     report({

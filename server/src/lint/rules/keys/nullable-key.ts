@@ -3,8 +3,8 @@ import { factsOfColumn } from '../../../analysis/columns/facts';
 import { unquoted, type TableRefresh } from '../../../analysis/refresh/description';
 import { nullKeysOf } from '../../../analysis/refresh/null-keys';
 import { nullKeysMatch } from '../../../compile/plan/tolerance';
+import { after, before, fixIn } from '../../fix-in';
 import { defineRule, type Fix } from '../../rule';
-import { after, before, fixIn } from '../refreshes/edits';
 import { incrementalSql, modelExample } from '../refreshes/examples';
 import { placeIn, placeOfKey, placeOfRefresh } from '../refreshes/places';
 

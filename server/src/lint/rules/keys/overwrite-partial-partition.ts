@@ -12,8 +12,9 @@ import { isSet } from '../../../compile/plan/config-values';
 import { valueTraitsOf } from '../../../dialects/value-traits';
 import type { Expression } from '../../../sql/tree';
 import { findAll } from '../../../sql/walk';
+import { after, before, fixIn } from '../../fix-in';
 import { defineRule, type Fix } from '../../rule';
-import { after, before, fixIn, matchBetween } from '../refreshes/edits';
+import { matchBetween } from '../refreshes/edits';
 import { incrementalSql, modelExample } from '../refreshes/examples';
 import { placeIn, quote } from '../refreshes/places';
 

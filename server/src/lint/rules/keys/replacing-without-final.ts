@@ -4,8 +4,8 @@ import { mayHaveSetting } from '../../../analysis/refresh/settings';
 import { readsOfVersions } from '../../../analysis/refresh/versions';
 import { mayBeSameTable } from '../../../semantic/scripts/table-facts';
 import { tableNamed } from '../../../semantic/table';
+import { after, fixIn } from '../../fix-in';
 import { defineRule } from '../../rule';
-import { after, fixIn } from '../refreshes/edits';
 import { placeIn } from '../refreshes/places';
 
 const reading = (table: string) => ({

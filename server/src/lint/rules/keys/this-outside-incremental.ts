@@ -8,8 +8,9 @@ import { compiledAlone, compiledHooks } from '../../../compile/compiled';
 import { refreshOf } from '../../../compile/plan/refresh';
 import { valueTraitsOf } from '../../../dialects/value-traits';
 import type { TableName } from '../../../sql/tree';
+import { after, before, fixIn } from '../../fix-in';
 import { defineRule, type Fix } from '../../rule';
-import { after, before, detachable, fixIn } from '../refreshes/edits';
+import { detachable } from '../refreshes/edits';
 import { incrementalSql, latest, modelExample } from '../refreshes/examples';
 import { placeOfSpan } from '../scripts/reporting';
 

@@ -1,7 +1,11 @@
 import { namesOf } from '../../../analysis/columns/names';
 import { nodesAtTable } from '../../../analysis/scripts/relation-names';
 import { tableNamed, type Table } from '../../../semantic/table';
+import { reachable } from '../../../base/reachable';
+import { startKeyOf } from '../../../base/source-file';
+import { parentsOf } from '../../../compile/graph';
 import type { Node } from '../../../project/handles';
+import { fixIn } from '../../fix-in';
 import { defineRule } from '../../rule';
 
 const ORDERS = { 'models/orders.sql': 'select 1 as id' };
@@ -29,6 +33,7 @@ the lineage, and reads the same table whatever the target.`,
   good: { files: { ...ORDERS, 'models/report.sql': "select * from {{ ref('orders') }}" } },
   check(node, report) {
     if ((node.kind !== 'model' && node.kind !== 'snapshot') || node.language !== 'sql') return;
+    const reported = new Set<string>();
     for (const run of ['first', 'incremental'] as const) {
       const { scopes, sql } = namesOf(node, run);
       for (const { reads } of [...scopes.all.values()].flatMap(({ inputs }) => inputs)) {
@@ -38,13 +43,15 @@ the lineage, and reads the same table whatever the target.`,
         const { location, verbatim, calls } = sql.map.originOf(reads.table);
         if (!verbatim || calls.length > 0) continue;
         const text = `{{ ${callFor(meant)} }}`;
-        const edits = [{ start: location.start, end: location.end, text }];
+        if (reported.has(startKeyOf(location))) continue;
+        reported.add(startKeyOf(location));
+        // dbt refuses a cycle, and does not see a ref that only an incremental run reaches.
+        const canRefer = run === 'first' && !reachable([meant], parentsOf).has(node);
+        const edit = { start: reads.table.start, end: reads.table.end, text };
         report({
           location,
           message: `dbt does not know that ${node.name} reads the ${meant.kind} ${meant.name}, so it cannot order or select by that. Write ${text}.`,
-          fixes: [
-            { title: `Write ${text}`, safe: false, changes: () => [{ kind: 'edit', path: location.file.path, edits }] },
-          ],
+          fixes: canRefer ? fixIn(sql, { title: `Write ${text}`, safe: false }, [edit]) : [],
         });
       }
     }

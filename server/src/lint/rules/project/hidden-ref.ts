@@ -13,7 +13,10 @@ const PARENTS = { 'models/raw_events.sql': 'select 1 as id', 'models/cutoff.sql'
 
 function declaring(node: Node, call: string): Fix {
   const { file, start } = definitionOf(node);
-  const edits = [{ start, end: start, text: `-- depends_on: {{ ${call} }}\n\n` }];
+  // A tag that trims the line break would pull the query into a line comment.
+  const isLineBreakTrimmed = /^\s*\{[{%#]-/.test(file.text.slice(start));
+  const comment = isLineBreakTrimmed ? `/* depends_on: {{ ${call} }} */` : `-- depends_on: {{ ${call} }}`;
+  const edits = [{ start, end: start, text: `${comment}\n\n` }];
   return { title: 'Declare the dependency', safe: false, changes: () => [{ kind: 'edit', path: file.path, edits }] };
 }
 

@@ -1,45 +1,9 @@
-// Edits of compiled SQL, each carried back to the template text that wrote it.
+// Finds the keywords and operators that a fix edits, which have no node of their own.
 import type { Filter } from '../../../analysis/refresh/flow';
 import { conjunctsOf } from '../../../semantic/scripts/conditions';
 import type { Sql } from '../../../semantic/sql';
-import type { TextEdit } from '../../../base/edit';
-import { textAt, type Location, type Span } from '../../../base/source-file';
-import type { Fix } from '../../rule';
-
-export const before = ({ start }: Span, text: string): TextEdit => ({ start, end: start, text });
-
-export const after = ({ end }: Span, text: string): TextEdit => ({ start: end, end, text });
-
-/** Only in the file's own text, outside any tag. Text is added beside a tag where that tag printed the neighbour. */
-function locationOf({ map }: Sql, span: Span): Location | undefined {
-  const isInsertion = span.start === span.end;
-  const candidates = isInsertion
-    ? [
-        { start: span.start - 1, end: span.end },
-        { start: span.start, end: span.end + 1 },
-      ]
-    : [span];
-  for (const candidate of candidates) {
-    const { location, verbatim, calls } = map.originOf(candidate);
-    const segments = map.segmentsIn(candidate);
-    const isPlain = verbatim && calls.length === 0 && segments.every(({ site }) => !textAt(site).startsWith('{{'));
-    if (!isPlain || location.end - location.start !== candidate.end - candidate.start) continue;
-    const start = location.start + span.start - candidate.start;
-    return { file: location.file, start, end: start + span.end - span.start };
-  }
-  const last = isInsertion && span.start === map.segments.at(-1)?.end ? map.segments.at(-1)?.site : undefined;
-  return last && { ...last, start: last.end };
-}
-
-/** No fix where a macro or a tag wrote some of the text. */
-export function fixIn(sql: Sql, fix: Omit<Fix, 'changes'>, edits: readonly TextEdit[]): Fix[] {
-  const moved = edits.flatMap((edit) => {
-    const location = locationOf(sql, edit);
-    return location?.file === sql.map.source.file ? { start: location.start, end: location.end, text: edit.text } : [];
-  });
-  if (moved.length === 0 || moved.length < edits.length) return [];
-  return [{ ...fix, changes: () => [{ kind: 'edit', path: sql.map.source.file.path, edits: moved }] }];
-}
+import type { Span } from '../../../base/source-file';
+import type { Expression } from '../../../sql/tree';
 
 /** The span of a match that ends where `span` starts. */
 function matchBefore({ sql }: Sql, { start }: Span, pattern: RegExp): Span | undefined {
@@ -54,6 +18,10 @@ export function matchBetween({ sql }: Sql, left: Span, right: Span, pattern: Reg
   const match = pattern.exec(gap);
   return match ? { start: left.end + match.index, end: left.end + match.index + match[0].length } : undefined;
 }
+
+/** Whether `and …` after this WHERE would apply to all of it. */
+export const takesConjunct = (where: Expression | undefined): boolean =>
+  where?.kind !== 'operation' || where.operator !== 'or';
 
 /** A condition of a WHERE with the word that ties it on, so that the query stands without this span. */
 export function detachable(sql: Sql, { condition, clause }: Pick<Filter, 'condition' | 'clause'>): Span | undefined {

@@ -11,6 +11,15 @@ export const modelExample = (name: string, sql: string, engine?: string): Exampl
   },
 });
 
+/** The same, where a test says that `id` is the source's key. */
+export const keyedModelExample = (name: string, sql: string): Example => ({
+  files: {
+    [`models/${name}.sql`]: sql,
+    'models/sources.yml':
+      'sources:\n  - name: shop\n    tables:\n      - name: orders\n        columns: [{name: id, data_tests: [unique]}]',
+  },
+});
+
 /** An incremental model, with `filter` on its incremental runs and then `rest`. */
 export function incrementalSql(config: string, columns: string, filter?: string, rest?: string): string {
   return [

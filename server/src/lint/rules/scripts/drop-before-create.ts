@@ -32,7 +32,7 @@ It is an error when the replacement reads the dropped table, since that always f
       if (!drop || !reload.recreated) continue;
       const name = nameOf(drop);
       const reader = readOfDropped(reload);
-      const shared = { ...placeOf(drop), fixes: dropAfterBuilding(reload) };
+      const shared = { ...placeOf(drop), fixes: dropAfterBuilding(load.workspace, reload) };
       if (reader) {
         const message = `${name} is dropped here, and its replacement is then built from it, which cannot work. Build the replacement first.`;
         report({ ...shared, message, severity: 'error', links: [linkTo(reader, `This reads ${name}.`)] });

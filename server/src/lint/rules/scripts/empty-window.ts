@@ -43,7 +43,11 @@ only sets it up, by creating it and filling it from \`VALUES\`, or by resetting 
         message: `${nameOf(clearing)} is ${state} from here until it is reloaded, and stays so if the load fails. ${advice}`,
         severity: audience === 'readers' ? 'warning' : 'info',
         links: [linkTo(reload.filledBy[0], 'It is reloaded here.')],
-        fixes: [...swapInPlaceOfTruncate(reload), ...dropAfterBuilding(reload), ...wrapInTransaction(reload)],
+        fixes: [
+          ...swapInPlaceOfTruncate(load.workspace, reload),
+          ...dropAfterBuilding(load.workspace, reload),
+          ...wrapInTransaction(reload),
+        ],
       });
     }
   },

@@ -1,13 +1,13 @@
 import { changesOfLoad, type Load } from '../../../analysis/scripts/loads';
 import { reloadsIn } from '../../../analysis/scripts/reloads';
 import { fills, type Step, type TableStep } from '../../../semantic/scripts/step';
+import { featuresOf } from '../../../analysis/scripts/table-features';
 import { changesWorkTable } from '../../../semantic/scripts/work-tables';
 import { grouped } from '../../../base/grouped';
 import { referencesOn } from '../../../dialects/engines';
 import { findAll } from '../../../sql/walk';
+import { fixIn } from '../../fix-in';
 import { defineRule, type Fix } from '../../rule';
-import { swapInPlaceOfTruncate } from './fixes/build-aside';
-import { fixOf, textOf } from './fixes/edits';
 import { nameOf, placeOf } from './reporting';
 
 export const implicitCommit = defineRule<Load>({
@@ -40,12 +40,12 @@ before the transaction.`,
       if (!interrupts) continue;
       const pending = byTransaction.get(interrupts)?.at(-1);
       if (!interrupts.begin && !(pending && isFollowedByRollback(step))) continue;
-      const reloads = reloadsIn(step.sql).filter(({ cleared }) => cleared[0] === step);
-      const harm = harmOf(step, reloads.length > 0, pending);
+      const isReloaded = reloadsIn(step.sql).some(({ cleared }) => cleared[0] === step);
+      const harm = harmOf(step, isReloaded, pending);
       report({
         ...placeOf(step),
         message: `On ${load.dialect.title}, this statement commits the open transaction. ${harm}`,
-        fixes: [...deleteInstead(step), ...reloads.flatMap(swapInPlaceOfTruncate)],
+        fixes: deleteInstead(load, step),
       });
     }
   },
@@ -72,12 +72,13 @@ function isFollowedByRollback({ sql, routine, statement }: Step): boolean {
   return (around ? later : later.slice(0, 1)).some(({ action }) => action === 'rollback');
 }
 
-/** Never safe: unlike TRUNCATE, DELETE fires triggers and does not restart an identity. */
-function deleteInstead({ sql, statement, target }: TableStep): Fix[] {
-  if (statement.kind !== 'truncate' || statement.partial || statement.tables.length > 1) return [];
-  const verb = sql.sql[statement.start] === 't' ? 'delete from' : 'DELETE FROM';
-  const { start, end } = statement;
-  return fixOf(sql, { title: 'Use DELETE, which can be rolled back', safe: false }, [
-    { start, end, text: `${verb} ${textOf(sql, target.name)}` },
+/** Never safe: unlike TRUNCATE, DELETE fires triggers, cascades and does not restart an identity. */
+function deleteInstead({ workspace }: Load, { sql, statement, target }: TableStep): Fix[] {
+  if (statement.kind !== 'truncate' || statement.tables.length > 1 || statement.end > target.name.end) return [];
+  const features = featuresOf(workspace, target.key);
+  if (features.has('trigger') || features.has('foreign key') || features.has('identity')) return [];
+  const verb = sql.sql[statement.start] === 't' ? 'delete from ' : 'DELETE FROM ';
+  return fixIn(sql, { title: 'Use DELETE, which can be rolled back', safe: false }, [
+    { start: statement.start, end: target.name.start, text: verb },
   ]);
 }

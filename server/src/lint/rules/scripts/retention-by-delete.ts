@@ -1,10 +1,8 @@
 import { changesOfLoad, type Load } from '../../../analysis/scripts/loads';
-import { ageLimitOf, type Bound } from '../../../analysis/scripts/ranges';
-import type { TableStep } from '../../../semantic/scripts/step';
+import { ageLimitOf } from '../../../analysis/scripts/ranges';
 import { tableFactsOf } from '../../../semantic/scripts/table-facts';
 import { referencesOn } from '../../../dialects/engines';
-import { defineRule, type Fix } from '../../rule';
-import { fixOf, textOf } from './fixes/edits';
+import { defineRule } from '../../rule';
 import { nameOf, placeOf } from './reporting';
 
 export const retentionByDelete = defineRule<Load>({
@@ -32,22 +30,7 @@ themselves, but only for the partitions that the delete covers whole.`,
       const message = load.dialect.storage?.deleteDropsPartitions
         ? `This deletes old rows of ${nameOf(step)}, which is partitioned by ${limit.column}, and rewrites any partition that it covers only in part. Remove whole partitions.`
         : `This deletes old rows of ${nameOf(step)} one by one, though the table is partitioned by ${limit.column}. Dropping the old partitions is quicker, and frees their space.`;
-      report({ ...placeOf(step), message, fixes: dropPartitions(step, limit) });
+      report({ ...placeOf(step), message });
     }
   },
 });
-
-/** Other engines drop a partition by its name, which only the warehouse knows. */
-function dropPartitions({ sql, statement, target }: TableStep, { derived, value, comparison }: Bound): Fix[] {
-  if (
-    !sql.dialect.storage?.dropsPartitionRange ||
-    derived ||
-    value.kind !== 'literal' ||
-    value.start === comparison.start
-  )
-    return [];
-  const text = `ALTER TABLE ${textOf(sql, target.name)} DROP IF EXISTS PARTITION (${textOf(sql, comparison)})`;
-  return fixOf(sql, { title: 'Drop the old partitions', safe: false }, [
-    { start: statement.start, end: statement.end, text },
-  ]);
-}

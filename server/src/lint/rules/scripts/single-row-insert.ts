@@ -4,6 +4,8 @@ import type { Step } from '../../../semantic/scripts/step';
 import type { SourceFile } from '../../../base/source-file';
 import type { DialectName } from '../../../dialects/dialect';
 import { dialects } from '../../../dialects/engines';
+import type { Workspace } from '../../../project/workspace';
+import { commentAtTop } from '../../comment-place';
 import { defineRule, type Fix } from '../../rule';
 import { textOf } from './fixes/edits';
 import { joinInserts } from './fixes/join-inserts';
@@ -33,7 +35,10 @@ row makes the load slow, and leaves fragments that slow each query until the eng
 inserts once a table has too many parts. Put the rows in one \`VALUES\` list, or load them from a staging table.
 
 One or two such inserts beside a bulk load or in a hook are only information, since they are mostly a log or a
-watermark. So are three or more in a script whose dialect is not known.`,
+watermark. So are three or more in a script whose dialect is not known.
+
+The fix joins only neighbours that spell their table and columns alike, with no comment between them: a comment may end
+a migration or a notebook's cell. It leaves a table with a trigger alone, and on DuckDB one with a foreign key.`,
   silent: 'The table is a row store, or ClickHouse gathers the rows itself, by `async_insert` or a `Buffer` table.',
   bad: {
     engine: 'clickhouse',
@@ -60,10 +65,20 @@ watermark. So are three or more in a script whose dialect is not known.`,
         const isLog = group.length < MANY && hasOtherWork;
         const advice = isLog ? 'That is fine for a log or a watermark, but not for data.' : 'Insert the rows together.';
         const message = `${what}, and ${COST_OF_A_WRITE[layout]}. ${advice}`;
-        report({ ...placeOf(first), message, severity: isLog ? 'info' : 'warning', fixes: joinInserts(group) });
+        report({
+          ...placeOf(first),
+          message,
+          severity: isLog ? 'info' : 'warning',
+          fixes: joinInserts(load.workspace, group),
+        });
       } else if (layout === undefined && group.length >= MANY && load.origin === 'script') {
         const message = `${what}, which is slow if it is columnar. Set the script's dialect, so that this can be told.`;
-        report({ ...placeOf(first), message, severity: 'info', fixes: dialectFixes(first.sql.map.source.file) });
+        report({
+          ...placeOf(first),
+          message,
+          severity: 'info',
+          fixes: dialectFixes(load.workspace, first.sql.map.source.file),
+        });
       }
     }
   },
@@ -75,9 +90,9 @@ function isAsync({ sql, statement }: Step): boolean {
   return /\basync_insert\s*=\s*'?(?:1|true)/i.test(textOf(sql, { start: statement.start, end }));
 }
 
-const dialectFixes = ({ path }: SourceFile): Fix[] =>
+const dialectFixes = (workspace: Workspace, file: SourceFile): Fix[] =>
   OFFERED.map((name) => ({
     title: `Set this script's dialect to ${dialects[name].title}`,
     safe: false,
-    changes: () => [{ kind: 'edit', path, edits: [{ start: 0, end: 0, text: `-- dialect: ${name}\n` }] }],
+    changes: () => [{ kind: 'edit', path: file.path, edits: [commentAtTop(workspace, file, `dialect: ${name}`)] }],
   }));

@@ -7,8 +7,10 @@ import { lifetimeOf, liveKeyOf } from '../../../semantic/scripts/work-tables';
 import { grouped } from '../../../base/grouped';
 import { referencesOn } from '../../../dialects/engines';
 import { statisticsStatement } from '../../../dialects/idioms/statements';
+import { fixIn, ownTextOf } from '../../fix-in';
 import { defineRule, type Fix } from '../../rule';
-import { addingAfter, fixOf, textOf } from './fixes/edits';
+import { addingAfter } from './fixes/edits';
+import { hasKnownEnd } from './fixes/steps-in-a-row';
 import { nameOf, placeOf } from './reporting';
 import { overwrites } from '../../../semantic/effect';
 
@@ -53,10 +55,14 @@ planner works from old figures or none, and may pick a far slower plan. Gather t
   },
 });
 
-function gatherAfter({ sql, statement, target, inBlock, guard }: TableStep): Fix[] {
-  if (inBlock || guard) return [];
-  const gathering = statisticsStatement(sql.dialect, textOf(sql, target.name));
-  return fixOf(sql, { title: 'Gather statistics after the load', safe: !sql.dialect.transactions?.begin }, [
+function gatherAfter(step: TableStep): Fix[] {
+  const { sql, statement, target, inBlock, guard } = step;
+  const table = ownTextOf(sql, target.name);
+  // Gathering them commits on some engines and is refused in a transaction on others.
+  const isInTransaction = step.transaction !== undefined || step.afterInterruption;
+  if (inBlock || guard || isInTransaction || table === undefined || !hasKnownEnd(step)) return [];
+  const gathering = statisticsStatement(sql.dialect, table);
+  return fixIn(sql, { title: 'Gather statistics after the load', safe: !sql.dialect.transactions?.begin }, [
     addingAfter(sql, statement, gathering),
   ]);
 }

@@ -7,8 +7,9 @@ import type { TableRefresh } from '../../../analysis/refresh/description';
 import { findOwn, isSelect, reachOfRefresh, type Filter } from '../../../analysis/refresh/flow';
 import { mayHaveSetting } from '../../../analysis/refresh/settings';
 import type { ColumnReference } from '../../../sql/tree';
+import { fixIn } from '../../fix-in';
 import { defineRule, type Fix } from '../../rule';
-import { detachable, fixIn, matchBetween } from '../refreshes/edits';
+import { detachable, matchBetween } from '../refreshes/edits';
 import { placeIn, quote } from '../refreshes/places';
 
 const load = (join: string): string => `insert into orders

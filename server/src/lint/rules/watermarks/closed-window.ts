@@ -2,8 +2,9 @@ import { boundsOf, closingBoundOf, type Bound } from '../../../analysis/refresh/
 import type { TableRefresh } from '../../../analysis/refresh/description';
 import { appendsBlindly, stampsEachRun } from '../../../analysis/refresh/guards';
 import type { TextEdit } from '../../../base/edit';
+import { fixIn, ownTextOf } from '../../fix-in';
 import { defineRule, type Fix } from '../../rule';
-import { fixIn, matchBetween } from '../refreshes/edits';
+import { matchBetween } from '../refreshes/edits';
 import { placeIn, quote } from '../refreshes/places';
 
 const windowOf = (condition: string) => ({
@@ -42,9 +43,8 @@ function halfOpen(refresh: TableRefresh, lower: Bound, upper: Bound): Fix[] {
   if (lower.comparison === upper.comparison) {
     const between = matchBetween(sql, lower.subject, lower.value, /between/i);
     const and = matchBetween(sql, lower.value, upper.value, /and/i);
-    const subject = sql.sql.slice(lower.subject.start, lower.subject.end);
-    if (!between || !and || lower.comparison !== lower.condition || !sql.map.originOf(lower.subject).verbatim)
-      return [];
+    const subject = ownTextOf(sql, lower.subject);
+    if (!between || !and || lower.comparison !== lower.condition || subject === undefined) return [];
     edits.push(
       { ...between, text: opensLower ? '>' : '>=' },
       { start: and.end, end: and.end, text: ` ${subject} ${opensLower ? '<=' : '<'}` },

@@ -6,11 +6,15 @@ import { armsOf, filtersIn, findOwn, isGrouped, reachOfRefresh, targetReadsOf } 
 import { storedMomentOf } from '../../../analysis/refresh/time/timeline';
 import { definitionOf } from '../../../analysis/refresh/upstream';
 import { valueTraitsOf } from '../../../dialects/value-traits';
+import { rangeNameOf } from '../../../sql/names';
 import type { Expression, Operation, Query } from '../../../sql/tree';
+import { findAll } from '../../../sql/walk';
+import { after, before, fixIn, ownTextOf } from '../../fix-in';
 import { defineRule, type Fix } from '../../rule';
-import { after, before, fixIn } from '../refreshes/edits';
+import { takesConjunct } from '../refreshes/edits';
 import { incrementalSql, modelExample } from '../refreshes/examples';
-import { placeIn, quote } from '../refreshes/places';
+import { placeIn } from '../refreshes/places';
+import { textOf } from '../scripts/fixes/edits';
 
 export const notInNull = defineRule<TableRefresh>({
   name: 'not-in-null',
@@ -29,10 +33,12 @@ subquery. On ClickHouse, which passes over NULL in the list.`,
     if (!isIncremental(refresh) || valueTraitsOf(refresh.dialect).inSkipsNull || targetReadsOf(refresh).length === 0)
       return;
     const names = refresh.names();
-    const operations = reachOfRefresh(refresh)
-      .scopes.flatMap(filtersIn)
-      .flatMap(({ condition }) => findOwn(condition, 'operation'));
-    for (const operation of operations) {
+    const conditions = new Set(
+      reachOfRefresh(refresh)
+        .scopes.flatMap(filtersIn)
+        .map(({ condition }) => condition),
+    );
+    for (const operation of [...conditions].flatMap((condition) => findOwn(condition, 'operation'))) {
       const [value, list] = excludedBy(operation);
       if (!value || list?.kind !== 'query') continue;
       const column = resultOf(names, list).list.find((each) => factsIn(names, each).nullability !== 'never');
@@ -44,7 +50,7 @@ subquery. On ClickHouse, which passes over NULL in the list.`,
       report({
         ...placeIn(refresh, operation),
         message: `If ${refresh.name} ever holds a NULL ${column.name || 'here'}, this NOT IN is true of no row, and nothing loads again. Use NOT EXISTS.`,
-        fixes: operation.operator === 'not in' ? asNotExists(refresh, value, list) : [],
+        fixes: operation.operator === 'not in' && conditions.has(operation) ? asNotExists(refresh, value, list) : [],
       });
     }
   },
@@ -56,33 +62,41 @@ function excludedBy({ operator, operands }: Operation): readonly Expression[] {
   return operator === 'not in' ? operands : [];
 }
 
-function asNotExists(refresh: TableRefresh, value: Expression, list: Query): Fix[] {
-  const names = refresh.names();
+/** The one column that a plain subquery lists, with its select and its only table. */
+function plainListOf(list: Query) {
   const select = list.body.kind === 'select' && list.ctes.length === 0 ? list.body : undefined;
   const [source, joined] = select?.from ?? [];
   const item = select?.items[0];
-  if (
-    !select ||
-    !source ||
-    joined ||
-    isGrouped(select) ||
-    value.kind !== 'column' ||
-    item?.expression.kind !== 'column'
-  )
-    return [];
-  const table = bindingOf(names, value).input?.name;
-  const { where } = select;
-  if (!table || (where?.kind === 'operation' && where.operator === 'or')) return [];
-  const needsAlias = !source.alias && item.expression.parts.length === 1;
-  const qualifier = source.alias ? `${quote(refresh, source.alias)}.` : needsAlias ? 'loaded.' : '';
-  const inner = (item.expression.parts.length === 1 ? qualifier : '') + quote(refresh, item.expression);
-  const outer = (value.parts.length === 1 ? `${quote(refresh, table)}.` : '') + quote(refresh, value);
+  if (!select || !source || joined || item?.expression.kind !== 'column' || isGrouped(select)) return undefined;
+  const picksRows = [list.limit, select.top, select.qualify, select.distinctOn[0], select.unread[0]].some(Boolean);
+  return picksRows || !takesConjunct(select.where) ? undefined : { select, source, item, column: item.expression };
+}
+
+function asNotExists(refresh: TableRefresh, value: Expression, list: Query): Fix[] {
+  const names = refresh.names();
+  const { sql } = names;
+  const listed = plainListOf(list);
+  const table = value.kind === 'column' ? bindingOf(names, value).input?.name : undefined;
+  if (!listed || !table || value.kind !== 'column') return [];
+  const { select, source, item, column } = listed;
+  const [innerColumn, outerColumn] = [column, value].map((each) => ownTextOf(sql, each));
+  if (innerColumn === undefined || outerColumn === undefined) return [];
+
+  const needsAlias = !source.alias && findAll(select, 'column').every(({ parts }) => parts.length === 1);
+  const innerTable = needsAlias ? 'loaded' : rangeNameOf(source);
+  const innerName = needsAlias ? 'loaded' : source.alias && textOf(sql, source.alias);
+  // The subquery's table would hide an outer one of the same name.
+  if (innerTable === table.name.toLowerCase() || (!innerName && column.parts.length === 1)) return [];
+  const inner = column.parts.length === 1 ? `${innerName}.${innerColumn}` : innerColumn;
+  const outer = value.parts.length === 1 ? `${textOf(sql, table)}.${outerColumn}` : outerColumn;
+  // NOT IN keeps out a row with no key. NOT EXISTS alone would add it on every run.
+  const hasKey = factsIn(names, value).nullability === 'never' ? '' : `${outerColumn} is not null and `;
   const alias = needsAlias ? ' loaded' : '';
-  return fixIn(names.sql, { title: 'Use NOT EXISTS', safe: false }, [
-    { start: value.start, end: list.start, text: 'not exists ' },
+  return fixIn(sql, { title: 'Use NOT EXISTS', safe: false }, [
+    { start: value.start, end: list.start, text: `${hasKey}not exists ` },
     { start: item.start, end: item.end, text: '1' },
-    ...(where
-      ? [after(source, alias), before(where, `${inner} = ${outer} and `)]
+    ...(select.where
+      ? [after(source, alias), before(select.where, `${inner} = ${outer} and `)]
       : [after(source, `${alias} where ${inner} = ${outer}`)]),
   ]);
 }

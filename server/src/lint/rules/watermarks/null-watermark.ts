@@ -6,8 +6,8 @@ import { namesId } from '../../../analysis/refresh/time/column-names';
 import { timelineOf } from '../../../analysis/refresh/time/timeline';
 import { valueTraitsOf } from '../../../dialects/value-traits';
 import type { Call } from '../../../sql/tree';
+import { after, before, fixIn } from '../../fix-in';
 import { defineRule, type Fix } from '../../rule';
-import { after, before, fixIn } from '../refreshes/edits';
 import { incrementalSql, latest, modelExample } from '../refreshes/examples';
 import { placeIn } from '../refreshes/places';
 

@@ -2,13 +2,19 @@ import { factsIn } from '../../../analysis/columns/facts';
 import { upperBoundsBeside, watermarksOf, type Bound } from '../../../analysis/refresh/bounds';
 import type { StepKind } from '../../../analysis/refresh/companions';
 import { isIncremental, type TableRefresh } from '../../../analysis/refresh/description';
-import { isTargetChangedBy, rereads } from '../../../analysis/refresh/guards';
+import { aggregatesIn, isSelect, targetReadsOf, type TableRead } from '../../../analysis/refresh/flow';
+import { isTargetChangedBy, readsStoredRows, rereads } from '../../../analysis/refresh/guards';
+import { nullKeysOf } from '../../../analysis/refresh/null-keys';
+import { engineOf } from '../../../analysis/refresh/of-model';
 import { namesId } from '../../../analysis/refresh/time/column-names';
 import { momentOf, timelineOf } from '../../../analysis/refresh/time/timeline';
+import { addsToStored } from '../../../analysis/refresh/totals';
 import { isTestedUnique } from '../../../analysis/refresh/unique-keys';
 import { boundsIn } from '../../../analysis/scripts/ranges';
+import { tableFactsOf } from '../../../semantic/scripts/table-facts';
+import { after, fixIn } from '../../fix-in';
 import { defineRule, type Fix } from '../../rule';
-import { after, fixIn, matchBetween } from '../refreshes/edits';
+import { matchBetween } from '../refreshes/edits';
 import { incrementalSql, latest, modelExample } from '../refreshes/examples';
 import { placeIn, quote } from '../refreshes/places';
 
@@ -24,7 +30,8 @@ export const watermarkStrict = defineRule<TableRefresh>({
   summary: "`>` against the target's maximum skips rows that arrive later with that same value.",
   harm: `A row that reaches the source after a run, with the value that the run saw last, is never loaded. With a
 timestamp that takes a coincidence. With a date or a truncated time it is the rest of that day, and the finding is a
-warning. Use \`>=\` with a key that absorbs the overlap.`,
+warning. Use \`>=\` with a key that absorbs the overlap. A load that adds new sums to stored ones would count the
+overlap twice, so it gets no fix.`,
   silent: 'The filter looks back, the latest rows are deleted first, or the column is an id or is tested to be unique.',
   bad: filteredBy('>'),
   good: filteredBy('>='),
@@ -38,6 +45,10 @@ warning. Use \`>=\` with a key that absorbs the overlap.`,
       const period =
         grain === 'instant' && factsIn(refresh.names(), bound.subject).type !== 'timestamp' ? stored : grain;
       const isAbsorbed = refresh.method !== 'append';
+      const isCountedTwice = isAbsorbed && buildsOnStoredRows(refresh);
+      const advice = isCountedTwice
+        ? 'Work those rows out anew from the source, since >= alone would count them twice'
+        : `Use >=${isAbsorbed ? '' : ', with a key or an anti-join to absorb the overlap'}`;
       const lost =
         period === 'instant'
           ? `with the same ${quote(refresh, bound.subject)} as the last one loaded`
@@ -45,8 +56,8 @@ warning. Use \`>=\` with a key that absorbs the overlap.`,
       report({
         ...placeIn(refresh, bound.comparison),
         severity: period === 'instant' || endsBeforeNow(refresh, bound) ? 'info' : 'warning',
-        message: `Rows that arrive later ${lost} never reach ${refresh.name}. Use >=${isAbsorbed ? '' : ', with a key or an anti-join to absorb the overlap'}.`,
-        fixes: isAbsorbed && refresh.method !== 'replace-partitions' ? madeInclusive(refresh, bound) : [],
+        message: `Rows that arrive later ${lost} never reach ${refresh.name}. ${advice}.`,
+        fixes: !isCountedTwice && storesRereadRowsOnce(refresh) ? madeInclusive(refresh, bound) : [],
       });
     }
   },
@@ -71,6 +82,22 @@ const endsBeforeNow = (refresh: TableRefresh, lower: Bound): boolean =>
     ({ from, limit, inclusive }) =>
       from === 'clock' && limit.floor !== 'instant' && (!inclusive || (limit.days ?? 0) < 0),
   );
+
+/** As `stored.total + new.total` does, in a join, in a subquery or in a merge's update. */
+function buildsOnStoredRows(refresh: TableRefresh): boolean {
+  const watermarks = new Set(watermarksOf(refresh).map(({ limit }) => limit.reading));
+  const readsMore = ({ scope }: TableRead): boolean =>
+    !isSelect(scope) || !aggregatesIn(scope.owner).every((call) => watermarks.has(call));
+  return readsStoredRows(refresh) || addsToStored(refresh) || targetReadsOf(refresh).some(readsMore);
+}
+
+/** A collapsing engine cancels rows in pairs, and a NULL key matches no stored row. */
+function storesRereadRowsOnce(refresh: TableRefresh): boolean {
+  const { method, model, step, workspace } = refresh;
+  if (method !== 'fold') return (method === 'upsert' || method === 'insert-new') && nullKeysOf(refresh).length === 0;
+  const engine = model ? engineOf(model) : step?.target && tableFactsOf(workspace, step.sql, step.target.key)?.engine;
+  return /replacing/i.test(engine ?? '');
+}
 
 function madeInclusive(refresh: TableRefresh, { subject, value }: Bound): Fix[] {
   const { sql } = refresh.names();

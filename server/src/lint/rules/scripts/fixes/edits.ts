@@ -1,26 +1,11 @@
-// Edits of a script's SQL, carried back to its file.
+// Edits of whole statements.
 import type { Sql } from '../../../../semantic/sql';
 import type { TextEdit } from '../../../../base/edit';
 import { startOfLine } from '../../../../base/lines';
 import type { Span } from '../../../../base/source-file';
 import type { WrittenName } from '../../../../dialects/idioms/statements';
 import type { TableName } from '../../../../sql/tree';
-import type { Fix } from '../../../rule';
-
-/** No fix where the SQL under the edits is not the file's own text, as when a template's tags lie within it. */
-export function fixOf(sql: Sql, { title, safe }: Omit<Fix, 'changes'>, edits: readonly TextEdit[]): Fix[] {
-  if (edits.length === 0 || sql.node) return [];
-  const span = edits.reduce<Span>(
-    (all, { start, end }) => ({ start: Math.min(all.start, start), end: Math.max(all.end, end) }),
-    { start: Infinity, end: 0 },
-  );
-  const { location, verbatim, calls } = sql.map.originOf(span);
-  if (!verbatim || calls.length > 0) return [];
-  const shift = location.start - span.start;
-  const moved = (): TextEdit[] =>
-    edits.map(({ start, end, text }) => ({ start: start + shift, end: end + shift, text }));
-  return [{ title, safe, changes: () => [{ kind: 'edit', path: location.file.path, edits: moved() }] }];
-}
+import { ownTextOf } from '../../../fix-in';
 
 const SEMICOLON = /\s*;/y;
 const COMMENT_TO_LINE_END = /[ \t]*--[^\r\n]*/y;
@@ -64,7 +49,7 @@ export const textOf = ({ sql }: Sql, { start, end }: Span): string => sql.slice(
 export function writtenName(sql: Sql, name: TableName): WrittenName | undefined {
   const last = name.parts.at(-1);
   // One pair of BigQuery's quotes may hold the whole path.
-  if (!last || last.end < name.end - 1) return undefined;
+  if (!last || last.end < name.end - 1 || ownTextOf(sql, name) === undefined) return undefined;
   if (last.end < name.end)
     return {
       qualifier: name.parts

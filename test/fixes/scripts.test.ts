@@ -1,0 +1,87 @@
+import { expect, test } from 'vitest';
+import { applyEdits } from '../../server/src/base/edit';
+import { refactoringsAt } from '../../server/src/ide/refactorings';
+import { clickhouse } from '../engines/clickhouse';
+import { duckdb } from '../engines/duckdb';
+import { postgres } from '../engines/postgres';
+import { scriptsIn } from '../scripts/findings';
+import { pathOf } from '../support/workspace';
+import { sendInTurn } from './client';
+import { KEYED, SCRIPT_TRIALS, STORED } from './script-trials';
+import { applyTitled } from './titled-fix';
+
+const ENGINES = { postgres, duckdb, clickhouse };
+
+const COLUMNS =
+  "select column_name, is_nullable, column_default from information_schema.columns where table_name = 'prices' order by 1";
+const KEYS = "select constraint_type from information_schema.table_constraints where table_name = 'prices' order by 1";
+const DEFINITIONS = { postgres: [COLUMNS, KEYS], duckdb: [COLUMNS, KEYS], clickhouse: ['show create table prices'] };
+
+/** Runs the script over a table of days 1 to 3 and a feed of days 2 to 4, whose last amount is given. */
+async function outcomeOf(engine: string, ddl: string, script: string, lastAmount: string) {
+  const database = await ENGINES[engine].fresh();
+  await database.run(`${ddl}
+    create table feed (day int primary key, amount varchar);
+    insert into prices (day, amount) values (1, 1), (2, 1), (3, 1);
+    insert into feed values (2, '20'), (3, '30'), (4, '${lastAmount}')`);
+  const definition = () => Promise.all(DEFINITIONS[engine].map(database.rows));
+  const defined = await definition();
+  const errors = await sendInTurn(database, engine, script);
+  expect(await definition()).toEqual(defined);
+  const days = (await database.rows('select day from prices order by day')).flat();
+  return { days, fails: errors.length > 0, again: () => sendInTurn(database, engine, script) };
+}
+
+test.each(SCRIPT_TRIALS)('$rule on $engine: $title', async (trial) => {
+  const { engine, dialect = engine, ddl, script, loaded, lost, kept = STORED } = trial;
+  const { respell = (text) => text, spoil = (text) => text } = trial;
+  const fixed = applyTitled(scriptsIn(dialect, { 'a.sql': script, 'ddl.sql': ddl }), trial.rule, trial.title);
+
+  for (const [text, afterFailure] of [
+    [script, lost],
+    [fixed, kept],
+  ]) {
+    expect(await outcomeOf(engine, ddl, spoil(respell(text)), 'n/a')).toMatchObject({
+      fails: true,
+      days: afterFailure,
+    });
+    const outcome = await outcomeOf(engine, ddl, respell(text), '40');
+    expect(outcome).toMatchObject({ fails: false, days: loaded });
+    if (!trial.spoil) expect(await outcome.again()).toEqual([]);
+  }
+});
+
+test("the swap refactoring keeps the rows of a failed load, inside the script's own transaction", async () => {
+  const script =
+    'begin;\ntruncate prices;\ninsert into prices (day, amount) select day, amount::int from feed;\ncommit;';
+  const workspace = scriptsIn('postgres', { 'a.sql': script, 'ddl.sql': KEYED });
+  const [action] = refactoringsAt(workspace, pathOf('a.sql'), script.indexOf('truncate'));
+  for (const text of [script, applyEdits(script, action.changes[0].edits)]) {
+    expect(await outcomeOf('postgres', KEYED, text, 'n/a')).toMatchObject({ fails: true, days: STORED });
+    expect(await outcomeOf('postgres', KEYED, text, '40')).toMatchObject({ fails: false, days: [2, 3, 4] });
+  }
+});
+
+test.each([postgres, duckdb, clickhouse])(
+  'a table is built from itself on $dialect once the drop is moved',
+  async ({ dialect }) => {
+    const layout = dialect === 'clickhouse' ? 'engine = MergeTree order by day' : '';
+    const script = `drop table prices;\ncreate table prices ${layout} as select * from prices where day > 1;`;
+    const fixed = applyTitled(scriptsIn(dialect, script), 'drop-before-create', /^Drop/);
+    const daysAfter = async (text) => {
+      const database = await ENGINES[dialect].fresh();
+      await database.run(`${KEYED} insert into prices (day, amount) values (1, 1), (2, 1)`);
+      await sendInTurn(database, dialect, text);
+      return database.rows('select day from prices').catch(() => 'no table');
+    };
+    expect([await daysAfter(script), await daysAfter(fixed)]).toEqual(['no table', [[2]]]);
+  },
+);
+
+test('rows that refer to each other load one by one on DuckDB, and not together', async () => {
+  const ddl = 'create table emp (id int primary key, boss int references emp (id));';
+  await (await duckdb.fresh()).run(`${ddl} insert into emp values (1, null); insert into emp values (2, 1);`);
+  await expect((await duckdb.fresh()).run(`${ddl} insert into emp values (1, null), (2, 1);`)).rejects.toThrow(
+    /foreign key/,
+  );
+});
