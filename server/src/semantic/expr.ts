@@ -34,6 +34,8 @@ export interface ColumnRef extends Value {
   readonly source: Source | undefined;
   /** It belongs to a query around the subquery that it stands in. */
   readonly isOuter: boolean;
+  /** How many queries further out that one is. */
+  readonly levelsOut: number;
   /** For a name that a subquery's table is only supposed to have: the columns of outer queries that it may be. */
   readonly rivals: readonly Column[];
   /** The column's own name, without the qualifier before it. */

@@ -14,11 +14,12 @@ export const AGGREGATES: readonly SqlFunction[] = [
   { name: 'min_by', synonyms: 'argmin arg_min', role, returns: typeOfFirst },
   { name: 'bool_and', synonyms: 'booland_agg logical_and every', role, returns: BOOLEAN },
   { name: 'bool_or', synonyms: 'boolor_agg logical_or', role, returns: BOOLEAN },
+  { name: 'checksum_agg', synonymsIn: { trino: 'checksum', athena: 'checksum' }, role },
   { name: 'array_agg', synonyms: 'arrayagg grouparray collect_list list', role, returns: { family: 'array' } },
   { name: 'string_agg', synonyms: 'listagg group_concat', role, returns: TEXT },
   ...alike(
     `anylast approx_percentile approx_quantiles approx_set approx_top_count array_concat_agg array_union_agg
-    array_unique_agg avg avgweighted bit_and bit_or bit_xor checksum collect_set corr covar_pop covar_samp first
+    array_unique_agg avg avgweighted bit_and bit_or bit_xor collect_set corr covar_pop covar_samp first
     geometric_mean grouparrayarray groupbitmap groupuniqarray hash_agg histogram hll json_agg json_arrayagg
     json_object_agg jsonb_agg jsonb_object_agg kurtosis last map_agg map_union median mode multimap_agg object_agg
     percentile percentile_approx percentile_cont percentile_disc product quantile quantile_cont quantile_disc

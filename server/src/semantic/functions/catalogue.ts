@@ -3,12 +3,13 @@ import { once } from '../../base/query';
 import { wordSet } from '../../base/word-set';
 import type { Dialect } from '../../dialects/dialect';
 import { AGGREGATES, WINDOW_FUNCTIONS } from './aggregates';
+import { HASH_FUNCTIONS } from './hashes';
 import { OPERATORS } from './operators';
 import { SCALARS } from './scalars';
-import type { SqlFunction } from './sql-function';
+import type { Concatenation, SqlFunction } from './sql-function';
 import { TIME_FUNCTIONS } from './times';
 
-const CATALOGUE = [...OPERATORS, ...SCALARS, ...TIME_FUNCTIONS, ...AGGREGATES, ...WINDOW_FUNCTIONS];
+const CATALOGUE = [...OPERATORS, ...SCALARS, ...HASH_FUNCTIONS, ...TIME_FUNCTIONS, ...AGGREGATES, ...WINDOW_FUNCTIONS];
 
 const functionsOf = once((dialect: Dialect): ReadonlyMap<string, SqlFunction> => {
   const byName = new Map(CATALOGUE.map((definition) => [definition.name, definition]));
@@ -30,3 +31,6 @@ export function functionNamed(name: string, dialect: Dialect): SqlFunction | und
   if (known) return known;
   return functions.get(name.replace(COMBINATORS, ''))?.role === 'aggregate' ? { name, role: 'aggregate' } : undefined;
 }
+
+export const skipsNull = ({ skipsNullIn }: Concatenation, dialect: Dialect): boolean =>
+  skipsNullIn === 'all' || skipsNullIn.includes(dialect.name);

@@ -21,10 +21,10 @@ export const OPERATORS: readonly SqlFunction[] = [
   ...['+', '-', '*'].map((name): SqlFunction => ({ name, returns: arithmeticType, nulls: 'strict' })),
   // Some engines give NULL for a division by zero.
   { name: '/' },
-  // Oracle skips a NULL in a concatenation.
   {
     name: '||',
     returns: (args) => (args.some(({ type }) => type?.family === 'text') ? TEXT : undefined),
     nulls: 'lenient',
+    concatenation: { of: 'arguments', skipsNullIn: ['oracle'] },
   },
 ];

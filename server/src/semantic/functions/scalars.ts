@@ -21,12 +21,40 @@ export const SCALARS: readonly SqlFunction[] = [
   { name: 'lower', synonyms: 'lcase', returns: TEXT, nulls: 'strict' },
   { name: 'substring', synonyms: 'substr' },
   ...alike('trim ltrim rtrim btrim initcap to_hex', { returns: TEXT, nulls: 'strict' }),
-  ...alike('concat_ws replace split_part lpad rpad to_char to_varchar regexp_replace', { returns: TEXT }),
+  ...alike('replace split_part lpad rpad to_char to_varchar regexp_replace', { returns: TEXT }),
   ...alike('length char_length', { returns: INTEGER, nulls: 'strict' }),
-  ...alike('md5 sha1 sha2 sha256 to_utf8 hex round floor ceil ceiling', { nulls: 'strict' }),
+  ...alike('to_utf8 hex round floor ceil ceiling', { nulls: 'strict' }),
   { name: 'abs', returns: typeOfFirst, nulls: 'strict' },
 
-  { name: 'array', returns: { family: 'array' }, nulls: 'never' },
+  {
+    name: 'concat',
+    returns: (args) => (args.some(({ type }) => type?.family === 'text') ? TEXT : undefined),
+    nulls: 'lenient',
+    concatenation: { of: 'arguments', skipsNullIn: ['postgres', 'duckdb', 'sqlserver', 'oracle'] },
+  },
+  {
+    name: 'concat_ws',
+    returns: TEXT,
+    nulls: 'lenient',
+    concatenation: {
+      of: 'delimited',
+      skipsNullIn: [
+        'generic',
+        'postgres',
+        'duckdb',
+        'sqlserver',
+        'mysql',
+        'hive',
+        'spark',
+        'databricks',
+        'trino',
+        'athena',
+      ],
+    },
+  },
+  ...alike('array_to_string array_join', { returns: TEXT, concatenation: { of: 'array', skipsNullIn: 'all' } }),
+
+  { name: 'array', synonyms: 'array_construct', returns: { family: 'array' }, nulls: 'never' },
   ...alike('row struct', { returns: { family: 'struct' }, nulls: 'never' }),
   ...alike(
     `unnest explode explode_outer posexplode flatten arrayjoin jsonb_array_elements json_array_elements

@@ -10,6 +10,8 @@ export interface SqlFunction {
   readonly synonyms?: string;
   /** Names that mean it in one engine, and something else in another. */
   readonly synonymsIn?: Readonly<Partial<Record<DialectName, string>>>;
+  /** Those of its spellings that do the same job with another result, such as a clock in another zone. */
+  readonly variants?: string;
   /** An `aggregate` makes one value of many rows, and a `generator` many rows of one value. Otherwise it is scalar. */
   readonly role?: 'aggregate' | 'window' | 'generator';
   readonly returns?: SqlType | ((args: readonly Expr[]) => SqlType | undefined);
@@ -23,6 +25,22 @@ export interface SqlFunction {
   readonly volatility?: 'clock' | 'random';
   /** It never falls as its first argument grows, and is the same throughout each of these units of it. */
   readonly monotonicIn?: TimeUnit | 'value';
+  readonly hash?: Hashing;
+  readonly concatenation?: Concatenation;
+}
+
+export interface Hashing {
+  /** The arguments that are hashed. Any other names the algorithm or its size. `all` keeps the values apart by itself. */
+  readonly of: 'first' | 'second' | 'all';
+  /** Present where several functions share it. */
+  readonly algorithm?: 'md5' | 'sha1' | 'sha256' | 'sha512';
+}
+
+export interface Concatenation {
+  /** `delimited` takes its delimiter first. `array` takes an array, a delimiter and perhaps a text for NULL. */
+  readonly of: 'arguments' | 'delimited' | 'array';
+  /** The engines where it leaves a NULL out. In any other, one NULL makes the whole NULL. */
+  readonly skipsNullIn: readonly DialectName[] | 'all';
 }
 
 /** Functions that differ only in name. */

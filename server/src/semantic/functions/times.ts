@@ -8,16 +8,18 @@ export const TIME_FUNCTIONS: readonly SqlFunction[] = [
     name: 'current_timestamp',
     synonyms: `current_datetime localtimestamp now now64 getdate getutcdate sysdate sysdatetime sysutcdatetime
       systimestamp sysdatetimeoffset clock_timestamp statement_timestamp transaction_timestamp utc_timestamp`,
+    variants: `current_datetime localtimestamp now64 getutcdate sysdate sysdatetime sysutcdatetime systimestamp
+      sysdatetimeoffset clock_timestamp statement_timestamp utc_timestamp`,
     returns: TIMESTAMP,
     ...clock,
   },
-  { name: 'current_date', synonyms: 'today curdate utc_date', returns: DATE, ...clock },
+  { name: 'current_date', synonyms: 'today curdate utc_date', variants: 'utc_date', returns: DATE, ...clock },
   { name: 'current_time', synonyms: 'localtime', returns: { family: 'time' }, ...clock },
 
   // Lowering brings every spelling to these four, and gives the first two their type.
   { name: 'date_trunc', nulls: 'strict' },
   { name: 'date_add', nulls: 'strict' },
-  { name: 'date_diff', returns: INTEGER, nulls: 'strict' },
+  { name: 'date_diff', variants: 'timestampdiff timestamp_diff', returns: INTEGER, nulls: 'strict' },
   { name: 'extract', returns: INTEGER, nulls: 'strict' },
 
   { name: 'toyyyymmdd', returns: INTEGER, nulls: 'strict', monotonicIn: 'day' },

@@ -55,7 +55,7 @@ export function interval(amount: Expr, unit: TimeUnit | undefined, { start, end 
 }
 
 export function call(
-  { dialect }: Lowering,
+  { dialect }: Pick<Lowering, 'dialect'>,
   spelling: string,
   args: readonly Expr[],
   { start, end }: Span,

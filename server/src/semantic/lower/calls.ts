@@ -5,6 +5,7 @@ import type * as Syntax from '../../sql/tree';
 import { isCall, type Call, type Expr } from '../expr';
 import { functionNamed } from '../functions/catalogue';
 import { isNeverNull, NEVER_NULL } from '../nullability';
+import type { SqlType } from '../types/type';
 import { writtenType } from '../types/written-type';
 import { call, cast, negated } from './build';
 import { lowerExpr, lowerExprs, lowerIfAny } from './expression';
@@ -68,11 +69,18 @@ function rewrittenCall(
 ): Expr | undefined {
   const [first] = args;
   const type = args.length === 1 ? CASTS.get(spelling) : undefined;
-  // Only the family is certain: the engine decides which type of it such a function gives.
-  if (first && type) return cast(first, { family: writtenType(type).family }, node);
+  if (first && type) return cast(first, convertedType(type), node);
   const [operator, count] = OPERATORS.get(spelling) ?? [];
   if (operator && args.length === count) return call(lowering, operator, args, node);
   return timeCallOf(lowering, spelling, args, node);
+}
+
+/** It has no name, since the engine decides which type of the family such a function gives. */
+function convertedType(type: string): SqlType {
+  const { family } = writtenType(type);
+  const bits = Number(/\d+$/.exec(type)?.[0]);
+  if (family === 'integer') return { family, bits, isUnsigned: type.startsWith('u') };
+  return family === 'float' ? { family, bits } : { family };
 }
 
 /** `count_if(c)` and `sumIf(x, c)` are aggregates with a filter. */

@@ -14,7 +14,7 @@ import { lowerCall, lowerOperation } from './calls';
 import { isFilteredOn, nullabilityIn } from './filtered-nulls';
 import { NONE, type Lowering } from './lowering';
 import { lowerQuery } from './query';
-import { nearestClause, type Scope } from './scope';
+import { blocksBetween, nearestClause, type Scope } from './scope';
 import { columnsOfStar } from './stars';
 import { intervalOf } from './time-calls';
 
@@ -123,12 +123,13 @@ function boundReference(
 ): ColumnRef {
   const { column, source, foundIn, rivals = NONE } = binding;
   const clause = nearestClause(scope);
-  const isOuter = foundIn?.kind === 'clause' && foundIn.block !== clause?.block;
+  const levelsOut = foundIn?.kind === 'clause' ? blocksBetween(scope, foundIn.block) : 0;
   const reference: ColumnRef = {
     kind: 'column',
     column,
     source,
-    isOuter,
+    isOuter: levelsOut > 0,
+    levelsOut,
     rivals,
     nameSpan,
     type: column.type,
@@ -149,6 +150,7 @@ export function referenceTo(column: Column, span: Span, source?: Source): Column
     column,
     source,
     isOuter: false,
+    levelsOut: 0,
     rivals: NONE,
     nameSpan: span,
     type,

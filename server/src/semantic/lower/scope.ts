@@ -84,3 +84,10 @@ export function nearestClause(from: Scope | undefined): ClauseScope | undefined 
   for (let scope = from; scope; scope = scope.outer) if (scope.kind === 'clause') return scope;
   return undefined;
 }
+
+/** How many selects are left on the way out from a scope to a block that it can see. */
+export function blocksBetween(from: Scope | undefined, block: Block): number {
+  let count = 0;
+  for (let scope = nearestClause(from); scope && scope.block !== block; scope = nearestClause(scope.outer)) count++;
+  return count;
+}

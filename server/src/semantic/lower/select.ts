@@ -46,6 +46,7 @@ export function lowerSelect(
     input: rows,
     columns,
     sources,
+    omitted: omittedBy(lowering, select),
     modifiers: select.modifiers,
     start,
     end,
@@ -59,6 +60,11 @@ export function lowerSelect(
   project.input = filtered(rows, 'qualify', qualify);
   return result;
 }
+
+const omittedBy = (lowering: Lowering, { items }: Syntax.Select): string[] =>
+  items.flatMap(({ expression }): readonly string[] =>
+    expression.kind === 'star' ? expression.except.map((name) => lowering.keyOf(name)) : NONE,
+  );
 
 function afterSelectList(lowering: Lowering, block: Block, select: Syntax.Select, project: Project): Query {
   const { columns, start, end } = project;

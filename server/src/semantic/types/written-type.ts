@@ -51,3 +51,30 @@ export function writtenType(name: string): SqlType {
 /** Where an engine has defaults in place of NULL, a column holds NULL only if its type says so. */
 export const excludesNull = (written: string, dialect: Dialect): boolean =>
   dialect.defaultsInPlaceOfNull === true && !/\bnullable\s*\(/i.test(written);
+
+const SPELLINGS: ReadonlyMap<string, string> = new Map([
+  ...byWord({
+    varchar: 'text string varchar2',
+    integer: 'int int4',
+    smallint: 'int2',
+    decimal: 'numeric number dec',
+    boolean: 'bool',
+    double: 'float8 float64',
+    real: 'float4',
+    timestamp: 'timestamp_ntz',
+  }),
+  ['character varying', 'varchar'],
+  ['character', 'char'],
+  ['double precision', 'double'],
+  ['timestamp without time zone', 'timestamp'],
+  ['timestamp with time zone', 'timestamptz'],
+]);
+
+/** One spelling for all the names of a type: `INT` is `integer`, and `TEXT` is `varchar`. Sizes are kept. */
+export const canonicalType = (type: SqlType): string =>
+  bareType(type.name ?? nameByStructure(type)).replace(/^[\w ]+/, (name) => SPELLINGS.get(name) ?? name);
+
+function nameByStructure(type: SqlType): string {
+  if (type.family === 'integer' && type.bits) return `${type.isUnsigned ? 'u' : ''}int${type.bits}`;
+  return type.family === 'float' && type.bits ? `float${type.bits}` : type.family;
+}

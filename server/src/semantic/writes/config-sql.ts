@@ -31,6 +31,7 @@ export function referenceTo(output: Output, name: string): ColumnRef {
     column,
     source: undefined,
     isOuter: false,
+    levelsOut: 0,
     rivals: NONE,
     nameSpan: span,
     type,
