@@ -18,8 +18,8 @@ const unreadOf = (dialect: string, scripts: string[][]) =>
   });
 
 test.each(Object.keys(dialects).filter((dialect) => !RUN.includes(dialect)))('the scripts for %s', (dialect) => {
-  // GO is a word of the client's, and not SQL.
-  const scripts = [...snippetsFor(dialect)].map(([name, text]) => [name, accept(text).replace(/^GO$/gm, '')]);
+  // These lines are for the client, and not SQL.
+  const scripts = [...snippetsFor(dialect)].map(([name, text]) => [name, accept(text).replace(/^(?:GO|WHENEVER .*|\\set .*)$/gm, '')]);
   expect(unreadOf(dialect, scripts)).toEqual(UNREAD[dialect] ?? []);
 });
 
