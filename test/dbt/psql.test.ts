@@ -23,7 +23,10 @@ test('a reload that fails loses the rows, and after the swap fix it does not', (
   expect([rowCountAfter(RELOAD), rowCountAfter(swapping)]).toEqual(['0', '1']);
 });
 
-test.each(['swap', 'keep-by-rename', 'keep-by-reload'])('the snippet %s keeps the rows when its query fails', (name) => {
-  const typed = { analytics: 'swapped', target_table: 'prices', updated_at: 'misspelt' };
-  expect(rowCountAfter(accept(snippetsFor('postgres').get(name)!, typed))).toBe('1');
-});
+test.each(['swap', 'keep-by-rename', 'keep-by-reload'])(
+  'the snippet %s keeps the rows when its query fails',
+  (name) => {
+    const typed = { analytics: 'swapped', target_table: 'prices', updated_at: 'misspelt' };
+    expect(rowCountAfter(accept(snippetsFor('postgres').get(name)!, typed))).toBe('1');
+  },
+);

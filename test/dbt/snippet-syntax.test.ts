@@ -19,7 +19,10 @@ const unreadOf = (dialect: string, scripts: string[][]) =>
 
 test.each(Object.keys(dialects).filter((dialect) => !RUN.includes(dialect)))('the scripts for %s', (dialect) => {
   // These lines are for the client, and not SQL.
-  const scripts = [...snippetsFor(dialect)].map(([name, text]) => [name, accept(text).replace(/^(?:GO|WHENEVER .*|\\set .*)$/gm, '')]);
+  const scripts = [...snippetsFor(dialect)].map(([name, text]) => [
+    name,
+    accept(text).replace(/^(?:GO|WHENEVER .*|\\set .*)$/gm, ''),
+  ]);
   expect(unreadOf(dialect, scripts)).toEqual(UNREAD[dialect] ?? []);
 });
 

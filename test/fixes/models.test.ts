@@ -32,6 +32,7 @@ test('a model that is made incremental holds what the table would, after changes
     await dbt('first');
     await run("update shop.orders set amount = 7, updated_at = '2024-05-03' where id = 1");
     await add(3, 2);
+    await add(4, 'null');
     await dbt('incremental');
     return rows('select id, doubled from main.m order by id');
   }
@@ -40,6 +41,7 @@ test('a model that is made incremental holds what the table would, after changes
     [1, 14],
     [2, 20],
     [3, 20],
+    [4, 20],
   ]);
 
   const [action] = refactoringsAt(workspace, pathOf('models/m.sql'), 0);

@@ -41,6 +41,16 @@ test.each(['--liquibase formatted sql', '-- Databricks notebook source'])('%s st
   expect(silenced.split('\n').slice(0, 2)).toEqual([marker, '-- refresh-lens-ignore-file empty-window']);
 });
 
+test('a string in a raw block stays as it is', () => {
+  const workspace = workspaceOf({
+    'models/a.sql': "{% raw %}select '{{a\n  b}}' from main.b{% endraw %}",
+    'models/b.sql': 'select 1',
+  });
+  applyTitled(workspace, 'hardcoded-relation', /line/);
+  expect(compiled(nodeOf(workspace, 'a'), 'first').sql).toBe("select '{{a\n  b}}' from main.b");
+  expect(findingsIn(workspace)).toEqual([]);
+});
+
 test('a model compiles to the very same SQL once it is silenced', () => {
   const piece = fc.constantFrom(
     '\n',

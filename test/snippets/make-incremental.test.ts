@@ -11,18 +11,18 @@ function refactor(model: string, more = {}, adapter = 'postgres') {
 
 const TABLE = "{{ config(materialized='table'‸) }}\n";
 const INCREMENTAL = "{{ config(materialized='incremental', incremental_strategy='delete+insert', unique_key='id') }}\n";
-const filter = (start: string) => `{% if is_incremental() %}
-${start} >= (
+const filter = (value: string) => `{% if is_incremental() %}
+WHERE ${value} >= (
     SELECT COALESCE(MAX(updated_at), TIMESTAMP '1900-01-01 00:00:00')
     FROM {{ this }}
-  )
+  ) OR ${value} IS NULL
 {% endif %}
 `;
 
 test('adds the key, the strategy and a watermark', () => {
   expect(refactor(`${TABLE}select id, o.changed as updated_at from raw.orders o -- all of them`)).toEqual({
     title: 'Make incremental: load by updated_at, with id as the key (it must be unique)',
-    text: `${INCREMENTAL}select id, o.changed as updated_at from raw.orders o -- all of them\n${filter('WHERE o.changed')}`,
+    text: `${INCREMENTAL}select id, o.changed as updated_at from raw.orders o -- all of them\n${filter('o.changed')}`,
   });
 });
 
@@ -30,7 +30,7 @@ test('filters the result where the time is worked out', () => {
   const ctes = 'with o as (select * from raw.orders)\n';
   const query = 'select id, cast(changed as timestamp) as updated_at from o';
   expect(refactor(TABLE + ctes + query).text).toBe(
-    `${INCREMENTAL}${ctes}SELECT * FROM (\n${query}\n) s\n${filter('WHERE s.updated_at')}`,
+    `${INCREMENTAL}${ctes}SELECT * FROM (\n${query}\n) s\n${filter('s.updated_at')}`,
   );
 });
 
@@ -78,7 +78,7 @@ test('takes the key from a test, keeps CRLF, and writes the config that the proj
 
 select id, number,
   updated_at from raw.orders
-${filter('WHERE updated_at')}`.replaceAll('\n', '\r\n'),
+${filter('updated_at')}`.replaceAll('\n', '\r\n'),
   );
 });
 

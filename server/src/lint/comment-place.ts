@@ -62,7 +62,7 @@ function isInRawBlock(file: SourceFile, offset: number): boolean {
 export function commentLine(workspace: Workspace, file: SourceFile, lineStart: number, words: string): string {
   const { path, text } = file;
   if (isYaml(path)) return `${indentAt(text, lineStart)}# ${words}\n`;
-  const isSql = plainSyntaxOf(workspace, file) !== undefined || isInRawBlock(file, lineStart);
+  const isSql = plainSyntaxOf(workspace, file) !== undefined;
   return isSql ? `${indentAt(text, lineStart)}-- ${words}\n` : jinjaLine(text, lineStart, words);
 }
 
@@ -82,6 +82,10 @@ function quotedOver(text: string, syntax: Syntax, lineStart: number, code: numbe
 export function commentFor(workspace: Workspace, { file, start }: Location, words: string): TextEdit {
   const syntax = plainSyntaxOf(workspace, file);
   const lineStart = (syntax ? lineAt(file.text, start) : logicalLineAt(file, start)).start;
+  if (!syntax && !isYaml(file.path) && isInRawBlock(file, lineStart)) {
+    const code = lineStart + indentAt(file.text, lineStart).length;
+    return { start: code, end: code, text: `{% endraw %}{# ${words} #}{% raw %}` };
+  }
   const quoted = syntax && quotedOver(file.text, syntax, lineStart, start);
   if (!quoted) return { start: lineStart, end: lineStart, text: commentLine(workspace, file, lineStart, words) };
   const at = Math.min(quoted.end, start);

@@ -14,6 +14,12 @@ import type { Node } from '../../project/handles';
 import type { Query, Select } from '../../sql/tree';
 import { render } from './templates';
 
+interface TimeColumn {
+  readonly time: string;
+  readonly isDate: boolean;
+  readonly mayBeNull: boolean;
+}
+
 /** Whether a WHERE can be added at its very end. */
 const takesCondition = (query: Query, select: Select): boolean =>
   query.body === select && query.orderBy.length + query.settings.length + select.windows.length === 0;
@@ -30,7 +36,11 @@ function valueIn(names: Names, query: Query, time: string): string | undefined {
 }
 
 /** For a query that has no filter, join or grouping. */
-export function filterEdits(node: Node, file: SourceFile, time: string, isDate: boolean): TextEdit[] | undefined {
+export function filterEdits(
+  node: Node,
+  file: SourceFile,
+  { time, isDate, mayBeNull }: TimeColumn,
+): TextEdit[] | undefined {
   const names = namesOf(node, 'first');
   const [query, ...others] = names.sql.tree.statements;
   if (query?.kind !== 'query' || others.length > 0 || /;\s*$/.test(names.sql.sql)) return undefined;
@@ -38,6 +48,7 @@ export function filterEdits(node: Node, file: SourceFile, time: string, isDate: 
   const context = {
     sql,
     time,
+    mayBeNull,
     target: '{{ this }}',
     start: isDate ? sql.date('1900-01-01') : sql.timestamp('1900-01-01 00:00:00'),
   };

@@ -3,7 +3,7 @@ import { factsOfColumn } from '../../analysis/columns/facts';
 import { columnNamed, shapeOf } from '../../analysis/columns/shape';
 import { isOwnId } from '../../analysis/refresh/grain';
 import { refreshOfModel } from '../../analysis/refresh/of-model';
-import { provedKeyOf } from '../../analysis/refresh/row-identity';
+import { provedKeyOf, singleSourceOf } from '../../analysis/refresh/row-identity';
 import type { TextEdit } from '../../base/edit';
 import { startOfLine, withLineEndingsOf } from '../../base/lines';
 import { touches, type SourceFile } from '../../base/source-file';
@@ -43,7 +43,7 @@ function keyLiteral(key: readonly string[]): string {
 
 /**
  * On the model's `config` call, or on its first line. The title names the columns, as they are ours to propose. A key
- * that no test proves must be named as the model's own id, and never as another table's.
+ * that no test proves must be named as the id of the table that the model copies, and never as another's.
  */
 export const makeIncrementalActions: CursorFeature<Action[]> = (workspace, path, offset) => {
   const file = workspace.files.get(path);
@@ -61,10 +61,12 @@ export const makeIncrementalActions: CursorFeature<Action[]> = (workspace, path,
   const written = writtenColumns(columns, dialect);
   const time = written.find((name) => tracksEveryChange(node, name));
   const provedKey = configuredKeys.length > 0 ? configuredKeys : provedKeyOf(refresh);
-  const key = provedKey ?? written.filter((name) => isOwnId(name, node)).slice(0, 1);
+  const source = singleSourceOf(refresh.names(), refresh.root())?.table;
+  const key = provedKey ?? written.filter((name) => source && isOwnId(name, source)).slice(0, 1);
   const timeColumn = time === undefined ? undefined : columnNamed(columns, time);
   if (key.length === 0 || !time || !timeColumn) return [];
-  const edits = filterEdits(node, file, time, factsOfColumn(node, timeColumn.key).type === 'date');
+  const { type, nullability } = factsOfColumn(node, timeColumn.key);
+  const edits = filterEdits(node, file, { time, isDate: type === 'date', mayBeNull: nullability !== 'never' });
   if (!edits) return [];
 
   const isStated = (name: string) =>
