@@ -11,6 +11,9 @@ import { runPython } from './harness/python';
 /** Three engines have no grammar there, and borrow that of the one they descend from. */
 const GRAMMARS = { sqlserver: 'tsql', netezza: 'postgres', vertica: 'postgres', impala: 'hive' };
 
+/** A client's commands are not SQL, and sqlglot would take a whole block of Snowflake's as one string. */
+const AROUND_STATEMENTS = /^(?:GO|WHENEVER .*|\\set .*|EXECUTE IMMEDIATE \$\$\nBEGIN|END;\n\$\$;)$/gm;
+
 const unreadOf = (dialect: string, scripts: string[][]) =>
   runPython(join(import.meta.dirname, 'snippet-syntax.py'), {
     dialect: GRAMMARS[dialect] ?? dialect,
@@ -18,11 +21,7 @@ const unreadOf = (dialect: string, scripts: string[][]) =>
   });
 
 test.each(Object.keys(dialects).filter((dialect) => !RUN.includes(dialect)))('the scripts for %s', (dialect) => {
-  // These lines are for the client, and not SQL.
-  const scripts = [...snippetsFor(dialect)].map(([name, text]) => [
-    name,
-    accept(text).replace(/^(?:GO|WHENEVER .*|\\set .*)$/gm, ''),
-  ]);
+  const scripts = [...snippetsFor(dialect)].map(([name, text]) => [name, accept(text).replace(AROUND_STATEMENTS, '')]);
   expect(unreadOf(dialect, scripts)).toEqual(UNREAD[dialect] ?? []);
 });
 

@@ -6,7 +6,7 @@ export const UNREAD: Record<string, string[]> = {
   redshift: ['versions-materialized'],
   sqlserver: ['partition-replace', 'partition-move', 'change-trigger'],
   oracle: ['versions-materialized', 'partition-replace', 'change-trigger', 'partition-drop'],
-  netezza: ['drop-recreate', 'swap', 'keep-by-rename'],
+  netezza: ['drop-recreate', 'swap'],
   impala: ['drop-recreate', 'swap', 'keep-by-rename'],
   mysql: ['swap', 'partition-replace', 'change-trigger', 'keep-by-rename', 'partition-drop'],
 };
