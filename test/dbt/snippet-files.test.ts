@@ -41,6 +41,8 @@ describe.each(['postgres', 'duckdb'] as const)('on %s', (adapter) => {
   });
 
   test('retention keeps the recent rows and those with no time, beside the model’s own hook', async () => {
+    // DuckDB cannot copy a table's keys, so it has no pattern that renames a copy.
+    const renames = adapter !== 'duckdb';
     // A name in capitals is another table unless it is quoted.
     const model = (materialized) =>
       `{{ config(materialized='${materialized}', unique_key='id', post_hook="update {{ this }} set name = 'seen'") }}\n${COPY}`;
@@ -48,7 +50,7 @@ describe.each(['postgres', 'duckdb'] as const)('on %s', (adapter) => {
       {
         ...SOURCES,
         ...modelWith('keep-by-reload', 'Reloaded', model('incremental')),
-        ...modelWith('keep-by-rename', 'Renamed', model('incremental')),
+        ...modelWith(renames ? 'keep-by-rename' : 'keep-by-reload', 'Renamed', model('incremental')),
         ...modelWith('keep-by-reload', 'rebuilt', model('table')),
         ...modelWith('active-flag', 'whole', model('table')),
       },
@@ -59,7 +61,7 @@ describe.each(['postgres', 'duckdb'] as const)('on %s', (adapter) => {
       (1, current_date - interval '92' day), (2, current_date - interval '88' day), (3, null)`);
     for (let run = 0; run < 2; run++) {
       await project.dbt('run');
-      await project.dbt('run-operation', 'Renamed_keep_by_rename');
+      if (renames) await project.dbt('run-operation', 'Renamed_keep_by_rename');
       for (const table of ['"Reloaded"', '"Renamed"', 'rebuilt', 'whole_active'])
         expect(await read(`select id, name from main.${table}`), table).toEqual(['2 seen', '3 seen']);
     }
