@@ -1,5 +1,6 @@
 // The schema is generated. `npm run docs` rewrites it.
 import { expect, test } from 'vitest';
+import { CONVENTIONS } from '../../server/src/analysis/conventions';
 import { dialects } from '../../server/src/dialects/engines';
 import { RULES } from '../../server/src/lint/rules';
 import { RULE_LEVELS } from '../../server/src/project/lens-config';
@@ -8,7 +9,11 @@ const closed = (properties, more = {}) => ({ type: 'object', properties, additio
 const shared = (name, description?) => ({ $ref: `#/definitions/${name}`, description });
 
 test('the JSON schema of refresh-lens.yml', async () => {
-  const settings = { dialect: shared('dialect'), rules: shared('rules') };
+  const settings = { dialect: shared('dialect'), rules: shared('rules'), conventions: shared('conventions') };
+  const conventions = Object.entries(CONVENTIONS).map(([name, { meaning }]) => [
+    name,
+    shared('names', `Names that mean ${meaning}.`),
+  ]);
   const rules = [...RULES.values()].map(({ name, summary }) => [name, shared('level', summary)]);
   const schema = {
     $schema: 'http://json-schema.org/draft-07/schema#',
@@ -28,6 +33,8 @@ test('the JSON schema of refresh-lens.yml', async () => {
         type: 'string',
         examples: Object.keys(dialects),
       },
+      conventions: closed(Object.fromEntries(conventions), { description: 'What names mean, in place of guesses.' }),
+      names: { type: ['string', 'array'], items: { type: 'string' }, examples: [['*_nr', '!tracking_id']] },
       globs: { type: ['string', 'array'], items: { type: 'string' } },
       // YAML 1.1 reads a bare `off` as false.
       level: { enum: [...RULE_LEVELS, false] },

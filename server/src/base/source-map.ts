@@ -105,6 +105,11 @@ export class SourceMap {
     }
   }
 
+  /** The segments that a span of output touches, uncut. */
+  wholeSegmentsIn({ start, end }: Span): readonly Segment[] {
+    return this.segments.slice(this.indexAt(start), this.indexAt(Math.max(start, end - 1)) + 1);
+  }
+
   marksIn(span: Span): Mark[] {
     return marksOfSegments(this.segmentsIn(span));
   }

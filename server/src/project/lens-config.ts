@@ -4,6 +4,7 @@ import { once, queryBy } from '../base/query';
 import type { Location, SourceFile } from '../base/source-file';
 import type { Dialect } from '../dialects/dialect';
 import { dialectNamed, dialects } from '../dialects/engines';
+import { CONVENTION_NAMES, namePattern, type ConventionName, type NamePattern } from './name-patterns';
 import { fileName, folderOf, isTopFolder, relativePath, withSlash } from './paths';
 import { notOneOf } from './spelling';
 import type { Workspace } from './workspace';
@@ -26,11 +27,12 @@ interface FileConfig {
   /** Whether an override gave the dialect. */
   readonly dialectIsByGlob: boolean;
   readonly rules: ReadonlyMap<string, RuleLevel>;
+  readonly conventions: ReadonlyMap<ConventionName, readonly NamePattern[]>;
 }
 
 type Matcher = (relativePath: string) => boolean;
 
-interface Section extends Pick<FileConfig, 'dialect' | 'rules'> {
+interface Section extends Pick<FileConfig, 'dialect' | 'rules' | 'conventions'> {
   readonly appliesTo: Matcher;
 }
 
@@ -64,6 +66,25 @@ export const readConfigFile = once((file: SourceFile): ConfigFile => {
     if (yaml && yaml.kind !== kind && scalarOf(yaml) !== null) faults.push({ location: yaml, message });
   }
 
+  function readPattern(written: Yaml): NamePattern[] {
+    const pattern = namePattern(textOf(written) ?? '');
+    if (pattern) return [pattern];
+    faults.push({ location: written, message: "Write a name, or whole words with * at either end, as in '*_id'." });
+    return [];
+  }
+
+  function readConventions(yaml: Yaml | undefined): FileConfig['conventions'] {
+    const conventions = new Map<ConventionName, NamePattern[]>();
+    expect(yaml, 'map', 'Write conventions as a mapping from a meaning to the names that have it.');
+    for (const [name, { key, value }] of entriesOf(yaml)) {
+      const convention = CONVENTION_NAMES.find((each) => each === name);
+      const patterns = value.kind === 'list' ? value.items : [value];
+      if (convention) conventions.set(convention, patterns.flatMap(readPattern));
+      else misspelt(key, 'a convention', CONVENTION_NAMES);
+    }
+    return conventions;
+  }
+
   function readSection(yaml: Yaml | undefined, keys: readonly string[], appliesTo: Matcher): Section {
     expect(yaml, 'map', `Write settings as a mapping, with the keys ${keys.join(', ')}.`);
     for (const [name, { key }] of entriesOf(yaml)) if (!keys.includes(name)) misspelt(key, 'a setting', keys);
@@ -81,16 +102,18 @@ export const readConfigFile = once((file: SourceFile): ConfigFile => {
       if (level) rules.set(name, level);
       else misspelt(value, 'a level', RULE_LEVELS);
     }
-    return { appliesTo, dialect, rules };
+    return { appliesTo, dialect, rules, conventions: readConventions(field(yaml, 'conventions')) };
   }
 
   const { root } = parseYaml(file);
-  const sections = [readSection(root, ['dialect', 'exclude', 'rules', 'overrides'], () => true)];
+  const sections = [readSection(root, ['dialect', 'exclude', 'rules', 'conventions', 'overrides'], () => true)];
   expect(field(root, 'overrides'), 'list', 'Write overrides as a list.');
   for (const override of itemsOf(field(root, 'overrides'))) {
     if (!field(override, 'files'))
       faults.push({ location: override, message: 'An override needs files: the globs that it applies to.' });
-    sections.push(readSection(override, ['files', 'dialect', 'rules'], matcherOf(field(override, 'files'))));
+    sections.push(
+      readSection(override, ['files', 'dialect', 'rules', 'conventions'], matcherOf(field(override, 'files'))),
+    );
   }
   return { excludes: matcherOf(field(root, 'exclude')), sections, ruleNames, faults };
 });
@@ -109,7 +132,13 @@ const nearestConfigOf: (workspace: Workspace, folder: string) => SourceFile | un
     configIn(workspace, folder) ?? (isTopFolder(folder) ? undefined : nearestConfigOf(workspace, folderOf(folder))),
 );
 
-const UNCONFIGURED: FileConfig = { excluded: false, dialect: undefined, dialectIsByGlob: false, rules: new Map() };
+const UNCONFIGURED: FileConfig = {
+  excluded: false,
+  dialect: undefined,
+  dialectIsByGlob: false,
+  rules: new Map(),
+  conventions: new Map(),
+};
 
 export function fileConfigOf(workspace: Workspace, path: string): FileConfig {
   const file = nearestConfigOf(workspace, folderOf(path));
@@ -123,6 +152,7 @@ export function fileConfigOf(workspace: Workspace, path: string): FileConfig {
     dialect: withDialect?.dialect,
     dialectIsByGlob: withDialect !== undefined && withDialect !== sections[0],
     rules: new Map(applied.flatMap(({ rules }) => [...rules])),
+    conventions: new Map(applied.flatMap(({ conventions }) => [...conventions])),
   };
 }
 

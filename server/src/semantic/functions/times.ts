@@ -1,5 +1,5 @@
 import { DATE, INTEGER, TEXT, TIMESTAMP } from '../types/type';
-import { alike, type SqlFunction } from './sql-function';
+import { alike, typeOfFirst, type SqlFunction } from './sql-function';
 
 const clock = { nulls: 'never', volatility: 'clock' } as const;
 
@@ -31,5 +31,6 @@ export const TIME_FUNCTIONS: readonly SqlFunction[] = [
     timestamp_millis timestamp_micros`,
     { returns: TIMESTAMP, monotonicIn: 'value' },
   ),
+  ...alike('assumenotnull tonullable', { returns: typeOfFirst, monotonicIn: 'value' }),
   ...alike('format_date formatdatetime', { returns: TEXT }),
 ];

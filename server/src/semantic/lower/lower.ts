@@ -36,8 +36,12 @@ function lookupIn(statements: ReadonlyMap<Syntax.Statement, Statement>): Lowered
   };
 }
 
+/** The variable that dbt-bigquery declares before a model's query. */
+export const LATEST_PARTITION = '_dbt_max_partition';
+
 export function lower(sql: Sql, catalog: Catalog, observe?: Observer): Lowered {
   const lowering = new Lowering(sql, catalog, observe);
+  if (sql.node) lowering.variables.add(lowering.bareName(LATEST_PARTITION).key);
   for (const name of sql.tree.statements.flatMap(variablesIn)) lowering.variables.add(lowering.keyOf(name));
   const statements = lowerStatements(lowering, sql.tree.statements);
   const query = statements.findLast((statement) => statement.kind === 'select')?.rows;

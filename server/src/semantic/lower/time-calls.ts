@@ -48,6 +48,10 @@ export function intervalOf(value: Expr, writtenUnit: string | undefined, span: S
 
 export function timeCallOf(lowering: Lowering, spelling: string, args: readonly Expr[], span: Span): Expr | undefined {
   const [first, second] = args;
+  if (spelling === 'yesterday' && !first) {
+    const dayBack = interval(literal('number', '-1', span), 'day', span);
+    return moved(lowering, spelling, call(lowering, 'today', [], span), dayBack, span, true);
+  }
   if (!first) return undefined;
   if (spelling === 'tostartofinterval') {
     const unit = second?.kind === 'interval' && numberIn(second.amount) === 1 ? second.unit : undefined;

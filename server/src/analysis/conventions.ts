@@ -1,0 +1,187 @@
+// Every guess from a name. A guess may lower a finding's severity. It never silences one, and never alone raises a warning.
+import { wordSet } from '../base/word-set';
+import { fileConfigOf } from '../project/lens-config';
+import { fits, namePattern, wordsIn, type ConventionName, type NamePattern } from '../project/name-patterns';
+import type { Workspace } from '../project/workspace';
+import type { Sql } from '../semantic/sql';
+
+export type { ConventionName };
+
+/** What a fact rests on: the user's word, the SQL, or only a name. */
+export type Evidence = 'declared' | 'inferred' | 'guessed';
+
+interface Convention {
+  /** What a name that fits is taken for. */
+  readonly meaning: string;
+  /** Parted by spaces, in the form that refresh-lens.yml takes. The last that fits decides. */
+  readonly patterns: string;
+}
+
+export const CONVENTIONS: Readonly<Record<ConventionName, Convention>> = {
+  key: {
+    meaning: 'a key or a serial number',
+    patterns: `*_id *_key *_pk *_sk *_hk *_hkey hk_* pk_* sk_* id_* *_uuid *_guid *_sku *_no *_nr *_number *_seq *_sequence
+      *_lsn *_offset *_rowversion`,
+  },
+  event: {
+    meaning: 'the id of one event, whose rows arrive together',
+    patterns: '*_event_id *_transaction_id *_txn_id',
+  },
+  slice: {
+    meaning: 'a value that many rows share',
+    patterns: `*_batch_* *_run_* *_load_* *_job_* *_partition_* *_tenant_* *_date_* *_day_* *_week_* *_month_* *_year_*
+      *_period_* *_status_* *_state_* *_type_* *_kind_* *_category_*`,
+  },
+  attribute: { meaning: 'an attribute of what the key stands for', patterns: '*_name *_email *_title *_description' },
+  extreme: {
+    meaning: 'the least or greatest of all values, where `min` or `max` could also stand for any one',
+    patterns:
+      '*_first_* *_earliest_* min_* *_lowest_* *_smallest_* *_since_* max_* *_highest_* *_largest_* *_biggest_* *_peak_*',
+  },
+
+  timestamp: {
+    meaning: 'an instant',
+    patterns: '*_at *_ts *_dts *_ldts *_time_* *_timestamp_* *_datetime_* *_dttm *_tstamp',
+  },
+  minute: { meaning: 'a minute', patterns: '*_minute minute_*' },
+  hour: { meaning: 'an hour', patterns: '*_hour hour_*' },
+  day: { meaning: 'a day', patterns: '*_date_* *_day day_* *_dt *_ds *_on' },
+  week: { meaning: 'a week', patterns: '*_week week_*' },
+  month: { meaning: 'a month', patterns: '*_month month_*' },
+  quarter: { meaning: 'a quarter', patterns: '*_quarter quarter_*' },
+  year: { meaning: 'a year', patterns: '*_year year_*' },
+  'load-time': {
+    meaning: 'the time at which a row was loaded',
+    patterns: `*_load_* *_loaded_* *_loaddate *_loadts *_ldts *_ingest_* *_ingested_* *_ingestion_* *_sync_* *_synced_* *_etl_*
+      *_elt_* *_extract_* *_extracted_* *_import_* *_imported_* *_insert_* *_inserted_* *_received_* *_processed_* *_batch_*
+      *_batched_* *_run_* *_refresh_* *_refreshed_* *_emitted_* dbt_* !*_id !*_key`,
+  },
+  'change-time': {
+    meaning: 'the time at which a row last changed',
+    patterns:
+      '*_update_* *_updated_* *_modified_* *_modification_* *_change_* *_changed_* *_lastmodified *_systemmodstamp',
+  },
+
+  'load-id': { meaning: 'the id of a load', patterns: '*_load_id *_batch_id *_run_id *_job_id *_invocation_id' },
+  metadata: {
+    meaning: 'metadata of the load, and no attribute',
+    patterns: `_* *_load_* *_loaded_* *_loaddate *_loadts *_ldts_* *_ledts_* *_etl_* *_elt_* dv_* dw_* dwh_* dbt_* *_batch_*
+      *_ingest_* *_ingested_* *_ingestion_* *_extract_* *_extracted_* *_audit_* *_cdc_* *_effective_* *_eff_* *_valid_from_*
+      origin source src version start_date end_date *_source_system_* *_source_name *_source_file_* *_source_table
+      *_created_at *_created_on *_created_ts *_created_date *_date_created *_updated_at *_updated_on *_updated_ts
+      *_updated_date *_date_updated *_last_updated_* *_modified_at *_modified_on *_modified_ts *_modified_date
+      *_date_modified *_last_modified_* *_changed_at *_inserted_at *_seen_at *_synced_at *_applied_at *_applied_date`,
+  },
+  'record-source': {
+    meaning: 'the record source',
+    patterns: '*_record_source_* *_recordsource *_rec_src_* *_record_src_* *_rec_source_* *_recsrc *_rsrc_*',
+  },
+  'current-flag': {
+    meaning: 'the flag of the current version',
+    patterns: `*_current *_iscurrent *_latest *_current_flag *_current_ind *_current_indicator *_current_row *_current_record
+      *_current_version *_current_yn *_current_row_flag *_current_row_indicator *_current_record_flag *_latest_flag`,
+  },
+  'version-end': {
+    meaning: 'the end of a version',
+    patterns: `*_valid_to_* *_validto *_valid_until_* *_effective_to_* *_effective_end_* *_eff_to_* *_eff_end_* *_row_end_*
+      *_ledts *_load_end_* *_expiry_* *_expiration_* *_expired_* *_expires_* end_date end_dt end_ts end_at end_time
+      end_timestamp`,
+  },
+  hash: { meaning: 'a hash key', patterns: '*_hash_* *_hashkey_* *_hk_* *_hkey_* *_sk_*' },
+  hashdiff: {
+    meaning: 'a hashdiff',
+    patterns: `*_hashdiff_* *_diff_* *_hdiff_* *_hd_* *_row_hash_* *_rowhash *_record_hash_* *_change_hash_* *_content_hash_*
+      *_attribute_hash_* *_attributes_hash_* *_attr_hash_* *_payload_hash_* *_checksum_* *_fingerprint_*`,
+  },
+
+  hub: { meaning: 'a hub', patterns: '*_hub_*' },
+  link: { meaning: 'a link', patterns: '*_link_* *_lnk_*' },
+  satellite: { meaning: 'a satellite', patterns: '*_sat_* *_satellite_* *_hsat_* *_lsat_* *_msat_* *_esat_*' },
+  published: { meaning: 'a table that people read', patterns: '*_dim_* *_dimension_* *_fact_* *_fct_*' },
+};
+
+const BUILT_IN = new Map(
+  Object.entries(CONVENTIONS).map(([name, { patterns }]) => [
+    name,
+    [...wordSet(patterns)].flatMap((written) => namePattern(written) ?? []),
+  ]),
+);
+
+const decidingPattern = (words: string, patterns: readonly NamePattern[] | undefined): NamePattern | undefined =>
+  patterns?.findLast((pattern) => fits(words, pattern));
+
+/** What names mean in one file: by its refresh-lens.yml, and failing that by the guesses above. */
+export class Conventions {
+  /** The names of which a `suggests` method has said yes on a guess. */
+  readonly guessedNames = new Set<string>();
+
+  constructor(
+    private readonly declared: ReadonlyMap<ConventionName, readonly NamePattern[]> = new Map(),
+    private readonly mayGuess = true,
+  ) {}
+
+  /** Undefined where the name has no such meaning. Give it as written, since its case may part its words. */
+  evidenceFor(convention: ConventionName, name: string): 'declared' | 'guessed' | undefined {
+    const words = wordsIn(name);
+    const declared = decidingPattern(words, this.declared.get(convention));
+    if (declared) return declared.isException ? undefined : 'declared';
+    const builtIn = this.mayGuess ? decidingPattern(words, BUILT_IN.get(convention)) : undefined;
+    return builtIn && !builtIn.isException ? 'guessed' : undefined;
+  }
+
+  suggests(convention: ConventionName, name: string): boolean {
+    const evidence = this.evidenceFor(convention, name);
+    if (evidence === 'guessed') this.guessedNames.add(name);
+    return evidence !== undefined;
+  }
+
+  /** Load and effective dates, the record source and the like. */
+  suggestsMetadata(name: string): boolean {
+    const kinds = ['metadata', 'record-source', 'load-id', 'current-flag', 'version-end'] as const;
+    return kinds.some((convention) => this.suggests(convention, name));
+  }
+
+  /** `order_id` and `order_total` are named after one thing. Words of time do not count, so a bare `day` goes with any name. */
+  suggestsOneSubject(a: string, b: string): boolean {
+    if (!this.mayGuess) return false;
+    const stemsOfA = stemsIn(a);
+    const stemsOfB = stemsIn(b);
+    const isShared = stemsOfA.length === 0 || stemsOfB.length === 0 || stemsOfA.some((stem) => stemsOfB.includes(stem));
+    if (isShared) this.guessedNames.add(a).add(b);
+    return isShared;
+  }
+
+  /** `id`, or `order_id` in `orders` or `stg_orders`. */
+  suggestsOwnKey(column: string, table: string): boolean {
+    const words = wordsIn(column);
+    const entity = words.endsWith('_id_') ? words.slice(0, -'_id_'.length) : undefined;
+    const isOwn = entity === '' || ['_', 's_', 'es_'].some((ending) => wordsIn(table).endsWith(`${entity}${ending}`));
+    return this.mayGuess && entity !== undefined && isOwn && this.suggests('key', column);
+  }
+
+  withoutGuesses(): Conventions {
+    return new Conventions(this.declared, false);
+  }
+}
+
+const TIME_WORDS = wordSet(
+  'at on ts dt ds time timestamp datetime dttm tstamp minute hour day date week month quarter year',
+);
+
+/** Enough of a word to take `order` and `ordered` for one. */
+const STEM_LENGTH = 4;
+
+const stemsIn = (name: string): string[] =>
+  wordsIn(name)
+    .split('_')
+    .filter((word) => word !== '' && !TIME_WORDS.has(word))
+    .map((word) => word.slice(0, STEM_LENGTH));
+
+export const conventionsAt = (workspace: Workspace, path: string): Conventions =>
+  new Conventions(fileConfigOf(workspace, path).conventions);
+
+/** Those of the model or script that the SQL belongs to. */
+export function conventionsOf({ node, script }: Pick<Sql, 'node' | 'script'>): Conventions {
+  const owner = node ?? script;
+  return owner ? conventionsAt(owner.workspace, owner.path) : new Conventions();
+}

@@ -1,0 +1,132 @@
+// What is known of a time's columns beyond the SQL at hand: from parents, types, and what a write stores in its target.
+import { isDeepStrictEqual } from 'node:util';
+import { distinctBy } from '../../base/distinct';
+import type { Node } from '../../project/handles';
+import type { Stored } from '../../semantic/column';
+import { columnQuery, outputColumn } from '../../semantic/column-query';
+import { schemaOf } from '../../semantic/schema';
+import { mayBeSameTable } from '../../semantic/table';
+import { isTemporal, type SqlType } from '../../semantic/types/type';
+import { writtenType } from '../../semantic/types/written-type';
+import { writtenColumn, type Operation } from '../../semantic/write';
+import type { Conventions } from '../conventions';
+import { linkId } from '../lineage/links';
+import { coarser, commonGrain, GRAINS, type Grain } from './grain';
+import type { TimeValue } from './time-value';
+import { timeValueOf } from './time-value-of';
+
+export interface Timeline {
+  readonly grain: Grain | undefined;
+  /** The columns that it is made of, in every table on the way, the nearest first. */
+  readonly roots: readonly Root[];
+  /** It was only copied, cut and moved, all the way from the first table. */
+  readonly isExact: boolean;
+  /** It is a reading of the clock, here or in a parent. */
+  readonly isClock: boolean;
+  /** There may be more roots than those. */
+  readonly hasUnknownPart: boolean;
+}
+
+interface Root {
+  readonly id: string;
+  readonly name: string;
+  readonly isTime: boolean;
+}
+
+const MOST_ROOTS = 50;
+
+function grainOfType(type: SqlType | undefined): Grain | undefined {
+  if (type?.family === 'date') return 'day';
+  return type?.family === 'timestamp' ? 'instant' : undefined;
+}
+
+/** `date_hour` is an hour and `order_month_date` a month, but `day_started_at` is an instant. */
+export function grainNamedBy(conventions: Conventions, name: string): Grain | undefined {
+  const named = GRAINS.filter((grain) => conventions.suggests(grain === 'instant' ? 'timestamp' : grain, name));
+  return named.find((grain) => grain !== 'day') ?? named[0];
+}
+
+/** Of the value, given those of its columns. */
+function timelineAlong(value: TimeValue, ofColumns: readonly Timeline[]): Timeline {
+  const { floor, ceiling, isExact, base } = value;
+  const [first, ...rest] = ofColumns.map(({ grain }) => grain);
+  const own = isExact ? rest.reduce((a, b) => a && b && commonGrain(a, b), first) : undefined;
+  const raised = own && floor ? coarser(own, floor) : (own ?? floor);
+  const roots = ofColumns.flatMap((line) => line.roots);
+  return {
+    grain: raised && ceiling ? commonGrain(raised, ceiling) : raised,
+    roots: distinctBy(roots, ({ id }) => id).slice(0, MOST_ROOTS),
+    isExact: isExact && ofColumns.every((line) => line.isExact),
+    isClock: base === 'clock' || (ofColumns.length > 0 && ofColumns.every((line) => line.isClock)),
+    hasUnknownPart: value.hasUnknownPart === true || ofColumns.some((line) => line.hasUnknownPart),
+  };
+}
+
+const OF_FIRST_TABLE: Timeline = { grain: undefined, roots: [], isExact: true, isClock: false, hasUnknownPart: false };
+
+/** A date is a whole day whatever it was made of. A timestamp is any instant, unless the SQL shows it to be cut. */
+function withType(line: Timeline, type: SqlType | undefined): Timeline {
+  const typed = grainOfType(type);
+  return { ...line, grain: line.grain && typed ? coarser(line.grain, typed) : (line.grain ?? typed) };
+}
+
+function timelineInTable(column: Stored): Timeline {
+  const { table, key, name, type } = column;
+  const line = withType(table.node && !table.isThis ? timelineOfColumn(table.node, key) : OF_FIRST_TABLE, type);
+  return { ...line, roots: [{ id: linkId(column), name, isTime: isTemporal(type) }, ...line.roots] };
+}
+
+const timelineOfColumn: (node: Node, key: string) => Timeline = columnQuery((node, key): Timeline => {
+  const output = outputColumn(node, key);
+  if (!output) return OF_FIRST_TABLE;
+  const value = timeValueOf(output.lowered, output.column);
+  return withType(timelineAlong(value, value.columns.map(timelineInTable)), output.column.type);
+}, isDeepStrictEqual);
+
+/** The nearest name that says anything may make the grain coarser than its type does. */
+function withNames(line: Timeline, conventions: Conventions, names: readonly string[]): Timeline {
+  for (const name of names) {
+    const named = grainNamedBy(conventions, name);
+    if (named) return { ...line, grain: coarser(named, line.grain ?? named) };
+  }
+  return line;
+}
+
+function timelineOfSource(column: Stored, conventions: Conventions): Timeline {
+  const line = timelineInTable(column);
+  return withNames(line, conventions, line.isExact ? line.roots.map(({ name }) => name) : [column.name]);
+}
+
+/** What the operation puts into a column of its target. */
+export function storedValueOf(operation: Operation, name: string): TimeValue | undefined {
+  const column = writtenColumn(operation, name);
+  return column && timeValueOf(operation.lowered, column);
+}
+
+function typeInTarget({ model, partitioning }: Operation, { type, key }: Stored): SqlType | undefined {
+  const [partition] = partitioning?.exprs ?? [];
+  const dataType = partition?.kind === 'column' && partition.column.key === key ? partitioning?.dataType : undefined;
+  const declared = type ?? (model && schemaOf(model).columns.find((column) => column.key === key)?.type);
+  return declared ?? (dataType === undefined ? undefined : writtenType(dataType));
+}
+
+function timelineInTarget(operation: Operation, column: Stored, conventions: Conventions): Timeline {
+  const stored = storedValueOf(operation, column.name);
+  const ofColumns = stored?.columns.map((each) => timelineOfSource(each, conventions)) ?? [];
+  const line = stored ? timelineAlong(stored, ofColumns) : { ...OF_FIRST_TABLE, isExact: false };
+  return withType(line.grain ? line : withNames(line, conventions, [column.name]), typeInTarget(operation, column));
+}
+
+export function timelineOf(operation: Operation, value: TimeValue, conventions: Conventions): Timeline {
+  const { target } = operation;
+  const ofColumns = value.columns.map((column) =>
+    target && mayBeSameTable(column.table, target)
+      ? timelineInTarget(operation, column, conventions)
+      : timelineOfSource(column, conventions),
+  );
+  return timelineAlong(value, ofColumns);
+}
+
+/** Whether the two are made of one column, in any table on the way. */
+export const shareRoot = (a: Timeline, b: Timeline): boolean =>
+  a.roots.some((root) => b.roots.some(({ id }) => id === root.id));
