@@ -1,18 +1,7 @@
 import fc from 'fast-check';
 import { format } from 'sql-formatter';
 import { describe, expect, test } from 'vitest';
-import { formatFile } from '../../server/src/ide/format/document';
-import { pathOf, workspaceOf } from '../support/workspace';
-
-function formatted(text: string, { name = 'models/a.sql', files = {}, adapter = 'postgres', indent = undefined } = {}) {
-  const workspace = workspaceOf({ [name]: text, ...files }, { adapter });
-  const result = formatFile(workspace, pathOf(name), indent);
-  expect(workspace.files.get(pathOf(name)).text).toBe(text);
-  return result.text ?? result;
-}
-
-const lines = (...each: string[]) => `${each.join('\n')}\n`;
-const withConfig = (config) => ({ '.sql-formatter.json': JSON.stringify(config) });
+import { formatted, lines, withConfig } from './formatting';
 
 test('plain SQL comes out as sql-formatter has it', () => {
   const sql =
@@ -53,8 +42,8 @@ test.each([
   ['a comment that white-space control extends', 'models/a.sql', '-- note\n{%- if true %} a,b{% endif %}'],
   ["a client's line", 'load.sql', '\\set a 1,2'],
   ['a Hive setting', 'load.hql', 'set codecs=a,b;'],
-  ['a dashed path', 'load.sql', 'my-project.data.t'],
-  ['an array in a plain script', 'load.sql', "'{{1,2},{3,4}}'"],
+  ['a dashed path', 'load.sql', 'select\n  a\nfrom\n  `p`.data-set.t;'],
+  ['an array in a plain script', 'load.sql', "select\n  '{{1,2},{3,4}}';"],
 ])('%s is kept', (_, name, text) => expect(formatted(`${text}\nselect  1`, { name })).toContain(`${text}\n`));
 
 test('line endings are kept', () => expect(formatted('select a\r\nfrom t')).toBe('select\r\n  a\r\nfrom\r\n  t\r\n'));
@@ -147,37 +136,31 @@ test.each(["select 'it\\'s a,b, isn\\'t it'", 'select 1 # a,b', 'select [a,b] fr
 );
 
 test('formatting changes only white space, and a second time changes nothing', () => {
-  const part = fc.constantFrom(
-    ...[
-      'select',
-      'from',
-      'where',
-      'and',
-      'a',
-      't.b',
-      ',',
-      '=',
-      '-',
-      '*',
-      '1',
-      "'x  y'",
-      'f(a,{{ 1 }})',
-      '(select 1)',
-      ';',
-    ],
-    ...['{{ 2 }}', '{{- 3 -}}', '-- c\n', '/* c */', '{# c #}', '{% if true %}\n,a\n{% else %} b{% endif %}'],
+  const gap = fc.constantFrom(' ', ' ', '\n', '\n\n  ', ' -- c\n', ' /* c */ ', '\n{# c #}\n', ' -- noqa\n');
+  const value = fc.constantFrom('a', 't.b', '-1', "'x  y'", 'f(a,{{ 1 }})', '(select 1)', '{{ 2 }}', 'a<<=b', 'go=1');
+  const more = fc.constantFrom('', ',a', '+1', '{% if true %}\n,a\n{% else %} b{% endif %}', ',{{- 3 }}');
+  const spaced = (...parts) => fc.tuple(...parts.flatMap((part) => [part, gap])).map((each) => each.join(''));
+  const query = spaced(fc.constant('select'), value, more, fc.constantFrom('', 'from t', 'from t where a=b and c'));
+  const statement = fc.oneof(
+    { arbitrary: query.map((text) => `${text};`), weight: 3 },
+    query.map((text) => `\nbegin\n    ${text};\nend;`),
+    fc.constantFrom('\n\\set a 1,2 \n', 'grant  all on t to u;', 'what  is,this;', 'commit;'),
   );
-  const spaced = fc.tuple(part, fc.constantFrom('', ' ', ' ', '\n', '\n\n  ')).map((pair) => pair.join(''));
-  let accepted = 0;
+  const script = fc.array(spaced(statement), { minLength: 1, maxLength: 4 }).map((each) => each.join(''));
+  const file = fc.oneof(
+    fc.record({ name: fc.constant('models/a.sql'), text: query }),
+    fc.record({ name: fc.constant('load.sql'), text: script }),
+  );
+  let changed = 0;
   fc.assert(
-    fc.property(fc.array(spaced, { minLength: 3, maxLength: 14 }), (parts) => {
-      const once = formatted(parts.join(''));
-      if (typeof once !== 'string') return;
-      accepted++;
-      expect(once.replace(/\s/g, '')).toBe(parts.join('').replace(/\s/g, ''));
-      expect(formatted(once)).toBe(once);
+    fc.property(file, ({ name, text }) => {
+      const once = formatted(text, { name, dialect: 'postgres' });
+      if (typeof once !== 'string') return void expect(once.refusal).toMatch(/cannot be read/);
+      if (once !== text) changed++;
+      expect(once.replace(/\s/g, '')).toBe(text.replace(/\s/g, ''));
+      expect(formatted(once, { name, dialect: 'postgres' })).toBe(once);
     }),
     { numRuns: 300 },
   );
-  expect(accepted).toBeGreaterThan(270);
+  expect(changed).toBeGreaterThan(200);
 });

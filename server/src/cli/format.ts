@@ -1,3 +1,4 @@
+import { counted } from '../base/word-list';
 import { corePath } from '../host/native-path';
 import { applyChanges, UnsafeWrite } from '../host/write';
 import { formatFile, isFormattable } from '../ide/format/document';
@@ -12,21 +13,32 @@ interface Options extends SharedOptions {
   readonly check?: boolean;
 }
 
-type Outcome = { readonly status: 'changed' | 'unchanged' } | { readonly status: 'skipped'; readonly reason: string };
+type Outcome =
+  | { readonly status: 'changed' | 'unchanged'; readonly unreadLines: readonly number[] }
+  | { readonly status: 'skipped'; readonly reason: string };
 
 async function formatOne(workspace: Workspace, path: string, write: boolean): Promise<Outcome> {
   const { text: original } = fileAt(workspace, path);
   const result = formatFile(workspace, path);
   if ('refusal' in result) return { status: 'skipped', reason: result.refusal };
-  if (result.text === original) return { status: 'unchanged' };
+  const { text, unreadLines } = result;
+  if (text === original) return { status: 'unchanged', unreadLines };
   try {
-    const edits = [{ start: 0, end: original.length, text: result.text }];
+    const edits = [{ start: 0, end: original.length, text }];
     if (write) await applyChanges(workspace, [{ kind: 'edit', path, edits }]);
-    return { status: 'changed' };
+    return { status: 'changed', unreadLines };
   } catch (error) {
-    if (error instanceof UnsafeWrite) return { status: 'skipped', reason: error.message };
+    if (error instanceof UnsafeWrite) return { status: 'skipped', reason: error.reason };
     throw error;
   }
+}
+
+function noteOn(file: string, outcome: Outcome): string | undefined {
+  if (outcome.status === 'skipped') return `${file} is left as it is. ${outcome.reason}`;
+  const [first, ...others] = outcome.unreadLines;
+  if (first === undefined) return undefined;
+  const more = others.length > 0 ? ` So does SQL in ${counted(others.length, 'more place')}.` : '';
+  return `${file}:${first}: This statement cannot be read, so it stays as written.${more}`;
 }
 
 export async function run(args: string[], options: Options): Promise<number> {
@@ -42,7 +54,7 @@ export async function run(args: string[], options: Options): Promise<number> {
   const changed = files.filter(({ status }) => status === 'changed');
   if (options.format === 'json') printJson({ files });
   else {
-    for (const each of files) if (each.status === 'skipped') warn(`${each.file} is left as it is. ${each.reason}`);
+    for (const note of files.flatMap((each) => noteOn(each.file, each) ?? [])) warn(note);
     for (const { file } of changed) print(file);
     warn(`${options.check ? 'Would format' : 'Formatted'} ${changed.length} of ${files.length} files.`);
   }

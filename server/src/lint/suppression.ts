@@ -8,6 +8,7 @@ import { commentAtTop, commentFor, logicalLineAt } from './comment-place';
 /** One rule named in a `refresh-lens-ignore` comment. The span is the name's. */
 interface Suppression extends Span {
   readonly rule: string;
+  readonly scope: 'line' | 'file';
   /** Findings that start here are silenced. */
   readonly reach: Span;
 }
@@ -29,6 +30,7 @@ export const suppressionsIn = once((file: SourceFile): readonly Suppression[] =>
     const namesStart = directive.indices?.[2]?.[0] ?? 0;
     return [...names.matchAll(/[\w-]+/g)].map(({ 0: name, index }) => ({
       rule: name.toLowerCase(),
+      scope: wholeFile ? 'file' : 'line',
       reach,
       start: namesStart + index,
       end: namesStart + index + name.length,

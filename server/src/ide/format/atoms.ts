@@ -3,14 +3,15 @@ import { firstIndexWhere } from '../../base/bisect';
 import type { Span } from '../../base/source-file';
 import type { Syntax } from '../../dialects/dialect';
 import { skipSpace, skipSpaceBack } from '../../jinja/white-space';
-import { blockCommentEnd, lineEnd, startsLine } from '../../sql/lexemes';
+import { blockCommentEnd, lineEnd, matchEnd, startsLine } from '../../sql/lexemes';
 import { END_OF_BATCH, tokenize, type Token } from '../../sql/tokens';
 import type { Island } from './islands';
+import { SECTION_MARKER } from './markers';
 
 export interface Atom extends Span {
   /**
    * A `name` is any token that is not one bare word, symbol or string, and an `output` holds Jinja that prints.
-   * An `aside` is a comment or a tag that prints nothing. A `line` is read by its lines, as psql's `\set` is.
+   * An `aside` is a comment or a tag that prints nothing. A `line` is read by its lines, as psql's `\set` and rows of data are.
    */
   readonly kind: 'word' | 'symbol' | 'string' | 'name' | 'output' | 'aside' | 'line';
   readonly role?: Island['role'];
@@ -29,8 +30,11 @@ export function masked(text: string, islands: readonly Island[]): string {
   return result + text.slice(result.length);
 }
 
-/** Statements whose values are bare text to the end of the line, as in Hive's `set a=b,c`. */
-const LINE_STATEMENTS = new Set(['set', 'add', 'put', 'get', 'dfs', 'define', 'spool', 'whenever', 'exec', 'execute']);
+export const isOperatorCharacter = (character = ''): boolean => /[-+*/<>=~!@#%^&|?]/.test(character);
+
+/** No engine has an operator that is one of these and a minus. */
+const COMPARISON_WITH_NEGATIVE = /(?:=|<=|>=|<>)-(?=[\w.( ])/y;
+const MARKER_HERE = new RegExp(SECTION_MARKER, 'my');
 const DISABLED = /\/\* *sql-formatter-disable *\*\/[^]*?(?:\/\* *sql-formatter-enable *\*\/|$)/y;
 
 class AtomReader {
@@ -48,7 +52,7 @@ class AtomReader {
     for (const token of tokenize(this.sql, syntax)) {
       this.readGap(token.start);
       if (token.end > this.at) {
-        const endOfLine = this.endOfLineAtom(token, previous);
+        const endOfLine = this.endOfLineAtom(token);
         if (endOfLine === undefined) this.readToken(token, previous);
         else this.add('line', token.start, endOfLine);
       }
@@ -76,6 +80,7 @@ class AtomReader {
       DISABLED.lastIndex = start;
       if (island) this.add('aside', start, island.end, island.role);
       else if (DISABLED.test(sql)) this.add('line', start, DISABLED.lastIndex);
+      else if (matchEnd(MARKER_HERE, sql, start) > start) this.add('line', start, lineEnd(sql, start));
       else if (sql.startsWith('/*', start))
         this.add('aside', start, blockCommentEnd(sql, start, this.syntax.nestedComments === true));
       else if (/^(?:--|#|\/\/)/.test(sql.slice(start, start + 2))) this.add('aside', start, lineEnd(sql, start));
@@ -84,28 +89,45 @@ class AtomReader {
   }
 
   /** Where the text ends that a token starts, if that text is read by its lines. */
-  private endOfLineAtom({ kind, word, start, end }: Token, previous: Token | undefined): number | undefined {
+  private endOfLineAtom({ kind, word, start, end }: Token): number | undefined {
     const { sql } = this;
-    const startsStatement = !previous || previous.word === ';' || previous.word === END_OF_BATCH;
-    if (startsStatement && LINE_STATEMENTS.has(word)) return lineEnd(sql, start);
     const runsBatch = word === '/' && startsLine(sql, start) && skipSpace(sql, end) >= lineEnd(sql, end);
     return kind === 'directive' || word === END_OF_BATCH || runsBatch || start < this.at ? end : undefined;
   }
 
-  private readToken({ kind, word, start, end }: Token, previous: Token | undefined): void {
+  private readToken(token: Token, previous: Token | undefined): void {
+    const { kind, word, start, end } = token;
     const last = this.atoms.at(-1);
     const prints = kind !== 'string' && this.islandAfter(start, end)?.prints;
-    const isPath =
-      last?.end === start &&
-      last.kind !== 'aside' &&
-      last.kind !== 'line' &&
-      continuesPath(last, previous?.word, word, kind);
-    if (isPath) {
-      this.atoms.pop();
-      this.at = last.start;
-      this.add(prints || last.kind === 'output' ? 'output' : 'name', last.start, end);
+    const touched = last?.end === start && last.kind !== 'aside' && last.kind !== 'line' ? last : undefined;
+    if (touched && (continuesPath(touched, previous?.word, word, kind) || this.continuesStage(touched, token))) {
+      this.extend(touched, prints || touched.kind === 'output' ? 'output' : 'name', end);
+    } else if (touched && this.continuesOperator(touched, token)) {
+      const isName = touched.kind === 'symbol' && kind !== 'symbol';
+      this.extend(touched, prints ? 'output' : isName ? 'name' : touched.kind, end);
     } else if (prints) this.add('output', start, end);
     else this.add(kind === 'word' || kind === 'symbol' || kind === 'string' ? kind : 'name', start, end);
+  }
+
+  private extend(last: Atom, kind: Atom['kind'], end: number): void {
+    this.atoms.pop();
+    this.at = last.start;
+    this.add(kind, last.start, end);
+  }
+
+  /** Where the lexer knows only `<<` and `=`, an engine may know `<<=`, so such characters are never parted. */
+  private continuesOperator(last: Atom, { kind, start }: Token): boolean {
+    const { sql, syntax } = this;
+    if (!isOperatorCharacter(sql[start - 1]) || !isOperatorCharacter(sql[start])) return false;
+    if (kind === 'parameter') return syntax.userOperators === true;
+    return matchEnd(COMPARISON_WITH_NEGATIVE, sql, last.start) !== start + 1;
+  }
+
+  /** The name of a file in a stage may hold a comma. */
+  private continuesStage(last: Atom, { word, end }: Token): boolean {
+    const { sql } = this;
+    if (sql[last.start] !== '@' || !sql.slice(last.start, last.end).includes('/')) return false;
+    return word === ',' ? skipSpace(sql, end) === end : !['(', ')', ';'].includes(word);
   }
 }
 

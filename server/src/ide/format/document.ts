@@ -1,6 +1,6 @@
 // This imports sql-formatter, which is slow to load, so import it only when it is needed.
-import { dialectOfProject } from '../../semantic/sql';
-import type { SourceFile } from '../../base/source-file';
+import { positionAt } from '../../base/line-index';
+import { touches, type SourceFile } from '../../base/source-file';
 import { compiledAlone } from '../../compile/compiled';
 import type { Dialect, Syntax } from '../../dialects/dialect';
 import { dialects } from '../../dialects/engines';
@@ -11,25 +11,34 @@ import { projectAt } from '../../project/projects';
 import { scriptDialectOf } from '../../project/script-dialect';
 import { SCRIPT_EXTENSION, scriptAt } from '../../project/scripts';
 import type { Workspace } from '../../project/workspace';
+import { dialectOfProject } from '../../semantic/sql';
 import { sqlNodesIn } from '../node-facts';
 import { isKeptWhole, islandsOf } from './islands';
 import { layOut } from './layout';
 import { isPrintedAsSql } from './macro-uses';
 import { isSameSql, isSameTemplate } from './meaning';
 import { changesCase, optionsFor, Refusal, type EditorIndent } from './options';
+import { asOneStatement, isReadQuery, statementsOf } from './statements';
+
+interface Result {
+  readonly text: string;
+  /** From 1: where the parser gave up on statements, which stay as written. */
+  readonly unreadLines: readonly number[];
+}
 
 /** A refusal is a sentence for the user. */
-type Formatted = { readonly text: string } | { readonly refusal: string };
+type Formatted = Result | { readonly refusal: string };
 
 /** In UTF-16 units. sql-formatter takes seconds at this size. */
 const LONGEST_TEXT = 300_000;
 
 const WOULD_CHANGE = 'Formatting would change what it compiles to.';
 
-/** Where the engine is not known, `'a\'b'`, `# a` and `[a b]` may each be one token. */
+/** Where the engine is not known, `'a\'b'`, `# a`, `// a` and `[a b]` may each be one token. */
 const OTHER_READINGS: readonly Partial<Syntax>[] = [
   { backslashEscapes: true },
   { hashComments: true },
+  { slashComments: true },
   { nameQuotes: '"`[' },
 ];
 
@@ -38,9 +47,9 @@ function asPlainSql(file: SourceFile): Template {
   return { source, body: [{ kind: 'text', start: 0, end: file.text.length }], tags: [], errors: [] };
 }
 
-function refusing(work: () => string): Formatted {
+function refusing(work: () => Result): Formatted {
   try {
-    return { text: work() };
+    return work();
   } catch (error) {
     if (error instanceof Refusal) return { refusal: error.message };
     throw error;
@@ -49,29 +58,45 @@ function refusing(work: () => string): Formatted {
 
 type Options = ReturnType<typeof optionsFor>;
 
-function formatText(
-  workspace: Workspace,
-  file: SourceFile,
-  read: (file: SourceFile) => Template,
-  dialect: Dialect,
-  options: Options,
-): string {
+interface Job {
+  readonly file: SourceFile;
+  readonly read: (file: SourceFile) => Template;
+  readonly dialect: Dialect;
+  readonly options: Options;
+  /** What the file's models, snapshots and tests compile to. */
+  readonly compiled: readonly string[];
+}
+
+function formatText(workspace: Workspace, { file, read, dialect, options, compiled }: Job): Result {
   const { syntax } = dialect;
-  if (file.text.length > LONGEST_TEXT)
-    throw new Refusal(`It is longer than ${LONGEST_TEXT.toLocaleString('en')} characters.`);
   const template = read(file);
   const [error] = template.errors;
   if (error) throw new Refusal(`Its Jinja has an error. ${error.message}`);
   const keepsMacro = (macro: MacroStatement): boolean =>
     isKeptWhole(macro, file.text) || !isPrintedAsSql(workspace, macro.name.name, syntax);
-  const text = layOut(file.text, islandsOf(template, keepsMacro), dialect, options);
-  if (text === undefined) throw new Refusal('sql-formatter cannot read it.');
+  const isQuery = compiled.length > 0 && [...new Set(compiled)].every((sql) => isReadQuery(sql, dialect));
+  const statements = isQuery ? asOneStatement(file.text) : statementsOf(template, dialect);
+  const { text, unread, hasStatements } = layOut(file, islandsOf(template, keepsMacro), statements, dialect, options);
+
+  // A macro often holds only a piece of a statement, which is no cause for a message.
+  const isInMacro = (offset: number): boolean =>
+    template.body.some((node) => node.kind === 'macro' && touches(node, offset));
+  const lines = unread.filter((offset) => !isInMacro(offset)).map((offset) => positionAt(file, offset).line + 1);
+  const unreadLines = [...new Set(lines)].sort((a, b) => a - b);
+  const isGeneric = dialect === dialects.generic;
+  if (!hasStatements && unreadLines.length > 0)
+    throw new Refusal(`Its SQL cannot be read at line ${unreadLines[0]}.${isGeneric ? ' Set its dialect.' : ''}`);
+
   const after = read({ ...file, text });
   const isSameIn = (reading: Syntax): boolean => isSameTemplate(template, after, reading, changesCase(options));
   if (!isSameIn(syntax)) throw new Refusal(WOULD_CHANGE);
-  if (dialect === dialects.generic && !OTHER_READINGS.every((other) => isSameIn({ ...syntax, ...other })))
+  if (isGeneric && !OTHER_READINGS.every((other) => isSameIn({ ...syntax, ...other })))
     throw new Refusal('Formatting would change its meaning on some engines. Set its dialect.');
-  return text;
+  return { text, unreadLines };
+}
+
+function refuseIfLong({ length }: string): void {
+  if (length > LONGEST_TEXT) throw new Refusal(`It is longer than ${LONGEST_TEXT.toLocaleString('en')} characters.`);
 }
 
 /** The SQL of each run of the file's nodes, were the file as given. This sees what macros print, too. */
@@ -83,17 +108,10 @@ function compiledAs(workspace: Workspace, file: SourceFile): string[] {
   ]);
 }
 
-function compilesTheSame(
-  workspace: Workspace,
-  file: SourceFile,
-  text: string,
-  { syntax }: Dialect,
-  options: Options,
-): boolean {
-  const before = compiledAs(workspace, file);
+function compilesTheSame(workspace: Workspace, { file, dialect, options, compiled }: Job, text: string): boolean {
   try {
     const after = compiledAs(workspace, { ...file, text });
-    return before.every((sql, index) => isSameSql(sql, after[index] ?? '', syntax, changesCase(options)));
+    return compiled.every((sql, index) => isSameSql(sql, after[index] ?? '', dialect.syntax, changesCase(options)));
   } finally {
     workspace.files.set(file);
   }
@@ -118,17 +136,21 @@ export function formatFile(workspace: Workspace, path: string, indent?: EditorIn
   // Braces in a plain script may be Jinja for a scheduler, or just an array in a string.
   const isPlain = /\.[sh]ql$/i.test(path) && scriptAt(workspace, path) && parseTemplate(file).errors.length > 0;
   return refusing(() => {
+    refuseIfLong(file.text);
     const options = optionsFor(workspace, path, dialect, indent);
-    const text = formatText(workspace, file, isPlain ? asPlainSql : parseTemplate, dialect, options);
-    if (text !== file.text && !compilesTheSame(workspace, file, text, dialect, options))
-      throw new Refusal(WOULD_CHANGE);
-    return text;
+    const read = isPlain ? asPlainSql : parseTemplate;
+    const job = { file, read, dialect, options, compiled: compiledAs(workspace, file) };
+    const result = formatText(workspace, job);
+    if (result.text !== file.text && !compilesTheSame(workspace, job, result.text)) throw new Refusal(WOULD_CHANGE);
+    return result;
   });
 }
 
 /** Formats what the file at `path` compiled to. */
 export function formatCompiled(workspace: Workspace, path: string, sql: string, dialect: Dialect): Formatted {
-  return refusing(() =>
-    formatText(workspace, { path, text: sql }, asPlainSql, dialect, optionsFor(workspace, path, dialect)),
-  );
+  return refusing(() => {
+    refuseIfLong(sql);
+    const options = optionsFor(workspace, path, dialect);
+    return formatText(workspace, { file: { path, text: sql }, read: asPlainSql, dialect, options, compiled: [] });
+  });
 }

@@ -1,8 +1,8 @@
 // The check that formatting changed nothing but white space between tokens.
 import type { Syntax } from '../../dialects/dialect';
-import type { Statement, Template } from '../../jinja/syntax/tree';
-import { tokenize } from '../../sql/tokens';
-import { isKeptWhole } from './islands';
+import type { Template } from '../../jinja/syntax/tree';
+import { END_OF_BATCH, tokenize } from '../../sql/tokens';
+import { sketchOf, type Way } from './sketch';
 
 /** Each token, and the words of the comments between them. */
 function lexemesOf(sql: string, syntax: Syntax, ignoreCase: boolean): string[] {
@@ -13,10 +13,11 @@ function lexemesOf(sql: string, syntax: Syntax, ignoreCase: boolean): string[] {
     { kind: 'end', word: '', start: sql.length, end: sql.length },
   ]) {
     const isField = lexemes.at(-1) === '.' || lexemes.at(-1) === ':';
-    lexemes.push(
-      sql.slice(at, start).replace(/\s+/g, ''),
-      kind === 'word' && ignoreCase && !isField ? word : sql.slice(start, end).trimEnd(),
-    );
+    const written = kind === 'directive' ? sql.slice(start, end) : sql.slice(start, end).trimEnd();
+    // The same text may be SQL in one place on a line, and a client's command in another.
+    const role = word === END_OF_BATCH ? word : kind;
+    const comments = sql.slice(at, start).replace(/\s+/g, '');
+    lexemes.push(comments, role, kind === 'word' && ignoreCase && !isField ? word : written);
     at = end;
   }
   return lexemes;
@@ -28,31 +29,14 @@ export function isSameSql(before: string, after: string, syntax: Syntax, ignoreC
   return these.length === those.length && these.every((lexeme, index) => lexeme === those[index]);
 }
 
-const WAYS = ['first branches', 'else branches', 'all branches'] as const;
+const WAYS: readonly Way[] = ['first branches', 'else branches', 'all branches'];
 
-/** What a template would print if each expression gave a word. It needs no values, so it reaches every branch. */
-function sketch(body: readonly Statement[], text: string, way: (typeof WAYS)[number]): string {
-  const inner = (part: readonly Statement[]) => sketch(part, text, way);
-  const sketchOf = (node: Statement): string => {
-    if (node.kind === 'text') return text.slice(node.start, node.end);
-    if (node.kind === 'if' || node.kind === 'for') {
-      const branches =
-        node.kind === 'if'
-          ? node.branches
-          : [
-              { test: node.items, body: node.body },
-              { test: undefined, body: node.otherwise },
-            ];
-      const taken = branches.filter(
-        ({ test }, index) => way === 'all branches' || (way === 'first branches' ? index === 0 : !test),
-      );
-      return taken.map((branch) => inner(branch.body)).join('');
-    }
-    if ('body' in node && !isKeptWhole(node, text)) return inner(node.body);
-    return node.kind === 'output' || node.kind === 'call-block' || node.kind === 'filter-block' ? 'value' : '';
-  };
-  return body.map(sketchOf).join('');
-}
+const STAND_INS = { value: 'value', 'macro edge': '' };
+
+const sketchedSql = (template: Template, way: Way): string =>
+  sketchOf(template, way)
+    .map(({ kind, start, end }) => (kind === 'text' ? template.source.value.slice(start, end) : STAND_INS[kind]))
+    .join('');
 
 const tagsOf = ({ source, tags }: Template): string =>
   tags.map(({ start, end }) => source.value.slice(start, end)).join('\0');
@@ -62,13 +46,6 @@ export function isSameTemplate(before: Template, after: Template, syntax: Syntax
   return (
     after.errors.length === 0 &&
     tagsOf(before) === tagsOf(after) &&
-    ways.every((way) =>
-      isSameSql(
-        sketch(before.body, before.source.value, way),
-        sketch(after.body, after.source.value, way),
-        syntax,
-        ignoreCase,
-      ),
-    )
+    ways.every((way) => isSameSql(sketchedSql(before, way), sketchedSql(after, way), syntax, ignoreCase))
   );
 }

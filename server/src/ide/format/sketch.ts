@@ -1,0 +1,38 @@
+// What a template would print if each expression gave a word. It needs no values, so it reaches every branch.
+import type { Span } from '../../base/source-file';
+import type { Statement, Template } from '../../jinja/syntax/tree';
+import { isKeptWhole } from './islands';
+
+export type Way = 'first branches' | 'else branches' | 'all branches';
+
+/** The span is in the template. A `macro edge` is the empty place where a macro's definition starts or ends. */
+export interface SketchPiece extends Span {
+  readonly kind: 'text' | 'value' | 'macro edge';
+}
+
+function branchesTaken(node: Extract<Statement, { kind: 'if' | 'for' }>, way: Way): (readonly Statement[])[] {
+  const branches =
+    node.kind === 'if'
+      ? node.branches
+      : [
+          { test: node.items, body: node.body },
+          { test: undefined, body: node.otherwise },
+        ];
+  return branches
+    .filter(({ test }, index) => way === 'all branches' || (way === 'first branches' ? index === 0 : !test))
+    .map(({ body }) => body);
+}
+
+export function sketchOf({ body, source }: Template, way: Way): SketchPiece[] {
+  const piecesOf = (node: Statement): SketchPiece[] => {
+    const { kind, start, end } = node;
+    if (kind === 'text') return [{ kind, start, end }];
+    if (kind === 'output' || kind === 'call-block' || kind === 'filter-block') return [{ kind: 'value', start, end }];
+    if (kind === 'if' || kind === 'for') return branchesTaken(node, way).flat().flatMap(piecesOf);
+    if (!('body' in node) || isKeptWhole(node, source.value)) return [];
+    const inner = node.body.flatMap(piecesOf);
+    if (kind !== 'macro') return inner;
+    return [{ kind: 'macro edge', start, end: start }, ...inner, { kind: 'macro edge', start: end, end }];
+  };
+  return body.flatMap(piecesOf);
+}
