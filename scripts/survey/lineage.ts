@@ -14,6 +14,7 @@ import { openWorkspace } from '../../server/src/cli/open';
 import { enabledNodesOf } from '../../server/src/compile/graph';
 import type { Project } from '../../server/src/project/handles';
 import { projectsOf } from '../../server/src/project/projects';
+import { sqlglotDialect } from './sqlglot';
 
 const USAGE = `npm run survey -- lineage FOLDER [options]
 
@@ -32,8 +33,6 @@ const OPTIONS = {
 const COUNTS = ['Models', 'Columns', 'We answer', 'sqlglot answers', 'Both answer', 'Agree'] as const;
 type Counts = Record<(typeof COUNTS)[number], number>;
 type Answer = Record<string, string[] | null> | null;
-
-const SQLGLOT_DIALECTS: Record<string, string> = { sqlserver: 'tsql', generic: '' };
 
 const hash = (text: string) => createHash('sha1').update(text).digest('hex');
 const noCounts = () => Object.fromEntries(COUNTS.map((name) => [name, 0])) as Counts;
@@ -60,7 +59,7 @@ function questionFor(names: Names) {
     const { list, gap } = columnsOfTable(names, table);
     return gap ? [] : [[tableNamed(names.sql, table).name, list.map(({ name }) => name)]];
   });
-  return { sql, dialect: SQLGLOT_DIALECTS[dialect.name] ?? dialect.name, columns: Object.fromEntries(columns) };
+  return { sql, dialect: sqlglotDialect(dialect.name), columns: Object.fromEntries(columns) };
 }
 
 function compare(names: Names, answer: Answer, counts: Counts) {

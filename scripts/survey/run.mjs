@@ -3,8 +3,9 @@ import { build } from 'esbuild';
 import { createRequire } from 'node:module';
 import { join, resolve } from 'node:path';
 
-// With `lineage` before the folder, it compares column lineage with sqlglot's. See docs/lineage.md.
-const [name, oracle] = process.argv[2] === 'lineage' ? ['lineage', 'lineage.py'] : ['survey', 'oracle.py'];
+// With `lineage` or `format` before the folder, it has sqlglot check those. See docs/lineage.md and docs/formatting.md.
+const [, , kind] = process.argv;
+const [name, oracle] = ['lineage', 'format'].includes(kind) ? [kind, `${kind}.py`] : ['survey', 'oracle.py'];
 const outfile = resolve(`.cache/survey/${name}.cjs`);
 await build({
   entryPoints: [join(import.meta.dirname, `${name}.ts`)],

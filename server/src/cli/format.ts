@@ -25,8 +25,11 @@ async function formatOne(workspace: Workspace, path: string, write: boolean): Pr
   if (text === original) return { status: 'unchanged', unreadLines };
   try {
     const edits = [{ start: 0, end: original.length, text }];
-    if (write) await applyChanges(workspace, [{ kind: 'edit', path, edits }]);
-    return { status: 'changed', unreadLines };
+    if (!write) return { status: 'changed', unreadLines };
+    await applyChanges(workspace, [{ kind: 'edit', path, edits }]);
+    // The lines have moved.
+    const saved = unreadLines.length > 0 ? formatFile(workspace, path) : result;
+    return { status: 'changed', unreadLines: 'unreadLines' in saved ? saved.unreadLines : [] };
   } catch (error) {
     if (error instanceof UnsafeWrite) return { status: 'skipped', reason: error.reason };
     throw error;

@@ -4,11 +4,12 @@ import { isDeepStrictEqual } from 'node:util';
 import { createWorkspace } from '../analysis/create-workspace';
 import { replaceFiles, workspaceBeside } from '../project/baseline';
 import { fileName, folderOf, foldersUpFrom } from '../project/paths';
-import type { Baseline, Settings, Workspace } from '../project/workspace';
+import { REPLACEMENT_CHARACTER, type Baseline, type Settings, type Workspace } from '../project/workspace';
 import { BaselineReader } from './baseline';
 import { couldBelong, discover, type Listing } from './discovery';
 import { readEnvironment } from './environment';
-import { readFile, readingOf, type Reading } from './read';
+import { linkRefusal, realPathOf } from './links';
+import { readFile, readingOf, refused, type Reading } from './read';
 
 /** How many files are read before other work gets a turn. */
 const SLICE = 250;
@@ -48,7 +49,7 @@ export class DiskWorkspace {
     return this.inTurn(() => {
       this.saved.clear();
       for (const path of alsoPaths) {
-        const reading = this.read(path);
+        const reading = this.buffers.get(path) ?? readFile(path);
         if (reading) this.buffers.set(path, reading);
       }
       return this.rescan();
@@ -137,17 +138,31 @@ export class DiskWorkspace {
     return !isFile(path) || this.saved.has(path) || fileName(path) === '.gitignore' || couldBelong(this.listing, path);
   }
 
-  private read(path: string): Reading | undefined {
+  private readSaved(path: string): Reading | undefined {
     if (!this.saved.has(path)) this.saved.set(path, readFile(path));
-    return this.buffers.get(path) ?? this.saved.get(path);
+    const saved = this.saved.get(path);
+    const refusal = saved?.isLink && linkRefusal(path, realPathOf(path), this.workspace.roots.get(), this.listing);
+    return refusal ? { ...refused(path, refusal), isLink: true } : saved;
+  }
+
+  /** An editor follows any link, and decodes a file as the user chose. */
+  private read(path: string): Reading | undefined {
+    const saved = this.readSaved(path);
+    const buffer = this.buffers.get(path);
+    if (!buffer || (saved?.isLink && saved.refusal !== undefined)) return saved;
+    return { ...buffer, undecodable: saved?.undecodable && buffer.file.text.includes(REPLACEMENT_CHARACTER) };
   }
 
   private commit(path: string): void {
     const reading = this.read(path);
     if (!reading) return;
-    const { files, refusals } = this.workspace;
+    const { files, refusals, undecodable } = this.workspace;
     files.set(reading.file);
     this.baselines.mirror(reading.file);
+    if (undecodable.get().has(path) !== Boolean(reading.undecodable)) {
+      const others = [...undecodable.get()].filter((each) => each !== path);
+      undecodable.set(new Set(reading.undecodable ? [...others, path] : others));
+    }
     if (refusals.get().get(path) === reading.refusal) return;
     const others = [...refusals.get()].filter(([each]) => each !== path);
     refusals.set(new Map(reading.refusal === undefined ? others : [...others, [path, reading.refusal]]));
@@ -163,19 +178,21 @@ export class DiskWorkspace {
     for (const path of this.saved.keys())
       if (!listing.paths.has(path) && !listing.settingsFiles.has(path)) this.saved.delete(path);
 
+    this.listing = listing;
     // An open buffer counts even if it was never saved, or git ignores it.
     const paths = new Set([...listing.paths, ...[...this.buffers.keys()].filter((path) => couldBelong(listing, path))]);
     const readings = [...paths].flatMap((path) => this.read(path) ?? []);
     const refusals = new Map(
       readings.flatMap(({ file, refusal }) => (refusal === undefined ? [] : [[file.path, refusal]])),
     );
-    this.listing = listing;
     replaceFiles(
       this.workspace,
       readings.map(({ file }) => file),
     );
     if (!isDeepStrictEqual(refusals, this.workspace.refusals.get())) this.workspace.refusals.set(refusals);
-    this.baselines.noteOpened([...paths].flatMap((path) => this.saved.get(path)?.file ?? []));
+    const undecodable = new Set(readings.flatMap((reading) => (reading.undecodable ? [reading.file.path] : [])));
+    if (!isDeepStrictEqual(undecodable, this.workspace.undecodable.get())) this.workspace.undecodable.set(undecodable);
+    this.baselines.noteOpened([...paths].flatMap((path) => this.readSaved(path)?.file ?? []));
     if (this.followsBaseline) await this.baselines.follow(listing);
   }
 }

@@ -18,6 +18,16 @@ export function decode(bytes: Buffer): string {
   return marked ? new TextDecoder(marked.label).decode(bytes) : bytes.toString();
 }
 
+/** Whether `decode` loses nothing. Bytes that are only the head of a file may end within a character. */
+export function isDecodable(bytes: Buffer, isHead: boolean): boolean {
+  try {
+    new TextDecoder(markOf(bytes)?.label, { fatal: true }).decode(bytes, { stream: isHead });
+    return true;
+  } catch {
+    return false;
+  }
+}
+
 /** In the encoding of `original`, and with its byte order mark. */
 export function encodeLike(original: Buffer, text: string): Buffer {
   const marked = markOf(original);

@@ -1,6 +1,7 @@
-import { closeSync, constants, fstatSync, openSync, readSync } from 'node:fs';
+import { closeSync, constants, fstatSync, lstatSync, openSync, readSync } from 'node:fs';
 import type { SourceFile } from '../base/source-file';
-import { decode } from './encoding';
+import { REPLACEMENT_CHARACTER } from '../project/workspace';
+import { decode, isDecodable } from './encoding';
 
 const MEGABYTE = 2 ** 20;
 const TEXT_LIMIT = 10 * MEGABYTE;
@@ -12,6 +13,9 @@ export interface Reading {
   readonly file: SourceFile;
   /** Why the file has no text. */
   readonly refusal?: string;
+  /** The text has replacement characters for bytes that are not Unicode. */
+  readonly undecodable?: boolean;
+  readonly isLink?: boolean;
 }
 
 const isSeed = (path: string): boolean => /\.csv$/i.test(path);
@@ -24,7 +28,7 @@ export const bytesWanted = (path: string, size: number): number =>
 
 const NOT_TEXT = 'This file is not read: it is neither UTF-8 nor UTF-16 with a byte order mark. Save it as UTF-8.';
 
-const refused = (path: string, refusal: string): Reading => ({ file: { path, text: '' }, refusal });
+export const refused = (path: string, refusal: string): Reading => ({ file: { path, text: '' }, refusal });
 
 /** `text` holds at least the first `bytesWanted` of the `size` bytes. */
 export function readingOf(path: string, text: string, size: number): Reading {
@@ -54,8 +58,12 @@ export function readFile(path: string): Reading | undefined {
     descriptor = openSync(path, constants.O_RDONLY | constants.O_NONBLOCK);
     const stats = fstatSync(descriptor);
     if (!stats.isFile()) return undefined;
-    const bytes = Buffer.allocUnsafe(bytesWanted(path, stats.size));
-    return readingOf(path, decode(bytes.subarray(0, readSync(descriptor, bytes))), stats.size);
+    const buffer = Buffer.allocUnsafe(bytesWanted(path, stats.size));
+    const bytes = buffer.subarray(0, readSync(descriptor, buffer));
+    const reading = readingOf(path, decode(bytes), stats.size);
+    const undecodable =
+      reading.file.text.includes(REPLACEMENT_CHARACTER) && !isDecodable(bytes, bytes.length < stats.size);
+    return { ...reading, undecodable, isLink: lstatSync(path).isSymbolicLink() };
   } catch (error) {
     const { code = 'unknown error' } = error as NodeJS.ErrnoException;
     return ABSENT.has(code) ? undefined : refused(path, `This file cannot be opened (${code}).`);

@@ -16,8 +16,18 @@ const HARMLESS_KEYS = new Set(
   ),
 );
 
-/** A URL with a login or a query, such as MotherDuck's with its token. */
-const URL_WITH_SECRET = /:\/\/[^/]*@|\?.*=|(?:password|pwd)\s*=/i;
+/** `user:password@host` or Oracle's `user/password@host`, with or without a scheme, or a setting that names a credential. */
+const LOGIN = /^(?![a-z]:[\\/])[^:]*:.*@|^\w+\/[^/]*@|(?:password|pwd|token|secret)\s*=/is;
+/** A URL's query may hold anything, as MotherDuck's does its token. */
+const QUERY = /\?.*=/s;
+/** Elsewhere these are at home, as in a user's e-mail address. */
+const MORE_THAN_A_HOST = /[@=]/;
+
+const holdsSecret = (key: string, text: string): boolean =>
+  LOGIN.test(text) || QUERY.test(text) || ((key === 'host' || key === 'server') && MORE_THAN_A_HOST.test(text));
+
+const withheld = (key: string): Unknown =>
+  new Unknown('secret', `target.${key}`, `The profile's ${key} may hold a credential, so it is not read.`);
 
 export function connectionOf(
   workspace: Workspace,
@@ -28,15 +38,8 @@ export function connectionOf(
   for (const [name, { key, value }] of entriesOf(target)) {
     const rendered = HARMLESS_KEYS.has(name) && value.kind === 'scalar' ? renderYaml(value, { workspace }) : undefined;
     if (rendered) readable.set(name, rendered);
-    const withheld = new Unknown(
-      'secret',
-      `target.${name}`,
-      `The profile's ${name} may hold a credential, so it is not read.`,
-    );
-    fields.set(
-      name,
-      rendered && !URL_WITH_SECRET.test(textOf(rendered) ?? '') ? rendered : { ...key, value: withheld },
-    );
+    const isShown = rendered && !holdsSecret(name, textOf(rendered) ?? '');
+    fields.set(name, isShown ? rendered : { ...key, value: withheld(name) });
   }
   const type = textOf(fields.get('type'));
   const {
@@ -62,6 +65,8 @@ export function connectionOf(
 function databaseNamedAfter(path: string | Unknown | undefined): string | Unknown {
   if (path instanceof Unknown) return path;
   if (path === undefined || path === ':memory:') return 'memory';
-  const name = fileName(path.replace(/^(?:md|motherduck):|\?.*/g, '').replaceAll('\\', '/'));
+  const location = path.replace(/^(?:md|motherduck):|\?.*/gs, '');
+  if (LOGIN.test(location)) return withheld('path');
+  const name = fileName(location.replaceAll('\\', '/'));
   return /[^.]+/.exec(name)?.[0] ?? 'my_db';
 }

@@ -18,7 +18,7 @@ import { dialectCommentIn } from './script-dialect';
 import { scriptAt } from './scripts';
 import { strayDelimiterOf } from './seeds';
 import { notOneOf, suggestion } from './spelling';
-import type { Workspace } from './workspace';
+import { REPLACEMENT_CHARACTER, type Workspace } from './workspace';
 import { parseYaml } from './yaml/parse';
 import { renderFaultsIn } from './yaml/render';
 import { field, itemsOf, scalarOf, type Yaml } from './yaml/tree';
@@ -37,6 +37,19 @@ export function problemsIn(workspace: Workspace, path: string): readonly Problem
   const refusal = workspace.refusals.get().get(path);
   if (refusal !== undefined)
     return [{ kind: 'unreadable-file', message: refusal, location: { file, start: 0, end: 0 } }];
+  return [...encodingProblemsIn(workspace, path), ...declarationProblems(workspace, file)];
+}
+
+function encodingProblemsIn(workspace: Workspace, path: string): Problem[] {
+  const file = workspace.files.get(path);
+  if (!file || !workspace.undecodable.get().has(path) || fileName(path) === PROFILES_FILE) return [];
+  const message = `This file is neither UTF-8 nor UTF-16, so some of its characters are read as ${REPLACEMENT_CHARACTER}, and no fix or formatting is applied to it. Save it as UTF-8.`;
+  const start = Math.max(0, file.text.indexOf(REPLACEMENT_CHARACTER));
+  return [{ kind: 'unreadable-file', message, location: { file, start, end: start + 1 } }];
+}
+
+function declarationProblems(workspace: Workspace, file: SourceFile): Problem[] {
+  const { path } = file;
   if (scriptAt(workspace, path)) return dialectCommentProblems(file);
   if (/\.csv$/i.test(path)) return nodesInFile(workspace, path).flatMap((seed) => delimiterProblems(seed, file));
   const problems = yamlCheckFor(workspace, file);

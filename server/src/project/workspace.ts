@@ -65,11 +65,18 @@ export interface Workspace {
   readonly baseline: Input<Baseline>;
   /** Why a file was not read, by path. Such a file stands in `files` with no text, so that its name still resolves. */
   readonly refusals: Input<ReadonlyMap<string, string>>;
+  /** Files that are not valid UTF-8 or UTF-16, such as Windows-1252. They are read, but saving their text would damage them. */
+  readonly undecodable: Input<ReadonlySet<string>>;
   /** The `dbt/include` folders of the user's own dbt, by the root of the project that they serve. */
   readonly dbtIncludes: Input<ReadonlyMap<string, string>>;
   /** Supplied by analysis/ to compile/. Undefined unless every column is known. */
   readonly columnsOf: (node: Node) => readonly RelationColumn[] | undefined;
 }
+
+/** Stands for the bytes of an undecodable file that are no character. */
+export const REPLACEMENT_CHARACTER = '\uFFFD';
+
+export const NOT_UNICODE = 'It is neither UTF-8 nor UTF-16, so saving it would damage it. Save it as UTF-8.';
 
 export interface WorkspaceOptions {
   readonly roots: readonly string[];
@@ -86,6 +93,7 @@ export function emptyWorkspace(options: WorkspaceOptions, columnsOf: Workspace['
     environment: input(options.environment),
     baseline: input<Baseline>({ kind: 'none', reason: 'No baseline was read.' }),
     refusals: input<ReadonlyMap<string, string>>(new Map()),
+    undecodable: input<ReadonlySet<string>>(new Set()),
     dbtIncludes: input<ReadonlyMap<string, string>>(new Map()),
     columnsOf,
   };

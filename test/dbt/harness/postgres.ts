@@ -9,7 +9,7 @@ import { join } from 'node:path';
 const DEBIAN_VERSIONS = '/usr/lib/postgresql';
 const NOBODY = 65534;
 
-function programPath(name: string) {
+export function programPath(name: string) {
   const version = existsSync(DEBIAN_VERSIONS) ? readdirSync(DEBIAN_VERSIONS).at(-1) : undefined;
   return version ? join(DEBIAN_VERSIONS, version, 'bin', name) : name;
 }

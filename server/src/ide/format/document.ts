@@ -10,7 +10,7 @@ import { isInstalledFile } from '../../project/ownership';
 import { projectAt } from '../../project/projects';
 import { scriptDialectOf } from '../../project/script-dialect';
 import { SCRIPT_EXTENSION, scriptAt } from '../../project/scripts';
-import type { Workspace } from '../../project/workspace';
+import { NOT_UNICODE, type Workspace } from '../../project/workspace';
 import { dialectOfProject } from '../../semantic/sql';
 import { sqlNodesIn } from '../node-facts';
 import { isKeptWhole, islandsOf } from './islands';
@@ -133,6 +133,8 @@ export function formatFile(workspace: Workspace, path: string, indent?: EditorIn
   const file = workspace.files.get(path);
   const dialect = dialectAt(workspace, path);
   if (!file || !dialect || !SCRIPT_EXTENSION.test(path)) return { refusal: 'It is not a SQL file of this workspace.' };
+  const unreadable = workspace.undecodable.get().has(path) ? NOT_UNICODE : workspace.refusals.get().get(path);
+  if (unreadable !== undefined) return { refusal: unreadable };
   // Braces in a plain script may be Jinja for a scheduler, or just an array in a string.
   const isPlain = /\.[sh]ql$/i.test(path) && scriptAt(workspace, path) && parseTemplate(file).errors.length > 0;
   return refusing(() => {

@@ -1,6 +1,7 @@
 import * as lsp from 'vscode-languageserver/node';
 import type { FileChange } from '../../base/edit';
 import { offsetAt } from '../../base/line-index';
+import { obstacleTo } from '../../host/write';
 import { refactoringsAt } from '../../ide/refactorings';
 import { uriOf } from '../../ide/uri';
 import { checkFile, type Finding } from '../../lint/findings';
@@ -21,7 +22,7 @@ export function registerCodeActions(session: Session, problems: Problems): lsp.S
     return created ? lsp.Command.create('Show the new file', 'refreshLens.showBeside', uriOf(created.path)) : undefined;
   };
   const offer = (action: lsp.CodeAction, changes: readonly FileChange[]): lsp.CodeAction[] =>
-    changes.every((change) => canApply(session, change))
+    changes.every((change) => canApply(session, change) && !obstacleTo(workspace, change))
       ? [{ ...action, edit: toWorkspaceEdit(session, changes), command: showCreated(changes) }]
       : [];
   const quickFix = (finding: Finding, fix: Fix): lsp.CodeAction[] =>

@@ -1,4 +1,5 @@
 import * as lsp from 'vscode-languageserver/node';
+import { obstacleTo } from '../../host/write';
 import { formatFile, isFormattable } from '../../ide/format/document';
 import { fileName } from '../../project/paths';
 import { pathOf, toTextEdit, warn } from '../convert';
@@ -6,25 +7,26 @@ import { SQL_FILES } from '../protocol';
 import type { Session } from '../session';
 
 export function registerFormatting({ connection, workspace, client, loaded }: Session): lsp.ServerCapabilities {
-  /** With format on save, the same refusal would otherwise be shown at every save. */
-  const lastRefusals = new Map<string, string>();
+  /** With format on save, the same note would otherwise be shown at every save. */
+  const lastNotes = new Map<string, string>();
+  const note = (path: string, text: string): void => {
+    if (lastNotes.get(path) !== text) warn(connection, text);
+    lastNotes.set(path, text);
+  };
   connection.onDocumentFormatting(async ({ textDocument, options }) => {
     await loaded;
     const path = pathOf(textDocument.uri);
     const file = workspace.files.get(path);
     if (!file || !isFormattable(workspace, path)) return null;
-    const result = formatFile(workspace, path, options);
-    if ('text' in result) {
-      lastRefusals.delete(path);
-      return result.text === file.text
-        ? []
-        : [toTextEdit(file, { start: 0, end: file.text.length, text: result.text })];
+    const obstacle = obstacleTo(workspace, { kind: 'edit', path, edits: [] });
+    const result = obstacle ? { refusal: obstacle.reason } : formatFile(workspace, path, options);
+    if ('refusal' in result) {
+      note(path, `${fileName(path)} was left as it is. ${result.refusal}`);
+      return null;
     }
-    if (lastRefusals.get(path) !== result.refusal) {
-      warn(connection, `${fileName(path)} was left as it is. ${result.refusal}`);
-    }
-    lastRefusals.set(path, result.refusal);
-    return null;
+    if (result.unreadLines.length === 0) lastNotes.delete(path);
+    else note(path, `Some statements of ${fileName(path)} cannot be read, so they stay as written.`);
+    return result.text === file.text ? [] : [toTextEdit(file, { start: 0, end: file.text.length, text: result.text })];
   });
 
   if (!client.textDocument?.formatting?.dynamicRegistration) return { documentFormattingProvider: true };

@@ -1,6 +1,7 @@
 import * as lsp from 'vscode-languageserver/node';
 import type { FileChange } from '../../base/edit';
 import { rangeOf } from '../../base/line-index';
+import { obstacleTo } from '../../host/write';
 import { rename, renameWithFile } from '../../ide/rename/rename';
 import { renameTargetAt, type Refusal } from '../../ide/rename/target';
 import { fileAt, type Workspace } from '../../project/workspace';
@@ -66,6 +67,8 @@ export function registerRename(session: Session): lsp.ServerCapabilities {
     const target = targetAt(path, offset);
     if (!target) return null;
     const { changes, warnings } = unlessRefused(rename(target.node, newName));
+    const obstacle = changes.map((change) => obstacleTo(workspace, change)).find(Boolean);
+    if (obstacle) unlessRefused({ refusal: `The rename would change ${obstacle.path}. ${obstacle.reason}` });
     return { edit: toWorkspaceEdit(session, changes), warnings, offer: offered(workspace, changes) };
   });
   const agreed = async (warnings: readonly string[]): Promise<boolean> =>
@@ -89,10 +92,12 @@ export function registerRename(session: Session): lsp.ServerCapabilities {
     lastOffer = undefined;
     const { edit, notes } = await answer(session, token, () => {
       const results = moves.flatMap(({ path, to }) => renameWithFile(workspace, path, to) ?? []);
-      const changes = results.flatMap((result) => ('refusal' in result ? [] : result.changes));
+      const wanted = results.flatMap((result) => ('refusal' in result ? [] : result.changes));
+      const changes = wanted.filter((change) => !obstacleTo(workspace, change));
+      const obstacles = wanted.flatMap((change) => obstacleTo(workspace, change)?.message ?? []);
       return {
         edit: changes.length > 0 ? toWorkspaceEdit(session, changes) : null,
-        notes: results.flatMap((result) => ('refusal' in result ? result.refusal : result.warnings)),
+        notes: [...results.flatMap((result) => ('refusal' in result ? result.refusal : result.warnings)), ...obstacles],
       };
     });
     if (notes.length > 0) warn(connection, notes.join(' '));

@@ -50,7 +50,7 @@ export const unreadableFile = defineRule<WorkspaceFile>({
   name: 'unreadable-file',
   severity: 'info',
   summary: 'A file, or a part of one, was not checked, because it could not be read or is past a limit.',
-  harm: 'Nothing in it is known. Split the file, or list it under `exclude` in `refresh-lens.yml`. See [limits](../limits.md).',
+  harm: 'What was not read is not known. Save the file as UTF-8, split it, or list it under `exclude` in `refresh-lens.yml`. See [limits](../limits.md).',
   check(subject, report) {
     reportProblems('unreadable-file')(subject, report);
     for (const { tree, map } of sqlIn(subject)) {
