@@ -7,6 +7,10 @@ const SECTION_MARKER =
 /** Whether text between two statements may put them in different migrations or cells. */
 export const dividesSections = (gap: string): boolean => SECTION_MARKER.test(gap);
 
+/** The markers that no ordinary comment resembles, so they may be taken to end a statement that has no semicolon. */
+export const MARKER_LINE =
+  /^-- ?(?:COMMAND -{3}|MAGIC\b|DBTITLE |(?:CELL|METADATA|MARKDOWN) \*{3}|%%|\+goose |\+migrate |migrate:|changeset \S+:).*/gm;
+
 const FIRST_LINE_MARKER =
   /^(?:#!|--[ \t]*(?:liquibase formatted sql|databricks notebook source|atlas:|no-transaction|:disable-transaction)).*\r?\n/i;
 

@@ -3,10 +3,10 @@ import { firstIndexWhere } from '../../base/bisect';
 import type { Span } from '../../base/source-file';
 import type { Syntax } from '../../dialects/dialect';
 import { skipSpace, skipSpaceBack } from '../../jinja/white-space';
+import { MARKER_LINE } from '../../lint/tool-markers';
 import { blockCommentEnd, lineEnd, matchEnd, startsLine } from '../../sql/lexemes';
 import { END_OF_BATCH, tokenize, type Token } from '../../sql/tokens';
 import type { Island } from './islands';
-import { SECTION_MARKER } from './markers';
 
 export interface Atom extends Span {
   /**
@@ -34,7 +34,7 @@ export const isOperatorCharacter = (character = ''): boolean => /[-+*/<>=~!@#%^&
 
 /** No engine has an operator that is one of these and a minus. */
 const COMPARISON_WITH_NEGATIVE = /(?:=|<=|>=|<>)-(?=[\w.( ])/y;
-const MARKER_HERE = new RegExp(SECTION_MARKER, 'my');
+const MARKER_HERE = new RegExp(MARKER_LINE, 'my');
 const DISABLED = /\/\* *sql-formatter-disable *\*\/[^]*?(?:\/\* *sql-formatter-enable *\*\/|$)/y;
 
 class AtomReader {

@@ -28,7 +28,8 @@ function mayPart(before: Side, after: Side, proposed: string): boolean {
   const left = symbolOf(before);
   const right = symbolOf(after);
   if (left === '(' || left === ',' || left === ';') return true;
-  if (right === '(') return OPERATORS.has(left) || ((before.kind === 'word' || left === ')') && proposed.includes('\n'));
+  if (right === '(')
+    return OPERATORS.has(left) || ((before.kind === 'word' || left === ')') && proposed.includes('\n'));
   if (PUNCTUATION.has(right)) return true;
   if (left === ')' && after.kind === 'word')
     return proposed.includes('\n') || KEYWORDS_AFTER_BRACKET.has(after.text.toLowerCase());

@@ -7,9 +7,9 @@ import { atomsOf, type Atom } from './atoms';
 import { breaksIn, gapBetween, wouldBeCommand, type Gap, type Side } from './gaps';
 import type { Island } from './islands';
 import { wordsThatMayChangeCase } from './letter-case';
-import { silencedLinesIn } from './markers';
 import { changesCase } from './options';
 import { holdsItsLine, propose, type Proposal } from './proposal';
+import { silencedLinesIn } from './silenced-lines';
 import { SpanSet } from './span-set';
 import type { Statements } from './statements';
 

@@ -4,10 +4,10 @@ import type { Span } from '../../base/source-file';
 import { Unknown } from '../../base/unknown';
 import type { Dialect } from '../../dialects/dialect';
 import type { Template } from '../../jinja/syntax/tree';
+import { MARKER_LINE } from '../../lint/tool-markers';
 import { gapEnd, matchEnd, startsLine } from '../../sql/lexemes';
 import { parseSql } from '../../sql/parse';
 import type { Statement } from '../../sql/statement-tree';
-import { SECTION_MARKER } from './markers';
 import { sketchOf, type SketchPiece, type Way } from './sketch';
 import { SpanSet } from './span-set';
 
@@ -52,7 +52,7 @@ class SketchedSql {
       sql += kind === 'text' ? template.source.value.slice(start, end) : STAND_INS[kind];
     }
     // A cell or a migration ends its last statement, with or without a semicolon.
-    this.sql = sql.replace(SECTION_MARKER, (marker) => ';'.padEnd(marker.length));
+    this.sql = sql.replace(MARKER_LINE, (marker) => ';'.padEnd(marker.length));
   }
 
   /** Of the character at an offset of the SQL. */

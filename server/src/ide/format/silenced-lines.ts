@@ -1,11 +1,6 @@
-// Comments that another tool reads, so that their place on a line matters.
 import { lineAt } from '../../base/lines';
 import type { SourceFile, Span } from '../../base/source-file';
 import { suppressionsIn } from '../../lint/suppression';
-
-/** A line that starts a notebook's cell or a step of a migration. */
-export const SECTION_MARKER =
-  /^-- ?(?:COMMAND -{3}|MAGIC\b|DBTITLE |(?:CELL|METADATA|MARKDOWN) \*{3}|%%|\+goose |\+migrate |migrate:|changeset \S+:).*/gm;
 
 /** SQLFluff's way to silence a line. */
 const NO_QA = /(?:--|\/\*)[ \t]*noqa\b/g;
