@@ -25,6 +25,7 @@ describe('between two statements that are laid out', () => {
     ['databricks', '%run ./a,b\n-- MAGIC %md  \n-- MAGIC a,b'],
     ['postgres', 'select a,b frum t wher a=1;'],
     ['postgres', 'select a,b from t where;'],
+    ['clickhouse', 'with a as (select 1) insert into t format TSV\n1\ta\n2\tb;'],
     ['postgres', 'create or replace thing  a(b,c);'],
     ['sqlserver', 'begin\n  select a,b from t\n  what is,this\nend;'],
   ])('%s: %j stays byte for byte', (dialect, kept) => {
@@ -47,6 +48,10 @@ test.each([
   const result = formattedScript(`select a,b;\n${statement}${rows}`, dialect);
   expect(result.slice(0, LAID_OUT.length)).toBe(LAID_OUT);
   expect(result.slice(-(head + rows).length)).toBe(head + rows);
+});
+
+test("an export's query is laid out", () => {
+  expect(formattedScript("insert overwrite directory '/a' select a,b;", 'hive')).toContain(LAID_OUT);
 });
 
 test('rows in a template are kept too', () => {
@@ -78,6 +83,7 @@ describe('characters that touch', () => {
     ['snowflake', '$1 from @"My Stage"/a+b', '@"My Stage"/a+b'],
     ['snowflake', '$1 from @%t/{{ day }}/a+b', '@%t/{{ day }}/a+b'],
     ['snowflake', '$1 from @{{ stage }}/a+b', '@{{ stage }}/a+b'],
+    ['snowflake', '$1 from @s/a , t', '@s/a ,'],
     [undefined, '$1 from @s/a+b', '@s/a+b'],
   ])('%s: %s holds %s', (dialect, sql, whole) => {
     expect(formattedScript(`select a,b;\nselect ${sql};`, dialect)).toContain(whole);

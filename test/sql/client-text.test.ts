@@ -64,6 +64,7 @@ test.each([
   ['clickhouse', 'insert into t format TSV', "\n1\tit's\n\n2\t\n", ''],
   ['clickhouse', 'insert into t (a) settings b = 1 format CSV', ' 1;\n2', '\n\n-- next\nselect 1'],
   ['clickhouse', 'insert into t format JSONEachRow', ' {"a": 1}', ';\nselect 1'],
+  ['clickhouse', '${settings}\ninsert into t format CSV', '\n1,a\n', ''],
   ['generic', "insert into t select a from input('a String') format CSV", '\n# a\n', ''],
 ])('%s: rows follow %s', (dialect, head, rows, rest) => {
   expect(textsOf('directive', head + rows + rest, dialect).at(-1)).toBe(rows);

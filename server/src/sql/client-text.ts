@@ -20,7 +20,8 @@ const SQLCMD_COMMAND = /!!|:(?:setvar|r|connect|on error|out|error|exit|quit|res
 /** sqlcmd reads its commands at the start of any line, also in the middle of a batch. */
 export const isSqlcmdCommand = (text: string, start: number): boolean => matchEnd(SQLCMD_COMMAND, text, start) > start;
 
-const LINE_STATEMENT = /(?:spool|whenever|define|undefine|connect|column|variable|use)\s|set[ \t]+\w+[ \t]+\w|exec(?:ute)?[ \t]+[\w.]+\(/iy;
+const LINE_STATEMENT =
+  /(?:spool|whenever|define|undefine|connect|column|variable|use)\s|set[ \t]+\w+[ \t]+\w|exec(?:ute)?[ \t]+[\w.]+\(/iy;
 
 /** The parser reads these, but they need no semicolon, so a client's command may stand on the next line. */
 export const endsWithItsLine = (text: string, start: number): boolean => matchEnd(LINE_STATEMENT, text, start) > start;

@@ -105,6 +105,9 @@ class Tokenizer {
     if (kind === 'word' && this.mayStartStatement(start)) {
       if (endsWithItsLine(text, start) && startsLine(text, start)) this.lineStatementEnd = lineEnd(text, start);
       this.rowFinder = rowFinderFor(word, text);
+    } else if ((word === 'insert' || word === 'copy') && startsLine(text, start)) {
+      // What stands before the verb may be a placeholder, or a statement with no semicolon.
+      this.rowFinder = rowFinderFor(word, text);
     }
     const rowsEnd = this.rowFinder?.next(word, end, endsStatement);
     this.isBetweenStatements = endsStatement || this.loneSlashes.at(-1) === this.tokens.length - 1;

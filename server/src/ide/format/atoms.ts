@@ -32,6 +32,8 @@ export function masked(text: string, islands: readonly Island[]): string {
 
 export const isOperatorCharacter = (character = ''): boolean => /[-+*/<>=~!@#%^&|?]/.test(character);
 
+export const isStagePath = (text: string): boolean => text.startsWith('@') && text.includes('/');
+
 /** No engine has an operator that is one of these and a minus. */
 const COMPARISON_WITH_NEGATIVE = /(?:=|<=|>=|<>)-(?=[\w.( ])/y;
 const MARKER_HERE = new RegExp(MARKER_LINE, 'my');
@@ -126,7 +128,7 @@ class AtomReader {
   /** The name of a file in a stage may hold a comma. */
   private continuesStage(last: Atom, { word, end }: Token): boolean {
     const { sql } = this;
-    if (sql[last.start] !== '@' || !sql.slice(last.start, last.end).includes('/')) return false;
+    if (!isStagePath(sql.slice(last.start, last.end))) return false;
     return word === ',' ? skipSpace(sql, end) === end : !['(', ')', ';'].includes(word);
   }
 }

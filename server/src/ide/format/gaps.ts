@@ -1,7 +1,7 @@
 // Which of sql-formatter's proposals for the white space between two atoms are safe to take.
 import { wordSet } from '../../base/word-set';
 import type { Syntax } from '../../dialects/dialect';
-import { isOperatorCharacter, type Atom } from './atoms';
+import { isOperatorCharacter, isStagePath, type Atom } from './atoms';
 
 /** Spaces, or else a number of line breaks. */
 export type Gap = string | number;
@@ -40,6 +40,7 @@ function mayJoin(before: Side, after: Side, syntax: Syntax): boolean {
   const left = symbolOf(before);
   const right = symbolOf(after);
   if (right === '(' && before.kind === 'word') return !syntax.spaceEndsCall;
+  if (right === ',' && isStagePath(before.text)) return false;
   if (['(', '['].includes(left) || [')', ']', ',', ';'].includes(right)) return true;
   if (isOperatorCharacter(before.text.at(-1)) && isOperatorCharacter(after.text[0])) return false;
   return (OPERATORS.has(left) && isPlain(after)) || (isPlain(before) && OPERATORS.has(right));

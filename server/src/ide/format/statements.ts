@@ -144,7 +144,10 @@ class StatementSorter {
     }
   }
 
-  private mayBeLaidOut({ kind, start, end }: Statement): boolean {
+  private mayBeLaidOut(statement: Statement): boolean {
+    const { kind, start, end } = statement;
+    // An export such as `INSERT OVERWRITE DIRECTORY … SELECT` is mostly its query.
+    if (kind === 'copy') return statement.from?.kind === 'query' && statement.from.end === end;
     return kind === 'transaction' ? BARE_TRANSACTION.test(this.sketch.sql.slice(start, end)) : LAID_OUT_KINDS.has(kind);
   }
 

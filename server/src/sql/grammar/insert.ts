@@ -79,7 +79,8 @@ function insertHead(
 function insert(cursor: Cursor, withClause: WithClause, mode: Insert['mode']): Insert {
   const node = insertHead(cursor, withClause, mode);
   if (cursor.at('format', 'values')) cursor.advance();
-  if (cursor.at('format') || cursor.at('from', 'infile')) cursor.skipUntil(() => false);
+  if (cursor.take('format')) identifier(cursor);
+  else if (cursor.at('from', 'infile')) cursor.skipUntil(() => false);
   else if (cursor.take('exec') || cursor.take('execute')) procedureCall(cursor);
   else if (!cursor.syntax.transactSql && cursor.take('set')) readAssignedRow(cursor, node);
   else if (!cursor.takeAll('default', 'values')) node.query = query(cursor);
