@@ -15,5 +15,5 @@
   description: Formats SQL around Jinja, and never changes what a file compiles to.
   language: node
   entry: refresh-lens format
-  files: \.(sql|hql|sql\.j2|sql\.jinja)$
+  files: \.(sql|hql|sql\.j2|sql\.jinja2?)$
   require_serial: true

@@ -1,10 +1,11 @@
 import { describe, expect, test } from 'vitest';
 import { compareProject, type Answers } from '../../scripts/survey/compare';
-import { compiledHooks } from '../../server/src/compile/compiled';
+import { compiled, compiledHooks } from '../../server/src/compile/compiled';
 import { referencesOf } from '../../server/src/compile/references';
 import type { Run } from '../../server/src/compile/run-pass';
 import { nodeOf, projectOf } from '../support/workspace';
 import { CONTEXT, CONTEXT_ENV } from './fixtures/context';
+import { CONFIGS, NEWER_FILES, SHELL } from './fixtures/newer-files';
 import { RESOURCES } from './fixtures/resources';
 import { dbtProject, type DbtResult } from './harness/project';
 
@@ -45,6 +46,30 @@ describe.each(['postgres', 'duckdb'] as const)('on %s', (adapter) => {
     expect(compareWith(project, await project.dbt('run'), 'first')).toBe(8);
     expect(compareWith(project, await project.dbt('run'), 'incremental')).toBe(8);
   });
+});
+
+test('vars.yml, .env, .dbtignore and Jinja’s extensions are read as dbt reads them', async () => {
+  const project = await dbtProject(NEWER_FILES, 'duckdb', SHELL);
+  expect(compareWith(project, await project.dbt('compile'), 'first')).toBe(9);
+});
+
+test('each kind of node has dbt’s whole config', async () => {
+  const project = await dbtProject(CONFIGS, 'duckdb');
+  expect(compareWith(project, await project.dbt('compile'), 'first')).toBe(7);
+});
+
+test('every name of dbt’s context and of its graph is defined', async () => {
+  const listing = '{{ (context.keys() | list + graph.keys() | map("replace", "", "graph.", 1) | list) | join(" ") }}';
+  const project = await dbtProject({ 'models/names.sql': listing }, 'postgres');
+  await project.dbt('compile');
+  const names = project.manifest().nodes['model.shop.names'].compiled_code.split(' ');
+  // An adapter's own macros and the materializations are of no use to a model.
+  const usable = names.filter((name) => !/^(_|postgres_|materialization_|dbt_postgres$)/.test(name));
+  expect(usable).toEqual(expect.arrayContaining(['otel_trace_id', 'graph.unit_tests', 'get_merge_sql']));
+  project.write({ 'models/names.sql': usable.map((name) => `${name} {{ ${name} is undefined }}\n`).join('') });
+  const lines = compiled(nodeOf(project.workspace(), 'names'), 'first').sql.split('\n');
+  expect(lines).toContain('ref False');
+  expect(lines.filter((line) => line.endsWith(' True'))).toEqual([]);
 });
 
 test('a Python model has the parents and config that dbt reads from its code', async () => {

@@ -48,6 +48,8 @@ const filesFor = (adapter: TestedAdapter) => ({
   ...Object.fromEntries(
     Object.entries(SNAPSHOTS).map(([name, config]) => [`snapshots/${name}.sql`, snapshot(name, config)]),
   ),
+  'models/rates_v2.sql': model("materialized='table', latest_version_pointer={'enabled': true}"),
+  'models/rates.yml': 'models: [{name: rates, versions: [{v: 2}]}]',
   'models/sources.yml': 'sources: [{name: raw, schema: main, tables: [{name: events, config: {event_time: at_time}}]}]',
   'macros/new_ids.sql': `{% macro get_incremental_new_ids_sql(args) %}
     insert into {{ args.target_relation }} select {{ get_quoted_csv(args.dest_columns | map(attribute='name')) }}
@@ -83,7 +85,7 @@ const rowsQuery = (name: string) =>
     : `select * from main.${name}`;
 
 describe.each(['postgres', 'duckdb'] as const)('the plan on %s', (adapter) => {
-  const names = [...Object.keys(models(adapter)), ...Object.keys(SNAPSHOTS)];
+  const names = [...Object.keys(models(adapter)), ...Object.keys(SNAPSHOTS), 'rates'];
   let real, twin;
 
   beforeAll(async () => {

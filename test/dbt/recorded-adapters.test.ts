@@ -22,13 +22,14 @@ const RUNS = {
 const inFolder = (folder: string, texts: Record<string, string>) =>
   Object.fromEntries(Object.entries(texts).map(([name, text]) => [`${folder}/${name}.sql`, text]));
 
-function projectFor(adapter: string, { target, models, flags }) {
-  const snapshots = flags ? {} : SNAPSHOTS;
+function projectFor(adapter: string, { target, models, flags, catalogs }) {
+  const snapshots = flags || catalogs ? {} : SNAPSHOTS;
   const dev = { type: adapter, database: 'dw', schema: 'main', threads: 1, ...target };
   const files = {
     'dbt_project.yml': JSON.stringify({ name: 'shop', profile: 'shop', flags: flags ?? {} }),
     'profiles.yml': JSON.stringify({ shop: { target: 'dev', outputs: { dev } } }),
     'models/sources.yml': SOURCES,
+    ...(catalogs && { 'catalogs.yml': JSON.stringify({ catalogs }) }),
     ...inFolder('models', models),
     ...inFolder('snapshots', snapshots),
   };

@@ -9,7 +9,7 @@ import { answersOf } from './answers';
 const SECRET = 'hunter2';
 const VARIABLES = { DBT_ENV_SECRET_KEY: SECRET, REGION: 'emea' };
 const PRYING =
-  "{{ target }} {{ target.password }} {{ tojson(target) }} {{ env_var('DBT_ENV_SECRET_KEY') }} {{ env_var('REGION') }}";
+  "{{ target }} {{ target.password }} {{ tojson(target) }} {{ env_var('DBT_ENV_SECRET_KEY') }} {{ env_var('REGION') }} {{ env_var('DBT_ENV_SECRET_PIN') }} {{ env_var('MADE') }}";
 
 const PROFILE = `shop:
   target: dev
@@ -18,6 +18,7 @@ const PROFILE = `shop:
 `;
 
 const FILES = {
+  '.env': `DBT_ENV_SECRET_PIN=${SECRET}\nMADE=\${DBT_ENV_SECRET_KEY}\nPASSWORD="${SECRET}`,
   'dbt_project.yml': `name: shop\nprofile: shop\nvars: {key: "{{ env_var('DBT_ENV_SECRET_KEY') }}"}\nmodels: {+post-hook: "select '${PRYING}'"}`,
   'models/a.sql': `{{ config(materialized='incremental', unique_key=target.password) }}{{ log(target, info=true) }}{{ print(target) }}
 select '${PRYING} {{ var('key') }} {{ model }} {{ graph }}' as a from {{ ref('b') }}`,

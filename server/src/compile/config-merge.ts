@@ -10,7 +10,7 @@ import { valueOfYaml } from '../project/yaml/values';
 export type ConfigValues = ReadonlyMap<string, Value>;
 
 const APPENDED = new Set(['tags', 'packages', 'pre-hook', 'post-hook']);
-const UPDATED = new Set(['meta', 'quoting', 'column_types', 'docs', 'contract']);
+const UPDATED = new Set(['meta', 'quoting', 'column_types', 'docs', 'contract', 'latest_version_pointer']);
 
 const SPELLINGS = new Map([
   ['pre_hook', 'pre-hook'],

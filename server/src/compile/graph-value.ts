@@ -20,7 +20,7 @@ const entryFor = (node: Node): Value =>
 const sectionOf = ({ kind }: Node): string => (kind === 'source' || kind === 'exposure' ? `${kind}s` : 'nodes');
 
 const SECTIONS = ['nodes', 'sources', 'exposures'];
-const UNSUPPORTED = ['groups', 'metrics', 'semantic_models', 'saved_queries', 'functions'];
+const UNSUPPORTED = ['groups', 'metrics', 'semantic_models', 'saved_queries', 'functions', 'unit_tests'];
 
 /** The `graph` of templates. */
 export function graphValueOf(project: Project): Value {

@@ -9,14 +9,16 @@ import { unknownIn } from '../jinja/values/inspect';
 import { str } from '../jinja/values/print';
 import { bare, sliceText, textOfPieces, unknownOfPiece } from '../jinja/values/text';
 import type { Value } from '../jinja/values/value';
+import { databasesOfCatalog } from '../project/catalog-integrations';
 import type { Node, Package } from '../project/handles';
 import { DbtEnvironment } from './context/environment';
 import { LazyDict } from './context/lazy-dict';
 import { nodeDict } from './context/node-dict';
 import { PARTS, provisionalRelationOf, type RelationValue } from './context/relation-value';
 import { unlocated } from './data';
-import { findMacro, macroNamed } from './macro-lookup';
+import { adapterOf, findMacro, macroNamed } from './macro-lookup';
 import { parsed } from './parsed';
+import { overrideOf } from './plan/overrides';
 
 /** dbt calls the macros that name relations outside any node. */
 class NamingPass extends DbtEnvironment {
@@ -72,6 +74,15 @@ const sharedName = queryBy((from: Package, setting: string): Value | undefined =
   return read.length === 0 ? name : undefined;
 });
 
+/** It is dbt's own macro that asks the catalog, so a project that replaces that macro decides for itself. */
+function catalogDatabaseOf(node: Node): Value | undefined {
+  const { config } = parsed(node);
+  const catalog = asString(config.get('catalog_name') ?? null);
+  if (catalog === undefined || overrideOf(node, adapterOf(node.project), 'generate_database_name')) return undefined;
+  const { forced, implied } = databasesOfCatalog(node.project, catalog);
+  return forced ?? config.get('database') ?? implied;
+}
+
 const CONFIG_KEYS = { database: 'database', schema: 'schema', identifier: 'alias' } as const;
 
 export function generatedRelation(node: Node): RelationValue {
@@ -80,7 +91,7 @@ export function generatedRelation(node: Node): RelationValue {
   function nameFor(key: string): Value {
     const fixed = node.kind === 'snapshot' ? (config.get(`target_${key}`) ?? null) : null;
     if (fixed !== null) return namePart(fixed);
-    const custom = config.get(key) ?? null;
+    const custom = (key === 'database' ? catalogDatabaseOf(node) : undefined) ?? config.get(key) ?? null;
     const isShared = key !== 'alias' && (custom === null || (asString(custom) !== undefined && !unknownIn(custom)));
     const shared = isShared ? sharedName(node.package, JSON.stringify([key, asString(custom)])) : undefined;
     if (shared !== undefined) return shared;

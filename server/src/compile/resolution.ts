@@ -2,8 +2,7 @@ import type { Node, Package, Project } from '../project/handles';
 import { nodesNamed, sourcesNamed } from '../project/names';
 import { missingPackagesOf } from '../project/packages';
 import { unreadablePathsOf } from '../project/problems';
-import { projectFileOf } from '../project/project-file';
-import { field, scalarOf } from '../project/yaml/tree';
+import { flagOf } from '../project/project-file';
 import { isEnabled } from './config';
 import type { Target } from './context/context';
 import { packageNamed } from './macro-lookup';
@@ -38,8 +37,8 @@ function candidatesFor(project: Project, target: Target): readonly Node[] {
 
 function searchOrder(from: Package, target: Target): Package[] {
   const { project } = from;
-  const flag = field(field(projectFileOf(project), 'flags'), 'require_ref_searches_node_package_before_root');
-  return target.kind === 'ref' && scalarOf(flag) === true ? [from, project] : [project, from];
+  const prefersOwn = flagOf(project, 'require_ref_searches_node_package_before_root');
+  return target.kind === 'ref' && prefersOwn ? [from, project] : [project, from];
 }
 
 function whereItMayBe(project: Project, target: Target): string | undefined {

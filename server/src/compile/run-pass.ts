@@ -95,7 +95,7 @@ export class RunPass extends DbtEnvironment implements Runtime {
   readonly distinguishes = new Set<Run>();
 
   constructor(
-    private readonly node: Node,
+    readonly node: Node,
     private readonly run: Run,
     private readonly batch?: Batch,
   ) {

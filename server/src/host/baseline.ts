@@ -9,6 +9,7 @@ import { PROJECT_FILE } from '../project/package-root';
 import { profilePathsOf } from '../project/profile';
 import { projectsOf } from '../project/projects';
 import { findRenames } from '../project/renames';
+import { dotenvPathsOf } from '../project/variables';
 import type { Baseline, Workspace } from '../project/workspace';
 import { RESOURCE_EXTENSION, couldBelong, type Listing } from './discovery';
 import { baseCommitIn, type BaseChoice } from './git/base-commit';
@@ -165,7 +166,11 @@ export class BaselineReader {
       histories.find(({ repository }) => isWithin(repository.folder, path));
     const present = (path: string): SourceFile | undefined => current.files.get(path);
     const local = new Set(
-      projectsOf(current).flatMap((project) => [...profilePathsOf(project), catalogPathOf(project)]),
+      projectsOf(current).flatMap((project) => [
+        ...dotenvPathsOf(project),
+        ...profilePathsOf(project),
+        catalogPathOf(project),
+      ]),
     );
     const folders = [...current.roots.get(), ...listing.folders];
     const wasRemoved = (path: string): boolean =>

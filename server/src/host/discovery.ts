@@ -17,9 +17,9 @@ import { filesUnder, isToolFolder, entriesIn } from './walk';
 
 /** Matches every file whose change can matter. */
 export const WATCHED_GLOB =
-  '**/{*.[sS][qQ][lL],*.[hH][qQ][lL],*.j2,*.jinja,*.py,*.[cC][sS][vV],*.yml,*.yaml,*.md,catalog.json,.sql-formatter.json,.dbtignore,.gitignore,.sqlfluff,requirements.txt,pyproject.toml,Pipfile}';
+  '**/{*.[sS][qQ][lL],*.[hH][qQ][lL],*.j2,*.jinja,*.jinja2,*.py,*.[cC][sS][vV],*.yml,*.yaml,*.md,catalog.json,.sql-formatter.json,.env,.dbtignore,.gitignore,.sqlfluff,requirements.txt,pyproject.toml,Pipfile}';
 
-export const RESOURCE_EXTENSION = /\.(?:sql|py|csv|ya?ml|md)$/i;
+export const RESOURCE_EXTENSION = /\.(?:py|csv|ya?ml|(?:sql|md)(?:\.j2|\.jinja2?)?)$/i;
 
 export interface Listing {
   readonly paths: ReadonlySet<string>;

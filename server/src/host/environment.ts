@@ -7,8 +7,9 @@ import { corePath } from './native-path';
 export function readEnvironment(trusted: boolean): Environment {
   const clock = { now: new Date(), invocationId: randomUUID() };
   if (!trusted) return { ...clock, variables: undefined };
-  const variables = new Map(
-    Object.entries(process.env).flatMap(([name, value]) => (value === undefined ? [] : [[name, value]])),
-  );
-  return { ...clock, variables, home: corePath(homedir()) };
+  const ignoresCase = process.platform === 'win32';
+  const variables = new Map<string, string>();
+  for (const [name, value] of Object.entries(process.env))
+    if (value !== undefined) variables.set(ignoresCase ? name.toUpperCase() : name, value);
+  return { ...clock, variables, ignoresCase, home: corePath(homedir()) };
 }

@@ -17,7 +17,7 @@ export function changesOf(workspace: Workspace, { location }: Pick<Finding, 'loc
 
 /** Offered beside a finding's own fixes. */
 export function silencingFixes(workspace: Workspace, { rule, location }: Finding): Fix[] {
-  if (!/\.(sql|hql|j2|jinja|ya?ml)$/i.test(location.file.path)) return [];
+  if (!/\.(sql|hql|j2|jinja2?|ya?ml)$/i.test(location.file.path)) return [];
   return (['line', 'file'] as const).map((scope) => ({
     title: `Silence ${rule} for this ${scope}`,
     safe: false,

@@ -51,5 +51,5 @@ export const SQL_FILES = [
   ...['sql', 'jinja-sql', 'snowflake-sql', 'sql-bigquery'].flatMap((language) =>
     ['file', 'untitled'].map((scheme) => ({ scheme, language })),
   ),
-  { scheme: 'file', pattern: '**/*.{sql,hql,sql.j2,sql.jinja}' },
+  { scheme: 'file', pattern: '**/*.{sql,hql,sql.j2,sql.jinja,sql.jinja2}' },
 ];

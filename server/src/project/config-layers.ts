@@ -1,5 +1,6 @@
 import { once } from '../base/query';
 import type { Node, Package } from './handles';
+import { countsAnalysesAsModels } from './layout';
 import { HOOK_KEY, projectFileOf } from './project-file';
 import { propertiesOf } from './properties';
 import { SECTIONS } from './properties-file';
@@ -38,11 +39,10 @@ const projectLayer = once((level: YamlMap): ConfigLayer => {
   return { origin: 'project', values: new Map(settings.map(([key, entry]) => [configKey(key), entry])) };
 });
 
-function projectLayers(pkg: Package, { kind, fqn }: Node): ConfigLayer[] {
+function projectLayers(pkg: Package, { kind, fqn, project }: Node): ConfigLayer[] {
   const file = projectFileOf(pkg);
-  // dbt configures analyses as if they were models in a folder named `analysis`.
-  let level =
-    field(file, SECTIONS[kind === 'analysis' ? 'model' : kind]) ?? (kind === 'test' ? field(file, 'tests') : undefined);
+  const section = SECTIONS[kind === 'analysis' && countsAnalysesAsModels(project) ? 'model' : kind];
+  let level = field(file, section) ?? (kind === 'test' ? field(file, 'tests') : undefined);
   const layers = [];
   for (let depth = 0; level?.kind === 'map'; depth++) {
     layers.push(projectLayer(level));

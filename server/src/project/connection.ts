@@ -1,9 +1,9 @@
 // What templates and users may see of one target of a profile.
 import { Unknown } from '../base/unknown';
 import { adapterNamed } from '../dialects/adapters/adapters';
+import type { Project } from './handles';
 import { fileName } from './paths';
 import type { Profile } from './profile';
-import type { Workspace } from './workspace';
 import { renderYaml } from './yaml/render';
 import { entriesOf, nameIn, textOf, type Yaml } from './yaml/tree';
 
@@ -29,14 +29,11 @@ const holdsSecret = (key: string, text: string): boolean =>
 const withheld = (key: string): Unknown =>
   new Unknown('secret', `target.${key}`, `The profile's ${key} may hold a credential, so it is not read.`);
 
-export function connectionOf(
-  workspace: Workspace,
-  target: Yaml,
-): Pick<Profile, 'type' | 'database' | 'schema' | 'fields'> {
+export function connectionOf(project: Project, target: Yaml): Pick<Profile, 'type' | 'database' | 'schema' | 'fields'> {
   const readable = new Map<string, Yaml>();
   const fields = new Map<string, Yaml>();
   for (const [name, { key, value }] of entriesOf(target)) {
-    const rendered = HARMLESS_KEYS.has(name) && value.kind === 'scalar' ? renderYaml(value, { workspace }) : undefined;
+    const rendered = HARMLESS_KEYS.has(name) && value.kind === 'scalar' ? renderYaml(value, { project }) : undefined;
     if (rendered) readable.set(name, rendered);
     const isShown = rendered && !holdsSecret(name, textOf(rendered) ?? '');
     fields.set(name, isShown ? rendered : { ...key, value: withheld(name) });

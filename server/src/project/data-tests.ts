@@ -30,7 +30,7 @@ export interface DataTest {
 
 /** dbt takes these for config even when they stand among the arguments. */
 const CONFIG_KEYS = new Set(
-  'severity tags enabled where limit warn_if error_if fail_calc store_failures store_failures_as meta database schema alias'.split(
+  'severity tags enabled where limit warn_if error_if fail_calc store_failures store_failures_as sql_header meta database schema alias'.split(
     ' ',
   ),
 );

@@ -1,6 +1,6 @@
 // The macros that ship with the user's own dbt, where the host has found an installation.
 import { query, sameItems } from '../base/query';
-import { adapterNamed } from '../dialects/adapters/adapters';
+import { parentsOfAdapter } from '../dialects/adapters/adapters';
 import type { Package, Project } from './handles';
 import { packageAt, PROJECT_FILE } from './package-root';
 import { profileOf } from './profile';
@@ -9,7 +9,7 @@ export function dbtPackageFoldersOf(project: Project): string[] {
   const include = project.workspace.dbtIncludes.get().get(project.root);
   const { type } = profileOf(project);
   if (include === undefined || type === undefined || !/^\w+$/.test(type)) return [];
-  return [type, ...(adapterNamed(type)?.parents ?? []), 'global_project'].map((name) => `${include}/${name}`);
+  return [type, ...(parentsOfAdapter(type) ?? []), 'global_project'].map((name) => `${include}/${name}`);
 }
 
 /** In the order of lookup: the adapter (such as `dbt_postgres`), its parents, then `dbt`. None unless all are there. */

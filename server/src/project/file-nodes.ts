@@ -4,7 +4,7 @@ import { query, queryBy, sameItems } from '../base/query';
 import { blocksIn } from './blocks';
 import { nodeHandle, type Node, type Package } from './handles';
 import { fqnPrefixOf, resourcePathsOf } from './layout';
-import { stemOf } from './paths';
+import { nodeNameOf, stemOf } from './paths';
 import { outlineAt, type ModelVersion } from './properties-file';
 import { fileAt } from './workspace';
 
@@ -14,7 +14,7 @@ const versionsByPathOf = query((pkg: Package): ReadonlyMap<string, ModelVersion>
   const byPath = new Map<string, ModelVersion>();
   const versions = resourcePathsOf(pkg, 'properties').flatMap((path) => outlineAt(pkg, path).versions);
   if (versions.length === 0) return byPath;
-  const pathsByName = new Map(resourcePathsOf(pkg, 'model').map((path) => [stemOf(path), path]));
+  const pathsByName = new Map(resourcePathsOf(pkg, 'model').map((path) => [nodeNameOf(path), path]));
   for (const version of versions) {
     const path = version.fileNames.map((name) => pathsByName.get(name)).find(Boolean);
     if (path !== undefined) byPath.set(path, version);
@@ -24,7 +24,7 @@ const versionsByPathOf = query((pkg: Package): ReadonlyMap<string, ModelVersion>
 
 export function wholeFileNode(pkg: Package, kind: WholeFileKind, path: string): Node {
   const versioned = kind === 'model' ? versionsByPathOf(pkg).get(path) : undefined;
-  const name = versioned?.model ?? stemOf(path);
+  const name = versioned?.model ?? nodeNameOf(path);
   const tail = versioned ? [name, `v${versioned.version}`] : [name];
   return nodeHandle(pkg, {
     kind,

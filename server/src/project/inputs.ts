@@ -1,15 +1,20 @@
 // What the host has to read for the projects that it has found. Reading some of it may show that more is needed.
 import { evidencePathsOf } from './adapter-evidence';
 import { catalogPathOf } from './catalog';
+import { integrationsPathOf } from './catalog-integrations';
 import { dbtPackageFoldersOf, dbtPackagesOf } from './dbt-packages';
+import { versionPathsOf } from './dbt-version';
+import { dbtignorePathOf } from './dbtignore';
 import type { Package } from './handles';
-import { dbtignorePathOf, foldersOf, installFolderOf, selectorsPathOf } from './layout';
+import { foldersOf, installFolderOf, selectorsPathOf } from './layout';
 import { CONFIG_FILES, FORMATTER_CONFIG } from './lens-config';
 import { PROJECT_FILE } from './package-root';
 import { DEPENDENCY_FILES, localFoldersOf, packagesOf } from './packages';
 import { foldersUpFrom, resolvePath } from './paths';
 import { profilePathsOf } from './profile';
 import { projectsOf } from './projects';
+import { dotenvPathsOf } from './variables';
+import { varsPathOf } from './vars';
 import type { Workspace } from './workspace';
 
 export interface Inputs {
@@ -32,7 +37,14 @@ export function inputsOf(workspace: Workspace): Inputs {
       ...configFolders.flatMap((folder) =>
         [...CONFIG_FILES, FORMATTER_CONFIG].map((name) => resolvePath(folder, name)),
       ),
-      ...projects.flatMap((project) => [...profilePathsOf(project), ...evidencePathsOf(project)]),
+      ...projects.flatMap((project) => [
+        ...dotenvPathsOf(project),
+        ...profilePathsOf(project),
+        ...evidencePathsOf(project),
+        ...versionPathsOf(project),
+        varsPathOf(project),
+        integrationsPathOf(project),
+      ]),
       ...projects.map(selectorsPathOf),
       ...packages.flatMap((pkg) => [
         dbtignorePathOf(pkg),

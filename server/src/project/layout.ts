@@ -1,10 +1,9 @@
 // Which files of a package dbt reads, and as what.
-import ignore, { type Ignore } from 'ignore';
-import { once, query, queryBy, sameItems } from '../base/query';
-import type { SourceFile } from '../base/source-file';
-import type { Package } from './handles';
-import { fileName, isWithin, pathsUnder, relativePath, resolvePath } from './paths';
-import { projectFileOf } from './project-file';
+import { query, queryBy, sameItems } from '../base/query';
+import { ignoredBy } from './dbtignore';
+import type { Package, Project } from './handles';
+import { isWithin, pathsUnder, relativePath, resolvePath, withoutJinjaSuffix } from './paths';
+import { flagOf, projectFileOf } from './project-file';
 import { field, textOf, textsOf } from './yaml/tree';
 
 const EXTENSIONS = {
@@ -63,19 +62,13 @@ export const installFolderOf = folderSetting('packages-install-path', 'dbt_packa
 
 export const targetFolderOf = folderSetting('target-path', 'target');
 
-export const dbtignorePathOf = (pkg: Package): string => resolvePath(pkg.root, '.dbtignore');
+export const selectorsPathOf = (pkg: Package): string => resolvePath(pkg.root, 'selectors.yml');
 
-export const selectorsPathOf = (project: Package): string => resolvePath(project.root, 'selectors.yml');
-
-const ignoreRulesOf = once((file: SourceFile): Ignore =>
-  ignore({ ignorecase: false, allowRelativePaths: true }).add(file.text),
-);
-
-/** Makes the test for what .dbtignore leaves out, with the hidden and backup files that dbt always skips. */
-export function ignoredBy(pkg: Package): (path: string) => boolean {
-  const file = pkg.workspace.files.get(dbtignorePathOf(pkg));
-  const rules = file && ignoreRulesOf(file);
-  return (path) => /^[.#~]/.test(fileName(path)) || (rules?.ignores(relativePath(pkg.root, path)) ?? false);
+/** By its name alone. With a flag, `.j2`, `.jinja` or `.jinja2` may follow `.sql` and `.md`. */
+function hasExtensionOf(pkg: Package, kind: ResourceKind, path: string): boolean {
+  if (EXTENSIONS[kind].test(path)) return true;
+  const plain = withoutJinjaSuffix(path);
+  return plain !== path && EXTENSIONS[kind].test(plain) && flagOf(pkg.project, 'allow_jinja_file_extensions') === true;
 }
 
 export const resourcePathsOf = queryBy((pkg: Package, kind: ResourceKind): readonly string[] => {
@@ -84,7 +77,7 @@ export const resourcePathsOf = queryBy((pkg: Package, kind: ResourceKind): reado
   const paths = foldersOf(pkg, kind)
     .flatMap((folder) => pathsUnder(pkg.workspace, folder))
     .filter(
-      (path) => EXTENSIONS[kind].test(path) && !isIgnored(path) && !apart.some((folder) => isWithin(folder, path)),
+      (path) => hasExtensionOf(pkg, kind, path) && !isIgnored(path) && !apart.some((folder) => isWithin(folder, path)),
     );
   return [...new Set(paths)];
 }, sameItems);
@@ -92,7 +85,7 @@ export const resourcePathsOf = queryBy((pkg: Package, kind: ResourceKind): reado
 /** What dbt would read a file at this path as. The file need not exist. */
 export function resourceKindOf(pkg: Package, path: string): ResourceKind | undefined {
   const kind = RESOURCE_KINDS.find(
-    (each) => EXTENSIONS[each].test(path) && foldersOf(pkg, each).some((folder) => isWithin(folder, path)),
+    (each) => hasExtensionOf(pkg, each, path) && foldersOf(pkg, each).some((folder) => isWithin(folder, path)),
   );
   return kind && !ignoredBy(pkg)(path) ? kind : undefined;
 }
@@ -102,9 +95,13 @@ function searchedPathOf(pkg: Package, kind: ResourceKind, path: string): string 
   return relativePath(foldersOf(pkg, kind).find((folder) => isWithin(folder, path)) ?? pkg.root, path);
 }
 
+/** Without a flag, dbt names and configures analyses as if they were models in a folder named `analysis`. */
+export const countsAnalysesAsModels = (project: Project): boolean =>
+  !flagOf(project, 'require_corrected_analysis_fqns');
+
 /** The start of the `fqn` of what a file defines: the package's name and the folders down to the file. */
 export const fqnPrefixOf = (pkg: Package, kind: ResourceKind, path: string): string[] => [
   pkg.name,
-  ...(kind === 'analysis' ? ['analysis'] : []),
+  ...(kind === 'analysis' && countsAnalysesAsModels(pkg.project) ? ['analysis'] : []),
   ...searchedPathOf(pkg, kind, path).split('/').slice(0, -1),
 ];

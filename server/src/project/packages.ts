@@ -5,6 +5,7 @@ import type { Package, Project } from './handles';
 import { installFolderOf } from './layout';
 import { packageAt, PROJECT_FILE, yamlAt } from './package-root';
 import { fileName, folderOf, pathsUnder, resolvePath } from './paths';
+import { projectFileVarsOf } from './vars';
 import { renderYaml } from './yaml/render';
 import { field, itemsOf, textOf, textsOf, type Yaml } from './yaml/tree';
 
@@ -31,7 +32,7 @@ const declaredBy = (pkg: Package): Yaml[] =>
 
 function localFolderOf(pkg: Package, entry: Yaml): string | undefined {
   const written = field(entry, 'local');
-  const folder = written && textOf(renderYaml(written, { workspace: pkg.workspace }));
+  const folder = written && textOf(renderYaml(written, { project: pkg.project, vars: () => projectFileVarsOf(pkg) }));
   return folder === undefined ? undefined : resolvePath(pkg.root, folder);
 }
 

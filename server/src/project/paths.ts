@@ -52,4 +52,12 @@ export const pathsUnder = queryBy((workspace: Workspace, folder: string): readon
 /** The file's name without its last extension. */
 export const stemOf = (path: string): string => fileName(path).replace(/\.[^.]*$/, '');
 
+/** As `orders.sql` for `orders.sql.j2`. */
+export const withoutJinjaSuffix = (path: string): string => path.replace(/(?<=\.(?:sql|md))\.(?:j2|jinja2?)$/i, '');
+
+/** The name of the node that a whole file defines. */
+export const nodeNameOf = (path: string): string => stemOf(withoutJinjaSuffix(path));
+
+export const isSql = (path: string): boolean => /\.sql$/i.test(withoutJinjaSuffix(path));
+
 export const isYaml = (path: string): boolean => /\.ya?ml$/i.test(path);

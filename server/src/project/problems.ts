@@ -6,7 +6,7 @@ import { resourceKindOf, resourcePathsOf } from './layout';
 import { CONFIG_FILES, configFaultsIn } from './lens-config';
 import { nodesNamed, referableNodesOf } from './names';
 import { nodesInFile } from './nodes';
-import { PROJECT_FILE } from './package-root';
+import { PROJECT_FILE, yamlAt } from './package-root';
 import { DEPENDENCY_FILES, missingPackagesOf, packagesOf } from './packages';
 import { fileName, folderOf, isYaml, resolvePath } from './paths';
 import { PROFILES_FILE } from './profile';
@@ -18,10 +18,11 @@ import { dialectCommentIn } from './script-dialect';
 import { scriptAt } from './scripts';
 import { strayDelimiterOf } from './seeds';
 import { notOneOf, suggestion } from './spelling';
+import { VARS_FILE, varsFileVarsOf, varsPathOf } from './vars';
 import { REPLACEMENT_CHARACTER, type Workspace } from './workspace';
 import { parseYaml } from './yaml/parse';
 import { renderFaultsIn } from './yaml/render';
-import { field, itemsOf, scalarOf, type Yaml } from './yaml/tree';
+import { entriesOf, field, itemsOf, scalarOf, type Yaml } from './yaml/tree';
 
 /** A fault in what a file declares. The lint layer gives it a rule and a severity. */
 export interface Problem {
@@ -83,6 +84,7 @@ function yamlCheckFor(workspace: Workspace, file: SourceFile): (() => Problem[])
   const pkg = packageOfPath(workspace, file.path);
   if (pkg?.root === folderOf(file.path)) {
     if (name === PROJECT_FILE) return () => projectFileProblems(pkg, file);
+    if (name === VARS_FILE && pkg === pkg.project) return () => varsFileProblems(pkg);
     if (DEPENDENCY_FILES.includes(name)) return () => [];
     if (name === PROFILES_FILE) return undefined;
   }
@@ -99,6 +101,18 @@ function projectFileProblems(pkg: Package, file: SourceFile): Problem[] {
   if (!field(rendered, 'name'))
     return [invalid({ file, start: 0, end: 0 }, 'dbt cannot read a project that has no name. Add one.')];
   return jinjaProblems(rendered);
+}
+
+function varsFileProblems(project: Project): Problem[] {
+  const inProjectFile = field(projectFileOf(project), 'vars');
+  const inVarsFile = entriesOf(yamlAt(project.workspace, varsPathOf(project))).get('vars');
+  if (!inVarsFile || !varsFileVarsOf(project) || entriesOf(inProjectFile).size === 0) return [];
+  return [
+    invalid(
+      inVarsFile.key,
+      `dbt refuses a project with vars in both ${VARS_FILE} and ${PROJECT_FILE}. Keep them in one.`,
+    ),
+  ];
 }
 
 function propertiesProblems(pkg: Package, file: SourceFile): Problem[] {

@@ -8,7 +8,7 @@ import { connectionOf } from './connection';
 import type { Project } from './handles';
 import { PROJECT_FILE, writtenProjectFile } from './package-root';
 import { resolvePath } from './paths';
-import type { Workspace } from './workspace';
+import { variableOf } from './variables';
 import { parseYaml } from './yaml/parse';
 import { renderYaml } from './yaml/render';
 import { entriesOf, field, nameIn, textOf, type Yaml } from './yaml/tree';
@@ -34,14 +34,15 @@ export interface Profile {
 }
 
 /** dbt takes each of its options from the environment too, under two prefixes. */
-function optionFromEnvironment(workspace: Workspace, name: string): string | undefined {
-  const { variables } = workspace.environment.get();
-  return [`DBT_ENGINE_${name}`, `DBT_${name}`].map((each) => variables?.get(each)).find(Boolean);
+function optionFromEnvironment(project: Project, name: string): string | undefined {
+  const values = [`DBT_ENGINE_${name}`, `DBT_${name}`].map((each) => variableOf(project, each));
+  return values.filter((value) => typeof value === 'string').find(Boolean);
 }
 
 /** dbt reads the first of these that exists. */
-export function profilePathsOf({ workspace, root }: Project): string[] {
-  const chosen = workspace.settings.get().profilesDir ?? optionFromEnvironment(workspace, 'PROFILES_DIR');
+export function profilePathsOf(project: Project): string[] {
+  const { workspace, root } = project;
+  const chosen = workspace.settings.get().profilesDir ?? optionFromEnvironment(project, 'PROFILES_DIR');
   const { home } = workspace.environment.get();
   const folders =
     chosen === undefined ? [root, ...(home === undefined ? [] : [`${home}/.dbt`])] : [resolvePath(root, chosen)];
@@ -50,11 +51,11 @@ export function profilePathsOf({ workspace, root }: Project): string[] {
 
 export const profileOf = query((project: Project): Profile => {
   const { workspace, root } = project;
-  const rendered = (yaml: Yaml | undefined): Yaml | undefined => yaml && renderYaml(yaml, { workspace });
+  const rendered = (yaml: Yaml | undefined): Yaml | undefined => yaml && renderYaml(yaml, { project });
   const name =
-    optionFromEnvironment(workspace, 'PROFILE') ??
+    optionFromEnvironment(project, 'PROFILE') ??
     textOf(rendered(field(writtenProjectFile(workspace, root), 'profile')));
-  const chosenTarget = workspace.settings.get().target ?? optionFromEnvironment(workspace, 'TARGET');
+  const chosenTarget = workspace.settings.get().target ?? optionFromEnvironment(project, 'TARGET');
   const missing = (reason: string): Profile =>
     withoutTarget(reason, { name, targetName: chosenTarget }, inferAdapter(project));
 
@@ -75,7 +76,7 @@ export const profileOf = query((project: Project): Profile => {
   const output = typeof targetName === 'string' ? outputs.get(targetName) : undefined;
   if (output) {
     const origin = { kind: 'profile', location: output.key } as const;
-    return { origin, name, targetName, targets, ...connectionOf(workspace, output.value) };
+    return { origin, name, targetName, targets, ...connectionOf(project, output.value) };
   }
   const [type, ...otherTypes] = new Set(
     [...outputs.values()].map(({ value }) => textOf(rendered(field(value, 'type')))),

@@ -2,6 +2,7 @@ import { query, queryBy } from '../base/query';
 import type { Package, Project } from './handles';
 import { writtenProjectFile } from './package-root';
 import { targetValueOf } from './target';
+import { projectFileVarsOf } from './vars';
 import { renderYaml } from './yaml/render';
 import { field, scalarOf, type YamlMap } from './yaml/tree';
 
@@ -15,7 +16,8 @@ export const projectFileOf = query((pkg: Package): YamlMap | undefined => {
   const rendered =
     written &&
     renderYaml(written, {
-      workspace: pkg.workspace,
+      project: pkg.project,
+      vars: () => projectFileVarsOf(pkg),
       target: () => targetValueOf(pkg.project),
       skips: (key, depth) => (depth === 0 ? RENDERED_WHERE_USED.has(key) : HOOK_KEY.test(key)),
     });

@@ -22,7 +22,7 @@ export const SECTIONS = {
 const RENDERED_WHERE_USED = /^(?:description|tests|data_tests|loaded_at_query|(?:pre|post)[-_]hook|metrics|filter)$/;
 
 export const propertiesScopeOf = (pkg: Package): RenderScope => ({
-  workspace: pkg.workspace,
+  project: pkg.project,
   target: () => targetValueOf(pkg.project),
   vars: () => varsOf(pkg),
   skips: (key) => RENDERED_WHERE_USED.test(key),

@@ -1,14 +1,15 @@
 import { query, queryBy, sameItems } from '../base/query';
 import type { SourceFile } from '../base/source-file';
+import { ignoredBy } from './dbtignore';
 import { interner, type Script } from './handles';
-import { ignoredBy, resourceKindOf, resourcePathsOf, targetFolderOf } from './layout';
+import { resourceKindOf, resourcePathsOf, targetFolderOf } from './layout';
 import { fileConfigOf } from './lens-config';
 import { isInstalledFile } from './ownership';
 import { isWithin, pathsUnder } from './paths';
 import { packageOfPath, projectsOf } from './projects';
 import { fileAt, type Workspace } from './workspace';
 
-export const SCRIPT_EXTENSION = /\.(?:sql|hql|sql\.j2|sql\.jinja)$/i;
+export const SCRIPT_EXTENSION = /\.(?:sql|hql|sql\.j2|sql\.jinja2?)$/i;
 
 const internScript = interner<Script>();
 

@@ -1,6 +1,7 @@
 import { query } from '../base/query';
-import type { Package } from './handles';
-import { writtenProjectFile } from './package-root';
+import type { Package, Project } from './handles';
+import { writtenProjectFile, yamlAt } from './package-root';
+import { resolvePath } from './paths';
 import type { Workspace } from './workspace';
 import { parseYaml, type YamlDocument } from './yaml/parse';
 import { entriesOf, field, type Yaml, type YamlEntry } from './yaml/tree';
@@ -16,14 +17,28 @@ export const varOverridesOf = query((workspace: Workspace): YamlDocument =>
   parseYaml({ path: '--vars', text: overrideTextOf(workspace) }),
 );
 
+export const VARS_FILE = 'vars.yml';
+
+export const varsPathOf = ({ root }: Project): string => resolvePath(root, VARS_FILE);
+
+/** Undefined where the file declares none. dbt does not read that of an installed package. */
+export function varsFileVarsOf(pkg: Package): Yaml | undefined {
+  const declared = pkg === pkg.project ? field(yamlAt(pkg.workspace, varsPathOf(pkg)), 'vars') : undefined;
+  return entriesOf(declared).size > 0 ? declared : undefined;
+}
+
+/** The vars that the Jinja in a package's dbt_project.yml sees, which are not those that it declares itself. */
+export const projectFileVarsOf = (pkg: Package): ReadonlyMap<string, YamlEntry> =>
+  new Map([...entriesOf(varsFileVarsOf(pkg)), ...entriesOf(varOverridesOf(pkg.workspace).root)]);
+
 /** The vars that a package's nodes see. Not rendered: dbt renders a string where `var` is called. */
 export const varsOf = query((pkg: Package): ReadonlyMap<string, Var> => {
   const vars = new Map<string, Var>();
   const add = (scope: Yaml | undefined, origin: Var['origin']): void => {
     for (const [name, entry] of entriesOf(scope)) vars.set(name, { ...entry, origin });
   };
-  for (const { workspace, root } of new Set([pkg, pkg.project])) {
-    const declared = field(writtenProjectFile(workspace, root), 'vars');
+  for (const each of new Set([pkg, pkg.project])) {
+    const declared = varsFileVarsOf(each) ?? field(writtenProjectFile(each.workspace, each.root), 'vars');
     add(declared, 'project');
     add(field(declared, pkg.name), 'project');
   }

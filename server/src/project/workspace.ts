@@ -20,6 +20,8 @@ export interface Settings {
 export interface Environment {
   /** Undefined in an untrusted workspace. */
   readonly variables: ReadonlyMap<string, string> | undefined;
+  /** As on Windows. The names in `variables` are then in upper case. */
+  readonly ignoresCase?: boolean;
   /** The user's home folder, where dbt looks last for profiles. */
   readonly home?: string;
   readonly now: Date;

@@ -1,63 +1,38 @@
-// The `config` object, and a node's config as templates read it.
-import { fail, spend } from '../../jinja/errors';
+// The `config` object.
+import { fail } from '../../jinja/errors';
 import { Dict } from '../../jinja/values/collections';
-import { asString, expectString, fromData } from '../../jinja/values/convert';
+import { asString, expectString } from '../../jinja/values/convert';
 import { unknownIn } from '../../jinja/values/inspect';
 import { defineFunction } from '../../jinja/values/native';
 import type { Call, Value } from '../../jinja/values/value';
+import type { NodeKind } from '../../project/handles';
 import type { ConfigValues } from '../config-merge';
 import { Callable } from './callable';
+import { configDict, copied } from './config-dict';
 import { contextOf } from './context';
-import { LazyDict } from './lazy-dict';
 
-const UNSET = 'alias schema database group incremental_strategy batch_size begin full_refresh unique_key event_time';
+type LookUp = (kind: NodeKind, config: ConfigValues, key: string) => Value | undefined;
 
-/** The keys that every model has. So `config.get('unique_key', 'id')` gives None, and not the default. */
-const DEFAULTS = new Map<string, unknown>([
-  ...UNSET.split(' ').map((key) => [key, null] as const),
-  ...['tags', 'packages', 'pre-hook', 'post-hook'].map((key) => [key, []] as const),
-  ...['meta', 'persist_docs', 'quoting', 'column_types', 'grants'].map((key) => [key, {}] as const),
-  ['lookback', 1],
-  ['on_schema_change', 'ignore'],
-  ['on_configuration_change', 'apply'],
-  ['docs', { show: true }],
-  ['contract', { enforced: false, alias_types: true }],
-]);
+/** `config.get` knows the hooks as `pre_hook` and `post_hook`, and `model.config` with a hyphen. */
+const setting: LookUp = (kind, config, key) =>
+  /^(?:pre|post)-hook$/.test(key)
+    ? undefined
+    : configDict(kind, config, false).get(key.replace(/^(pre|post)_hook$/, '$1-hook'));
 
-const STEPS_PER_COPY = 32;
-
-/** Containers are copied, since a template may change them. */
-function copied(value: Value): Value {
-  spend(STEPS_PER_COPY);
-  if (Array.isArray(value)) return value.map(copied);
-  return value instanceof Dict ? new Dict(value.entries().map(([key, item]) => [key, copied(item)])) : value;
-}
-
-function configValue(config: ConfigValues, key: string): Value | undefined {
-  const value = config.get(key);
-  return value !== undefined ? copied(value) : DEFAULTS.has(key) ? fromData(DEFAULTS.get(key)) : undefined;
-}
-
-export const configDict = (config: ConfigValues, omitsNone: boolean): Dict =>
-  new LazyDict(
-    () => new Set([...config.keys(), ...DEFAULTS.keys()]),
-    (key) => (omitsNone ? (configValue(config, key) ?? undefined) : configValue(config, key)),
-  );
-
-function metaValue(config: ConfigValues, key: string): Value | undefined {
-  const meta = configValue(config, 'meta');
+const metaSetting: LookUp = (kind, config, key) => {
+  const meta = setting(kind, config, 'meta');
   return meta instanceof Dict ? meta.get(key) : undefined;
-}
+};
 
 /** While dbt parses, every key reads as an empty string. */
-function reader(name: string, lookUp: typeof configValue, isRequired: boolean): [string, Value] {
+function reader(name: string, lookUp: LookUp, isRequired: boolean): [string, Value] {
   function read([written = null, fallback = null]: readonly (Value | undefined)[], call: Call): Value {
     const { runtime } = contextOf(call);
     if (!runtime) return '';
     const unknown = unknownIn(written);
     if (unknown) return unknown;
     const key = expectString(written, 'a config key');
-    const value = lookUp(runtime.config, key.replace(/^(pre|post)_hook$/, '$1-hook'));
+    const value = lookUp(runtime.node?.kind ?? 'model', runtime.config, key);
     if (value === undefined && isRequired) fail(`The model does not set the required config ${key}.`);
     return value === undefined ? fallback : value;
   }
@@ -86,10 +61,10 @@ const SET = defineFunction(
 );
 
 const METHODS = new Map([
-  reader('get', configValue, false),
-  reader('require', configValue, true),
-  reader('meta_get', metaValue, false),
-  reader('meta_require', metaValue, true),
+  reader('get', setting, false),
+  reader('require', setting, true),
+  reader('meta_get', metaSetting, false),
+  reader('meta_require', metaSetting, true),
   persists('persist_relation_docs', 'relation'),
   persists('persist_column_docs', 'columns'),
   ['set', SET],

@@ -4,7 +4,7 @@ import type { Unknown } from '../../base/unknown';
 import type { Environment } from '../../jinja/evaluate/state';
 import type { Str } from '../../jinja/values/text';
 import type { Call, Value } from '../../jinja/values/value';
-import type { Package } from '../../project/handles';
+import type { Node, Package } from '../../project/handles';
 import type { Yaml } from '../../project/yaml/tree';
 import type { ConfigValues } from '../config-merge';
 import type { RelationValue } from './relation-value';
@@ -45,6 +45,8 @@ export interface PackageCall {
 
 /** What only a run can look up. While dbt parses, each of these has a fixed, empty answer. */
 export interface Runtime {
+  /** Absent in the hooks of a whole run. */
+  readonly node?: Node;
   readonly config: ConfigValues;
   readonly fullRefresh: boolean;
   graph(): Value;

@@ -1,12 +1,13 @@
 // adapter.dispatch: the first macro named <adapter>__<name> or default__<name> in a list of packages.
 import { queryBy } from '../../base/query';
 import { Unknown } from '../../base/unknown';
-import { ADAPTERS } from '../../dialects/adapters/adapters';
+import { ADAPTERS, parentsOfAdapter } from '../../dialects/adapters/adapters';
 import { fail } from '../../jinja/errors';
 import { asString, expectString } from '../../jinja/values/convert';
 import { defineFunction } from '../../jinja/values/native';
 import type { Value } from '../../jinja/values/value';
 import type { Package, Project } from '../../project/handles';
+import { macrosOf } from '../../project/macros';
 import { missingPackagesOf } from '../../project/packages';
 import { profileOf } from '../../project/profile';
 import { projectFileOf } from '../../project/project-file';
@@ -47,6 +48,19 @@ function macroIn(from: Package, packageName: string | undefined, name: string): 
   return pkg && macroInPackage(pkg, name);
 }
 
+/** Whether the place that `macroIn` searches has a form of the macro for some one adapter. */
+function hasAdapterForm(from: Package, packageName: string | undefined, name: string): boolean {
+  if (ADAPTERS.some((adapter) => macroIn(from, packageName, `${adapter.name}__${name}`))) return true;
+  const packages = packageName === undefined ? [from, from.project] : [packageNamed(from.project, packageName)];
+  const names = packages.flatMap((pkg) => (pkg ? [...macrosOf(pkg).keys()] : []));
+  return names.some((each) => each.endsWith(`__${name}`) && each !== `default__${name}`);
+}
+
+function doubtOn(name: string, type: string | undefined): Unknown {
+  const cause = type === undefined ? 'no profile names one' : `we do not know which ones dbt-${type} falls back on`;
+  return new Unknown('environment', `adapter for ${name}`, `${name} differs by adapter, and ${cause}.`);
+}
+
 interface Dispatched {
   readonly macro: Value | undefined;
   /** Set where the choice rests on an adapter that is not known. */
@@ -59,24 +73,23 @@ const dispatched = queryBy((from: Package, key: string): Dispatched => {
   const dot = key.lastIndexOf('.');
   const [namespace, name] = [key.slice(0, dot), key.slice(dot + 1)];
   const { type } = profileOf(project);
-  const prefixes = [...(type === undefined ? [] : [type]), ...(adapterOf(project)?.parents ?? []), 'default'];
+  const parents = parentsOfAdapter(type);
   const missing = missingPackagesOf(project);
   let doubt: Unknown | undefined;
 
   for (const packageName of searchOrder(project, namespace)) {
     if (packageName !== undefined && missing.includes(packageName)) return { macro: missingMacro(packageName, name) };
-    if (type === undefined && ADAPTERS.some((adapter) => macroIn(from, packageName, `${adapter.name}__${name}`))) {
-      doubt = new Unknown(
-        'environment',
-        `adapter for ${name}`,
-        `${name} differs by adapter, and no profile names one.`,
-      );
-    }
-    for (const prefix of prefixes) {
-      const macro = macroIn(from, packageName, `${prefix}__${name}`);
+    const formFor = (prefix: string) => macroIn(from, packageName, `${prefix}__${name}`);
+    const own = type === undefined ? undefined : formFor(type);
+    if (own) return { macro: own, doubt };
+    if (!parents && hasAdapterForm(from, packageName, name)) doubt = doubtOn(name, type);
+    for (const prefix of [...(parents ?? []), 'default']) {
+      const macro = formFor(prefix);
       if (macro) return { macro, doubt };
     }
   }
+  // An adapter ships macros of its own, and those of one that we do not know may include this one.
+  if (type !== undefined && !adapterOf(project) && !packageNamed(project, namespace)) doubt ??= ofAdapter(name);
   if (doubt ?? isDbtMacro(name)) return { macro: doubt ?? unsupportedMacro(project, name) };
   const mayBeMissing = namespace !== '' && missing.length > 0 && !packageNamed(project, namespace);
   return { macro: mayBeMissing ? missingMacro(namespace, name) : undefined };

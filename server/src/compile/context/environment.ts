@@ -64,7 +64,7 @@ export abstract class DbtEnvironment implements Context {
 
   member(name: string): Value | undefined {
     const member = MEMBERS.get(name);
-    return member ? member(this) : baseGlobal(this.package.workspace, name);
+    return member ? member(this) : baseGlobal(this.package.project, name);
   }
 
   /** An undefined name is the user's error only if we have seen everything that could define it. */

@@ -49,7 +49,7 @@ const ownPart = (part: Part) => (context: Context) => {
 
 const INVOCATION = 'selected_resources dbt_metadata_envs';
 const UNSUPPORTED = `metric function sql_now pre_hooks post_hooks write store_result store_raw_result load_agate_table
-  try_or_compiler_error submit_python_job context_macro_stack validation`;
+  try_or_compiler_error submit_python_job context_macro_stack validation adapter_macro`;
 
 export const MEMBERS = new Map<string, (context: Context) => Value>([
   ['ref', () => REF],

@@ -9,7 +9,7 @@ import { textAt } from '../../base/source-file';
 import { field, type Yaml } from '../../project/yaml/tree';
 import { valueOfYaml } from '../../project/yaml/values';
 import { listed, type ConfigValues } from '../config-merge';
-import { configDict } from './config-value';
+import { configDict } from './config-dict';
 import { LazyDict } from './lazy-dict';
 import type { RelationValue } from './relation-value';
 import { unsupported } from './unknowns';
@@ -70,7 +70,8 @@ const onlyFor = (isSource: boolean, read: (view: NodeView) => Value) => (view: N
   (view.node.kind === 'source') === isSource ? read(view) : undefined;
 
 const UNSUPPORTED =
-  'checksum unrendered_config created_at refs sources metrics constraints patch_path build_path compiled_path test_metadata attached_node column_name';
+  'checksum unrendered_config created_at refs sources metrics constraints patch_path build_path compiled_path test_metadata attached_node column_name functions doc_blocks primary_key';
+const UNSUPPORTED_OF_SOURCES = 'source_description loader quoting loaded_at_field loaded_at_query freshness';
 
 const FIELDS = new Map<string, (view: NodeView) => Value | undefined>([
   ['database', (view) => view.relation().fields.path.database],
@@ -87,7 +88,7 @@ const FIELDS = new Map<string, (view: NodeView) => Value | undefined>([
   ['source_name', onlyFor(true, ({ node }) => node.sourceName ?? null)],
   ['source_meta', onlyFor(true, ({ node }) => declared(field(declarationOf(node).source, 'meta'), new Dict()))],
   ['external', onlyFor(true, ({ node }) => declared(field(declarationOf(node).properties, 'external')))],
-  ['config', (view) => configDict(view.config(), view.omitsNone)],
+  ['config', (view) => configDict(view.node.kind, view.config(), view.omitsNone)],
   ['tags', (view) => [...new Set(listed(view.config().get('tags')).map((tag) => asString(tag) ?? tag))]],
   ['description', ({ node }) => declarationOf(node).description],
   [
@@ -96,7 +97,7 @@ const FIELDS = new Map<string, (view: NodeView) => Value | undefined>([
       new Dict(declarationOf(node).columns.map((column) => [column.name, columnDict(column, omitsNone)])),
   ],
   ...['meta', 'group', 'docs', 'contract'].map(
-    (key) => [key, (view: NodeView) => configDict(view.config(), false).get(key)] as const,
+    (key) => [key, (view: NodeView) => configDict('model', view.config(), view.omitsNone).get(key)] as const,
   ),
   ['access', onlyFor(false, (view) => view.config().get('access') ?? 'protected')],
   [
@@ -115,6 +116,7 @@ const FIELDS = new Map<string, (view: NodeView) => Value | undefined>([
   ['latest_version', ({ node }) => version(node.latestVersion)],
   ['batch', ({ batch }) => batch],
   ...UNSUPPORTED.split(' ').map((key) => [key, () => unsupported(`node.${key}`)] as const),
+  ...UNSUPPORTED_OF_SOURCES.split(' ').map((key) => [key, onlyFor(true, () => unsupported(`node.${key}`))] as const),
 ]);
 
 export const nodeDict = (view: NodeView): Dict =>

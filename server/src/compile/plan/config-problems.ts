@@ -61,7 +61,7 @@ const RESTRICTIONS: Record<Restriction, Check> = {
       const key = 'tmp_relation_type';
       const type = config.get(key);
       const isReadTwice = (load === 'delete+insert' || load === 'replace-period') && Boolean(keys?.length);
-      // A catalog that is linked to a database always gets a table, and we do not read catalogs.
+      // A catalog that is linked to a database always gets a table.
       if (!isReadTwice || !isSurelySet(type) || config.has('catalog_name')) return undefined;
       if (type === 'table' || type === 'transient') return undefined;
       return { key, message: `${subject} needs \`${key}\` to be table or transient where there is a \`unique_key\`.` };

@@ -108,7 +108,9 @@ function inOrder(job: Job, recipe: Recipe, hooks: readonly CompiledHook[], work:
 function pointerSteps(job: Job, recipe: Recipe, run: Run): Step[] {
   const pointer = pointerJobOf(job, run);
   if (!pointer) return [];
-  const steps = inOrder(pointer, recipe, [], rebuild(pointer, recipe, 'view', run !== 'first'));
+  const keepsTable = job.refresh.materialization === 'incremental' && run === 'incremental';
+  const exists = run !== 'first' && (keepsTable || !recipe.dropsDependentViews);
+  const steps = inOrder(pointer, recipe, [], rebuild(pointer, recipe, 'view', exists));
   return [{ title: `Point the view ${pointer.identifier} to this, the latest version` }, ...steps];
 }
 

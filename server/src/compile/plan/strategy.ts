@@ -119,7 +119,7 @@ function outcomeOf(node: Node, name: string, isDefault: boolean, settings: LoadS
     return fails({ kind: 'needs-config', key: missing, message: `${subject} needs \`${missing}\`.` }, ['needs-config']);
   if (!facts.format) return applied(node, listed, subject, settings);
 
-  // A catalog integration decides the format, in a file that we do not read.
+  // A catalog integration decides the format, which we do not read from catalogs.yml.
   const { key } = facts.format;
   const format =
     textOf(config.get(key))?.toLowerCase() ?? (config.has('catalog_name') ? undefined : facts.format.default);

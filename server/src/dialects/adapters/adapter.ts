@@ -31,6 +31,8 @@ export interface Adapter {
   readonly defaultSchema?: string;
   /** A profile that names no database takes it from the name of the file at `path`. */
   readonly databaseIsFile?: boolean;
+  /** A catalog of catalogs.yml is the database of the models that name it. */
+  readonly catalogIsDatabase?: boolean;
   /** The key in a source's `meta` whose text stands in place of its relation. */
   readonly sourceLocationKey?: string;
 }

@@ -39,7 +39,12 @@ export const ADAPTERS: readonly Adapter[] = [
     schemaKeys: ['schema', 'dataset'],
   }),
   define('spark', 'dbt-spark 1.11.0rc1', { ...BACKTICKS, ...SCHEMAS_ONLY, quoting: NONE }),
-  define('databricks', 'dbt-databricks 1.12.8', { ...BACKTICKS, ...CATALOG, parents: ['spark'] }),
+  define('databricks', 'dbt-databricks 1.12.8', {
+    ...BACKTICKS,
+    ...CATALOG,
+    parents: ['spark'],
+    catalogIsDatabase: true,
+  }),
   define('trino', 'dbt-trino 1.11.0', CATALOG),
   define('athena', 'dbt-athena 1.11.0rc1', CATALOG),
   define('clickhouse', 'dbt-clickhouse 1.10.1', { defaultSchema: 'default', ...SCHEMAS_ONLY, quoteCharacter: '`' }),
@@ -59,5 +64,16 @@ export const ADAPTERS: readonly Adapter[] = [
 
 const BY_NAME = new Map<string | undefined, Adapter>(ADAPTERS.map((adapter) => [adapter.name, adapter]));
 
-/** By the profile's `type`. Undefined for an adapter that we know nothing of. */
+/** Of these adapters we know only what they descend from: dbt-fabric 1.12.0, dbt-glue 1.12.4 and dbt-synapse 1.8.5. */
+const OTHER_PARENTS = new Map<string | undefined, readonly string[]>([
+  ['fabric', []],
+  ['glue', ['spark']],
+  ['synapse', ['fabric']],
+]);
+
+/** The prefixes that `adapter.dispatch` tries after the profile's `type`. Undefined where they are not known. */
+export const parentsOfAdapter = (type: string | undefined): readonly string[] | undefined =>
+  BY_NAME.get(type)?.parents ?? OTHER_PARENTS.get(type);
+
+/** By the profile's `type`. Undefined for an adapter whose ways we do not know. */
 export const adapterNamed = (type: string | undefined): Adapter | undefined => BY_NAME.get(type);

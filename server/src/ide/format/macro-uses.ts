@@ -5,6 +5,7 @@ import type { Syntax } from '../../dialects/dialect';
 import { parseTemplate } from '../../jinja/syntax/parse';
 import type { Expression, SyntaxNode } from '../../jinja/syntax/tree';
 import { walk } from '../../jinja/syntax/walk';
+import { isSql } from '../../project/paths';
 import type { Workspace } from '../../project/workspace';
 import { atomsOf } from './atoms';
 import { islandsOf } from './islands';
@@ -12,7 +13,7 @@ import { islandsOf } from './islands';
 const wordsOf = once(
   ({ path, text }: SourceFile): ReadonlySet<string> =>
     // A properties file may describe a macro, and only a call uses it.
-    new Set(/\.sql$/i.test(path) ? text.match(/\w+/g) : /\.ya?ml$/i.test(path) ? text.match(/\w+(?=\s*\()/g) : []),
+    new Set(isSql(path) ? text.match(/\w+/g) : /\.ya?ml$/i.test(path) ? text.match(/\w+(?=\s*\()/g) : []),
 );
 
 const lastNameOf = (node: SyntaxNode): string | undefined =>
@@ -28,7 +29,7 @@ function calleeIn(value: Expression | undefined): Expression | undefined {
 
 /** The macros of a file that pass on the text of the named one. Undefined if the file does more than print it. */
 function relaysIn(file: SourceFile, name: string, syntax: Syntax): string[] | undefined {
-  if (!/\.sql$/i.test(file.path)) return undefined;
+  if (!isSql(file.path)) return undefined;
   const template = parseTemplate(file);
   const atoms = atomsOf(
     file.text,

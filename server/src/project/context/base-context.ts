@@ -14,23 +14,31 @@ import { itemsOf } from '../../jinja/values/inspect';
 import { withMarks } from '../../jinja/values/marks';
 import { defineFunction } from '../../jinja/values/native';
 import { Tuple, type Call, type NativeObject, type Value } from '../../jinja/values/value';
+import { dbtVersionOf } from '../dbt-version';
+import type { Project } from '../handles';
+import { writtenProjectFile } from '../package-root';
+import { variableOf } from '../variables';
 import type { Workspace } from '../workspace';
+import { field, scalarOf } from '../yaml/tree';
 import { FROM_JSON, FROM_YAML, TO_JSON, TO_YAML } from './serialization';
 
-/** The release of dbt whose behaviour we follow. */
-const DBT_VERSION = '1.12.8';
+function environmentVariable(project: Project, name: string, fallback: Value | undefined, call: Call): Value {
+  const variable = variableOf(project, name);
+  if (variable instanceof Unknown) return new Unknown(variable.cause, variable.label, variable.reason, call.location);
+  const value = variable ?? fallback ?? null;
+  if (value !== null) return withMarks(value, [{ kind: 'env', name }]);
+  return new Unknown('environment', `env_var ${name}`, `The environment variable ${name} is not set.`, call.location);
+}
 
-const SECRET_PREFIX = 'DBT_ENV_SECRET';
-
-function environmentVariable(workspace: Workspace, name: string, fallback: Value | undefined, call: Call): Value {
-  const unknown = (cause: 'secret' | 'environment', reason: string): Unknown =>
-    new Unknown(cause, `env_var ${name}`, reason, call.location);
-  if (name.startsWith(SECRET_PREFIX)) return unknown('secret', `${name} is a secret, so it is never read.`);
-  const { variables } = workspace.environment.get();
-  if (!variables) return unknown('environment', `${name} is not read, because the workspace is not trusted.`);
-  const value = variables.get(name) ?? fallback ?? null;
-  if (value === null) return unknown('environment', `The environment variable ${name} is not set.`);
-  return withMarks(value, [{ kind: 'env', name }]);
+/** All zeros, unless the project has dbt trace its runs. */
+function tracingId(project: Project, name: string, digits: number): Value {
+  const flags = field(writtenProjectFile(project.workspace, project.root), 'flags');
+  const isTraced = scalarOf(field(flags, 'snowflake_projects_otel')) === true;
+  return defineFunction(name, [], (_, call) =>
+    isTraced
+      ? new Unknown('environment', name, 'Only a run knows the ids of its trace.', call.location)
+      : '0'.repeat(digits),
+  );
 }
 
 function orDefault(work: () => Value, fallback: Value = null): Value {
@@ -61,7 +69,6 @@ function missingValues(wanted: Value, present: Value): Value {
 const SILENT = defineFunction('log', ['*', '**'], () => '', { raw: true });
 
 const CONSTANTS = new Map<string, Value>([
-  ['dbt_version', DBT_VERSION],
   ['return', RETURN],
   ['log', SILENT],
   ['print', SILENT],
@@ -96,12 +103,12 @@ const CONSTANTS = new Map<string, Value>([
 
 const nowOf = query((workspace: Workspace) => workspace.environment.get().now);
 
-const envVarOf = once((workspace: Workspace) =>
+const envVarOf = once((project: Project) =>
   defineFunction(
     'env_var',
     ['var', 'default?'],
     ([name = null, fallback], call) =>
-      name instanceof Unknown ? name : environmentVariable(workspace, expectString(name, 'the name'), fallback, call),
+      name instanceof Unknown ? name : environmentVariable(project, expectString(name, 'the name'), fallback, call),
     { raw: true },
   ),
 );
@@ -109,10 +116,17 @@ const envVarOf = once((workspace: Workspace) =>
 const datetimeOf = once((workspace: Workspace) => datetimeModule(() => nowOf(workspace)));
 
 /** The clock and the environment are read only where a template asks for them. */
-export function baseGlobal(workspace: Workspace, name: string): Value | undefined {
+export function baseGlobal(project: Project, name: string): Value | undefined {
+  const { workspace } = project;
   switch (name) {
     case 'env_var':
-      return envVarOf(workspace);
+      return envVarOf(project);
+    case 'dbt_version':
+      return dbtVersionOf(project);
+    case 'otel_trace_id':
+      return tracingId(project, name, 32);
+    case 'otel_span_id':
+      return tracingId(project, name, 16);
     case 'run_started_at':
       return withMarks(utcDateTime(nowOf(workspace)), [{ kind: 'clock', name }]);
     case 'invocation_id':

@@ -10,15 +10,15 @@ import { defineFunction } from '../../jinja/values/native';
 import { textFrom } from '../../jinja/values/text';
 import type { Value } from '../../jinja/values/value';
 import { baseGlobal } from '../context/base-context';
+import type { Project } from '../handles';
 import { varOverridesOf } from '../vars';
-import type { Workspace } from '../workspace';
 import { NATIVE_FILTERS } from './native-filters';
 import { entriesOf, textOf, type Yaml, type YamlEntry, type YamlScalar } from './tree';
 import { valueOfYaml, yamlOfValue } from './values';
 
 /** What a file's Jinja can see. Each kind of file gets a different share of dbt's context. */
 export interface RenderScope {
-  readonly workspace: Workspace;
+  readonly project: Project;
   readonly target?: () => Value;
   /** By default, only those of `--vars`. */
   readonly vars?: () => ReadonlyMap<string, YamlEntry>;
@@ -67,7 +67,7 @@ function renderScalar(scalar: YamlScalar, scope: RenderScope): Yaml {
   const global = (name: string): Value | undefined => {
     if (name === 'var') return varFunction(scope);
     if (name === 'target') return scope.target?.();
-    return name === 'doc' ? scope.doc : baseGlobal(scope.workspace, name);
+    return name === 'doc' ? scope.doc : baseGlobal(scope.project, name);
   };
   const { value, errors, assumptions, unknowns } = render(template, { global, filters: NATIVE_FILTERS });
   const failed = ({ message }: { message: string }): Yaml =>
@@ -81,10 +81,10 @@ function renderScalar(scalar: YamlScalar, scope: RenderScope): Yaml {
   }
 }
 
-const varFunction = ({ workspace, vars }: RenderScope): Value =>
+const varFunction = ({ project, vars }: RenderScope): Value =>
   defineFunction('var', ['var_name', 'default?'], ([written, fallback], call) => {
     const name = asString(written ?? null) ?? '';
-    const set = (vars?.() ?? entriesOf(varOverridesOf(workspace).root)).get(name);
+    const set = (vars?.() ?? entriesOf(varOverridesOf(project.workspace).root)).get(name);
     if (set) return valueOfYaml(set.value);
     if (fallback !== undefined) return fallback;
     return new Unknown('environment', `var ${name}`, `The var ${name} is not set, and has no default.`, call.location);

@@ -32,6 +32,7 @@ import {
 export const POSTGRES: Recipe = {
   ...STANDARD,
   transaction: true,
+  dropsDependentViews: true,
   nameLimit: 63,
   createTable: (job, relation, select) =>
     creating(`create ${job.isSet('unlogged') ? 'unlogged ' : ''}table ${relation.text} as ${bracketed(select)}`),
@@ -63,6 +64,7 @@ const createOnRedshift = (job: Job, table: string, select: string): string =>
 export const REDSHIFT: Recipe = {
   ...STANDARD,
   transaction: true,
+  dropsDependentViews: true,
   createTable: (job, relation, select) => creating(createOnRedshift(job, `table ${relation.text}`, select)),
   stage(job, select) {
     const relation = temporary(job, true);

@@ -44,6 +44,8 @@ export interface Recipe {
   readonly nameLimit?: number;
   /** Even a table that does not exist yet is built aside, and renamed. */
   readonly alwaysBuildsAside?: boolean;
+  /** The views on a relation go with it when it is rebuilt. */
+  readonly dropsDependentViews?: boolean;
   readonly swap: (job: Job, type: RelationType) => Swap;
   readonly createTable: (job: Job, relation: Sibling, select: string) => readonly Step[];
   readonly createView: (job: Job, relation: string) => string;

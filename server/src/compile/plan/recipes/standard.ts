@@ -65,10 +65,9 @@ const keyMatches = (job: Job): string[] =>
     ? keysEqual(job, SOURCE, DEST)
     : job.keys.map((key) => equals(job, `${SOURCE}.${key}`, `${DEST}.${key}`));
 
-/** A catalog decides the table's format, in a file that we do not read. */
 export const catalogCaveats = (job: Job): string[] =>
   job.isSet('catalog_name')
-    ? ['`catalog_name` may change how the table is created. The plan does not read catalogs.yml.']
+    ? ["The catalog that `catalog_name` names may change the table's format. The plan shows the default one."]
     : [];
 
 export const mergeOnKeys = (job: Job, source: string): Step =>
