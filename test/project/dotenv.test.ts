@@ -1,7 +1,9 @@
 // test/dbt/settings-files.test.ts compares the syntax with python-dotenv's.
+import { symlinkSync } from 'node:fs';
 import { describe, expect, it } from 'vitest';
 import { compiled } from '../../server/src/compile/compiled';
 import { DiskWorkspace } from '../../server/src/host/disk-workspace';
+import { problemsIn } from '../../server/src/project/problems';
 import { profileOf } from '../../server/src/project/profile';
 import { folderOf } from '../support/folder';
 import { change, nodeOf, profileFor, projectOf, workspaceOf } from '../support/workspace';
@@ -71,6 +73,22 @@ describe('on disk, .env', () => {
       await host.changed(folder.write({ '.env': text }));
       expect(sqlIn(host.workspace)).toBe(sql);
     }
+  });
+
+  it('is quoted by no finding, even in another encoding', async () => {
+    const folder = folderOf({ ...PROJECT, '.env': Buffer.from('SHOP_DAYS=3\nPASSWORD=hunter2é', 'latin1') });
+    const { workspace } = await open(folder.root, true);
+    expect(sqlIn(workspace)).toBe('3');
+    expect(problemsIn(workspace, folder.path('.env'))).toEqual([]);
+  });
+
+  it.each([
+    ['.env.dev', '3'],
+    ['credentials', '30'],
+  ])('as a link to %s gives %s', async (target, sql) => {
+    const folder = folderOf({ ...PROJECT, [target]: 'SHOP_DAYS=3' });
+    symlinkSync(target, folder.path('.env'));
+    expect(sqlIn((await open(folder.root, true)).workspace)).toBe(sql);
   });
 
   it('is not opened without trust', async () => {

@@ -22,7 +22,8 @@ export const liesInAny = (folders: readonly string[], realPath: string): boolean
 function kindOf(path: string): string {
   if (fileName(path) === PROFILES_FILE) return 'profile';
   if (SCRIPT_EXTENSION.test(path)) return 'sql';
-  return isYaml(path) ? 'yaml' : extname(path).toLowerCase();
+  if (isYaml(path)) return 'yaml';
+  return /^\.env\.|\.env$/.test(fileName(path)) ? 'dotenv' : extname(path).toLowerCase();
 }
 
 /** Some installers link each file of a Python package to their cache. */

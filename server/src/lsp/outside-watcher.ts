@@ -3,6 +3,7 @@ import { entriesIn } from '../host/walk';
 import { profilePathsOf } from '../project/profile';
 import { fileName, folderOf } from '../project/paths';
 import { projectsOf } from '../project/projects';
+import { dotenvPathsOf } from '../project/variables';
 import type { Session } from './session';
 
 /** One command of git's moves several refs. */
@@ -24,7 +25,7 @@ function withSubfolders(top: string): string[] {
   return folders;
 }
 
-/** Watches what editors do not report: git's state, and profiles, which mostly lie outside the workspace. */
+/** Watches what editors do not report: git's state, and profiles and .env files, which may lie outside the workspace. */
 export class OutsideWatcher {
   private watchers: FSWatcher[] = [];
 
@@ -47,7 +48,9 @@ export class OutsideWatcher {
 
     for (const folder of gitFolders) this.watchRepository(folder);
     for (const root of workspace.roots.get()) this.watch(root, (name) => name === '.git', this.historyMoved);
-    for (const path of new Set(projectsOf(workspace).flatMap(profilePathsOf))) {
+    const projects = projectsOf(workspace);
+    const dotenvFiles = projects.flatMap(dotenvPathsOf).filter((path) => workspace.files.get(path));
+    for (const path of new Set([...projects.flatMap(profilePathsOf), ...dotenvFiles])) {
       const reread = this.debounced(() => host.changed([path]));
       this.watch(folderOf(path), (name) => name === fileName(path), reread);
     }

@@ -18,6 +18,7 @@ import { dialectCommentIn } from './script-dialect';
 import { scriptAt } from './scripts';
 import { strayDelimiterOf } from './seeds';
 import { notOneOf, suggestion } from './spelling';
+import { DOTENV_FILE } from './variables';
 import { VARS_FILE, varsFileVarsOf, varsPathOf } from './vars';
 import { REPLACEMENT_CHARACTER, type Workspace } from './workspace';
 import { parseYaml } from './yaml/parse';
@@ -31,7 +32,9 @@ export interface Problem {
   readonly location: Location;
 }
 
-/** Never any in profiles.yml, since a report shows the text around a problem. See `Profile.origin` for those. */
+/** A report shows the text around a problem, so these get none. See `Profile.origin` for those of a profile. */
+const FILES_WITH_SECRETS = [PROFILES_FILE, DOTENV_FILE];
+
 export function problemsIn(workspace: Workspace, path: string): readonly Problem[] {
   const file = workspace.files.get(path);
   if (!file) return [];
@@ -43,7 +46,7 @@ export function problemsIn(workspace: Workspace, path: string): readonly Problem
 
 function encodingProblemsIn(workspace: Workspace, path: string): Problem[] {
   const file = workspace.files.get(path);
-  if (!file || !workspace.undecodable.get().has(path) || fileName(path) === PROFILES_FILE) return [];
+  if (!file || !workspace.undecodable.get().has(path) || FILES_WITH_SECRETS.includes(fileName(path))) return [];
   const message = `This file is neither UTF-8 nor UTF-16, so some of its characters are read as ${REPLACEMENT_CHARACTER}, and no fix or formatting is applied to it. Save it as UTF-8.`;
   const start = Math.max(0, file.text.indexOf(REPLACEMENT_CHARACTER));
   return [{ kind: 'unreadable-file', message, location: { file, start, end: start + 1 } }];

@@ -6,6 +6,8 @@ import type { Project } from './handles';
 import { foldersUpFrom, resolvePath } from './paths';
 import type { Environment } from './workspace';
 
+export const DOTENV_FILE = '.env';
+
 const SECRET_PREFIX = 'DBT_ENV_SECRET';
 
 /** References can double a value on each line. No system passes on a longer one. */
@@ -17,7 +19,7 @@ const REFERENCE = /\$\{([^}:$]*)(?::-([^}]{0,1000}))?\}/g;
 export function dotenvPathsOf({ workspace, root }: Project): string[] {
   const { variables } = workspace.environment.get();
   const isDisabled = /^(?:1|true|t|yes|y)$/i.test(variables?.get('PYTHON_DOTENV_DISABLED') ?? '');
-  return variables && !isDisabled ? foldersUpFrom(root).map((folder) => resolvePath(folder, '.env')) : [];
+  return variables && !isDisabled ? foldersUpFrom(root).map((folder) => resolvePath(folder, DOTENV_FILE)) : [];
 }
 
 const keyOf = ({ ignoresCase }: Environment, name: string): string => (ignoresCase ? name.toUpperCase() : name);
