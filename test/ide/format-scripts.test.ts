@@ -54,6 +54,11 @@ test("an export's query is laid out", () => {
   expect(formattedScript("insert overwrite directory '/a' select a,b;", 'hive')).toContain(LAID_OUT);
 });
 
+test('both branches within a loop are laid out', () => {
+  const text = '{% for t in ts %}\n{% if t %}\nselect a,b;\n{% else %}\nselect c,d;\n{% endif %}\n{% endfor %}';
+  expect(formatted(text, { name: 'load.sql.j2' })).toMatch(/a,\n {6}b;[^]*c,\n {6}d;/);
+});
+
 test('rows in a template are kept too', () => {
   const rows = '\\copy t from stdin\n{% for a in [1, 2] %}\n{{ a }}\tb,c\t\n{% endfor %}\n\\.\n';
   expect(formatted(`${rows}select a,b;`, { name: 'load.sql.j2', dialect: 'postgres' })).toBe(`${rows}${LAID_OUT}\n`);

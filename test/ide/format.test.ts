@@ -46,6 +46,9 @@ test.each([
   ['an array in a plain script', 'load.sql', "select\n  '{{1,2},{3,4}}';"],
 ])('%s is kept', (_, name, text) => expect(formatted(`${text}\nselect  1`, { name })).toContain(`${text}\n`));
 
+test('a file of Jinja alone gets its last line break', () =>
+  expect(formatted('{% macro a() %}x{% endmacro %}', { name: 'macros/a.sql' })).toMatch(/%\}\n$/));
+
 test('line endings are kept', () => expect(formatted('select a\r\nfrom t')).toBe('select\r\n  a\r\nfrom\r\n  t\r\n'));
 
 describe('options', () => {

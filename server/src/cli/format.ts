@@ -40,7 +40,7 @@ function noteOn(file: string, outcome: Outcome): string | undefined {
   if (outcome.status === 'skipped') return `${file} is left as it is. ${outcome.reason}`;
   const [first, ...others] = outcome.unreadLines;
   if (first === undefined) return undefined;
-  const more = others.length > 0 ? ` So does SQL in ${counted(others.length, 'more place')}.` : '';
+  const more = others.length > 0 ? ` The same goes for ${counted(others.length, 'other')} in the file.` : '';
   return `${file}:${first}: This statement cannot be read, so it stays as written.${more}`;
 }
 

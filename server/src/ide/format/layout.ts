@@ -82,7 +82,8 @@ class Printer {
     for (const [statement, inside] of grouped(atoms, ({ start }) => this.statements.laidOut.holding(start)))
       if (statement) this.place(statement, inside);
     const hasStatements = this.placements.size > 0;
-    return { text: hasStatements ? this.print() : text, unread: this.unread, hasStatements };
+    const isAllUnread = !hasStatements && this.unread.length > 0;
+    return { text: isAllUnread ? text : this.print(), unread: this.unread, hasStatements };
   }
 
   private place(statement: Span, atoms: readonly Atom[]): void {

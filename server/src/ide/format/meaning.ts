@@ -29,7 +29,7 @@ export function isSameSql(before: string, after: string, syntax: Syntax, ignoreC
   return these.length === those.length && these.every((lexeme, index) => lexeme === those[index]);
 }
 
-const WAYS: readonly Way[] = ['first branches', 'else branches', 'all branches'];
+const WAYS: readonly Way[] = ['first branches', 'else branches', 'else branches within loops', 'all branches'];
 
 const STAND_INS = { value: 'value', 'macro edge': '' };
 

@@ -3,7 +3,8 @@ import type { Span } from '../../base/source-file';
 import type { Statement, Template } from '../../jinja/syntax/tree';
 import { isKeptWhole } from './islands';
 
-export type Way = 'first branches' | 'else branches' | 'all branches';
+/** A loop's first branch is its body, and its `else` is what no turn at all gives. */
+export type Way = 'first branches' | 'else branches' | 'else branches within loops' | 'all branches';
 
 /** The span is in the template. A `macro edge` is the empty place where a macro's definition starts or ends. */
 export interface SketchPiece extends Span {
@@ -11,6 +12,7 @@ export interface SketchPiece extends Span {
 }
 
 function branchesTaken(node: Extract<Statement, { kind: 'if' | 'for' }>, way: Way): (readonly Statement[])[] {
+  if (node.kind === 'for' && way === 'else branches within loops') return [node.body];
   const branches =
     node.kind === 'if'
       ? node.branches

@@ -161,7 +161,7 @@ class StatementSorter {
 }
 
 export function statementsOf(template: Template, dialect: Dialect): Statements {
-  const ways: Way[] = template.tags.length > 0 ? ['first branches', 'else branches'] : ['first branches'];
+  const ways: Way[] = template.tags.length > 0 ? ['first branches', 'else branches within loops'] : ['first branches'];
   const sorters = ways.map((way) => new StatementSorter(template, way, dialect));
   const keptWhole = new SpanSet(sorters.flatMap((sorter) => sorter.keptWhole));
   const kept = new SpanSet([...keptWhole.spans, ...sorters.flatMap((sorter) => sorter.kept)]);
