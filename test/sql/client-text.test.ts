@@ -18,7 +18,7 @@ test.each([
   ['oracle', '@@steps/load'],
   ['oracle', "host echo it's"],
   ['oracle', 'show errors'],
-  ['oracle', "remark it's; done"],
+  ['oracle', "rem it's; done"],
   ['hive', '! ls /tmp'],
   ['databricks', '%run ./shared'],
   ['sqlserver', '!!dir'],
@@ -40,6 +40,9 @@ test.each([
 
 test.each([
   ['oracle', 'declare\na int;\nhost varchar2(9);\nbegin\nnull;\nrem := 1;\nstart := \n2;\nend;'],
+  ['oracle', 'declare\na int;\nremark varchar2(9);'],
+  ['postgres', "source in ('a')"],
+  ['postgres', 'start >= 1'],
   ['mysql', 'start transaction\n;'],
   ['postgres', 'select\nsource x,\nstart y\nfrom t'],
   ['postgres', 'select * from stdin;\nselect 1;\n'],

@@ -6,10 +6,10 @@ import { lineEnd, matchEnd } from './lexemes';
 const MARKED_COMMAND =
   /\.[a-z]|#[ \t!]|!|@@?(?:[\w./]+\.sql\b|[^\s=,][^\r\n=,]*(?![^\r\n]))|%(?!s\b)%?[a-z]|:(?:setvar|r|connect|on error|out|error)\s/iy;
 /** Any text may follow these, quotes and semicolons too. */
-const FREE_TEXT_COMMAND = /(?:delimiter|prompt|rem|remark)(?![\w$#.])(?![ \t]*:=)/iy;
-/** These words may also name a variable, but its statement has a semicolon or an operator. */
+const FREE_TEXT_COMMAND = /(?:delimiter|prompt|rem)(?![\w$#.])(?![ \t]*:=)/iy;
+/** These words may also name a variable or a column, but then a semicolon or an operator follows. */
 const WORD_COMMAND =
-  /(?:start|source|host|tee|pager|pause|ttitle|btitle|col|var|conn|clear|show(?=[ \t]+err))[ \t]+(?![\s:=(]|(?:transaction|as)\b)[^\r\n;]+(?![^\r\n])/iy;
+  /(?:start|source|host|tee|pager|pause|remark|ttitle|btitle|col|var|conn|clear|show(?=[ \t]+err))[ \t]+(?![\s:=(<>!+*|]|(?:transaction|as|is|in|not|like|between|and|or)\b)[^\r\n;]+(?![^\r\n])/iy;
 
 /** Whether a line that stands where a statement could begin is a command for the client. */
 export const isClientCommand = (text: string, start: number): boolean =>
