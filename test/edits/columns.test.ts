@@ -230,3 +230,15 @@ describe('column-still-read', () => {
     expect(placesOf({ 'models/staged.sql': STAGED, [path]: text }, edit)).toEqual([]);
   });
 });
+
+test.each([
+  "incremental_strategy='replace_where', incremental_predicates=['id > 0']",
+  "incremental_strategy='microbatch', event_time='id', batch_size='day', begin='2024-01-01'",
+])('on Databricks, a new column fails %s, which inserts by name', (config) => {
+  const [before, now] = ['select 1 as id', 'select 1 as id, 2 as tax'].map((select) => ({
+    'models/m.sql': incremental(select, config),
+  }));
+  expect(findingsOf(before, now, { adapter: 'databricks' })).toMatchObject([
+    { severity: 'error', message: expect.stringContaining('takes every column of the query') },
+  ]);
+});

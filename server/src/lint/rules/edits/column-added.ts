@@ -17,6 +17,8 @@ const OUTCOMES = {
     `will not change the stored columns of ${tables}: the insert goes by position, so the values land under an old name. Rename the stored column, or rebuild with --full-refresh.`,
   policy: (tables: string) =>
     `will fail the next run of ${tables}, where on_schema_change is 'fail'. Alter the stored table first, or rebuild with --full-refresh.`,
+  name: (tables: string) =>
+    `will fail the next run of ${tables}: the insert takes every column of the query, and the table lacks this one. Set on_schema_change='append_new_columns', or rebuild with --full-refresh.`,
   position: (tables: string) =>
     `will fail the next run of ${tables}: the insert goes by position, and has more values than the table has columns. Alter the stored table first, or rebuild with --full-refresh.`,
 };
@@ -29,8 +31,8 @@ export const columnAdded = defineRule<Edit>({
 succeeds, the new column is nowhere, and whatever reads it fails. Set \`on_schema_change='append_new_columns'\`, or
 rebuild with \`--full-refresh\`, which also fills the column for the stored rows.
 
-It is an error where the run will fail: under \`on_schema_change='fail'\`, and where the adapter
-[inserts by position](columns-reordered.md).`,
+It is an error where the run will fail: under \`on_schema_change='fail'\`, where the adapter
+[inserts by position](columns-reordered.md), and in [some of Databricks's strategies](../refresh-plan.md#databricks).`,
   silent: `\`on_schema_change\` or Databricks' \`merge_with_schema_evolution\` adds the column; the model is new, or gets a
 new table; or a star may have given the column before.`,
   bad: { files, edit: { 'models/orders.sql': orders('', 'id, amount, currency') } },
@@ -41,7 +43,7 @@ new table; or a star may have given the column before.`,
   check(edit, report) {
     const groups = groupColumnHarms<keyof typeof OUTCOMES>(edit, 'added', ({ leftOut, refused, refusedBy }) => [
       ...leftOut.map((column) => ({ column, outcome: refusedBy === 'position' ? 'renamed' : 'ignored' }) as const),
-      ...refused.added.map((column) => ({ column, outcome: refusedBy === 'policy' ? 'policy' : 'position' }) as const),
+      ...refused.added.map((column) => ({ column, outcome: refusedBy })),
     ]);
     for (const { location, links, outcome, subjects, victims } of groups) {
       const severity = outcome === 'ignored' || outcome === 'renamed' ? 'warning' : 'error';
