@@ -5,8 +5,8 @@ import { Workbench } from '../workbench.mjs';
 const files = {
   'warehouse/models/web.sql': 'select 1 as id',
   'warehouse/models/store.sql': 'select 2 as id',
-  'warehouse/models/reads_web.sql': "select * from {{ ref('web') }}",
-  'warehouse/models/reads_store.sql': "select * from {{ ref('store') }}",
+  'warehouse/models/visits.sql': "select * from {{ ref('web') }}",
+  'warehouse/models/tills.sql': "select * from {{ ref('store') }}",
   'warehouse/models/channels.sql': "{% for m in ['store'] %}select '{{ m }}' as channel from {{ ref(m) }}{% endfor %}",
   'warehouse/models/channels.yml': 'models: [{name: web, columns: [{name: id, data_tests: [unique]}]}]',
   'warehouse/selectors.yml': 'selectors: [{name: online, definition: web+}]',
@@ -15,7 +15,7 @@ const files = {
 describe('rename', () => {
   let vscode;
   before(async () => {
-    vscode = await Workbench.start('warehouse/models/reads_web.sql', { files });
+    vscode = await Workbench.start('warehouse/models/visits.sql', { files });
     await vscode.status.getByText('bookshop').waitFor();
   });
   afterEach(function () {
@@ -39,7 +39,7 @@ describe('rename', () => {
   }
 
   it('changes the refs from the Explorer, after the same rename was previewed and discarded', async () => {
-    await renameByF2('reads_web.sql', 'web', 'site', 'Control+Enter');
+    await renameByF2('visits.sql', 'web', 'site', 'Control+Enter');
     await vscode.page.locator('.bulk-edit-panel').getByRole('button', { name: 'Discard' }).click();
 
     await vscode.openFile('web.sql');
@@ -51,21 +51,21 @@ describe('rename', () => {
     await name.press('Enter');
     await vscode.page.locator('.monaco-dialog-box').getByRole('button', { name: 'OK' }).click();
     await vscode.activeTab('site.sql').waitFor();
-    await expectIn('reads_web.sql', "ref('site')");
+    await expectIn('visits.sql', "ref('site')");
     await expectIn('selectors.yml', 'site+');
   });
 
   it('makes each edit once by F2, and asks nothing about a model with a data test', async () => {
-    await renameByF2('reads_web.sql', 'site', 'site_orders');
+    await renameByF2('visits.sql', 'site', 'site_orders');
     await vscode.token('site_orders').waitFor();
     await expectIn('site_orders.sql', 'select');
-    await expectIn('reads_web.sql', "ref('site_orders')");
+    await expectIn('visits.sql', "ref('site_orders')");
     await expectIn('channels.yml', /name:\ssite_orders,/);
     assert.equal(await toasts().count(), 0);
   });
 
   it('asks before it renames a model whose name is data too, and leaves that as it is', async () => {
-    await renameByF2('reads_store.sql', 'store', 'outlet');
+    await renameByF2('tills.sql', 'store', 'outlet');
     await toasts().filter({ hasText: 'used as a value' }).getByText('Rename Anyway').click();
     await vscode.token('outlet').waitFor();
     await expectIn('channels.sql', "['store']");
