@@ -25,9 +25,10 @@ describe('rename', () => {
 
   const toasts = () => vscode.page.locator('.notification-toast', { hasText: 'Refresh Lens' });
 
-  async function renameByF2(file, name, newName, key = 'Enter') {
+  /** Renames the model in the ref that ends the file. */
+  async function renameByF2(file, newName, key = 'Enter') {
     await vscode.openFile(file);
-    await vscode.token(name).click();
+    for (const move of ['Control+End', ...Array(6).fill('ArrowLeft')]) await vscode.page.keyboard.press(move);
     await vscode.page.keyboard.press('F2');
     await vscode.page.locator('.rename-input').fill(newName);
     await vscode.page.keyboard.press(key);
@@ -39,7 +40,7 @@ describe('rename', () => {
   }
 
   it('changes the refs from the Explorer, after the same rename was previewed and discarded', async () => {
-    await renameByF2('visits.sql', 'web', 'site', 'Control+Enter');
+    await renameByF2('visits.sql', 'site', 'Control+Enter');
     await vscode.page.locator('.bulk-edit-panel').getByRole('button', { name: 'Discard' }).click();
 
     await vscode.openFile('web.sql');
@@ -56,7 +57,7 @@ describe('rename', () => {
   });
 
   it('makes each edit once by F2, and asks nothing about a model with a data test', async () => {
-    await renameByF2('visits.sql', 'site', 'site_orders');
+    await renameByF2('visits.sql', 'site_orders');
     await vscode.token('site_orders').waitFor();
     await expectIn('site_orders.sql', 'select');
     await expectIn('visits.sql', "ref('site_orders')");
@@ -65,7 +66,7 @@ describe('rename', () => {
   });
 
   it('asks before it renames a model whose name is data too, and leaves that as it is', async () => {
-    await renameByF2('tills.sql', 'store', 'outlet');
+    await renameByF2('tills.sql', 'outlet');
     await toasts().filter({ hasText: 'used as a value' }).getByText('Rename Anyway').click();
     await vscode.token('outlet').waitFor();
     await expectIn('channels.sql', "['store']");

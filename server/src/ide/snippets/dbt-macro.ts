@@ -3,7 +3,7 @@ import type { Dialect } from '../../dialects/dialect';
 import { indented } from '../../dialects/idioms/idioms';
 import { parseSql } from '../../sql/parse';
 import type { Snippet } from './catalog';
-import { expand, tablesFor, type Setting, type Tables } from './expand';
+import { expand, tablesFor, type ExpandOptions, type Tables } from './expand';
 import { FIELD, field, withExamples } from './tab-stops';
 
 // The script is written for a table of this name, and Jinja then takes its place.
@@ -34,40 +34,42 @@ function statementsOf(script: string, dialect: Dialect): string[] {
 }
 
 /** Prints each name through a relation, so that dbt quotes it as it quoted the table. */
-function withRelations(body: string): { body: string; settings: string[] } {
-  const settings = new Set<string>();
+function withRelations(body: string): { body: string; assignments: string[] } {
+  const assignments = new Set<string>();
   const text = body.replace(WRITTEN_NAME, (...match: unknown[]) => {
     const { quote = '', schema, suffix } = match.at(-1) as { quote?: string; schema?: string; suffix: string };
     const name = suffix === '' ? 'relation' : withExamples(suffix).replace(/^_+|\d+/g, '') || 'partition';
     if (suffix !== '')
-      settings.add(`{% set ${name} = relation.incorporate(path={'identifier': relation.identifier ~ '${suffix}'}) %}`);
+      assignments.add(
+        `{% set ${name} = relation.incorporate(path={'identifier': relation.identifier ~ '${suffix}'}) %}`,
+      );
     if (schema) return `${quote}{{ ${name} }}`;
     return quote ? `'{{ ${name}.identifier }}` : `{{ ${name}.include(database=false, schema=false) }}`;
   });
-  return { body: text, settings: [...settings] };
+  return { body: text, assignments: [...assignments] };
 }
 
-function relationIn(snippet: Snippet, setting: Setting, model: string): string {
+function relationIn(snippet: Snippet, options: ExpandOptions, model: string): string {
   if (snippet.macro === 'hook') return 'this';
   if (snippet.aboutModel) return `ref('${model}')`;
-  return setting.known ? tablesFor(setting).reference : `source('${field('staging')}', '${field('source_table')}')`;
+  return options.known ? tablesFor(options).reference : `source('${field('staging')}', '${field('source_table')}')`;
 }
 
 /** The text of a macro's file, with its fields marked. Undefined where the engine cannot do the pattern. */
 export function macroFor(
   snippet: Snippet,
-  setting: Setting,
+  options: ExpandOptions,
   names: { macro: string; model: string },
 ): string | undefined {
   // dbt stops at a failed statement by itself, and takes no command that is meant for the engine's own client.
-  const engine = setting.place.dialect;
+  const engine = options.place.dialect;
   const dialect: Dialect = engine.afterError === 'goes-on' ? { ...engine, afterError: 'stops' } : engine;
-  const script = expand(snippet, { ...setting, place: { file: 'script', dialect }, tables: scriptTables(snippet) });
+  const script = expand(snippet, { ...options, place: { file: 'script', dialect }, tables: scriptTables(snippet) });
   if (script === undefined) return undefined;
   const calls = statementsOf(script, dialect).map((sql) => `{% call statement() %}\n${indented(sql)}\n{% endcall %}`);
-  const { body, settings } = withRelations(calls.join('\n\n'));
+  const { body, assignments } = withRelations(calls.join('\n\n'));
   const isHook = snippet.macro === 'hook';
-  const head = [`{% set relation = ${relationIn(snippet, setting, names.model)} %}`, ...settings].join('\n');
+  const head = [`{% set relation = ${relationIn(snippet, options, names.model)} %}`, ...assignments].join('\n');
   const parts = isHook ? [head, body] : [head, body, '{% do adapter.commit() %}'];
   const usage = isHook
     ? `Runs after each build of ${names.model}, which must be a table or an incremental model.`

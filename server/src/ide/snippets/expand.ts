@@ -17,7 +17,7 @@ import { blank, field } from './tab-stops';
 import { render } from './templates';
 
 /** What a snippet is written for. */
-export interface Setting {
+export interface ExpandOptions {
   readonly place: Place;
   readonly known?: KnownSource | undefined;
   /** Other names for the tables, where the text is not for the file that it was asked for in. */
@@ -40,7 +40,7 @@ export interface Tables {
   readonly table: string;
 }
 
-export function tablesFor({ place: { dbt }, known }: Setting): Tables {
+export function tablesFor({ place: { dbt }, known }: ExpandOptions): Tables {
   const sourceSchema = field(known?.schema ?? 'staging', 'source schema');
   const parent = field(known?.table ?? 'source_table', 'source table');
   const qualifier = `${field('analytics')}.`;
@@ -54,11 +54,11 @@ export function tablesFor({ place: { dbt }, known }: Setting): Tables {
 }
 
 /** What the templates of snippets/ can name. */
-function contextFor(snippet: Snippet, setting: Setting): object {
-  const { file, dialect, dbt } = setting.place;
+function contextFor(snippet: Snippet, options: ExpandOptions): object {
+  const { file, dialect, dbt } = options.place;
   const sql = idiomsOf(dialect);
-  const tables = { ...tablesFor(setting), ...setting.tables };
-  const columns = columnsFor(snippet, setting);
+  const tables = { ...tablesFor(options), ...options.tables };
+  const columns = columnsFor(snippet, options);
   const name = { qualifier: tables.qualifier, suffixed: (suffix: string) => tables.table + suffix };
   return {
     ...tables,
@@ -89,7 +89,7 @@ function contextFor(snippet: Snippet, setting: Setting): object {
   };
 }
 
-function columnsFor(snippet: Snippet, { place, known }: Setting): Columns {
+function columnsFor(snippet: Snippet, { place, known }: ExpandOptions): Columns {
   if (!known || known.columns.length === 0) return exampleColumns(snippet);
   // A column of the source gives way to one of the same name that the snippet makes.
   const isMade = (name: string): boolean =>
@@ -99,14 +99,14 @@ function columnsFor(snippet: Snippet, { place, known }: Setting): Columns {
 }
 
 /** The snippet's text, with its fields marked. Undefined where it has no form for the place. */
-export function expand(snippet: Snippet, setting: Setting): string | undefined {
-  const { file, dialect } = setting.place;
+export function expand(snippet: Snippet, options: ExpandOptions): string | undefined {
+  const { file, dialect } = options.place;
   const forms = snippet.forms.filter(({ files }) => files.includes(file));
   if (forms.length === 0) return undefined;
   if (snippet.package && !idiomsOf(dialect).vaultPackages?.includes(snippet.package)) return undefined;
   // The vault packages' `source_model` is the name of a model.
-  const isUsable = !snippet.package || setting.known?.schema === undefined;
-  const context = contextFor(snippet, isUsable ? setting : { ...setting, known: undefined });
+  const isUsable = !snippet.package || options.known?.schema === undefined;
+  const context = contextFor(snippet, isUsable ? options : { ...options, known: undefined });
   for (const { template } of forms) {
     const text = render(template, context);
     if (text !== '') return `${text}\n`;

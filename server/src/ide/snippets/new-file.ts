@@ -7,7 +7,7 @@ import { folderOf, resolvePath } from '../../project/paths';
 import { propertiesOf } from '../../project/properties';
 import type { FileKind, Snippet } from './catalog';
 import { macroFor } from './dbt-macro';
-import { expand, type Setting } from './expand';
+import { expand, type ExpandOptions } from './expand';
 import { field } from './tab-stops';
 
 export interface NewFile {
@@ -46,7 +46,7 @@ function freeName(model: Node, wanted: string, pathOf: (name: string) => string)
 }
 
 /** Undefined where the snippet needs no file, or the engine cannot do it. */
-export function newFileFor(snippet: Snippet, setting: Setting, model: Node): NewFile | undefined {
+export function newFileFor(snippet: Snippet, options: ExpandOptions, model: Node): NewFile | undefined {
   const kind = newFileKindOf(snippet);
   const folder = kind && folderFor(kind, model);
   // dbt refuses a second description of a model.
@@ -58,13 +58,13 @@ export function newFileFor(snippet: Snippet, setting: Setting, model: Node): New
   const path = pathOf(name);
 
   if (kind === 'macro') {
-    const text = macroFor(snippet, setting, { macro: name, model: model.name });
+    const text = macroFor(snippet, options, { macro: name, model: model.name });
     if (text === undefined) return undefined;
     return snippet.macro === 'hook'
       ? { path, text, hook: `{{ config(post_hook="{{ ${name}() }}") }}\n` }
       : { path, text };
   }
   const tables = { table: kind === 'snapshot' ? field(name) : model.name, target: `{{ ref('${model.name}') }}` };
-  const text = expand(snippet, { ...setting, place: { ...setting.place, file: kind }, tables });
+  const text = expand(snippet, { ...options, place: { ...options.place, file: kind }, tables });
   return text === undefined ? undefined : { path, text };
 }

@@ -16,7 +16,7 @@ function firstLike(names: readonly string[], likenesses: readonly RegExp[]): str
   return likenesses.flatMap((likeness) => names.filter((name) => isPlain(name) && likeness.test(name)))[0];
 }
 
-export const keyAmong = (names: readonly string[]): string | undefined => firstLike(names, [/^id$/i, /_(id|key)$/i]);
+const keyAmong = (names: readonly string[]): string | undefined => firstLike(names, [/^id$/i, /_(id|key)$/i]);
 
 const LIKE_EXAMPLE = new Map([
   ['updated_at', [/(updated|modified|changed)(_?(at|on|ts|time|date))?$/i, /(loaded|synced|ingested)/i, /_(at|ts)$/i]],
@@ -26,7 +26,7 @@ const LIKE_EXAMPLE = new Map([
 ]);
 
 /** The column that plays the part that the example does in a snippet. */
-export const timeAmong = (names: readonly string[], example = 'updated_at'): string | undefined =>
+const timeAmong = (names: readonly string[], example = 'updated_at'): string | undefined =>
   firstLike(names, LIKE_EXAMPLE.get(example) ?? []);
 
 const HASH_KEY = /(^|_)(hk|hash_?key)(_|$)/i;

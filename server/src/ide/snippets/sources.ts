@@ -57,7 +57,7 @@ export function writtenColumns(columns: readonly ColumnName[], dialect: Dialect)
 }
 
 /** The column that a node's properties test as unique. */
-export const uniqueColumnOf = (node: Node): string | undefined =>
+const uniqueColumnOf = (node: Node): string | undefined =>
   declarationOf(node).columns.find(({ tests }) => tests.some(({ name }) => name === 'unique'))?.name;
 
 export const choiceOfNode = (node: Node): SourceChoice => ({
