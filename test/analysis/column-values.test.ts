@@ -1,12 +1,10 @@
 import { describe, expect, test } from 'vitest';
 import { factsOfColumn } from '../../server/src/analysis/columns/facts';
-import { formOfColumn } from '../../server/src/analysis/columns/form';
-import { formText } from '../../server/src/analysis/columns/form-text';
+import { namesOf } from '../../server/src/analysis/columns/names';
 import { readersOf } from '../../server/src/analysis/columns/readers';
 import { shapeOf } from '../../server/src/analysis/columns/shape';
 import { trailOf } from '../../server/src/analysis/columns/trail';
 import { coarseType } from '../../server/src/analysis/columns/types';
-import { namesOf } from '../../server/src/analysis/columns/names';
 import { compiled } from '../../server/src/compile/compiled';
 import { childrenOf } from '../../server/src/compile/graph';
 import { change, nodeOf, workspaceOf } from '../support/workspace';
@@ -68,28 +66,6 @@ test.each([
   ['interval', undefined],
 ])('the type %s is %s', (written, expected) => expect(coarseType(written)).toBe(expected));
 
-describe('the form of an expression', () => {
-  const keyOf = (sql: string) => formOfColumn(model(sql), 'v').key;
-  const BASE = "select md5(cast(id as text) || '|' || coalesce(x, '')) as v from #s";
-
-  test.each([
-    "SELECT MD5( ((S.ID::VARCHAR) || '|') || COALESCE(s.X,'') ) AS V FROM #s s",
-    "with c as (select id::text as k, ifnull(x, '') as n from #s), d as (select * from c) select md5(k || '|' || n) as v from d",
-  ])('is the same for %s', (sql) => expect(keyOf(sql)).toBe(keyOf(BASE)));
-
-  test.each([
-    ["'|'", "'||'"],
-    ['text', 'varchar(3)'],
-    ['(x,', '(y,'],
-    ['(x,', '("X",'],
-    ['md5', 'sha1'],
-  ])('differs when %s becomes %s', (from, to) => expect(keyOf(BASE.replace(from, to))).not.toBe(keyOf(BASE)));
-
-  test('reads like SQL', () => {
-    expect(formText(formOfColumn(model(BASE), 'v'))).toBe("md5((cast(s.id as varchar) || '|' || coalesce(s.x, '')))");
-  });
-});
-
 describe('long chains', () => {
   test('3,000 CTEs that each double the last', () => {
     const ctes = Array.from(
@@ -100,7 +76,6 @@ describe('long chains', () => {
     const chain = (list: string[]) =>
       model(`with c0 as (select * from #s), ${list.join()} select id, other from c3000`);
     const doubled = chain(ctes.map((cte) => cte.replace(', *', ', other')));
-    expect(formOfColumn(doubled, 'id').key.length).toBeLessThanOrEqual(200);
     expect(factsOfColumn(doubled, 'id')).toMatchObject({ type: 'integer', nullability: 'never' });
     expect(trailOf(chain(starred), 'other').links).toMatchObject([{ name: 'other', how: 'copy', certain: true }]);
   });
@@ -120,8 +95,6 @@ describe('long chains', () => {
     const last = nodeOf(workspace, 'm2000');
     expect(factsOfColumn(last, 'id').type).toBe('integer');
     expect(trailOf(last, 'id').links.map(({ table }) => table.node?.name)).toEqual(['m0']);
-    change(workspace, { 'models/m0.sql': "select 'a' as code" });
-    expect(formText(formOfColumn(last, 'code'))).toBe("'a'");
   });
 
   test.each([
@@ -136,10 +109,6 @@ describe('long chains', () => {
     const complete = Object.fromEntries(order.map((name) => [name, !shapeOf(nodeOf(workspace, name)).gap]));
     expect(complete).toEqual({ a: false, b: false, c: true });
     expect(trailOf(nodeOf(workspace, 'c'), 'x').gaps).toEqual(['a depends on itself.']);
-  });
-
-  test('aliases that define each other are unknown', () => {
-    expect(formOfColumn(model('select w + 1 as v, v + 1 as w', 'clickhouse'), 'v').known).toBe(false);
   });
 });
 

@@ -1,6 +1,6 @@
 // For each fix that changes what a load selects: the loads to run, and what they leave before and after it.
 import { RULES } from '../../server/src/lint/rules';
-import { ATTRIBUTES, KEY, STAGE, stage, withSatellite } from '../../server/src/lint/rules/history/vault-example';
+import { ATTRIBUTES, KEY, STAGE, stage, withSatellite } from '../../server/src/lint/hashes/vault-example';
 import { SCENARIOS, twoLoads } from '../engines/refresh-scenarios';
 import { model } from '../lint/refresh-support';
 import { refusedInsert } from './failing-loads';

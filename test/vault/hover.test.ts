@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { recipeHoverAt } from '../../server/src/ide/vault/recipe-hover';
+import { recipeHoverAt } from '../../server/src/ide/hover/recipe';
 import { CURSOR, cursorIn } from '../support/workspace';
 import { automateDv, byHand } from './vaults';
 

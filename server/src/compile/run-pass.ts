@@ -93,6 +93,8 @@ export class RunPass extends DbtEnvironment implements Runtime {
   readonly relations = new Map<Node, RelationValue>();
   /** The runs that may differ from the first, by what the template has read. */
   readonly distinguishes = new Set<Run>();
+  /** The template or a macro has named `is_incremental`, whatever the node's materialization. */
+  testsIncremental = false;
 
   constructor(
     readonly node: Node,
@@ -100,6 +102,11 @@ export class RunPass extends DbtEnvironment implements Runtime {
     private readonly batch?: Batch,
   ) {
     super(node.package);
+  }
+
+  override global(name: string): Value | undefined {
+    if (name === 'is_incremental') this.testsIncremental = true;
+    return super.global(name);
   }
 
   get config(): ConfigValues {

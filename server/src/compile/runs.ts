@@ -36,13 +36,14 @@ interface Recorded<Result extends Compiled = Compiled> {
   readonly compiled: Result;
   readonly references: readonly Reference[];
   readonly distinguishes: ReadonlySet<Run>;
+  readonly testsIncremental: boolean;
 }
 
 const PYTHON = new Unknown('unsupported', 'Python model', 'A Python model has no SQL.');
 const QUOTING = ofAdapter('quoting');
 
 export function record(node: Node, pass: RunPass, { body, others }: NodeRendering): Recorded {
-  const { calls, statements, references, distinguishes, doubts } = pass;
+  const { calls, statements, references, distinguishes, testsIncremental, doubts } = pass;
   if (!body && node.language === 'python') doubts.add(PYTHON);
   if (pass.relations.size > 0 && !adapterOf(node.project)) doubts.add(QUOTING);
   const compiled = {
@@ -54,7 +55,7 @@ export function record(node: Node, pass: RunPass, { body, others }: NodeRenderin
     relations: Array.from(pass.relations, ([node, relation]) => ({ node, text: bare(relation.render()) })),
   };
   holdsBulk(compiled.sql.length);
-  return { compiled, references, distinguishes };
+  return { compiled, references, distinguishes, testsIncremental };
 }
 
 export const runOf: (node: Node, run: Run) => Recorded = queryBy((node: Node, run: Run): Recorded => {

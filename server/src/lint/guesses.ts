@@ -54,3 +54,17 @@ export function checkWithGuesses(
     report({ ...each, severity: 'info', message: `${each.message} Names suggest that it is harmless: ${names}.` });
   }
 }
+
+/** For a finding that would not be made but for these names. */
+export const restingOnNames = (report: Report, names: Iterable<string>): Report => ({
+  ...report,
+  severity: 'info',
+  message: `${report.message} This rests on a guess from names: ${[...names].join(', ')}.`,
+});
+
+/** For a finding that these names speak against. */
+export const excusedByNames = (report: Report, names: Iterable<string>): Report => ({
+  ...report,
+  severity: 'info',
+  message: `${report.message} Names suggest that it is harmless: ${[...names].join(', ')}.`,
+});

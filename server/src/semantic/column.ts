@@ -1,5 +1,7 @@
 // What a name can be bound to. Columns point at each other, and at expressions, within one piece of SQL.
 import type { Span } from '../base/source-file';
+import type { Dialect } from '../dialects/dialect';
+import { nameKey } from '../sql/names';
 import type { Expr } from './expr';
 import { MAYBE_NULL, type Typed } from './nullability';
 import type { Source } from './relation';
@@ -65,6 +67,12 @@ export interface Unresolved extends WrittenName, Typed {
 }
 
 export const NAMELESS: ColumnName = { name: '', key: '' };
+
+/** For a name that is written without quotes, outside the SQL. */
+export const bareColumnName = (name: string, dialect: Dialect): ColumnName => ({
+  name,
+  key: nameKey({ name, quoted: false }, dialect),
+});
 
 export function unresolved(
   { name, key }: ColumnName,

@@ -126,6 +126,8 @@ export interface Project extends Result {
   readonly input: Relation;
   /** The entries of its FROM clause, with bracketed joins laid flat. */
   readonly sources: readonly Source[];
+  /** Where each item of the list is written, with its alias. */
+  readonly items: readonly Span[];
   /** The keys of the columns that its stars leave out. */
   readonly omitted: readonly string[];
   /** `as struct`, `with totals`, `connect by`. */

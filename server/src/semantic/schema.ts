@@ -58,7 +58,7 @@ function gapOf({ name }: Node, lowered: Lowered): Schema['gap'] {
 }
 
 /** Whether a branch that was taken on an unknown bears on the result. One in a CTE does only if a star leads there. */
-function assumesOutput({ sql, query: result, ctes, stars }: Lowered): boolean {
+export function assumesOutput({ sql, query: result, ctes, stars }: Lowered): boolean {
   const offsets = assumedColumnOffsets(sql);
   if (offsets.length === 0 || !result) return false;
   const hidden = new Map(ctes.map((cte) => [cte.name, cte]));

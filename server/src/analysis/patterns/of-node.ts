@@ -10,9 +10,9 @@ import { changePattern, replacementPattern } from './changes';
 import type { Load } from './load';
 import { loadOfModel } from './model-load';
 import { PATTERNS, type Pattern, type PatternId } from './pattern';
-import { loadOf } from '../vault/load';
-import { hasQuery, mayCallVaultPackage } from '../vault/reading';
-import { vaultTableOf } from '../vault/table';
+import { nextWriteOf, packageCallOf } from '../hashes/writes';
+import { mayCallVaultPackage } from '../hashes/stand-in-sql';
+import { vaultTableOf } from '../hashes/vault-table';
 import { isStage, RECORD_SOURCE, vaultPattern } from './vault';
 
 const BY_KEY: Partial<Record<Effect, PatternId>> = {
@@ -63,10 +63,10 @@ function rebuiltPattern(node: Node, materialization: string | undefined): Patter
 
 /** Whether or not the package is installed. */
 function packagePattern(node: Node): PatternId | undefined {
-  if (!hasQuery(node) || !mayCallVaultPackage(node)) return undefined;
-  const { call, reading } = loadOf(node);
-  if (call) return vaultPattern(vaultTableOf(node));
-  return reading.names.sql.calls.some(({ macro }) => macro === 'stage') ? 'stage' : undefined;
+  const write = mayCallVaultPackage(node) ? nextWriteOf(node) : undefined;
+  if (!write) return undefined;
+  if (packageCallOf(write)) return vaultPattern(vaultTableOf(node));
+  return write.lowered.sql.calls.some(({ macro }) => macro === 'stage') ? 'stage' : undefined;
 }
 
 function modelPattern(node: Node): PatternId | undefined {

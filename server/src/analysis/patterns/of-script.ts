@@ -11,7 +11,7 @@ import { appendPattern } from './appends';
 import { changePattern, replacementPattern } from './changes';
 import { Load } from './load';
 import { PATTERNS, type Pattern, type PatternId } from './pattern';
-import { vaultTablesOfScript } from '../vault/table';
+import { vaultTablesOfScript } from '../hashes/vault-table';
 import { isStage, vaultPattern } from './vault';
 import { usesWatermarkTable } from './watermarks';
 import { wholeTablePattern } from './whole-tables';
@@ -46,7 +46,9 @@ function patternOfLoad(script: Script, load: Load): PatternId | undefined {
   if (changed) return changed;
   if (load.writes.every((write) => write.action === 'create' && isStage(load, write))) return 'stage';
   if (load.that('update').length > 0) return undefined;
-  return vaultPattern(vaultTablesOfScript(script).find(({ name }) => name === load.id)) ?? appendPattern(load);
+  return (
+    vaultPattern(vaultTablesOfScript(script).find(({ write }) => write.target.name === load.id)) ?? appendPattern(load)
+  );
 }
 
 /** The tables that are loaded in one way or another, as a condition decides. */

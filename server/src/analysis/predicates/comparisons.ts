@@ -46,7 +46,8 @@ export function comparisonsAt(expr: Expr): Comparison<Expr>[] {
   if (expr.kind !== 'call') return [];
   const [first, second, third] = expr.args;
   if (expr.name === 'between') return [...bothWays('>=', first, second), ...bothWays('<=', first, third)];
-  if (expr.name === 'not' && isCall(first, 'is not distinct from')) return bothWays('<>', first.args[0], first.args[1]);
+  if (expr.name === 'not' && isCall(first, '=', 'is not distinct from'))
+    return bothWays('<>', first.args[0], first.args[1]);
   return bothWays(OPERATORS.get(expr.name), first, second);
 }
 

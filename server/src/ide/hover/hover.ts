@@ -3,7 +3,7 @@ import { md, type Markdown } from '../markdown';
 import type { Subject } from '../mentions/mention';
 import { mentionAt, nodesNamedBy } from '../mentions/mentions';
 import type { CursorFeature, Hover } from '../results';
-import { recipeHoverAt } from '../vault/recipe-hover';
+import { recipeHoverAt } from './recipe';
 import { macroHover } from './macro';
 import { nodeHover, severalNodesHover } from './node';
 import { configHover, varHover } from './setting';

@@ -1,5 +1,5 @@
 // What a rename does in the warehouse.
-import { twinOf } from '../../analysis/edits/twins';
+import { twinOf } from '../../analysis/changes/twins';
 import { holdsPlaceholder, Unknown } from '../../base/unknown';
 import { configOf, isEnabled, isEphemeral, materializationOf } from '../../compile/config';
 import { relationOf } from '../../compile/relation';

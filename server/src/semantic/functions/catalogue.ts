@@ -32,5 +32,10 @@ export function functionNamed(name: string, dialect: Dialect): SqlFunction | und
   return functions.get(name.replace(COMBINATORS, ''))?.role === 'aggregate' ? { name, role: 'aggregate' } : undefined;
 }
 
+const HASH_CALL = new RegExp(`\\b(?:${HASH_FUNCTIONS.map(({ name }) => name).join('|')})\\s*(?:\\(|/\\*|--)`, 'i');
+
+/** A quick test that spares most SQL from being read for its hashes. */
+export const mayCallHash = (sql: string): boolean => HASH_CALL.test(sql);
+
 export const skipsNull = ({ skipsNullIn }: Concatenation, dialect: Dialect): boolean =>
   skipsNullIn === 'all' || skipsNullIn.includes(dialect.name);

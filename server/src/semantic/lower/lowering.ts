@@ -4,7 +4,7 @@ import { scopingOf } from '../../dialects/scoping';
 import { nameKey } from '../../sql/names';
 import type * as Syntax from '../../sql/statement-tree';
 import type { Identifier } from '../../sql/tree';
-import type { ColumnName } from '../column';
+import { bareColumnName, type ColumnName } from '../column';
 import type { Columns } from '../columns';
 import type { ColumnRef } from '../expr';
 import type { Cte, Project, Source } from '../relation';
@@ -64,7 +64,7 @@ export class Lowering {
 
   /** For a name that the engine gives, and that is written nowhere. */
   bareName(name: string): ColumnName {
-    return { name, key: this.keyOf({ name, quoted: false }) };
+    return bareColumnName(name, this.dialect);
   }
 
   textOf({ start, end }: Span): string {

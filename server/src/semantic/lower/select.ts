@@ -46,6 +46,7 @@ export function lowerSelect(
     input: rows,
     columns,
     sources,
+    items: select.items,
     omitted: omittedBy(lowering, select),
     modifiers: select.modifiers,
     start,

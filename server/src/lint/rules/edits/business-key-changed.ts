@@ -1,6 +1,6 @@
 import { defineRule } from '../../rule';
-import { ATTRIBUTES, keyTable, STAGE, stage, staged } from '../history/vault-example';
-import { reportOf, secondIdentity, type HashEdit } from './hash-edit';
+import { ATTRIBUTES, keyTable, STAGE, stage, staged } from '../../hashes/vault-example';
+import { reportOf, secondIdentity, type HashEdit } from '../../edits/hash-edit';
 
 const files = { ...staged(), 'models/hub_customer.sql': keyTable('customer_hk', 'id') };
 

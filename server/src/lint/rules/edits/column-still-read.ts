@@ -1,12 +1,12 @@
-import { brokenReadsOf } from '../../../analysis/edits/broken-reads';
-import { carriersOf, placeOfColumnEdit } from '../../../analysis/edits/column-blame';
-import { nodesReshapedBy } from '../../../analysis/edits/column-change';
-import type { Edit } from '../../../analysis/edits/edit';
-import { isHeldBack } from '../../../analysis/edits/next-load';
+import { brokenReadsOf } from '../../../analysis/changes/broken-reads';
+import { carriersOf, placeOfColumnEdit } from '../../../analysis/changes/column-blame';
+import { nodesReshapedBy } from '../../../analysis/changes/column-change';
+import type { Edit } from '../../../analysis/changes/edit';
+import { isHeldBack } from '../../../analysis/changes/next-load';
 import { query } from '../../../base/query';
 import type { Node } from '../../../project/handles';
 import { defineRule } from '../../rule';
-import { groupHarms, type Harm } from './harms';
+import { groupHarms, type Harm } from '../../edits/harms';
 
 const files = {
   'models/staged.sql': 'select 1 as id, 30 as amount',

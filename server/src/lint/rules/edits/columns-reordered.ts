@@ -1,6 +1,6 @@
-import type { Edit } from '../../../analysis/edits/edit';
+import type { Edit } from '../../../analysis/changes/edit';
 import { defineRule } from '../../rule';
-import { groupColumnHarms } from './harms';
+import { groupColumnHarms } from '../../edits/harms';
 
 const payments = (columns: string): string =>
   `{{ config(materialized='incremental', incremental_strategy='insert_overwrite') }}\nselect ${columns} from {{ ref('staged') }}`;

@@ -1,6 +1,6 @@
 import { ruleSet } from '../../rule';
 import { businessKeyChanged } from './business-key-changed';
-import { hashEditIn } from './hash-edit';
+import { hashEditIn } from '../../edits/hash-edit';
 import { hashSettingsChanged } from './hash-settings-changed';
 import { hashdiffChanged } from './hashdiff-changed';
 import { linkKeysChanged } from './link-keys-changed';

@@ -1,8 +1,8 @@
-import { fingerprintOf } from '../../../analysis/vault/change';
+import { digestOf } from '../../../analysis/changes/hashes/change';
 import { defineRule } from '../../rule';
-import { keyTable, staged } from '../history/vault-example';
-import { acceptFix, isAccepted } from './accepting';
-import { causeSentence, reportOf, tablesOf, type HashEdit } from './hash-edit';
+import { keyTable, staged } from '../../hashes/vault-example';
+import { acceptFix, isAccepted } from '../../edits/accepting';
+import { causeSentence, reportOf, tablesOf, type HashEdit } from '../../edits/hash-edit';
 
 const project = (algorithm: string): string => `name: shop\nprofile: shop\nvars:\n  hash: ${algorithm}\n`;
 
@@ -27,8 +27,8 @@ from an archive of its sources. One finding stands for all the tables.`,
   check({ settings }, report) {
     const [first, ...others] = settings;
     if (!first) return;
-    const fingerprints = [...new Set(settings.map(({ fingerprint }) => fingerprint))].sort();
-    const acceptance = { name: 'hash-settings', fingerprint: fingerprintOf(fingerprints) };
+    const digests = [...new Set(settings.map(({ digest }) => digest))].sort();
+    const acceptance = { name: 'hash-settings', digest: digestOf(digests) };
     if (isAccepted(first, acceptance)) return;
     const keys = settings.filter(({ role }) => role !== 'hashdiff');
     const hashdiffs = settings.filter(({ role }) => role === 'hashdiff');

@@ -1,8 +1,8 @@
-import { changesInputList } from '../../../analysis/vault/difference';
+import { changesInputList } from '../../../analysis/changes/hashes/difference';
 import { defineRule } from '../../rule';
-import { ATTRIBUTES, KEY, STAGE, stage, withSatellite } from '../history/vault-example';
-import { causeSentence, isCertain, reportOf, tablesOf, type Changes, type HashEdit } from './hash-edit';
-import { newSatelliteFixes } from './new-satellite/fix';
+import { ATTRIBUTES, KEY, STAGE, stage, withSatellite } from '../../hashes/vault-example';
+import { causeSentence, isCertain, reportOf, tablesOf, type Changes, type HashEdit } from '../../edits/hash-edit';
+import { newSatelliteFixes } from '../../fixes/new-satellite/fix';
 
 function messageOf(changes: Changes): string {
   const [{ kind, difference }] = changes;

@@ -1,4 +1,4 @@
-import { editAt } from '../../../analysis/edits/edit';
+import { editAt } from '../../../analysis/changes/edit';
 import { ruleSet } from '../../rule';
 import { columnAdded } from './column-added';
 import { columnRemoved } from './column-removed';

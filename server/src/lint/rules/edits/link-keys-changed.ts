@@ -1,6 +1,6 @@
 import { defineRule } from '../../rule';
-import { keyTable, STAGE, staged } from '../history/vault-example';
-import { causeSentence, reportOf, tablesOf, type HashEdit } from './hash-edit';
+import { keyTable, STAGE, staged } from '../../hashes/vault-example';
+import { causeSentence, reportOf, tablesOf, type HashEdit } from '../../edits/hash-edit';
 
 const stage = (first: string, second: string): string => `select
   md5(concat_ws('||', coalesce(${first}, '^^'), coalesce(${second}, '^^'))) as residence_hk,

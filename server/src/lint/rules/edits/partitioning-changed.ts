@@ -1,7 +1,7 @@
-import type { Edit } from '../../../analysis/edits/edit';
-import { nodesTouchedBy } from '../../../analysis/edits/reach';
-import { placeOfSettingEdit, termsOf } from '../../../analysis/edits/setting-change';
-import { builderOfStoredTable } from '../../../analysis/edits/stored-table';
+import type { Edit } from '../../../analysis/changes/edit';
+import { nodesTouchedBy } from '../../../analysis/changes/reach';
+import { placeOfSettingEdit, itemsOfSetting } from '../../../analysis/changes/setting-change';
+import { builderOfStoredTable } from '../../../analysis/changes/stored-table';
 import { flatMapQuery } from '../../../base/batches';
 import { sameItems } from '../../../base/query';
 import { configOf } from '../../../compile/config';
@@ -9,7 +9,7 @@ import { isKnown, memberOf, textOf, textsOf } from '../../../compile/plan/config
 import { refreshOf } from '../../../compile/plan/refresh';
 import type { Node } from '../../../project/handles';
 import { defineRule } from '../../rule';
-import { groupHarms, type Harm } from './harms';
+import { groupHarms, type Harm } from '../../edits/harms';
 
 const events = (partitioning: string): string =>
   `{{ config(materialized='incremental', unique_key='id', partition_by={${partitioning}}) }}\nselect 1 as id, date '2024-05-06' as day`;
@@ -20,15 +20,15 @@ const files = { 'models/events.sql': events("'field': 'day', 'granularity': 'day
 const FOLLOWED_KEY = 'liquid_clustered_by';
 
 /** The config's key, and what the table is partitioned by, in words. */
-function partitioningOf(node: Node): { keys: string[]; terms: readonly string[] } {
+function partitioningOf(node: Node): { keys: string[]; items: readonly string[] } {
   const { partitioning } = refreshOf(node);
-  if (!partitioning || partitioning.key === FOLLOWED_KEY) return { keys: [], terms: [] };
+  if (!partitioning || partitioning.key === FOLLOWED_KEY) return { keys: [], items: [] };
   const { key, expressions, granularity, dataType } = partitioning;
   const value = configOf(node).get(key);
-  if (granularity === undefined) return { keys: [key], terms: key === 'partition_by' ? textsOf(value) : expressions };
+  if (granularity === undefined) return { keys: [key], items: key === 'partition_by' ? textsOf(value) : expressions };
   const range = ['start', 'end', 'interval'].map((name) => textOf(memberOf(memberOf(value, 'range'), name)));
   const step = dataType === 'int64' ? `range ${range.join(':')}` : granularity;
-  return { keys: [key], terms: expressions.map((field) => `${field} by ${step}`) };
+  return { keys: [key], items: expressions.map((field) => `${field} by ${step}`) };
 }
 
 const OUTCOMES = {
@@ -36,16 +36,18 @@ const OUTCOMES = {
   overwritten: 'The stored table keeps its old partitions, so an overwrite will fail or replace the wrong rows',
 };
 
-const shown = (terms: readonly string[]): string => terms.join(', ') || 'none';
+const shown = (items: readonly string[]): string => items.join(', ') || 'none';
 
 function harmsOf(victim: Node): Harm<keyof typeof OUTCOMES>[] {
   const twin = builderOfStoredTable(victim);
   if (!twin) return [];
-  const [before, now] = [partitioningOf(twin), partitioningOf(victim)];
-  if (!isKnown([...before.terms, ...now.terms]) || sameItems(termsOf(before.terms), termsOf(now.terms))) return [];
+  const before = partitioningOf(twin);
+  const now = partitioningOf(victim);
+  if (!isKnown([...before.items, ...now.items]) || sameItems(itemsOfSetting(before.items), itemsOfSetting(now.items)))
+    return [];
   const location = placeOfSettingEdit(victim, twin, [...now.keys, ...before.keys]);
   const outcome = refreshOf(victim).effect === 'replace-partitions' ? 'overwritten' : 'kept';
-  return [{ location, subject: `from ${shown(before.terms)} to ${shown(now.terms)}`, victim, outcome }];
+  return [{ location, subject: `from ${shown(before.items)} to ${shown(now.items)}`, victim, outcome }];
 }
 
 const harmsBy = flatMapQuery(nodesTouchedBy, harmsOf);

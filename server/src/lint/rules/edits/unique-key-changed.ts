@@ -1,13 +1,13 @@
-import type { Edit } from '../../../analysis/edits/edit';
-import { nodesTouchedBy } from '../../../analysis/edits/reach';
-import { placeOfSettingEdit, termsOf } from '../../../analysis/edits/setting-change';
-import { builderOfStoredTable } from '../../../analysis/edits/stored-table';
+import type { Edit } from '../../../analysis/changes/edit';
+import { nodesTouchedBy } from '../../../analysis/changes/reach';
+import { placeOfSettingEdit, itemsOfSetting } from '../../../analysis/changes/setting-change';
+import { builderOfStoredTable } from '../../../analysis/changes/stored-table';
 import { flatMapQuery } from '../../../base/batches';
 import { refreshOf, type Effect } from '../../../compile/plan/refresh';
 import type { Node } from '../../../project/handles';
 import { defineRule } from '../../rule';
-import { groupHarms, type Harm } from './harms';
-import { hashEditIn, reportOf, secondIdentity } from './hash-edit';
+import { groupHarms, type Harm } from '../../edits/harms';
+import { hashEditIn, reportOf, secondIdentity } from '../../edits/hash-edit';
 
 const lines = (key: string): string =>
   `{{ config(materialized='incremental', unique_key=${key}) }}\nselect 1 as order_id, 1 as line_no, 30 as amount`;
@@ -32,7 +32,8 @@ const OUTCOMES = {
 };
 
 function outcomeOf(before: readonly string[], now: readonly string[]): keyof typeof OUTCOMES | undefined {
-  const [gains, loses] = [now.some((key) => !before.includes(key)), before.some((key) => !now.includes(key))];
+  const gains = now.some((key) => !before.includes(key));
+  const loses = before.some((key) => !now.includes(key));
   if (gains && loses) return 'replaced';
   if (gains) return before.length === 0 ? 'set' : 'widened';
   if (loses) return now.length === 0 ? 'dropped' : 'narrowed';
@@ -44,8 +45,9 @@ const shown = (key: readonly string[]): string =>
 
 function harmsOf(victim: Node): Harm<keyof typeof OUTCOMES>[] {
   const twin = builderOfStoredTable(victim);
-  const [before, now] = twin ? [keyInForce(twin), keyInForce(victim)] : [];
-  const outcome = before && now && outcomeOf(termsOf(before), termsOf(now));
+  const before = twin && keyInForce(twin);
+  const now = twin && keyInForce(victim);
+  const outcome = before && now && outcomeOf(itemsOfSetting(before), itemsOfSetting(now));
   if (!twin || !outcome) return [];
   const location = placeOfSettingEdit(victim, twin, ['unique_key', 'incremental_strategy']);
   return [{ location, subject: `from ${shown(before)} to ${shown(now)}`, victim, outcome }];

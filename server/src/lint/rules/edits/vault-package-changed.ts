@@ -1,12 +1,12 @@
-import { VAULT_PACKAGES } from '../../../analysis/vault/packages/install';
-import { startOfEdit } from '../../../analysis/edits/hunks';
-import { editAt } from '../../../analysis/edits/edit';
+import { VAULT_PACKAGES } from '../../../analysis/hashes/packages/install';
+import { startOfEdit } from '../../../analysis/changes/hunks';
+import { editAt } from '../../../analysis/changes/edit';
 import { DEPENDENCY_FILES, dependenciesOf } from '../../../project/packages';
 import { folderOf } from '../../../project/paths';
 import { projectsOf } from '../../../project/projects';
 import type { Workspace } from '../../../project/workspace';
 import { defineRule } from '../../rule';
-import type { HashEdit } from './hash-edit';
+import type { HashEdit } from '../../edits/hash-edit';
 
 const packages = (version: string): string =>
   `packages:\n  - { package: Datavault-UK/automate_dv, version: ${version} }\n`;

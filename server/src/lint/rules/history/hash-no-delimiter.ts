@@ -1,31 +1,28 @@
-import { factsIn } from '../../../analysis/columns/facts';
-import type { CoarseType } from '../../../analysis/columns/types';
-import type { NamedRecipe } from '../../../analysis/vault/made-hashes';
-import { recipesOf, type Input } from '../../../analysis/vault/recipe';
-import { behind, closure, type Value } from '../../../analysis/vault/values';
+import type { NamedRecipe } from '../../../analysis/hashes/made-hashes';
+import { holdsHash, type Input } from '../../../analysis/hashes/recipe';
+import { beside, originalsOf, trace, type Traced } from '../../../analysis/hashes/traced';
+import { isCall } from '../../../semantic/expr';
+import type { TypeFamily } from '../../../semantic/types/type';
+import { placeOf } from '../../hashes/subjects';
+import { KEY, stage, staged } from '../../hashes/vault-example';
 import { defineRule } from '../../rule';
-import { placeOf } from './subjects';
-import { KEY, stage, staged } from './vault-example';
 
-const FIXED_WIDTH = new Set<CoarseType | undefined>(['date', 'time', 'timestamp', 'uuid', 'boolean', 'binary']);
+const FIXED_WIDTH = new Set<TypeFamily | undefined>(['date', 'time', 'timestamp', 'uuid', 'boolean', 'binary']);
 
 /** What is printed, under the casts and fillers around it. */
-function printedBy(value: Value): Value[] {
-  const { reading, of } = value;
-  const isFiller =
-    of.kind === 'call' && /^(?:coalesce|ifnull|nvl|isnull|upper|lower|to_?(?:utf8|hex|string))$/.test(of.name);
-  const operand = of.kind === 'cast' ? of.operand : isFiller ? of.args[0] : undefined;
-  return operand ? [{ reading, of: operand }] : behind(value);
+function printedBy(step: Traced): Traced[] {
+  const { value } = step;
+  if (value.kind === 'cast') return beside(step, [value.operand]);
+  const keepsWidth = value.kind === 'call' && isCall(value, 'coalesce', 'upper', 'lower', 'to_utf8', 'to_hex');
+  return keepsWidth ? beside(step, value.args.slice(0, 1)) : originalsOf(step);
 }
 
-function hasFixedWidth({ reading, of }: Value): boolean {
-  if (of.kind === 'call' && /^(?:[lr]pad|to_char|date_format|format_date|quote\w*)$/.test(of.name)) return true;
-  const { type, dataType = '' } = factsIn(reading.names, of);
-  return FIXED_WIDTH.has(type) || /^(?:n?char|fixedstring)\s*\(/i.test(dataType);
+function hasFixedWidth({ value }: Traced): boolean {
+  if (value.kind === 'call' && /^(?:[lr]pad|to_char|date_format|format_date|quote\w*)$/.test(value.name)) return true;
+  return FIXED_WIDTH.has(value.type?.family) || /^(?:n?char|fixedstring)\s*\(/i.test(value.type?.name ?? '');
 }
 
-const varies = ({ value }: Input): boolean =>
-  recipesOf(value).length === 0 && !closure([value], printedBy).some(hasFixedWidth);
+const varies = (input: Input): boolean => !holdsHash(input) && !trace([input], printedBy).some(hasFixedWidth);
 
 /** Two inputs that vary in width, with no delimiter anywhere between them. */
 function ambiguousPair(inputs: readonly Input[]): Input[] | undefined {
@@ -51,7 +48,7 @@ missed. Put a delimiter between the values. That changes the hash, so do it befo
     if (!call || !first || !second) return;
     report({
       ...placeOf(call),
-      message: `${column.of.name} joins ${first.name} and ${second.name} with nothing between them, so 'ab', 'c' and 'a', 'bc' will get the same hash. Put a delimiter between them.`,
+      message: `${column.value.name} joins ${first.name} and ${second.name} with nothing between them, so 'ab', 'c' and 'a', 'bc' will get the same hash. Put a delimiter between them.`,
     });
   },
 });

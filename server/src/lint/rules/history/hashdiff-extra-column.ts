@@ -1,12 +1,21 @@
-import { isVolatile } from '../../../analysis/vault/coverage';
-import { namesLoad } from '../../../analysis/vault/naming';
-import { recipesOf } from '../../../analysis/vault/recipe';
-import type { VaultTable } from '../../../analysis/vault/table';
-import { isExpression } from '../../../analysis/vault/values';
-import { findAll } from '../../../sql/walk';
+import { conventionsOf, type Conventions, type Evidence } from '../../../analysis/conventions';
+import { isVolatile } from '../../../analysis/hashes/coverage';
+import { recipesOf } from '../../../analysis/hashes/recipe';
+import type { VaultTable } from '../../../analysis/hashes/vault-table';
+import { locationOf } from '../../../analysis/hashes/writes';
+import { isColumn } from '../../../semantic/follow';
+import { findIn } from '../../../semantic/walk';
+import { restingOnNames } from '../../guesses';
+import { placeOf } from '../../hashes/subjects';
+import { ATTRIBUTES, KEY, stage, withSatellite } from '../../hashes/vault-example';
 import { defineRule } from '../../rule';
-import { placeOf } from './subjects';
-import { ATTRIBUTES, KEY, stage, withSatellite } from './vault-example';
+
+/** A built-in guess takes words such as `load` for a time only beside a word of time. */
+function evidenceOfLoad(conventions: Conventions, name: string): Evidence | undefined {
+  const ofTime = conventions.evidenceFor('load-time', name);
+  const isTime = ofTime === 'declared' || conventions.suggests('timestamp', name) || conventions.suggests('day', name);
+  return conventions.evidenceFor('load-id', name) ?? (isTime ? ofTime : undefined);
+}
 
 export const hashdiffExtraColumn = defineRule<VaultTable>({
   name: 'hashdiff-extra-column',
@@ -16,17 +25,21 @@ export const hashdiffExtraColumn = defineRule<VaultTable>({
   silent: 'Business keys in a hashdiff do no harm.',
   bad: { files: withSatellite(stage(KEY, `${ATTRIBUTES} || '||' || now()::text`)) },
   good: { files: withSatellite() },
-  check({ name, hashdiff, loadDate, location }, report) {
+  check({ write, hashdiff, loadDate, evidence }, report) {
     if (!hashdiff) return;
+    const conventions = conventionsOf(write.lowered.sql);
     for (const input of recipesOf(hashdiff).flatMap(({ inputs }) => inputs)) {
-      const isLoadDate = input.name.toLowerCase() === loadDate?.toLowerCase() || namesLoad(input.name);
-      if (!isLoadDate && !isVolatile(input.value)) continue;
-      const [reference] = isExpression(input.value) ? findAll(input.value.of, 'column') : [];
-      report({
-        location: placeOf({ ...input.value, of: reference ?? input.value.of }).location,
-        message: `${hashdiff.of.name} includes ${input.name}, which each load gives a new value, so each load will store a new version of every row in ${name}. Take it out of the hashdiff.`,
-        links: [{ location, message: `${name} stores ${hashdiff.of.name}.` }],
-      });
+      const isShown = input.name.toLowerCase() === loadDate?.toLowerCase() || isVolatile(input);
+      const ofInput = isShown ? 'inferred' : evidenceOfLoad(conventions, input.name);
+      if (!ofInput) continue;
+      const [reference] = isColumn(input.value) ? [] : findIn(input.value, 'column');
+      const found = {
+        location: placeOf({ ...input, value: reference ?? input.value }).location,
+        message: `${hashdiff.value.name} includes ${input.name}, which each load gives a new value, so each load will store a new version of every row in ${write.name}. Take it out of the hashdiff.`,
+        links: [{ location: locationOf(write), message: `${write.name} stores ${hashdiff.value.name}.` }],
+      };
+      if (ofInput === 'guessed') report(restingOnNames(found, [input.name]));
+      else report(evidence === 'guessed' ? restingOnNames(found, [write.name]) : found);
     }
   },
 });

@@ -9,7 +9,7 @@ import { satelliteFullRefresh } from './satellite-full-refresh';
 import { satelliteLosesHistory } from './satellite-loses-history';
 import { scd2NotClosed } from './scd2-not-closed';
 import { snapshotVolatile } from './snapshot-volatile';
-import { checkedSnapshotsIn, joinedHashesIn, satellitesIn } from './subjects';
+import { checkedSnapshotsIn, joinedHashesIn, satellitesIn } from '../../hashes/subjects';
 
 const TITLE = 'History';
 

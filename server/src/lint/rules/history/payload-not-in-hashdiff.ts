@@ -1,11 +1,13 @@
-import { escapes, isVolatile } from '../../../analysis/vault/coverage';
-import { namesMetadata } from '../../../analysis/vault/naming';
-import { isWhollyKnown, recipesOf } from '../../../analysis/vault/recipe';
-import type { VaultTable } from '../../../analysis/vault/table';
+import { conventionsOf } from '../../../analysis/conventions';
+import { attributesOf } from '../../../analysis/hashes/attributes';
+import { escapes } from '../../../analysis/hashes/coverage';
+import { isWhollyKnown, recipesOf } from '../../../analysis/hashes/recipe';
+import type { VaultTable } from '../../../analysis/hashes/vault-table';
 import { nameList } from '../../../base/word-list';
+import { excusedByNames, restingOnNames } from '../../guesses';
+import { placeOf } from '../../hashes/subjects';
+import { KEY, stage, withSatellite } from '../../hashes/vault-example';
 import { defineRule } from '../../rule';
-import { placeOf } from './subjects';
-import { KEY, stage, withSatellite } from './vault-example';
 
 export const payloadNotInHashdiff = defineRule<VaultTable>({
   name: 'payload-not-in-hashdiff',
@@ -13,25 +15,30 @@ export const payloadNotInHashdiff = defineRule<VaultTable>({
   summary: 'A satellite stores a column that its hashdiff ignores.',
   harm: `A row is stored only when its hashdiff changes, so a change to this column alone is lost. Add the column to the
 hashdiff before the first load. Once the satellite is loaded, put the column in a new one.`,
-  silent: `The column is a key, a constant, a load or effective date, the record source or other load metadata, or is made
-only of columns that are hashed. Some input of the hashdiff is unknown.`,
+  silent: `The column is a key, a constant, the clock, the time by which the load finds the latest version, or is made only
+of columns that are hashed. Some input of the hashdiff is unknown. Where the name alone suggests load metadata, the finding
+is a note: declare the column under [\`conventions\`](../conventions.md) to silence it.`,
   bad: { files: withSatellite(stage(KEY, "coalesce(name, '^^')")) },
   good: { files: withSatellite() },
-  check({ name, keys, hashdiff, payload }, report) {
+  check(table, report) {
+    const { write, keys, hashdiff, evidence } = table;
     const recipes = hashdiff ? recipesOf(hashdiff) : [];
     if (!hashdiff || recipes.length === 0 || !recipes.every(isWhollyKnown)) return;
+    const conventions = conventionsOf(write.lowered.sql);
     const isIgnored = escapes([hashdiff, ...keys]);
-    const ignored = payload.filter(
-      (column) => !namesMetadata(column.of.name) && isIgnored(column) && !isVolatile(column),
-    );
+    const likely = attributesOf(table, conventions).filter(isIgnored);
+    const ignored = likely.length > 0 ? likely : attributesOf(table, conventions.withoutGuesses()).filter(isIgnored);
     if (!ignored[0]) return;
+    const names = ignored.map(({ value }) => value.name);
     const pronoun = ignored.length > 1 ? 'them' : 'it';
-    report({
+    const found = {
       location: placeOf(ignored[0]).location,
-      message: `${name} stores ${nameList(ignored.map(({ of }) => of.name))}, which ${hashdiff.of.name} ignores, so a change to ${pronoun} alone will be lost. Hash ${pronoun} too, or use a new satellite if this one is loaded.`,
+      message: `${write.name} stores ${nameList(names)}, which ${hashdiff.value.name} ignores, so a change to ${pronoun} alone will be lost. Hash ${pronoun} too, or use a new satellite if this one is loaded.`,
       links: recipes.flatMap(({ call }) =>
         call ? [{ location: placeOf(call).location, message: 'The hashdiff is made here.' }] : [],
       ),
-    });
+    };
+    if (likely.length === 0) report(excusedByNames(found, names));
+    else report(evidence === 'guessed' ? restingOnNames(found, [write.name]) : found);
   },
 });

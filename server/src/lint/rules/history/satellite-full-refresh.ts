@@ -1,12 +1,12 @@
+import { satelliteOf } from '../../../analysis/hashes/vault-table';
+import { isRebuilt, locationOf } from '../../../analysis/hashes/writes';
 import { flatMapQuery } from '../../../base/batches';
-import { isRebuilt } from '../../../analysis/vault/load';
-import { satelliteOf } from '../../../analysis/vault/table';
 import { nameList } from '../../../base/word-list';
 import { configOf, isEnabled } from '../../../compile/config';
 import type { Project } from '../../../project/handles';
 import { referableNodesOf } from '../../../project/names';
+import { satellite, withSatellite } from '../../hashes/vault-example';
 import { defineRule } from '../../rule';
-import { satellite, withSatellite } from './vault-example';
 
 const MOST_LINKS = 20;
 
@@ -17,7 +17,7 @@ const unprotectedSatellitesOf = flatMapQuery(referableNodesOf, (node, project) =
     !isRebuilt(node) &&
     (configOf(node).get('full_refresh') ?? true) === true;
   const satellite = isExposed && satelliteOf(node);
-  return satellite ? [satellite] : [];
+  return satellite ? [{ name: node.name, location: locationOf(satellite.write) }] : [];
 });
 
 export const satelliteFullRefresh = defineRule<Project>({

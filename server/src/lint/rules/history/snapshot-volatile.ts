@@ -1,8 +1,8 @@
-import { isVolatile } from '../../../analysis/vault/coverage';
-import type { CheckedSnapshot } from '../../../analysis/vault/snapshot';
+import { isVolatile } from '../../../analysis/hashes/coverage';
+import type { CheckedSnapshot } from '../../../analysis/hashes/snapshot';
 import { nameList } from '../../../base/word-list';
 import { defineRule } from '../../rule';
-import { placeOf } from './subjects';
+import { placeOf } from '../../hashes/subjects';
 
 const files = (checked: string) => ({
   'models/customers.sql': "select 1 as id, 'Ada' as name",
@@ -20,11 +20,11 @@ export const snapshotVolatile = defineRule<CheckedSnapshot>({
   silent: 'The clock only fills a NULL, decides a branch or gives an age. An incremental parent stores the value once.',
   bad: { files: files("'all'") },
   good: { files: files("['name']") },
-  check({ name, setting, recipe }, report) {
-    const volatile = recipe.inputs.filter(({ value }) => isVolatile(value));
+  check({ write: { name }, setting, recipe }, report) {
+    const volatile = recipe.inputs.filter(isVolatile);
     if (!volatile[0]) return;
     report({
-      location: placeOf(volatile[0].value).location,
+      location: placeOf(volatile[0]).location,
       message: `${name} checks ${nameList(volatile.map((input) => input.name))}, which each run gives a new value, so each run will store a new version of every row. ${setting === 'check_cols' ? 'Leave it out of check_cols' : 'Give updated_at a time from the source'}.`,
     });
   },

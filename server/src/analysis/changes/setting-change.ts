@@ -1,0 +1,40 @@
+// Config that a stored table was built under, and that an edit has changed.
+import type { Location } from '../../base/source-file';
+import { settingsOf } from '../../compile/config';
+import type { Node } from '../../project/handles';
+import { entriesOf, itemsOf, type Yaml } from '../../project/yaml/tree';
+import { blame, editsReaching } from './blame';
+import { nodesTouchedBy } from './reach';
+import { varsBehind } from './var-evidence';
+
+/** The columns or expressions of a setting, whether it is a list or one text, without case, quotes or layout. */
+export function itemsOfSetting(written: readonly string[]): string[] {
+  const text = written
+    .join(',')
+    .replace(/[\s"`[\]]/g, '')
+    .toLowerCase();
+  const items = [''];
+  let depth = 0;
+  for (const piece of text.replace(/^(?:tuple)?\((.*)\)$/, '$1').split(/([(),])/)) {
+    depth += Number(piece === '(') - Number(piece === ')');
+    items.push(piece === ',' && depth === 0 ? '' : `${items.pop() ?? ''}${piece}`);
+  }
+  return items.filter(Boolean);
+}
+
+/** A part of a value may have been written elsewhere, in a var or a macro. */
+const partsOf = (value: Yaml): Location[] => [
+  ...[...itemsOf(value), ...[...entriesOf(value).values()].map((entry) => entry.value)].flatMap(partsOf),
+  value,
+];
+
+const textOfSettings = (node: Node, keys: readonly string[]): Location[] =>
+  keys.flatMap((key) => settingsOf(node, key).slice(-1)).flatMap(({ key, value }) => [...partsOf(value), key]);
+
+/** It lies in the file of an edit whose `nodesTouchedBy` has the node. */
+export function placeOfSettingEdit(node: Node, twin: Node, keys: readonly string[]): Location | undefined {
+  const edits = editsReaching(node).filter((edit) => nodesTouchedBy(edit).includes(node));
+  const now = textOfSettings(node, keys);
+  const before = textOfSettings(twin, keys);
+  return blame(edits, { now, before }, { now: varsBehind(node, now), before: varsBehind(twin, before) });
+}

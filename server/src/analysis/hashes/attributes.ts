@@ -1,0 +1,41 @@
+// Tells a satellite's attributes from the metadata of its load.
+import type { Column } from '../../semantic/column';
+import { isCall, type Expr } from '../../semantic/expr';
+import { upstreamOf } from '../../semantic/follow';
+import type { Relation } from '../../semantic/relation';
+import { mayBeSameTable } from '../../semantic/table';
+import type { Write } from '../../semantic/write';
+import type { Conventions } from '../conventions';
+import { relationsOf } from '../predicates/flow';
+import { escapes, isVolatile } from './coverage';
+import type { Traced } from './traced';
+import type { VaultTable } from './vault-table';
+
+function orderingAt(relation: Relation): readonly Expr[] {
+  if (relation.kind === 'sort') return relation.keys.map(({ expr }) => expr);
+  if (relation.kind === 'window') return relation.calls.flatMap(({ over }) => over?.orderBy[0]?.expr ?? []);
+  if (relation.kind !== 'aggregate') return [];
+  return relation.calls.flatMap((call) => (isCall(call, 'max', 'max_by') ? call.args.slice(-1) : []));
+}
+
+/** The keys of the stored columns by which the load finds a latest row. */
+export function orderingKeysOf(write: Write): Set<string> {
+  const orderings = relationsOf(write).flatMap(orderingAt);
+  const values = [...upstreamOf(orderings)];
+  return new Set(
+    values.flatMap((value) => (value.kind === 'stored' && mayBeSameTable(value.table, write.target) ? value.key : [])),
+  );
+}
+
+/** The columns of the payload that come from a source, and do not date or describe the load. */
+export function attributesOf({ write, keys, payload }: VaultTable, conventions: Conventions): Traced<Column>[] {
+  const orderingKeys = orderingKeysOf(write);
+  const isFromSource = escapes(keys);
+  return payload.filter(
+    (column) =>
+      !orderingKeys.has(column.value.key) &&
+      !conventions.suggestsMetadata(column.value.name) &&
+      isFromSource(column) &&
+      !isVolatile(column),
+  );
+}
