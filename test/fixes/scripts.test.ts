@@ -35,7 +35,8 @@ async function outcomeOf(engine: string, ddl: string, script: string, lastAmount
 test.each(SCRIPT_TRIALS)('$rule on $engine: $title', async (trial) => {
   const { engine, dialect = engine, ddl, script, loaded, lost, kept = STORED } = trial;
   const { respell = (text) => text, spoil = (text) => text } = trial;
-  const fixed = applyTitled(scriptsIn(dialect, { 'a.sql': script, 'ddl.sql': ddl }), trial.rule, trial.title);
+  const files = { 'a.sql': script, 'ddl.sql': ddl, 'refresh-lens.yml': trial.config ?? '' };
+  const fixed = applyTitled(scriptsIn(dialect, files), trial.rule, trial.title);
 
   for (const [text, afterFailure] of [
     [script, lost],

@@ -84,7 +84,9 @@ test.each([
   ['postgres', `drop table t;\ncreate table t (a int, constraint t_key primary key (a));\n${LOAD}`],
   ['postgres', `drop table t;\ncreate table t as select * from s;\ninsert into u select * from t;\n${LOAD}`],
 ])('the drop stays first on %s: %s', (dialect, text) => {
-  expect(titles('drop-before-create', script(text.replaceAll(/\bt\b/g, 'dim_t')), dialect)).toEqual([]);
+  expect(titles('drop-before-create', script(text.replaceAll(/\bt\b/g, 'dim_t')), dialect)).not.toContain(
+    'Drop the table only once its replacement is built',
+  );
 });
 
 test.each(['create table t (a int auto_increment);', 'create table u (a int references t (a) on delete cascade);'])(

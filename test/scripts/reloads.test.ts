@@ -1,6 +1,7 @@
 import { describe, expect, test } from 'vitest';
 import { applyEdits } from '../../server/src/base/edit';
 import { refactoringsAt } from '../../server/src/ide/refactorings';
+import { findingsIn } from '../support/lint';
 import { pathOf } from '../support/workspace';
 import { fixed, scriptsIn, severities } from './findings';
 
@@ -13,7 +14,8 @@ describe('empty-window', () => {
   table('empty-window', [
     ['clickhouse', `truncate table t; ${LOAD}`, 'warning'],
     ['bigquery', `delete t where true; ${LOAD}`, 'warning'],
-    ['snowflake', 'create or replace table t (a int); copy into t from @files', 'warning'],
+    ['snowflake', 'create or replace table t (a int); copy into t from @files', ''],
+    ['snowflake', `create or replace table t (a int); ${LOAD}`, 'info'],
     ['postgres', `begin; truncate t; commit; begin; ${LOAD}; commit`, 'warning'],
     ['oracle', `begin execute immediate 'truncate table t'; ${LOAD}; end;`, 'warning'],
     ['postgres', 'drop table t; create table n as select * from s; alter table n rename to t', 'warning'],
@@ -38,11 +40,8 @@ describe('empty-window', () => {
     ['postgres', `truncate t; ${LOAD}; insert into u select * from t`, 'info'],
     ['sqlserver', `truncate table dbo.t; ${LOAD}`, 'warning'],
     ['postgres', 'truncate stg_t; insert into stg_t select * from s', 'warning'],
-    [
-      'postgres',
-      'drop table dim_t; create table dim_t as select * from s; insert into u select * from dim_t',
-      'warning',
-    ],
+    ['postgres', "truncate t; copy t from '/t.csv'", 'warning'],
+    ['postgres', { 'a.sql': "truncate t; copy t from '/t.csv'", 'b.sql': 'insert into u select * from t' }, 'info'],
   ]);
 
   test('the swap keeps quotes, comments and indentation', () => {
@@ -74,6 +73,36 @@ describe('empty-window', () => {
     const swapped = applyEdits(text, action.changes[0].edits);
     expect(swapped).toContain('ALTER TABLE t__new RENAME TO t;');
     expect(swapped.match(/begin|commit/gi)).toEqual(['begin', 'commit']);
+  });
+});
+
+describe('a table that is dropped and made anew', () => {
+  const REBUILD = 'drop table if exists mart.t; create table mart.t as select * from s;';
+  const FROM_FILE = "drop table if exists mart.t; create table mart.t (a int); copy mart.t from '/t.csv';";
+  const SOURCE = { 'models/sources.yml': 'sources: [{ name: mart, tables: [{ name: t }] }]' };
+  const feeding = (name) =>
+    `drop table ${name}; create table ${name} as select * from s; insert into u select * from ${name};`;
+
+  test.each([
+    ['from a file', { 'a.sql': FROM_FILE }, []],
+    ['from a file, for dbt to read', { 'a.sql': FROM_FILE, ...SOURCE }, []],
+    ['from a query', { 'a.sql': REBUILD }, ['drop-before-create info']],
+    ['from a query, for dbt to read', { 'a.sql': REBUILD, ...SOURCE }, ['empty-window warning']],
+    [
+      'in a procedure that commits',
+      { 'a.sql': `-- dialect: sqlserver\ncreate procedure p as begin drop table t; select * into t from s; end` },
+      ['empty-window warning'],
+    ],
+    ['on the way to another', { 'a.sql': feeding('t') }, []],
+    ['on the way, and named like a dimension', { 'a.sql': feeding('dim_t') }, ['drop-before-create info']],
+    [
+      'on the way, and declared to be read',
+      { 'a.sql': feeding('t'), 'refresh-lens.yml': 'conventions: { published: [t] }' },
+      ['empty-window warning'],
+    ],
+  ])('%s', (_, files, expected) => {
+    const findings = findingsIn(scriptsIn('postgres', files));
+    expect(findings.map(({ rule, severity }) => `${rule} ${severity}`)).toEqual(expected);
   });
 });
 
@@ -160,7 +189,7 @@ describe('delete-insert-mismatch', () => {
     ['d >= :a and d < :b', 'd >= :a and at < :b', ''],
     ['d >= :a', 'd >= :b', ''],
     ['d > ?', 'd >= ?', ''],
-    ["d >= date_trunc('month', since)", "d >= DATE_TRUNC('month', since) - 2", 'warning'],
+    ["d >= date_trunc('month', :since)", "d >= DATE_TRUNC('month', :since) - 2", 'warning'],
     ['d < current_date - 90', 'd >= current_date - 1', ''],
     ['d < current_date - 90', 'd = current_date', ''],
     ['d < current_date - 90', 'd between current_date - 1 and current_date', ''],

@@ -152,11 +152,17 @@ describe('row-wise-dml', () => {
     ['redshift', each([1, 2, 3], 'update t set a = 0 where id'), 'warning'],
     ['clickhouse', each([1, 2, 3], 'alter table t delete where id'), 'warning'],
     ['redshift', each([1, 2, 3], 'delete from t where candidate_id'), 'warning'],
-    ['redshift', each(["'a'", "'b'", "'c'"], 'update t set a = 0 where order_status'), ''],
+    ['redshift', each(["'a'", "'b'", "'c'"], 'update t set a = 0 where order_status'), 'info'],
     ['redshift', each([1, 2], 'update t set a = 0 where id'), ''],
     ['postgres', each([1, 2, 3], 'update t set a = 0 where id'), ''],
     ['redshift', each(["'2024-01-01'", "'2024-01-02'", "'2024-01-03'"], 'delete from t where sold_on'), ''],
     ['bigquery', 'for r in (select * from d.s) do update d.t set a = r.a where id = r.id; end for', 'warning'],
-    ['bigquery', 'for r in (select * from d.s) do delete d.t where batch_id = r.id; end for', ''],
+    ['bigquery', 'for r in (select * from d.s) do delete d.t where batch_id = r.id; end for', 'info'],
+    ['bigquery', 'for r in (select distinct region from d.s) do delete d.t where region = r.region; end for', ''],
+    [
+      'bigquery',
+      'for r in (select distinct shop_id from d.s) do delete d.t where shop_id = r.shop_id; end for',
+      'info',
+    ],
   ])('%s: %s', (dialect, text, expected) => expect(severities('row-wise-dml', dialect, text)).toBe(expected));
 });

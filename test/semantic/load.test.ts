@@ -4,7 +4,8 @@ import { loadOfLowered, loadOfNode, loadOfScript, writesTo } from '../../server/
 import { lower } from '../../server/src/semantic/lower/lower';
 import { inOneTransaction, mayBothRun } from '../../server/src/semantic/scripts/step';
 import { sqlOfScript } from '../../server/src/semantic/sql';
-import { findIn } from '../../server/src/semantic/walk';
+import { tableId } from '../../server/src/semantic/table';
+import { findIn, relationsUnder } from '../../server/src/semantic/walk';
 import { nodeOf, onEngine, scriptOf, workspaceOf } from '../support/workspace';
 
 const scriptLoad = (sql, engine = 'postgres', others = {}) =>
@@ -69,6 +70,34 @@ describe('a script', () => {
     const catalog = () => ({ columns: [{ name: 'id', key: 'id', nullability: { kind: 'never' } }] });
     const [write] = loadOfLowered(workspace, lower(sqlOfScript(scriptOf(workspace, 'load.sql')), catalog)).writes;
     expect(write.written.list.map(({ name }) => name)).toEqual(['id']);
+  });
+});
+
+describe("a table's identity", () => {
+  /** For each statement, its target and then the tables that the lowered SQL scans. */
+  const idsIn = (sql, engine) =>
+    scriptLoad(sql, engine).writes.map(({ target, rows }) =>
+      [target, ...[...relationsUnder(rows ? [rows] : [])].flatMap((each) => each.table ?? [])]
+        .map((table) => tableId(table).replace('table.', ''))
+        .join(' '),
+    );
+
+  test.each([
+    ['mysql', 'use a; insert into t select * from s; use b; insert into t select * from a.t', ['a.t a.s', 'b.t a.t']],
+    ['postgres', 'set search_path to a; truncate t; set search_path to a, b; truncate t', ['a.t', 't']],
+    ['postgres', 'alter table a.t rename to u; insert into public.t select * from t', ['a.t', 't t']],
+    ['sqlserver', 'use dw; insert into dbo.t select * from t', ['t t']],
+    [
+      'snowflake',
+      'create temp table w as select * from s; create or replace temp table w as select * from w; insert into t select * from w',
+      ['w s', 'w#2 w', 't w#2'],
+    ],
+  ])('on %s: %s', (engine, sql, expected) => expect(idsIn(sql, engine)).toEqual(expected));
+
+  test('columns are found under the schema that USE chose', () => {
+    const ddl = { 'ddl.sql': 'create table a.s (x int); create table b.s (y int)' };
+    const [write] = scriptLoad('use b; create table t as select * from s', 'mysql', ddl).writes;
+    expect(write.written.list.map(({ name }) => name)).toEqual(['y']);
   });
 });
 

@@ -135,6 +135,13 @@ export class Conventions {
     return evidence !== undefined;
   }
 
+  /** A quick test that spares parsing: false where no name in the text can have the meaning. */
+  mayOccurIn(convention: ConventionName, text: string): boolean {
+    const patterns = [...(this.declared.get(convention) ?? []), ...(BUILT_IN.get(convention) ?? [])];
+    const spellings = patterns.map(({ words }) => words.slice(1, -1).replaceAll('_', '[\\W_]*'));
+    return new RegExp(spellings.join('|'), 'i').test(text);
+  }
+
   /** Load and effective dates, the record source and the like. */
   suggestsMetadata(name: string): boolean {
     const kinds = ['metadata', 'record-source', 'load-id', 'current-flag', 'version-end'] as const;

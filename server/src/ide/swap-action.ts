@@ -1,9 +1,9 @@
 import { reloadsIn } from '../analysis/scripts/reloads';
-import { sqlOfScript } from '../semantic/sql';
+import { loadOfScript } from '../semantic/load';
 import { touches } from '../base/source-file';
 import { checkFile } from '../lint/findings';
 import { changesOf } from '../lint/fixes';
-import { swapInPlaceOfTruncate } from '../lint/rules/scripts/fixes/build-aside';
+import { swapInPlaceOfTruncate } from '../lint/fixes/build-aside';
 import { scriptAt } from '../project/scripts';
 import { siteOf } from './file-sql';
 import type { Action, CursorFeature } from './results';
@@ -12,14 +12,14 @@ import type { Action, CursorFeature } from './results';
 export const swapActions: CursorFeature<Action[]> = (workspace, path, offset) => {
   const script = scriptAt(workspace, path);
   if (!script) return [];
-  const sql = sqlOfScript(script);
-  return reloadsIn(sql).flatMap((reload) => {
-    const location = siteOf(sql, reload.cleared[0].statement);
+  return reloadsIn(loadOfScript(script)).flatMap((reload) => {
+    const [clearing] = reload.cleared;
+    const location = siteOf(clearing.lowered.sql, clearing);
     if (!touches(location, offset)) return [];
     const offered = checkFile(workspace, path).findings.flatMap((finding) =>
       touches(finding.location, offset) ? (finding.fixes ?? []) : [],
     );
-    return swapInPlaceOfTruncate(workspace, reload)
+    return swapInPlaceOfTruncate(reload)
       .filter(({ title }) => !offered.some((fix) => fix.title === title))
       .map((fix) => ({ title: fix.title, changes: changesOf(workspace, { location }, fix) }));
   });

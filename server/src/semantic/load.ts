@@ -11,9 +11,9 @@ import type { Workspace } from '../project/workspace';
 import { lower, type Lowered } from './lower/lower';
 import { catalogFor, loweredOf, loweredScript } from './lowered';
 import type { TransactionScope } from './scripts/step';
-import { lastPartOf, ownTableFactsOf, tableFactsOf } from './scripts/table-facts';
+import { ownTableFactsOf, tableFactsOf } from './scripts/table-facts';
 import { dialectOfProject, hasSql, sqlFrom, sqlInProject, type Sql } from './sql';
-import { mayBeSameTable, type Table } from './table';
+import { lastPartOf, mayBeSameTable, tableId, type Table } from './table';
 import { isWrite, type Operation, type Write } from './write';
 import { writeOfModel } from './writes/of-model';
 import { operationsOf, type FactsLookup, type Part } from './writes/of-statements';
@@ -124,3 +124,25 @@ const operationsByEffect = once((load: Load) => grouped(load.operations, ({ effe
 /** In order. */
 export const operationsThat = (load: Load, effect: Operation['effect']): readonly Operation[] =>
   operationsByEffect(load).get(effect) ?? [];
+
+const readersById = once((load: Load) => {
+  const uses = load.writes.flatMap((write) => {
+    const tables = [...write.reads.map(({ table }) => table), ...(write.other ? [write.other] : [])];
+    return [...new Set(tables.map(tableId))].filter((id) => id !== tableId(write.target)).map((id) => ({ id, write }));
+  });
+  return grouped(uses, ({ id }) => id);
+});
+
+/** The writes on other tables that read the table, or trade rows with it. */
+export const writesReading = (load: Load, table: Table): Write[] =>
+  (readersById(load).get(tableId(table)) ?? []).map(({ write }) => write);
+
+const CHANGES_ROWS = /\b(?:insert|update|delete|merge|truncate|drop)\b/i;
+
+/** A quick test that spares lowering a node whose hooks are all grants and the like. */
+export function mayChangeRowsInHooks(node: Node, run: Run): boolean {
+  if (!hasSql(node)) return false;
+  const hooks = compiledHooks(node, run);
+  const sent = [compiledAlone(node, run), ...hooks].flatMap(({ statements }) => statements);
+  return [...hooks, ...sent].some(({ sql }) => CHANGES_ROWS.test(sql));
+}

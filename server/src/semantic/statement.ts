@@ -62,6 +62,8 @@ interface Change extends Reading {
   readonly output: TableRef | undefined;
   /** A placeholder or unread SQL stands where a clause could. */
   readonly hasUnread: boolean;
+  /** It starts with `WITH`. */
+  readonly hasCtes: boolean;
 }
 
 /** `column = value` in a SET, or one column of a merge's insert. */

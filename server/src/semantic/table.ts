@@ -1,13 +1,9 @@
-import { once } from '../base/query';
+// A table's identity.
 import type { Node, Script } from '../project/handles';
-import { dottedName } from '../sql/names';
-import type { TableName } from '../sql/tree';
-import { ordinalsOf } from './scripts/work-tables';
-import type { Sql } from './sql';
 
 /** What a table's name in SQL stands for. */
 export interface Table {
-  /** Dotted, in lower case and without quotes. */
+  /** Dotted, in lower case and without quotes. A bare name has the schema that `USE` or `search_path` chose. */
   readonly name: string;
   /** The node that `ref`, `source` or `this` gave. Absent in a script, and for a name that is written out. */
   readonly node: Node | undefined;
@@ -15,41 +11,36 @@ export interface Table {
   readonly isThis: boolean;
   /** The script that names it, since a temporary table means something only there. */
   readonly script?: Script | undefined;
-  /** Tells a script's later temporary table from an earlier one of the same name. */
+  /** `#2`, `#3`… tell a script's later temporary tables from its first of the same name. */
   readonly ordinal?: string | undefined;
 }
 
-const withoutDatabase = (name: string): string => name.split('.').slice(-2).join('.');
+/** Enough to tell which table is meant. A result that outlives its SQL may hold just the name. */
+export type TableIdentity = Pick<Table, 'name'> & Partial<Pick<Table, 'node' | 'ordinal'>>;
 
-const plain = (text: string): string => text.replace(/["`[\]]/g, '').toLowerCase();
+/** Where engines look for a table that is named without a schema. */
+export const DEFAULT_SCHEMAS: ReadonlySet<string> = new Set(['public', 'dbo', 'main', 'default']);
 
-const nodesByName = once((sql: Sql) => new Map(sql.relations.map(({ node, text }) => [plain(text), node])));
-
-/** By schema and table. A project may override `ref` or `source` to print a relation in another database, or in none. */
-const usesInAnyDatabase = once(
-  (sql: Sql) => new Map(sql.relations.map((use) => [withoutDatabase(plain(use.text)), use])),
-);
-
-function nodeNamed(sql: Sql, name: string): Node | undefined {
-  const exact = nodesByName(sql).get(name);
-  const use = exact ? undefined : usesInAnyDatabase(sql).get(withoutDatabase(name));
-  // Where the relation is also printed in full, a namesake in another database is another table.
-  return use && (name === withoutDatabase(name) || !sql.sql.includes(use.text)) ? use.node : exact;
+function withoutDefaultSchema(name: string): string {
+  const dot = name.indexOf('.');
+  return dot > 0 && DEFAULT_SCHEMAS.has(name.slice(0, dot)) ? name.slice(dot + 1) : name;
 }
 
-/** The name must not be a CTE's: `scopesOf` tells the two apart. */
-export function tableNamed(sql: Sql, written: TableName): Table {
-  const name = dottedName(written.parts).toLowerCase();
-  const node = nodeNamed(sql, name);
-  const ordinal = sql.script && ordinalsOf(sql).get(written);
-  return { name, node, isThis: node !== undefined && node === sql.node, script: sql.script, ordinal };
-}
-
-/** Equal for the same table in the working copy and in the baseline. */
-export const tableId = (table: Table): string => table.node?.id ?? `table.${table.name}${table.ordinal ?? ''}`;
+/** Equal where two names are surely one table, as `dbo.orders` and `orders` are, in the working copy or the baseline. */
+export const tableId = (table: TableIdentity): string =>
+  table.node?.id ?? `table.${withoutDefaultSchema(table.name)}${table.ordinal ?? ''}`;
 
 /** Two nodes are told apart by what they are. Otherwise `orders` may be `sales.orders`, but `archive.orders` is not. */
-export function mayBeSameTable(a: Table, b: Table): boolean {
+export function mayBeSameTable(a: TableIdentity, b: TableIdentity): boolean {
   if (a.node && b.node) return a.node === b.node;
+  if (a.ordinal !== b.ordinal) return false;
   return a.name === b.name || a.name.endsWith(`.${b.name}`) || b.name.endsWith(`.${a.name}`);
 }
+
+/** Tables that may be the same have the same last part, so an index can be keyed by it. */
+export const lastPartOf = (name: string): string => name.slice(name.lastIndexOf('.') + 1);
+
+/** A table variable, T-SQL's `#name`, or a table whose name is a parameter means nothing to another script. */
+export const hasFixedName = (name: string): boolean => !/^[#@:&]|[{«]|\$\(/.test(lastPartOf(name));
+
+export { tableNamed } from './scripts/steps';

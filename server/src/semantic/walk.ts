@@ -2,6 +2,7 @@
 import { reachable } from '../base/reachable';
 import type { Call, Expr } from './expr';
 import type { Relation, Source } from './relation';
+import type { Statement } from './statement';
 
 const NONE: readonly never[] = [];
 
@@ -120,4 +121,14 @@ export const relationsUnder = (roots: readonly Relation[]): Set<Relation> =>
 export function sourcesIn(relation: Relation): Source[] {
   if ('isOptional' in relation) return [relation];
   return relation.kind === 'set operation' ? [] : inputsOf(relation).flatMap(sourcesIn);
+}
+
+/** The statements, and all that procedural code among them holds, in written order. */
+export function statementsWithin(statements: readonly Statement[]): Statement[] {
+  return statements.flatMap((statement) => {
+    if (statement.kind === 'branch')
+      return [statement, ...statementsWithin(statement.arms.flatMap(({ body }) => body))];
+    if (statement.kind === 'block') return [statement, ...statementsWithin([...statement.body, ...statement.handlers])];
+    return 'body' in statement ? [statement, ...statementsWithin(statement.body)] : statement;
+  });
 }

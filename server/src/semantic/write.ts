@@ -11,6 +11,7 @@ import type { Load } from './load';
 import type { Lowered } from './lower/lower';
 import type { Relation } from './relation';
 import type { TableFacts } from './scripts/declared-tables';
+import type { Lifetime } from './scripts/lifetimes';
 import type { Control } from './scripts/step';
 import type { Branch, Loop, Routine, Statement, TableRef } from './statement';
 import type { Table } from './table';
@@ -35,6 +36,8 @@ export interface Operation extends Span, Control<Branch, Loop, Routine> {
   readonly target: Table | undefined;
   /** Where the statement names its target. */
   readonly targetSpan: Span | undefined;
+  /** The stored table that the name stands for at this point of a script. */
+  readonly lifetime: Lifetime | undefined;
   /** For messages: the target's node, or its name as written, or `the result`. */
   readonly name: string;
   /** The new name in a rename, the second table of an exchange, or where a materialized view writes to. */

@@ -5,9 +5,10 @@ import type { Node, Script } from '../../project/handles';
 import type { TableUse } from '../../semantic/scripts/step';
 import { hasTarget, stepsOf } from '../../semantic/scripts/steps';
 import { isTable, tableGraphOf, type ScriptTable } from '../scripts/table-graph';
-import { graphKeyOf } from '../../semantic/scripts/work-tables';
+import { graphKeyOf } from '../../semantic/scripts/flows';
+import { lifetimeOf } from '../../semantic/scripts/lifetimes';
 import { sqlOfScript, type Sql } from '../../semantic/sql';
-import { tableId, tableNamed, type Table } from '../../semantic/table';
+import { tableId, type Table } from '../../semantic/table';
 import type { ColumnName, Columns } from './column';
 import { lineageIn, mergedLineage, type Lineage } from './lineage';
 import { namesOfScript, type Names } from './names';
@@ -16,11 +17,11 @@ import { writtenBy } from './writes';
 
 const usesById = once((sql: Sql): ReadonlyMap<string, TableUse> => {
   const uses = stepsOf(sql).flatMap(({ target, other, reads }) => [target ?? [], other ?? [], reads].flat());
-  return new Map(uses.reverse().map((use) => [tableId(tableNamed(sql, use.name)), use]));
+  return new Map(uses.reverse().map((use) => [tableId(use.table), use]));
 });
 
 export const vertexOfUse = (script: Script, use: TableUse): ScriptTable | Node | undefined =>
-  tableGraphOf(script.workspace).find(script, graphKeyOf(sqlOfScript(script), use));
+  tableGraphOf(script.workspace).find(script, graphKeyOf(use.table, lifetimeOf(sqlOfScript(script), use)));
 
 /** What a table that a script names is in the graph. A work table is the one that it is swapped with. */
 export function vertexOfTable(table: Table): ScriptTable | Node | undefined {

@@ -1,75 +1,67 @@
 // The patterns that update or delete rows.
-import { formOfCell, isConstant, readsNoColumn } from './cells';
+import { tableId } from '../../semantic/table';
+import { keepsLatestRows } from '../keys/ranks';
 import { dimensionPattern } from './dimensions';
-import type { Load } from './load';
 import type { PatternId } from './pattern';
-import type { Write } from './writes';
+import { comparisonsBy, tableIdsAmong, takesUnmatchedRows, type RowChange } from './row-changes';
+import type { Target } from './target';
+import { constantsOf, isOf, linksOf, readsNoColumn } from './values';
 
 const DELETE_MARK = /^(d|del|deleted?|removed?)$/i;
+const LOWERED_FLAG = /^(false|0|n)$/i;
 
 /** The last entry of each key decides, and one kind of entry deletes. */
-function appliesLog(load: Load): boolean {
-  const readsLog = ({ rows }: Write) =>
-    rows.comparisons.some(({ right }) => right.kind === 'literal' && DELETE_MARK.test(right.value)) && rows.keepsLatest;
-  return load.that('delete').length > 0 && load.that('insert').length > 0 && load.writes.some(readsLog);
+function appliesLog(target: Target): boolean {
+  const readsLog = (change: RowChange): boolean =>
+    comparisonsBy(change).some(({ right }) => right.kind === 'literal' && DELETE_MARK.test(right.value)) &&
+    keepsLatestRows(change.write);
+  const hasBoth = target.rowChanges('delete').length > 0 && target.rowChanges('insert').length > 0;
+  return hasBoth && target.rowChanges().some(readsLog);
 }
 
-/** Which ways the table's own columns are bounded by values that are not a table's. */
-function boundsOf({ rows, id }: Write): Set<string> {
-  const bounds = rows.comparisons.filter(
-    ({ left, right }) => rows.linksOf(right).length === 0 && rows.linksOf(left).some(({ table }) => table === id),
-  );
-  return new Set(bounds.map(({ operator }) => operator));
+const readsNoOtherTable = ({ relations, write }: RowChange): boolean =>
+  [...tableIdsAmong(relations)].every((id) => id === tableId(write.target));
+
+/** Which rows it takes by comparing the table's own columns with values that are not a table's. */
+function rangeOf(change: RowChange): 'older' | 'between' | undefined {
+  if (!readsNoOtherTable(change)) return undefined;
+  const operators = comparisonsBy(change)
+    .filter(({ left, right }) => linksOf(right).length === 0 && linksOf(left).some(isOf(change.write.target)))
+    .map(({ operator }) => operator);
+  if (!operators.includes('<') && !operators.includes('<=')) return undefined;
+  return operators.includes('>') || operators.includes('>=') ? 'between' : 'older';
 }
 
-const readsNoOtherTable = ({ rows, id }: Write): boolean => [...rows.tables].every((table) => table === id);
-
-/** It takes the rows that are older than some time. */
-const isByAge = (write: Write): boolean =>
-  readsNoOtherTable(write) && boundsOf(write).has('<') && !boundsOf(write).has('>');
-
-const lowersFlag = (update: Write): boolean =>
-  update.cells.some(
-    (cell) => /^(false|0|n)$/i.test(formOfCell(update, cell).name) && isConstant(formOfCell(update, cell)),
-  );
+const lowersFlag = ({ cells }: RowChange): boolean =>
+  cells.some(({ value }) => constantsOf(value)?.every((constant) => LOWERED_FLAG.test(constant)));
 
 /** The patterns that say more than how rows are matched, and so name a model better than its strategy does. */
-export function changePattern(load: Load): PatternId | undefined {
-  if (appliesLog(load)) return 'change-log';
-  const dimension = dimensionPattern(load);
+export function changePattern(target: Target): PatternId | undefined {
+  if (appliesLog(target)) return 'change-log';
+  const dimension = dimensionPattern(target);
   if (dimension) return dimension;
-  const marks = load
-    .that('update')
-    .filter((update) => update.cells.length > 0 && update.cells.every((cell) => readsNoColumn(update, cell)));
-  if (marks.some(({ unmatched }) => unmatched)) return 'soft-delete';
-  if (load.that('delete').some(({ unmatched }) => unmatched)) return 'hard-delete';
-  return marks.some((update) => isByAge(update) && lowersFlag(update)) ? 'active-flag' : undefined;
+  const marks = target
+    .rowChanges('update')
+    .filter(({ cells }) => cells.length > 0 && cells.every(({ value }) => readsNoColumn(value)));
+  if (marks.some(takesUnmatchedRows)) return 'soft-delete';
+  if (target.rowChanges('delete').some(takesUnmatchedRows)) return 'hard-delete';
+  return marks.some((update) => rangeOf(update) === 'older' && lowersFlag(update)) ? 'active-flag' : undefined;
 }
 
-export const isReplacing = (load: Load | undefined): boolean =>
-  load
-    ?.that('create')
-    .some(
-      ({ statement, rows }) =>
-        statement.kind === 'create' &&
-        statement.options.some(
-          ({ name, start, end }) =>
-            name === 'engine' && /ReplacingMergeTree/i.test(rows.names.sql.sql.slice(start, end)),
-        ),
-    ) ?? false;
+/** The script itself makes the table with an engine that keeps one row for each key. */
+export const isMadeToFold = (target: Target | undefined): boolean =>
+  target?.writes.some(({ statement, folds }) => statement?.kind === 'create' && folds) ?? false;
 
 /** How a script puts new rows in the place of stored ones. */
-export function replacementPattern(load: Load): PatternId | undefined {
-  const insert = load.that('insert').at(-1);
+export function replacementPattern(target: Target): PatternId | undefined {
+  const insert = target.rowChanges('insert').at(-1);
   if (!insert) return undefined;
-  const updates = load
-    .that('update')
-    .filter((update) => !readsNoOtherTable(update) || update.statement === insert.statement);
-  if (updates.some(({ statement }) => statement.kind === 'merge' && statement === insert.statement)) return 'merge';
-  if (isReplacing(load) || (updates.length > 0 && insert.unmatched)) return 'upsert';
-  const earlier = load.writes.slice(0, load.writes.indexOf(insert));
-  const removal = earlier.findLast((write) => write.action === 'delete' && !isByAge(write));
-  if (!removal) return undefined;
-  const bounds = boundsOf(removal);
-  return readsNoOtherTable(removal) && bounds.has('<') && bounds.has('>') ? 'microbatch' : 'delete-insert';
+  const updates = target
+    .rowChanges('update')
+    .filter((update) => update.write === insert.write || !readsNoOtherTable(update));
+  if (updates.some(({ write }) => write === insert.write && write.statement?.kind === 'merge')) return 'merge';
+  if (isMadeToFold(target) || (updates.length > 0 && takesUnmatchedRows(insert))) return 'upsert';
+  const earlier = target.rowChanges().slice(0, target.rowChanges().indexOf(insert));
+  const removal = earlier.findLast((change) => change.verb === 'delete' && rangeOf(change) !== 'older');
+  return removal && (rangeOf(removal) === 'between' ? 'microbatch' : 'delete-insert');
 }

@@ -1,76 +1,92 @@
 // The slowly changing dimensions. Each adds new keys, and differs in what it does to a row that has changed.
 import { grouped } from '../../base/grouped';
-import { formOf } from '../columns/form';
-import { formOfCell, outcomesOf, storedKey } from './cells';
-import type { Load } from './load';
+import { definitionOf, type Value } from '../../semantic/follow';
+import { exprsOf, findIn } from '../../semantic/walk';
+import { conventionsOf } from '../conventions';
+import { linkId } from '../lineage/links';
+import { comparisonsOf } from '../predicates/comparisons';
 import type { PatternId } from './pattern';
-import type { Write } from './writes';
+import { comparisonsBy, storedKey, takesUnmatchedRows, type RowChange } from './row-changes';
+import { drops, empties, inserts, type Target } from './target';
+import { keysCompared, linksOf } from './values';
 
-const changesSeenBy = ({ rows, id }: Write): Set<string> => rows.compared(id, '<>');
+const changesSeenBy = (update: RowChange): string[] => [
+  ...keysCompared(comparisonsBy(update), '<>', update.write.target),
+];
 
-const sets = (write: Write, key: string | undefined): boolean => write.cells.some((cell) => cell.key === key);
+const sets = ({ cells }: RowChange, key: string | undefined): boolean => cells.some((cell) => cell.key === key);
 
-/** Only supporting evidence, for an update that does not itself compare the versions. */
-const END_OF_VERSION = /current|valid|effective|expir|(^|_)end(_|$)/i;
+/** What it tests for NULL, for truth, or against a value that is no table's. */
+function flagsTestedBy(update: RowChange): Value[] {
+  const calls = [...update.relations.flatMap(exprsOf), ...update.conditions].flatMap((expr) => findIn(expr, 'call'));
+  const againstValues = comparisonsBy(update).filter(
+    ({ operator, right }) => operator === '=' && linksOf(right).length === 0,
+  );
+  return [
+    ...calls.flatMap(({ name, args }) => (name === 'is null' || name === 'and' ? args : [])),
+    ...againstValues.map(({ left }) => left),
+  ];
+}
 
 /** It picks rows by a flag or an open end, and sets that same column, but none of the attributes. */
-function closesVersion(update: Write): boolean {
-  const { rows, id, cells } = update;
-  const testedForNull = rows.nodes.flatMap((node) =>
-    node.kind === 'operation' && node.operator === 'is null' ? node.operands : [],
+function closesVersion(update: RowChange): boolean {
+  const { target, lowered } = update.write;
+  const picksOpenRow = flagsTestedBy(update).some((tested) => sets(update, storedKey(tested, target)));
+  const changes = changesSeenBy(update);
+  if (!picksOpenRow || takesUnmatchedRows(update) || changes.some((key) => sets(update, key))) return false;
+  if (changes.length > 0) return true;
+  // Names only support an update that does not itself compare the versions.
+  const conventions = conventionsOf(lowered.sql);
+  const kinds = ['current-flag', 'version-end', 'change-time'] as const;
+  return update.cells.every(({ value }) => kinds.some((kind) => conventions.suggests(kind, value.name)));
+}
+
+/** Each value that a CASE can give, or else the value itself. */
+function outcomesOf(value: Value): Value[] {
+  const expr = value.kind === 'computed' ? value.expr : value;
+  if (expr.kind !== 'case') return [expr];
+  return [...expr.branches.map(({ result }) => result), ...(expr.otherwise ? [expr.otherwise] : [])].flatMap(
+    outcomesOf,
   );
-  const testedForValue = rows.comparisons
-    .filter(({ operator, right }) => operator === '=' && rows.linksOf(right).length === 0)
-    .map(({ left }) => left);
-  const flags = rows.nodes.flatMap((node) =>
-    node.kind === 'operation' && node.operator === 'and' ? node.operands : [],
-  );
-  const picksOpenRow = [...testedForNull, ...testedForValue, ...flags].some(
-    (tested) => tested.kind === 'column' && sets(update, storedKey(rows.names, formOf(rows.names, tested), id)),
-  );
-  const changes = [...changesSeenBy(update)];
-  if (!picksOpenRow || update.unmatched || changes.some((key) => sets(update, key))) return false;
-  return changes.length > 0 || cells.every(({ key }) => END_OF_VERSION.test(key) || /updated/i.test(key));
 }
 
 /** It copies a stored column into another, and the first is overwritten too. */
-function shiftsValue(update: Write, updates: readonly Write[]): boolean {
+function shiftsValue(update: RowChange, updated: ReadonlySet<string>): boolean {
   return update.cells.some(({ key, value }) => {
-    const outcomes = value.kind === 'selected' ? outcomesOf(update.rows.names, value.expression) : [];
-    const copied = outcomes.map((form) => storedKey(update.rows.names, form, update.id));
-    return copied.some((from) => from !== key && updates.some((each) => sets(each, from)));
+    const copied = outcomesOf(value).map((outcome) => storedKey(outcome, update.write.target));
+    return copied.some((from) => from !== undefined && from !== key && updated.has(from));
   });
 }
 
 /** The groups of columns that an insert fills from one and the same column of its source. */
-function twinsIn(insert: Write): string[][] {
-  const copies = insert.cells.filter((cell) => formOfCell(insert, cell).kind === 'column');
-  const groups = [...grouped(copies, (cell) => formOfCell(insert, cell).key).values()];
-  return groups.filter((cells) => cells.length > 1).map((cells) => cells.map(({ key }) => key));
+function twinsIn({ cells }: RowChange): string[][] {
+  const bySource = grouped(cells, ({ value }) => {
+    const definition = definitionOf(value);
+    return definition.kind === 'stored' ? linkId(definition) : undefined;
+  });
+  bySource.delete(undefined);
+  return [...bySource.values()].filter((twins) => twins.length > 1).map((twins) => twins.map(({ key }) => key));
 }
 
 /** Another table is given the stored rows that are about to change. */
-const keepsHistoryAside = (load: Load): boolean =>
-  load
-    .writesNaming(load.id)
-    .some(
-      (write) =>
-        write.action === 'insert' &&
-        load.loadOf(write.id)?.that('empty', 'drop').length === 0 &&
-        write.rows.compared(load.id, '<>').size > 0,
-    );
+const keepsHistoryAside = (target: Target): boolean =>
+  target.writesNaming(target.table).some((write) => {
+    const isKept = !target.beside(write.target)?.writes.some((each) => empties(each) || drops(each));
+    return inserts(write) && isKept && keysCompared(comparisonsOf(write), '<>', target.table).size > 0;
+  });
 
-export function dimensionPattern(load: Load): PatternId | undefined {
-  const inserts = load.that('insert');
-  const updates = load.that('update');
-  if (inserts.length === 0 || updates.length === 0) return undefined;
-  const compared = new Set(updates.flatMap((update) => [...changesSeenBy(update)]));
-  const isUpdated = (key: string) => updates.some((update) => sets(update, key));
-  const twins = inserts.flatMap(twinsIn).filter((keys) => keys.some((key) => compared.has(key)));
+export function dimensionPattern(target: Target): PatternId | undefined {
+  const additions = target.rowChanges('insert');
+  const updates = target.rowChanges('update');
+  if (additions.length === 0 || updates.length === 0) return undefined;
+  const compared = new Set(updates.flatMap(changesSeenBy));
+  const updated = new Set(updates.flatMap(({ cells }) => cells.map(({ key }) => key)));
+  const isUpdated = (key: string): boolean => updated.has(key);
+  const twins = additions.flatMap(twinsIn).filter((keys) => keys.some((key) => compared.has(key)));
 
   if (updates.some(closesVersion)) return twins.some((keys) => keys.some(isUpdated)) ? 'scd6' : 'scd2';
-  if (updates.some((update) => shiftsValue(update, updates))) return 'scd3';
-  if (keepsHistoryAside(load)) return 'scd4';
+  if (updates.some((update) => shiftsValue(update, updated))) return 'scd3';
+  if (keepsHistoryAside(target)) return 'scd4';
   if (twins.some((keys) => keys.some(isUpdated) && !keys.every(isUpdated))) return 'scd0';
   return [...compared].some(isUpdated) ? 'scd1' : undefined;
 }

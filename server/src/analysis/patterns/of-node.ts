@@ -2,63 +2,70 @@ import { query } from '../../base/query';
 import { compiledAlone } from '../../compile/compiled';
 import { configOf } from '../../compile/config';
 import { parentsOf } from '../../compile/graph';
-import { refreshOf, type Effect } from '../../compile/plan/refresh';
+import { refreshOf, type Refresh } from '../../compile/plan/refresh';
 import type { Node } from '../../project/handles';
-import { appendPattern } from './appends';
-import { showsLatestRows } from './cells';
-import { changePattern, replacementPattern } from './changes';
-import type { Load } from './load';
-import { loadOfModel } from './model-load';
-import { PATTERNS, type Pattern, type PatternId } from './pattern';
-import { nextWriteOf, packageCallOf } from '../hashes/writes';
+import { effectOf } from '../../semantic/effect';
+import { loadOfNode, type Load } from '../../semantic/load';
+import type { Write } from '../../semantic/write';
+import { conventionsAt } from '../conventions';
 import { mayCallVaultPackage } from '../hashes/stand-in-sql';
 import { vaultTableOf } from '../hashes/vault-table';
-import { isStage, RECORD_SOURCE, vaultPattern } from './vault';
+import { nextWriteOf, packageCallOf } from '../hashes/writes';
+import { appendPattern } from './appends';
+import { changePattern, replacementPattern } from './changes';
+import { PATTERNS, type Pattern, type PatternId } from './pattern';
+import { empties, inserts, Target } from './target';
+import { showsLatestRows } from './values';
+import { isStage, vaultPattern } from './vault';
 
-const BY_KEY: Partial<Record<Effect, PatternId>> = {
+/** Strategies with one effect are different patterns where they send different statements. */
+const OF_STRATEGY: Partial<Record<Refresh['effect'], PatternId>> = {
   merge: 'merge',
   'merge-whole-rows': 'merge',
   'delete+insert': 'delete-insert',
   'copy-and-swap': 'upsert',
-};
-
-const BY_PORTION: Partial<Record<Effect, PatternId>> = {
   'replace-partitions': 'partition-overwrite',
   'replace-table': 'overwrite',
-  'replace-period': 'microbatch',
 };
 
 /** Undefined where the SQL that we see may not be what runs. */
-function certainLoad(node: Node, run: 'first' | 'incremental', keyed = false): Load | undefined {
+function certainLoad(node: Node, run: 'first' | 'incremental'): Load | undefined {
   if (node.language !== 'sql') return undefined;
   const { errors, assumptions } = compiledAlone(node, run);
-  return errors.length + assumptions.length === 0 ? loadOfModel(node, run, keyed) : undefined;
+  return errors.length + assumptions.length === 0 ? loadOfNode(node, run) : undefined;
 }
 
 function incrementalPattern(node: Node): PatternId | undefined {
-  const { effect, strategy } = refreshOf(node);
-  if (strategy?.name === 'microbatch' && effect !== 'fails') return 'microbatch';
-  const keyed = BY_KEY[effect];
-  if (!keyed && effect !== 'append') return BY_PORTION[effect];
-  const load = certainLoad(node, 'incremental', keyed !== undefined);
-  if (!load) return keyed;
-  if (keyed) return vaultPattern(vaultTableOf(node)) ?? changePattern(load) ?? keyed;
+  const effect = effectOf(node);
+  if (effect === 'microbatch') return effect;
+  const byStrategy = OF_STRATEGY[refreshOf(node).effect];
+  const isKeyed = effect === 'upsert' || effect === 'insert-new';
+  const load = isKeyed || effect === 'append' ? certainLoad(node, 'incremental') : undefined;
+  const target = load?.own?.rows && Target.among(load.writes).find(({ id }) => id === node.id);
+  if (!target) return byStrategy;
+  if (isKeyed) return vaultPattern(vaultTableOf(node)) ?? changePattern(target) ?? byStrategy;
   // A hook may clear the way for what is appended.
-  if (load.hasInOrder(['empty'], ['insert'])) return 'truncate-reload';
-  return replacementPattern(load) ?? vaultPattern(vaultTableOf(node)) ?? appendPattern(load);
+  if (target.hasInOrder(empties, inserts)) return 'truncate-reload';
+  return replacementPattern(target) ?? vaultPattern(vaultTableOf(node)) ?? appendPattern(target);
 }
 
 /** The cheap signs come first, since most tables and views show neither pattern and need not be parsed. */
 function rebuiltPattern(node: Node, materialization: string | undefined): PatternId | undefined {
-  const [parent, ...others] = parentsOf(node);
-  const readsVersions = parent !== undefined && others.length === 0 && refreshOf(parent).effect === 'append';
-  if (readsVersions && (materialization === 'view' || materialization === 'materialized_view')) {
-    const keepsLatest = certainLoad(node, 'first')?.that('insert').some(showsLatestRows);
-    if (keepsLatest) return materialization === 'view' ? 'versions-view' : 'versions-materialized';
-  }
-  if (node.language !== 'sql' || !RECORD_SOURCE.test(compiledAlone(node, 'first').sql)) return undefined;
-  const load = certainLoad(node, 'first');
-  return load?.that('insert').some((write) => isStage(load, write)) ? 'stage' : undefined;
+  const shows = (test: (write: Write) => boolean): boolean => {
+    const write = certainLoad(node, 'first')?.own;
+    return write !== undefined && test(write);
+  };
+  const [parent, another] = parentsOf(node);
+  const readsVersions = parent !== undefined && !another && effectOf(parent) === 'append';
+  if (readsVersions && materialization === 'view' && shows(showsLatestRows)) return 'versions-view';
+  if (readsVersions && materialization === 'materialized_view' && shows(showsLatestRows))
+    return 'versions-materialized';
+  if (node.language !== 'sql') return undefined;
+  const mayBeStage = conventionsAt(node.workspace, node.path).mayOccurIn(
+    'record-source',
+    compiledAlone(node, 'first').sql,
+  );
+  return mayBeStage && shows(isStage) ? 'stage' : undefined;
 }
 
 /** Whether or not the package is installed. */

@@ -1,31 +1,36 @@
 // Data Vault tables. A name is shown as a fact, so this asks for more evidence than the rules about hashes do.
-import { functionNamed } from '../../semantic/functions/catalogue';
+import { exprsOf, findIn } from '../../semantic/walk';
+import type { Write } from '../../semantic/write';
 import { conventionsOf } from '../conventions';
 import { escapes } from '../hashes/coverage';
 import { holdsHash, pathToHashes } from '../hashes/recipe';
 import type { VaultTable } from '../hashes/vault-table';
 import { columnsOf } from '../hashes/writes';
-import type { Load } from './load';
+import { relationsOf, targetReadsOf } from '../predicates/flow';
 import type { PatternId } from './pattern';
-import type { Write } from './writes';
 
 /** Supporting evidence. Without it, any table with a hashed surrogate key would pass for a hub or a stage. */
-export const RECORD_SOURCE = /record_?source|rec_?src|rsrc/i;
+function hasRecordSource({ lowered, written }: Write): boolean {
+  const conventions = conventionsOf(lowered.sql);
+  return written.list.some(({ name }) => conventions.suggests('record-source', name));
+}
 
-export const isStage = (load: Load, { cells, rows }: Write): boolean =>
-  cells.some(({ key }) => RECORD_SOURCE.test(key)) &&
-  rows.nodes.some((node) => node.kind === 'call' && functionNamed(node.name, rows.names.sql.dialect)?.hash) &&
-  !rows.tables.has(load.id);
+export function isStage(write: Write): boolean {
+  if (!hasRecordSource(write) || targetReadsOf(write).length > 0) return false;
+  const calls = relationsOf(write)
+    .flatMap(exprsOf)
+    .flatMap((expr) => findIn(expr, 'call'));
+  return calls.some(({ definition }) => definition?.hash);
+}
 
 /** A hub or a link stores its keys, a record source and other metadata, and no attribute. */
 function holdsOnlyKeys({ write, keys, references }: VaultTable): boolean {
-  const columns = columnsOf(write);
   const conventions = conventionsOf(write.lowered.sql);
   const isAttribute = escapes([...keys, ...references]);
-  return (
-    columns.some(({ value }) => RECORD_SOURCE.test(value.name)) &&
-    !columns.some((column) => !conventions.suggestsMetadata(column.value.name) && isAttribute(column))
+  const hasAttribute = columnsOf(write).some(
+    (column) => !conventions.suggestsMetadata(column.value.name) && isAttribute(column),
   );
+  return hasRecordSource(write) && !hasAttribute;
 }
 
 /** For a table whose stored rows are never changed. */

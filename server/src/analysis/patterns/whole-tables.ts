@@ -1,70 +1,104 @@
 // The patterns that replace a table or its partitions, and never look at single rows.
-import type { Load } from './load';
+import { creates, fills, overwrites } from '../../semantic/effect';
+import { writesTo } from '../../semantic/load';
+import type { Relation } from '../../semantic/relation';
+import type { AlterAction } from '../../semantic/statement';
+import { tableId, type Table } from '../../semantic/table';
+import { exprsOf } from '../../semantic/walk';
+import type { Write } from '../../semantic/write';
+import { comparisonsOf } from '../predicates/comparisons';
+import { relationsOf } from '../predicates/flow';
 import type { PatternId } from './pattern';
+import { drops, empties, inserts, type Target, type WriteTest } from './target';
 
-const readsOnly = (load: Load | undefined, id: string): boolean => load?.sources.size === 1 && load.sources.has(id);
+function worksNothingOut(relation: Relation): boolean {
+  if (relation.kind === 'project') return exprsOf(relation).every(({ kind }) => kind === 'column');
+  return relation.kind !== 'distinct' && relation.kind !== 'aggregate';
+}
 
 /** A copy of some of a table's rows, with nothing worked out. */
-function holdsKeptRows(copy: Load | undefined, id: string): boolean {
-  const selects = copy?.writes.flatMap(({ rows }) => rows.nodes.filter((node) => node.kind === 'select')) ?? [];
-  const isPlain = selects.every(
-    ({ items, distinct, groupBy }) =>
-      !distinct &&
-      groupBy.length === 0 &&
-      items.every(({ expression }) => ['star', 'column'].includes(expression.kind)),
+function holdsKeptRows(copy: Target | undefined, { id }: Target): boolean {
+  if (copy?.sources.size !== 1 || !copy.sources.has(id)) return false;
+  const hasBound = copy.writes.flatMap(comparisonsOf).some(({ operator }) => operator.startsWith('>'));
+  return hasBound && copy.writes.flatMap(relationsOf).every(worksNothingOut);
+}
+
+const moves: WriteTest = ({ effect }) => effect === 'rename' || effect === 'exchange';
+
+/** The table whose rows this one takes over by a rename or an exchange. */
+function takenOverIn({ effect, target, other }: Write, { id }: Target): Table | undefined {
+  if (tableId(target) !== id) return target;
+  return effect === 'exchange' ? other : undefined;
+}
+
+function byRename(target: Target): PatternId | undefined {
+  const aside = target.beside(target.writes.flatMap((write) => takenOverIn(write, target) ?? []).at(-1));
+  if (!aside?.hasInOrder((write) => fills(write) || creates(write.effect), moves)) return undefined;
+  return target.writes.some(drops) && holdsKeptRows(aside, target) ? 'keep-by-rename' : 'swap';
+}
+
+/** `TRUNCATE … PARTITION` counts as the `ALTER` that does the same. */
+function actionsOf({ effect, statement }: Write): readonly Pick<AlterAction, 'action' | 'other'>[] {
+  if (effect !== 'partition') return [];
+  return statement?.kind === 'alter' ? statement.actions : [{ action: 'truncate partition', other: undefined }];
+}
+
+const does =
+  (...names: AlterAction['action'][]): WriteTest =>
+  (write) =>
+    actionsOf(write).some(({ action }) => names.includes(action));
+
+function byAttaching(target: Target, partition: Table | undefined): PatternId {
+  const table = target.beside(partition);
+  const isMadeAnew = table?.hasInOrder(
+    (write) => drops(write) || (write.effect === 'rename' && tableId(write.target) === table.id),
+    (write) => creates(write.effect) || takenOverIn(write, table) !== undefined,
   );
-  const hasBound = copy?.writes.some(({ rows }) => rows.comparisons.some(({ operator }) => operator === '>')) ?? false;
-  return readsOnly(copy, id) && isPlain && hasBound;
+  return isMadeAnew || table?.writes.some((write) => drops(write) && creates(write.effect))
+    ? 'partition-replace'
+    : 'partition-attach';
 }
 
-function byRename(load: Load): PatternId | undefined {
-  const aside = load.loadOf(load.that('renamed from').at(-1)?.other);
-  if (!aside?.hasInOrder(['insert', 'create', 'overwrite'], ['renamed to', 'renamed from'])) return undefined;
-  return load.that('drop').length > 0 && holdsKeptRows(aside, load.id) ? 'keep-by-rename' : 'swap';
+function byDetaching(target: Target, partition: Table | undefined): PatternId {
+  if (target.beside(partition)?.isWorkTable) return 'partition-drop';
+  return target.writesNaming(partition).some(does('attach partition')) ? 'partition-move' : 'partition-detach';
 }
 
-function byPartition(load: Load): PatternId | undefined {
-  const has = (...actions: Parameters<Load['that']>) => load.that(...actions).length > 0;
-  if (has('replace partition', 'exchange partition')) return 'partition-replace';
-  if (has('overwrite partition')) return 'partition-overwrite';
-  if (load.hasInOrder(['drop partition', 'truncate partition'], ['insert', 'attach partition']))
+function byPartition(target: Target): PatternId | undefined {
+  const { writes, table } = target;
+  const clearsPartition = does('drop partition', 'truncate partition');
+  if (writes.some(does('replace partition', 'exchange partition'))) return 'partition-replace';
+  if (writes.some(({ effect }) => overwrites(effect) && effect !== 'replace-table')) return 'partition-overwrite';
+  if (target.hasInOrder(clearsPartition, (write) => inserts(write) || does('attach partition')(write)))
     return 'partition-replace';
-  if (has('move partition')) return 'partition-move';
+  if (writes.some(does('move partition'))) return 'partition-move';
 
-  const [attach] = load.that('attach partition');
-  if (attach) {
-    const replaces = load.loadOf(attach.other)?.hasInOrder(['drop', 'renamed to'], ['renamed from', 'create']);
-    return replaces ? 'partition-replace' : 'partition-attach';
-  }
-  const [detach] = load.that('detach partition');
-  if (detach) {
-    if (load.loadOf(detach.other)?.isWorkTable) return 'partition-drop';
-    const isMoved = load
-      .writesNaming(detach.other)
-      .some(({ action, id }) => action === 'attach partition' && id !== load.id);
-    return isMoved ? 'partition-move' : 'partition-detach';
-  }
+  const actions = writes.flatMap(actionsOf);
+  const attach = actions.find(({ action }) => action === 'attach partition');
+  if (attach) return byAttaching(target, attach.other?.table);
+  const detach = actions.find(({ action }) => action === 'detach partition');
+  if (detach) return byDetaching(target, detach.other?.table);
   // What else is done to a table that is loaded says more of it.
-  if (has('insert', 'update', 'overwrite')) return undefined;
-  if (has('drop partition', 'truncate partition')) {
-    const isRefilled = load.writesNaming(load.id).some(({ action }) => action === 'move partition');
-    return isRefilled ? 'partition-replace' : 'partition-drop';
-  }
-  return has('add partition') ? 'partition-attach' : undefined;
+  if (writes.some((write) => inserts(write) || write.effect === 'update' || write.effect === 'replace-table'))
+    return undefined;
+  const clearing = writes.find(clearsPartition);
+  if (clearing)
+    return writesTo(clearing.load, table).some(does('move partition')) ? 'partition-replace' : 'partition-drop';
+  return writes.some(does('add partition')) ? 'partition-attach' : undefined;
 }
 
-function byEmptying(load: Load): PatternId | undefined {
-  if (load.that('overwrite').length > 0) return holdsKeptRows(load, load.id) ? 'keep-by-overwrite' : 'overwrite';
-  if (load.hasInOrder(['empty'], ['insert'])) {
-    const [source, ...others] = load.sources;
-    return others.length === 0 && holdsKeptRows(load.loadOf(source), load.id) ? 'keep-by-reload' : 'truncate-reload';
+function byEmptying(target: Target): PatternId | undefined {
+  const { writes } = target;
+  if (writes.some(({ effect }) => effect === 'replace-table'))
+    return holdsKeptRows(target, target) ? 'keep-by-overwrite' : 'overwrite';
+  if (target.hasInOrder(empties, inserts)) {
+    const [source, another] = target.sources.values();
+    return !another && holdsKeptRows(target.beside(source), target) ? 'keep-by-reload' : 'truncate-reload';
   }
-  const isFilled = load.sources.size > 0 || load.that('insert').length > 0;
-  const isTable = load
-    .that('create')
-    .every(({ statement }) => statement.kind !== 'create' || statement.object === 'table');
-  return isTable && isFilled && load.hasInOrder(['drop'], ['create']) ? 'drop-recreate' : undefined;
+  const isMadeAnew = writes.slice(writes.findIndex(drops)).some(({ effect }) => creates(effect));
+  if (!writes.some(drops) || !isMadeAnew || writes.some(({ effect }) => effect === 'view')) return undefined;
+  return target.sources.size > 0 || writes.some(inserts) ? 'drop-recreate' : undefined;
 }
 
-export const wholeTablePattern = (load: Load): PatternId | undefined =>
-  byRename(load) ?? byPartition(load) ?? byEmptying(load);
+export const wholeTablePattern = (target: Target): PatternId | undefined =>
+  byRename(target) ?? byPartition(target) ?? byEmptying(target);

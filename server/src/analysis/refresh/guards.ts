@@ -7,7 +7,7 @@ import { parentsOf } from '../../compile/graph';
 import { refreshOf } from '../../compile/plan/refresh';
 import { walk, type SqlNode } from '../../sql/walk';
 import { Names } from '../columns/names';
-import { changesWorkTable } from '../../semantic/scripts/work-tables';
+import { changesWorkTable, lifetimeOf } from '../../semantic/scripts/lifetimes';
 import { hasTarget } from '../../semantic/scripts/steps';
 import { hasSql, sqlOf } from '../../semantic/sql';
 import { tableNamed } from '../../semantic/table';
@@ -47,7 +47,12 @@ const takesRowsAway: StepKind = (step) =>
 /** Whether a hook or another statement may take the earlier rows away, so that none can double. */
 export function isCleared(refresh: TableRefresh): boolean {
   const { step } = refresh;
-  if (step && hasTarget(step) && changesWorkTable(step)) return true;
+  if (
+    step &&
+    hasTarget(step) &&
+    changesWorkTable({ lifetime: lifetimeOf(step.sql, step.target), start: step.statement.start })
+  )
+    return true;
   return (
     hasCompanion(refresh, hasUnknownEffect, undefined, ({ when }) => when === 'before') ||
     isTargetChangedBy(refresh, takesRowsAway)

@@ -1,40 +1,79 @@
-// Updates and deletes that pick their rows by equality alone.
-import { findAll } from '../../sql/walk';
-import { conjunctsOf, isEquality } from '../../semantic/scripts/conditions';
-import type { TableFacts } from '../../semantic/scripts/declared-tables';
-import { pointOf } from './points';
-import { boundsIn, type Bound } from './ranges';
-import type { Step } from '../../semantic/scripts/step';
+// The stored rows that an update or a delete picks by comparing their columns with values.
+import type { Stored } from '../../semantic/column';
+import { conjunctsOf, type Expr } from '../../semantic/expr';
+import { findIn } from '../../semantic/walk';
+import type { Write } from '../../semantic/write';
+import type { Conventions } from '../conventions';
+import { boundsIn, type Bound } from '../predicates/bounds';
+import { flowInto } from '../predicates/flow';
+
+export interface ColumnBound extends Bound {
+  /** The one column of the target that the subject reads. */
+  readonly column: Stored;
+}
+
+/** The WHERE of an update or a delete. */
+function conditionOf({ statement, rows }: Write): Expr | undefined {
+  const isChange = statement?.kind === 'update' || statement?.kind === 'delete';
+  return isChange && rows?.kind === 'filter' ? rows.condition : undefined;
+}
+
+const joinsNothing = ({ rows }: Write): boolean => rows?.kind === 'filter' && rows.input.kind === 'scan';
+
+/** Where both sides of a comparison name a column, the left one is the subject. */
+export function boundsOnTarget(write: Write): ColumnBound[] {
+  return conjunctsOf(conditionOf(write)).flatMap((conjunct) => {
+    const bounds = boundsIn(write.lowered, conjunct);
+    const subject = bounds[0]?.subject;
+    const [reference, more] = subject ? findIn(subject, 'column') : [];
+    const column = reference?.column;
+    if (more || column?.kind !== 'stored' || column.table !== write.target) return [];
+    return bounds.filter((bound) => bound.subject === subject).map((bound) => ({ ...bound, column }));
+  });
+}
+
+/** The one bound of a delete that removes everything older than some point. */
+export function ageLimitOf(write: Write): ColumnBound | undefined {
+  if (write.effect !== 'delete' || !joinsNothing(write)) return undefined;
+  const [bound, more] = boundsOnTarget(write);
+  return bound?.side === 'upper' && !more && bound.comparison === conditionOf(write) ? bound : undefined;
+}
 
 /** One for each `column = value`. Empty unless the whole condition is of that form, and reads no other table. */
-export function equalitiesOf({ statement, reads }: Step): Bound[] {
-  if ((statement.kind !== 'update' && statement.kind !== 'delete') || reads.length > 0 || statement.from.length > 0)
-    return [];
-  const bounds = boundsIn(statement.where).filter(
-    (bound) => bound.side === 'lower' && !bound.derived && isEquality(bound),
+export function equalitiesOf(write: Write): ColumnBound[] {
+  if (write.reads.length > 0 || !joinsNothing(write)) return [];
+  const equalities = boundsOnTarget(write).filter(
+    ({ isEquality, side, subject }) => isEquality && side === 'lower' && subject.kind === 'column',
   );
-  return bounds.length === conjunctsOf(statement.where).length ? bounds : [];
+  return equalities.length === conjunctsOf(conditionOf(write)).length ? equalities : [];
 }
 
 export const isConstant = ({ value }: Bound): boolean =>
-  value.kind !== 'parameter' && findAll(value, 'column').length === 0 && findAll(value, 'literal').length > 0;
-
-const KEY_NAME = /(?:id|key|uuid|sku|_no|_nr|number|_[ps]k)$/;
-const SLICE = 'batch|run|load|job|partition|tenant|date|day|week|month|year|period|status|state|type|kind|category';
-/** `load_id` and `orderdate`, but not `candidate_id`. */
-const SLICE_NAME = new RegExp(`(?:^|_)(?:${SLICE})(?:_|id$|key$)|(?:${SLICE})$`);
+  findIn(value, 'parameter').length === 0 && findIn(value, 'literal').length > 0;
 
 /** A day, a batch, a status or a partition holds many rows, so a statement for each is a sound way to work. */
-export const picksSlice = (equalities: readonly Bound[], facts: TableFacts | undefined): boolean =>
-  equalities.every(
-    ({ column, value }) =>
-      facts?.partitionedBy.includes(column) === true || SLICE_NAME.test(column) || pointOf(value)?.base === 'date',
+export const picksSlice = (write: Write, conventions: Conventions): boolean =>
+  equalitiesOf(write).every(
+    ({ column, limit }) =>
+      limit.origin === 'date' ||
+      write.facts?.partitionedBy.includes(column.name.toLowerCase()) === true ||
+      conventions.suggests('slice', column.name),
   );
 
-/** By a declared key or, failing any, by a column that is named like one. */
-export function picksByKey(equalities: readonly Bound[], facts: TableFacts | undefined): boolean {
-  const columns = equalities.map(({ column }) => column);
-  const declared = facts?.uniqueKeys ?? [];
-  if (declared.length > 0) return declared.some((key) => key.every((column) => columns.includes(column)));
-  return columns.some((column) => KEY_NAME.test(column) && !SLICE_NAME.test(column));
+/** Its loop goes through the rows of a table as they are, and not through groups of them. */
+function runsForEachRow({ loop }: Write): boolean {
+  const flow = loop?.over?.kind === 'subquery' ? [...flowInto(loop.over.query)] : [];
+  return (
+    flow.some(({ kind }) => kind === 'scan') && !flow.some(({ kind }) => kind === 'aggregate' || kind === 'distinct')
+  );
+}
+
+/** By a declared key. Failing any, by what its loop goes through, or by a column that is named like a key. */
+export function picksOneRow(write: Write, conventions: Conventions): boolean {
+  const names = equalitiesOf(write).map(({ column }) => column.name);
+  const declared = write.facts?.uniqueKeys ?? [];
+  if (declared.length > 0)
+    return declared.some((key) => key.every((part) => names.some((name) => name.toLowerCase() === part)));
+  if (picksSlice(write, conventions)) return false;
+  return runsForEachRow(write) || names.some((name) => conventions.suggests('key', name));
 }

@@ -7,17 +7,9 @@ import type { Node } from '../../project/handles';
 import { nodesBesideTestsOf } from '../../project/nodes';
 import { projectsOf } from '../../project/projects';
 import type { Workspace } from '../../project/workspace';
+import { DEFAULT_SCHEMAS } from '../../semantic/table';
 
 const STORED = new Set<Node['kind']>(['model', 'seed', 'snapshot', 'source']);
-
-/** Where engines look for a table that is named without a schema. */
-const DEFAULT_SCHEMAS = new Set(['public', 'dbo', 'main', 'default']);
-
-/** So that `dbo.orders` and `orders` are one table. */
-export function withoutDefaultSchema(key: string): string {
-  const dot = key.indexOf('.');
-  return dot > 0 && DEFAULT_SCHEMAS.has(key.slice(0, dot)) ? key.slice(dot + 1) : key;
-}
 
 const lowerCase = (part: unknown): string | undefined => (typeof part === 'string' ? part.toLowerCase() : undefined);
 
@@ -31,11 +23,12 @@ const nodesByIdentifier = query((workspace: Workspace) =>
 );
 
 /** The schema must match, and so must the database where both sides give one. */
-export function nodesAtTable(workspace: Workspace, key: string): Node[] {
-  const [identifier, schema, database] = key.split('.').reverse();
+export function nodesAtTable(workspace: Workspace, name: string): Node[] {
+  const [identifier, schema, database] = name.split('.').reverse();
   return (nodesByIdentifier(workspace).get(identifier) ?? []).filter((node) => {
     const relation = relationOf(node);
-    const [itsSchema, itsDatabase] = [lowerCase(relation.schema), lowerCase(relation.database)];
+    const itsSchema = lowerCase(relation.schema);
+    const itsDatabase = lowerCase(relation.database);
     return (
       (schema ? itsSchema === schema : DEFAULT_SCHEMAS.has(itsSchema ?? '')) &&
       (!database || !itsDatabase || itsDatabase === database)

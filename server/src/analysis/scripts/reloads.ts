@@ -1,92 +1,99 @@
-// Tables that a script empties and fills again, in whole or in part.
+// Tables that the statements of a load empty and fill again, in whole or in part.
 import { grouped } from '../../base/grouped';
 import { once } from '../../base/query';
-import type { Sql } from '../../semantic/sql';
-import { withoutDefaultSchema } from './relation-names';
-import { fills, inOneTransaction, mayBothRun, type TableStep } from '../../semantic/scripts/step';
-import { hasTarget, stepsOf } from '../../semantic/scripts/steps';
-import { lifetimeOf } from '../../semantic/scripts/work-tables';
-import { creates } from '../../semantic/effect';
+import { creates, fills } from '../../semantic/effect';
+import { operationsThat, writesTo, type Load } from '../../semantic/load';
+import { inOneTransaction, mayBothRun } from '../../semantic/scripts/step';
+import { tableId } from '../../semantic/table';
+import type { Write } from '../../semantic/write';
 
 export interface Reload {
-  /** The steps that take rows away, with no load between them. */
-  readonly cleared: readonly [TableStep, ...TableStep[]];
-  /** The step that makes the table anew after a drop: a `CREATE`, or a rename of another table to its name. */
-  readonly recreated: TableStep | undefined;
-  /** The steps that put rows in, up to the next clearing. After a rename, those that filled the other table. */
-  readonly filledBy: readonly [TableStep, ...TableStep[]];
+  /** The statements that take rows away, with no load between them. */
+  readonly cleared: readonly [Write, ...Write[]];
+  /** The one that makes the table anew after a drop: a `CREATE`, or a rename of another table to its name. */
+  readonly recreated: Write | undefined;
+  /** Those that put rows in, up to the next clearing. After a rename, those that filled the other table. */
+  readonly filledBy: readonly [Write, ...Write[]];
 }
 
-export const clearsWhole = ({ effect, statement }: TableStep): boolean =>
+export const clearsWhole = ({ effect, statement }: Write): boolean =>
   effect === 'empty' ||
-  (statement.kind === 'drop' && statement.object === 'table') ||
-  (effect === 'create' && statement.kind === 'create' && statement.orReplace);
+  (statement?.kind === 'drop' && statement.object === 'table') ||
+  (effect === 'create' && statement?.kind === 'create' && statement.orReplace);
 
-function reloadsOfTable(steps: readonly TableStep[], key: string): Reload[] {
+const isNonEmpty = (writes: Write[]): writes is [Write, ...Write[]] => writes.length > 0;
+
+const fillingsBefore = ({ load, target, lifetime, index }: Write): Write[] =>
+  writesTo(load, lifetime?.firstName ?? target).filter(
+    (write) => write.lifetime === lifetime && write.index < index && fills(write),
+  );
+
+function reloadsAmong(writesOfTable: readonly Write[]): Reload[] {
   const reloads: Reload[] = [];
-  let cleared: TableStep[] = [];
-  let filledBy: TableStep[] = [];
-  let recreated: TableStep | undefined;
+  let cleared: Write[] = [];
+  let filledBy: Write[] = [];
+  let recreated: Write | undefined;
   const finish = (): void => {
-    const [[clearing, ...moreClearings], [filling, ...moreFillings]] = [cleared, filledBy];
-    if (clearing && filling)
-      reloads.push({ cleared: [clearing, ...moreClearings], recreated, filledBy: [filling, ...moreFillings] });
-    [cleared, filledBy, recreated] = [[], [], undefined];
+    if (isNonEmpty(cleared) && isNonEmpty(filledBy)) reloads.push({ cleared, recreated, filledBy });
+    cleared = [];
+    filledBy = [];
+    recreated = undefined;
   };
-  for (const step of steps) {
+  for (const write of writesOfTable) {
     const last = cleared.at(-1);
-    if (clearsWhole(step) || step.effect === 'delete') {
-      if (filledBy.length > 0 || (last && !mayBothRun(last, step))) finish();
-      cleared.push(step);
-    } else if (!last || !mayBothRun(last, step)) continue;
-    else if (step.effect === 'rename' && step.other && withoutDefaultSchema(step.other.key) === key) {
-      recreated = step;
-      filledBy =
-        lifetimeOf(step.sql, step.target)
-          ?.filledBy.filter(hasTarget)
-          .filter(({ index }) => index < step.index) ?? [];
+    // dbt sends each hook by itself, so a reload lies within one.
+    const follows = last?.lowered === write.lowered && mayBothRun(last, write);
+    if (clearsWhole(write) || (write.effect === 'delete' && write.statement?.kind === 'delete')) {
+      if (filledBy.length > 0 || !follows) finish();
+      cleared.push(write);
+    } else if (!follows) continue;
+    else if (write.effect === 'rename') {
+      recreated = write;
+      filledBy = fillingsBefore(write);
       finish();
-    } else if (step.effect === 'exchange' || step.effect === 'view') finish();
+    } else if (write.effect === 'exchange' || write.effect === 'view') finish();
     else {
-      if (last.effect === 'drop' && creates(step.effect)) recreated ??= step;
-      if (fills(step)) filledBy.push(step);
+      if (last.effect === 'drop' && creates(write.effect)) recreated ??= write;
+      if (fills(write)) filledBy.push(write);
     }
   }
   finish();
   return reloads;
 }
 
-export const reloadsIn = once((sql: Sql): readonly Reload[] => {
-  const steps = stepsOf(sql).filter(hasTarget);
-  const byTable = grouped(steps, ({ effect, target, other }) =>
-    withoutDefaultSchema((effect === 'rename' && other ? other : target).key),
+export const reloadsIn = once((load: Load): readonly Reload[] => {
+  const byTable = grouped(load.writes, ({ effect, target, other }) =>
+    tableId(effect === 'rename' && other ? other : target),
   );
-  return [...byTable].flatMap(([key, ofTable]) => reloadsOfTable(ofTable, key));
+  return [...byTable.values()].flatMap(reloadsAmong);
 });
 
-/** The first step that reads the table after it was dropped, and so fails or finds it empty. */
-export function readOfDropped({ cleared, recreated, filledBy }: Reload): TableStep | undefined {
+/** The first statement that reads the table after it was dropped, and so fails or finds it empty. */
+export function readOfDropped({ cleared, recreated, filledBy }: Reload): Write | undefined {
   const drop = cleared.findLast(({ effect }) => effect === 'drop');
   if (!drop || !recreated) return undefined;
-  const between = stepsOf(drop.sql).slice(drop.index + 1, recreated.index);
+  const between = drop.load.operations.slice(drop.index + 1, recreated.index);
   if (between.some(({ effect }) => effect === 'unknown')) return undefined;
-  return filledBy.find((step, position) => {
-    const ownReads = step.reads.filter(({ key }) => key === drop.target.key).length;
-    const hasNoOtherSource = position === 0 && ownReads === step.reads.length;
-    return step.index > drop.index && ownReads > 0 && (step.index <= recreated.index || hasNoOtherSource);
+  return filledBy.find((write, position) => {
+    const ownReads = write.reads.filter(({ table }) => table.name === drop.target.name).length;
+    const hasNoOtherSource = position === 0 && ownReads === write.reads.length;
+    return write.index > drop.index && ownReads > 0 && (write.index <= recreated.index || hasNoOtherSource);
   });
 }
 
+const firstPlaceholderIn = once((load: Load): number => {
+  const unknowns = operationsThat(load, 'unknown');
+  return unknowns.find(({ statement }) => statement?.kind === 'opaque' && statement.isPlaceholder)?.index ?? Infinity;
+});
+
 /**
  * Whether the clearing commits before the new rows are there. False where a transaction was written around both and
- * broken by a statement, which is a fault of its own, and where a placeholder before them may have opened one.
+ * broken by a statement, which is a fault of its own, and where a placeholder before them may have opened one. False
+ * in a hook too, since dbt decides the transaction around that.
  */
-export function isUnprotected(clearing: TableStep, { filledBy, recreated }: Reload): boolean {
+export function isUnprotected(clearing: Write, { filledBy, recreated }: Reload): boolean {
   const filling = filledBy.find(({ index }) => index > clearing.index);
-  if (!filling || clearing.afterInterruption || clearing.index > firstPlaceholderIn(clearing.sql)) return false;
+  if (!filling || clearing.origin !== 'script') return false;
+  if (clearing.afterInterruption || clearing.index > firstPlaceholderIn(clearing.load)) return false;
   return !inOneTransaction(clearing, recreated?.effect === 'rename' ? recreated : filling);
 }
-
-const firstPlaceholderIn = once(
-  (sql: Sql) => stepsOf(sql).find(({ statement }) => statement.kind === 'placeholder')?.index ?? Infinity,
-);

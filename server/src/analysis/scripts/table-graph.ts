@@ -5,9 +5,9 @@ import type { Node, Script } from '../../project/handles';
 import { isWithin, relativePath } from '../../project/paths';
 import { scriptsOf } from '../../project/scripts';
 import type { Workspace } from '../../project/workspace';
-import { flowsOf } from './flows';
+import { flowsOf } from '../../semantic/scripts/flows';
 import { nodesAtTable } from './relation-names';
-import { adoptedKeysOf } from '../../semantic/scripts/work-tables';
+import { adoptedNamesOf } from '../../semantic/scripts/adoptions';
 
 export interface ScriptTable {
   /** `table.<key>`. Where several scripts each have their own table of that name, `@<path>` follows. */
@@ -50,7 +50,7 @@ function naming(workspace: Workspace): (script: Script, key: string) => { id: st
   );
   return (script, key) => {
     const isLocal = flowsOf(script).local.has(key);
-    const name = isLocal ? key : (adoptedKeysOf(workspace).get(key) ?? key);
+    const name = isLocal ? key : (adoptedNamesOf(workspace).get(key) ?? key);
     const root = workspace.roots.get().find((folder) => isWithin(folder, script.path)) ?? '/';
     const suffix = isLocal && (users.get(key)?.length ?? 0) > 1 ? `@${relativePath(root, script.path)}` : '';
     return { id: `table.${name}${suffix}`, name, isLocal };

@@ -1,5 +1,4 @@
 // Which column to propose for each part in a snippet. Names are all that this goes by, so the user confirms the choice.
-import { RECORD_SOURCE } from '../../analysis/patterns/vault';
 import { wordSet } from '../../base/word-set';
 import type { Snippet } from './catalog';
 import type { KnownSource } from './sources';
@@ -32,6 +31,7 @@ const timeAmong = (names: readonly string[], example = 'updated_at'): string | u
 const HASH_KEY = /(^|_)(hk|hash_?key)(_|$)/i;
 const LINK_KEY = /(^|_)(l|lk|lnk|link)(_|$)/i;
 const HASHDIFF = /(^|_)(hd|hash_?diff)(_|$)/i;
+const RECORD_SOURCE = /record_?source|rec_?src|rsrc/i;
 const LOAD_DATE = /ldts|load_?date/i;
 const CHANGE_TIME = /(loaded|updated|modified|synced)_at$/i;
 

@@ -27,6 +27,7 @@ function shared(lowering: Lowering, change: Change, scope: Scope) {
     ),
     output: change.outputTable && tableRef(lowering, change.outputTable),
     hasUnread: change.unread.length > 0,
+    hasCtes: change.ctes.length > 0,
     changes: lowering.changes,
     settings: lowering.settings,
     start: change.start,

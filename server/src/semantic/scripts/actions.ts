@@ -22,6 +22,10 @@ import type { Action, TableUse } from './step';
 export interface Naming {
   readonly dialect: Dialect;
   readonly use: (name: TableName) => TableUse;
+  /** For a bare new name that leaves the table in the schema of its old one. */
+  readonly useBeside: (old: TableName, name: TableName) => TableUse;
+  /** From here on, the name stands for the table that this statement makes. */
+  readonly useCreated: (name: TableName, how: Partial<Pick<Create, 'temporary' | 'ifNotExists'>>) => TableUse;
   /** In a routine, `SELECT … INTO` fills variables. */
   readonly intoMakesTable: boolean;
 }
@@ -94,7 +98,9 @@ function effectsOf(statement: Statement, naming: Naming): Known[] {
     case 'query': {
       const into = naming.intoMakesTable ? intoOf(statement) : undefined;
       if (!into) return [{ effect: 'read' }];
-      return [givesNoRows(statement) ? { ...on('create', into), reads: [] } : on('build', into)];
+      if (!into.parts.at(-1)?.name) return [{ effect: 'unknown' }];
+      const reads = givesNoRows(statement) ? undefined : readsOf(statement, naming);
+      return [{ effect: reads ? 'build' : 'create', target: naming.useCreated(into, {}), reads: reads ?? [] }];
     }
     case 'opaque':
     case 'placeholder':
@@ -155,13 +161,16 @@ function intoOf({ body }: Query): TableName | undefined {
 
 const givesNoRows = (query: Query): boolean => query.body.kind === 'select' && selectsNoRows(query.body, query);
 
-function creationEffects(statement: Create, { use }: Naming): Known[] {
-  const { object, query, clone, to } = statement;
-  const target = use(statement.table);
-  if (object === 'index') return [{ effect: 'alter', target }];
-  if (object !== 'table') return [{ effect: 'view', target, other: to && use(to) }];
-  if (clone) return [{ effect: 'build', target, reads: [use(clone)] }];
-  return [query && !givesNoRows(query) ? { effect: 'build', target } : { effect: 'create', target, reads: [] }];
+function creationEffects(statement: Create, naming: Naming): Known[] {
+  const { object, table, query, clone, to } = statement;
+  const { use, useCreated } = naming;
+  if (object === 'index') return [{ effect: 'alter', target: use(table) }];
+  // A query that names the table reads the one that is replaced.
+  const reads = clone ? [use(clone)] : readsOf(statement, naming);
+  const target = useCreated(table, statement);
+  if (object !== 'table') return [{ effect: 'view', target, other: to && use(to), reads }];
+  const hasRows = clone !== undefined || (query !== undefined && !givesNoRows(query));
+  return [hasRows ? { effect: 'build', target, reads } : { effect: 'create', target, reads: [] }];
 }
 
 function alterEffects({ table, actions }: Alter, { use }: Naming): Known[] {
@@ -179,17 +188,14 @@ function alterEffects({ table, actions }: Alter, { use }: Naming): Known[] {
   return moves.length > 0 ? moves : [{ effect: 'alter', target }];
 }
 
-function renameEffects({ pairs, exchange }: Rename, { use, dialect }: Naming): Known[] {
+function renameEffects({ pairs, exchange }: Rename, { use, useBeside, dialect }: Naming): Known[] {
   // Where a new name may have a schema, a bare one is in the current schema. Elsewhere the table stays in its own.
   const staysInSchema = !exchange && dialect.swap !== 'exchange' && dialect.swap !== 'rename-table';
-  return pairs.map(({ from, to }) => {
-    const parts = staysInSchema && to.parts.length === 1 ? [...from.parts.slice(0, -1), ...to.parts] : to.parts;
-    return {
-      effect: exchange ? 'exchange' : 'rename',
-      target: use(from),
-      other: { key: use({ ...to, parts }).key, name: to },
-    };
-  });
+  return pairs.map(({ from, to }) => ({
+    effect: exchange ? 'exchange' : 'rename',
+    target: use(from),
+    other: staysInSchema && to.parts.length === 1 ? useBeside(from, to) : use(to),
+  }));
 }
 
 function commandEffects({ verb, tables }: Command, { use }: Naming): Known[] {

@@ -2,13 +2,12 @@
 import { once } from '../../base/query';
 import type { DialectName, Storage } from '../../dialects/dialect';
 import { TABLE_LAYOUTS } from '../../dialects/table-layouts';
-import { dottedName } from '../../sql/names';
 import type { AlterAction, ColumnDefinition, TableOption } from '../../sql/statement-tree';
 import type { Expression } from '../../sql/tree';
 import { findAll } from '../../sql/walk';
 import type { Sql } from '../sql';
 import type { TableStep } from './step';
-import { stepsByTable } from './steps';
+import { stepsByTable, tableNamed } from './steps';
 
 interface ColumnFacts {
   /** As written, without quotes. */
@@ -48,7 +47,8 @@ function wordOf(value: Expression | undefined): string | undefined {
 }
 
 /** What the statements of one script say. Indexes and constraints may come apart from the table's creation. */
-function factsFrom(key: string, steps: readonly TableStep[], { dialect, map }: Sql): TableFacts[] {
+function factsFrom(key: string, steps: readonly TableStep[], sql: Sql): TableFacts[] {
+  const { dialect, map } = sql;
   const created = steps.findLastIndex(({ statement }) => statement.kind === 'create' && statement.object === 'table');
   const statements = steps.slice(Math.max(created, 0)).map(({ statement }) => statement);
   const creations = statements.filter((statement) => statement.kind === 'create');
@@ -91,7 +91,7 @@ function factsFrom(key: string, steps: readonly TableStep[], { dialect, map }: S
         ...creations.filter(({ modifiers }) => modifiers.includes('unique')).map((index) => namesOf(index.columns)),
       ],
       temporary: table?.temporary ?? false,
-      like: table?.like && dottedName(table.like.parts).toLowerCase(),
+      like: table?.like && tableNamed(sql, table.like).name,
     },
   ];
 }

@@ -4,9 +4,11 @@ import type { Branch, Loop, Routine, Statement } from '../../sql/statement-tree'
 import type { TableName } from '../../sql/tree';
 import type { Effect } from '../effect';
 import type { Sql } from '../sql';
+import type { TableRef } from '../statement';
 
-export interface TableUse {
-  /** Dotted, in lower case, without quotes, and with the schema that an earlier `USE` chose. */
+/** A table where a step names it. */
+export interface TableUse extends TableRef {
+  /** The table's name. */
   readonly key: string;
   readonly name: TableName;
 }
@@ -42,6 +44,9 @@ export interface Control<OfBranch = unknown, OfLoop = unknown, OfRoutine = unkno
   readonly inHandler: boolean;
 }
 
+/** Enough to tell whether two statements lie on one path through the code. */
+export type Path = Pick<Control, 'guard' | 'routine' | 'inHandler'>;
+
 export const TOP_LEVEL = { routine: undefined, loop: undefined, guard: undefined, inHandler: false, inBlock: false };
 
 /** What one statement does to one table. A statement that changes several tables gives a step for each. */
@@ -49,8 +54,6 @@ export interface Step extends Action, Control<Branch, Loop, Routine> {
   readonly sql: Sql;
   /** Its place in `stepsOf(sql)`. */
   readonly index: number;
-  /** The one that an earlier `USE` chose. */
-  readonly schema: string | undefined;
 }
 
 export interface Action {
@@ -70,7 +73,7 @@ export const inOneTransaction = (a: Control, b: Control): boolean =>
   a.transaction !== undefined && a.transaction === b.transaction;
 
 /** False for steps in different arms of one branch, or where only one handles an error. */
-export function mayBothRun(a: Control, b: Control): boolean {
+export function mayBothRun(a: Path, b: Path): boolean {
   for (let first = a.guard; first; first = first.outer) {
     for (let second = b.guard; second; second = second.outer) {
       if (first.branch === second.branch && first.arm !== second.arm) return false;

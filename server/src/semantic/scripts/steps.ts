@@ -6,8 +6,10 @@ import { parseSql } from '../../sql/parse';
 import type { Block, Branch, Routine, Statement, Transaction } from '../../sql/statement-tree';
 import type { Expression, TableName } from '../../sql/tree';
 import type { Sql } from '../sql';
+import type { Table } from '../table';
 import { actionsOf, readsOf, type Naming } from './actions';
 import { TOP_LEVEL, type Action, type Step, type TableStep, type TableUse, type TransactionScope } from './step';
+import { TableResolver } from './table-resolver';
 
 type Place = Pick<Step, 'routine' | 'loop' | 'guard' | 'inHandler' | 'inBlock'>;
 
@@ -23,17 +25,24 @@ function runsWithoutAutocommit({ tree }: Sql): boolean {
   return (actions.includes('commit') && !actions.includes('begin')) || AUTOCOMMIT_OFF.test(tree.text);
 }
 
+const useOf = (table: Table, name: TableName): TableUse => ({
+  table,
+  key: table.name,
+  name,
+  start: name.start,
+  end: name.end,
+});
+
 class StepReader {
   readonly steps: Step[] = [];
+  readonly resolver: TableResolver;
   private transaction: TransactionScope | undefined;
   /** Whether the engine keeps a transaction open here by itself. */
   private alwaysOpen: boolean;
   private interrupted = false;
 
-  constructor(
-    private readonly sql: Sql,
-    private schema?: string,
-  ) {
+  constructor(private readonly sql: Sql) {
+    this.resolver = new TableResolver(sql);
     this.alwaysOpen = sql.dialect.transactions?.implicit === true || runsWithoutAutocommit(sql);
     this.commit();
   }
@@ -70,12 +79,13 @@ class StepReader {
     if (statement.kind === 'command' && statement.verb === 'use') this.chooseSchema(statement.tables[0]);
     if (statement.kind === 'assignment' || statement.kind === 'command') {
       const searched = ONE_SEARCHED_SCHEMA.exec(this.sql.tree.text.slice(statement.start, statement.end));
-      if (searched) this.schema = searched[1]?.toLowerCase();
+      if (searched) this.resolver.chooseSchema(statement.end, searched[1]?.toLowerCase());
     }
     const actions = actionsOf(statement, this.naming(place));
     const addAll = (): void => actions.forEach((action) => this.add(action, place));
     if (actions.length > 1 && 'ctes' in statement && !this.transaction) this.apart(true, addAll);
     else addAll();
+    if (statement.kind === 'drop' && !place.inHandler) for (const name of statement.tables) this.resolver.drop(name);
   }
 
   private block({ body, handlers }: Block, place: Place): void {
@@ -113,20 +123,20 @@ class StepReader {
 
   /** In T-SQL, `USE` chooses a database, which leaves a name's schema open. */
   private chooseSchema(name: TableName | undefined): void {
-    if (name && !this.sql.dialect.syntax.transactSql) this.schema = dottedName(name.parts).toLowerCase();
+    if (name && !this.sql.dialect.syntax.transactSql)
+      this.resolver.chooseSchema(name.end, dottedName(name.parts).toLowerCase());
   }
 
-  private readonly use = (name: TableName): TableUse => {
-    // Oracle's database link is the first part of a name, and is written last.
-    const [first, second] = name.parts;
-    const link = first && second && first.start > second.start && first.name.startsWith('@') ? first.name : '';
-    const written = (dottedName(name.parts.slice(link ? 1 : 0)) + link).toLowerCase();
-    return { key: this.schema && name.parts.length === 1 ? `${this.schema}.${written}` : written, name };
-  };
-
-  private naming({ inBlock }: Place): Naming {
+  private naming(place: Place): Naming {
+    const { resolver } = this;
     const { dialect } = this.sql;
-    return { dialect, use: this.use, intoMakesTable: !inBlock || dialect.syntax.transactSql === true };
+    return {
+      dialect,
+      intoMakesTable: !place.inBlock || dialect.syntax.transactSql === true,
+      use: (name) => useOf(resolver.meet(name), name),
+      useBeside: (old, name) => useOf(resolver.meetBeside(old, name), name),
+      useCreated: (name, how) => useOf(resolver.create(name, place, how), name),
+    };
   }
 
   private condition(statement: Statement, condition: Expression | undefined, place: Place): void {
@@ -140,9 +150,10 @@ class StepReader {
   ): void {
     const commits = this.commitsByItself(statement);
     const open = this.transaction;
-    const [transaction, interrupts] = commits ? [undefined, open] : [open, undefined];
+    const transaction = commits ? undefined : open;
+    const interrupts = commits ? open : undefined;
     this.interrupted ||= interrupts?.begin !== undefined;
-    const { sql, steps, interrupted, schema } = this;
+    const { sql, steps, interrupted } = this;
     // Spreading the two would give each step a hidden class of its own, which is slow in a large dump.
     steps.push({
       statement,
@@ -155,7 +166,6 @@ class StepReader {
       guard,
       inHandler,
       inBlock,
-      schema,
       sql,
       index: steps.length,
       transaction,
@@ -182,12 +192,23 @@ class StepReader {
   }
 }
 
-/** In written order. */
-export const stepsOf = once((sql: Sql): readonly Step[] => {
+const outlineOf = once((sql: Sql): Pick<StepReader, 'steps' | 'resolver'> => {
   const reader = new StepReader(sql);
   reader.read(sql.tree.statements, TOP_LEVEL);
-  return reader.steps;
+  return reader;
 });
+
+/** In written order. */
+export const stepsOf = (sql: Sql): readonly Step[] => outlineOf(sql).steps;
+
+/** A lone query, as a model is, has no earlier statement that could bear on its names. */
+const resolverOf = once((sql: Sql): TableResolver => {
+  const [first, second] = sql.tree.statements;
+  return first?.kind === 'query' && !second ? new TableResolver(sql) : outlineOf(sql).resolver;
+});
+
+/** The name must not be a CTE's. */
+export const tableNamed = (sql: Sql, written: TableName): Table => resolverOf(sql).tableNamed(written);
 
 function constantTextOf(expression: Expression | undefined): string | undefined {
   if (expression?.kind === 'literal') return expression.type === 'string' ? expression.value : undefined;
@@ -198,11 +219,12 @@ function constantTextOf(expression: Expression | undefined): string | undefined 
 }
 
 /** The steps of the constant text that a step executes. Their spans lie in that text, so only their tables are of use. */
-export function stepsExecutedBy({ statement, sql, schema, routine, loop }: Step): readonly Step[] {
+export function stepsExecutedBy({ statement, sql, routine, loop }: Step): readonly Step[] {
   const text = statement.kind === 'command' && statement.verb === 'execute' && constantTextOf(statement.operands[0]);
   if (!text) return [];
   const tree = parseSql(text, sql.dialect);
-  const reader = new StepReader({ ...sql, tree }, schema);
+  const reader = new StepReader({ ...sql, tree });
+  reader.resolver.chooseSchema(0, resolverOf(sql).schemaAt(statement.start));
   reader.read(tree.statements, { ...TOP_LEVEL, routine, loop });
   return reader.steps;
 }

@@ -7,14 +7,12 @@ import type { Script } from '../../project/handles';
 import { scriptFileOf, scriptsOf } from '../../project/scripts';
 import type { Workspace } from '../../project/workspace';
 import { sqlOfScript, type Sql } from '../sql';
+import { hasFixedName, lastPartOf } from '../table';
 import { tablesDeclaredIn, type TableFacts } from './declared-tables';
 
-export const lastPartOf = (key: string): string => key.slice(key.lastIndexOf('.') + 1);
+export { lastPartOf };
 
 const factsByNameIn = once((sql: Sql) => grouped(tablesDeclaredIn(sql), ({ key }) => lastPartOf(key)));
-
-/** A temporary table, or one whose name is a parameter, means nothing to another script. */
-export const hasFixedName = (key: string): boolean => !/^[#@:&]|[{«]|\$\(/.test(lastPartOf(key));
 
 const sharedFactsOf = query(
   (script: Script): readonly TableFacts[] =>

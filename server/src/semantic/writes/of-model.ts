@@ -65,6 +65,7 @@ export function writeOfModel(
     effect: effectOf(node, run),
     target: ownTableOf(node),
     targetSpan: undefined,
+    lifetime: undefined,
     name: node.name,
     other: undefined,
     reads: readsOf(lowered),

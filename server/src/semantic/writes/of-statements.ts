@@ -2,13 +2,13 @@
 import { dottedName } from '../../sql/names';
 import type { Load } from '../load';
 import type { Lowered } from '../lower/lower';
-import { NONE } from '../lower/lowering';
 import type { TableFacts } from '../scripts/declared-tables';
-import type { Guard, Step, TableUse, TransactionScope } from '../scripts/step';
+import { lifetimeOf } from '../scripts/lifetimes';
+import type { Guard, Step, TransactionScope } from '../scripts/step';
 import { stepsOf } from '../scripts/steps';
 import type { Sql } from '../sql';
-import type { Branch, TableRef } from '../statement';
-import { tableNamed } from '../table';
+import type { Branch } from '../statement';
+import type { Table } from '../table';
 import { FOLDING_ENGINE, type Operation } from '../write';
 import { contentOf } from './content';
 
@@ -27,23 +27,18 @@ export function operationsOf(load: Load, part: Part, factsOf: FactsLookup): Oper
   const { lowered, origin } = part;
   const { sql } = lowered;
   const firstIndex = load.operations.length;
-  const factsByName = new Map<string, TableFacts | undefined>();
-  const factsFor = ({ key }: TableUse): TableFacts | undefined => {
-    if (!factsByName.has(key)) factsByName.set(key, factsOf(sql, key));
-    return factsByName.get(key);
+  const factsByTable = new Map<Table, TableFacts | undefined>();
+  const factsFor = (table: Table): TableFacts | undefined => {
+    if (!factsByTable.has(table)) factsByTable.set(table, factsOf(sql, table.name));
+    return factsByTable.get(table);
   };
-  const tableRef = ({ name }: TableUse): TableRef => ({
-    table: tableNamed(sql, name),
-    start: name.start,
-    end: name.end,
-  });
   const lowerGuard = (guard: Step['guard']): Guard<Branch> | undefined =>
     guard && { branch: lowered.statementFor(guard.branch), arm: guard.arm, outer: lowerGuard(guard.outer) };
 
   return stepsOf(sql).map((step): Operation => {
     const statement = lowered.statementFor(step.statement);
-    const target = step.target && tableRef(step.target);
-    const facts = step.target && factsFor(step.target);
+    const { target } = step;
+    const facts = target && factsFor(target.table);
     const { effect, rows, written, keys, partitioning, predicates } = contentOf(lowered, statement, step.effect, facts);
     return {
       load,
@@ -65,9 +60,10 @@ export function operationsOf(load: Load, part: Part, factsOf: FactsLookup): Oper
       effect,
       target: target?.table,
       targetSpan: target,
-      name: target?.table.node?.name ?? (step.target ? dottedName(step.target.name.parts) : 'the result'),
-      other: step.other && { ...tableNamed(sql, step.other.name), name: step.other.key },
-      reads: step.reads.length > 0 ? step.reads.map(tableRef) : NONE,
+      lifetime: target && lifetimeOf(sql, target),
+      name: target?.table.node?.name ?? (target ? dottedName(target.name.parts) : 'the result'),
+      other: step.other?.table,
+      reads: step.reads,
       rows,
       written,
       keys,
@@ -77,4 +73,11 @@ export function operationsOf(load: Load, part: Part, factsOf: FactsLookup): Oper
       folds: FOLDING_ENGINE.test(facts?.engine ?? ''),
     };
   });
+}
+
+/** The step that an operation was made from. Undefined for a model's own write. */
+export function stepOf({ load, lowered, index, model }: Operation): Step | undefined {
+  return model
+    ? undefined
+    : stepsOf(lowered.sql)[index - load.operations.findIndex((each) => each.lowered === lowered)];
 }

@@ -13,7 +13,7 @@ import { columnAsInput, type Input } from '../../hashes/recipe';
 import type { Traced } from '../../hashes/traced';
 import { vaultTableOf, vaultTablesOfScript, type VaultTable } from '../../hashes/vault-table';
 import { addingWritesOf, columnOf, isRebuilt, nextWriteOf } from '../../hashes/writes';
-import { flowsOf } from '../../scripts/flows';
+import { flowsOf } from '../../../semantic/scripts/flows';
 import { isTable, tableGraphOf } from '../../scripts/table-graph';
 import type { Edit } from '../edit';
 import { nodesReachedBy } from '../reach';

@@ -1,6 +1,7 @@
-import { changesOfLoad, type Load } from '../../../analysis/scripts/loads';
+import type { Load } from '../../../semantic/load';
+import { placeOfStatement } from '../../places';
 import { defineRule } from '../../rule';
-import { byTable, nameOf, placeOf } from './reporting';
+import { byTable } from '../../small-writes';
 
 export const clickhouseMutation = defineRule<Load>({
   name: 'clickhouse-mutation',
@@ -21,11 +22,12 @@ runs every hour. Insert new versions into a \`ReplacingMergeTree\`, or replace t
   },
   check(load, report) {
     if (!load.dialect.mutationsRewriteParts) return;
-    for (const [first] of byTable(
-      changesOfLoad(load).filter(({ statement }) => 'mutation' in statement && statement.mutation),
-    )) {
-      const message = `This mutation rewrites every part of ${nameOf(first)} that holds a matching row, by default in the background. For a regular load, insert new versions or replace the partition.`;
-      report({ ...placeOf(first), message });
+    const mutations = load.writes.filter(
+      ({ statement }) => statement && 'isMutation' in statement && statement.isMutation,
+    );
+    for (const [first] of byTable(mutations)) {
+      const message = `This mutation rewrites every part of ${first.name} that holds a matching row, by default in the background. For a regular load, insert new versions or replace the partition.`;
+      report({ ...placeOfStatement(first), message });
     }
   },
 });

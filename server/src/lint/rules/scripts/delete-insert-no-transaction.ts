@@ -1,10 +1,10 @@
-import { audienceOf } from '../../../analysis/scripts/audience';
-import type { Load } from '../../../analysis/scripts/loads';
-import { ageLimitOf } from '../../../analysis/scripts/ranges';
+import { ageLimitOf } from '../../../analysis/scripts/picked-rows';
+import { readersOf } from '../../../analysis/scripts/readers';
 import { clearsWhole, isUnprotected, reloadsIn } from '../../../analysis/scripts/reloads';
+import type { Load } from '../../../semantic/load';
+import { wrapInTransaction } from '../../fixes/wrap-in-transaction';
+import { linkTo, placeOfStatement } from '../../places';
 import { defineRule } from '../../rule';
-import { wrapInTransaction } from './fixes/wrap-in-transaction';
-import { linkTo, nameOf, placeOf } from './reporting';
 
 export const deleteInsertNoTransaction = defineRule<Load>({
   name: 'delete-insert-no-transaction',
@@ -28,19 +28,15 @@ or the delete only removes rows older than some point. A delete of every row is 
   },
   check(load, report) {
     const { begin, implicit } = load.dialect.transactions ?? {};
-    if (load.origin !== 'script' || (!begin && !implicit)) return;
-    for (const reload of load.parts.flatMap(reloadsIn)) {
-      const {
-        cleared,
-        filledBy: [insert],
-      } = reload;
-      const deletion = cleared.find(({ statement }) => statement.kind === 'delete' && !ageLimitOf(statement));
-      if (!deletion || cleared.some(clearsWhole) || insert.effect !== 'append' || !isUnprotected(deletion, reload))
-        continue;
-      if (audienceOf(load, reload) === 'nobody') continue;
+    if (!begin && !implicit) return;
+    for (const reload of reloadsIn(load)) {
+      const [insert] = reload.filledBy;
+      if (insert.effect !== 'append' || reload.cleared.some(clearsWhole)) continue;
+      const deletion = reload.cleared.find((write) => !ageLimitOf(write));
+      if (!deletion || !isUnprotected(deletion, reload) || readersOf(reload) === 'none') continue;
       report({
-        ...placeOf(deletion),
-        message: `This delete commits before the insert that follows. Readers of ${nameOf(deletion)} will miss those rows meanwhile, and lose them if the insert fails. Put both in one transaction.`,
+        ...placeOfStatement(deletion),
+        message: `This delete commits before the insert that follows. Readers of ${deletion.name} will miss those rows meanwhile, and lose them if the insert fails. Put both in one transaction.`,
         links: [linkTo(insert, 'The rows are inserted here.')],
         fixes: wrapInTransaction(reload),
       });

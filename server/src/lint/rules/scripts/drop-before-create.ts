@@ -1,9 +1,10 @@
-import { audienceOf } from '../../../analysis/scripts/audience';
-import type { Load } from '../../../analysis/scripts/loads';
+import { readersOf } from '../../../analysis/scripts/readers';
 import { isUnprotected, readOfDropped, reloadsIn } from '../../../analysis/scripts/reloads';
+import type { Load } from '../../../semantic/load';
+import { dropAfterBuilding } from '../../fixes/build-aside';
+import { wrapInTransaction } from '../../fixes/wrap-in-transaction';
+import { linkTo, placeOfStatement } from '../../places';
 import { defineRule } from '../../rule';
-import { dropAfterBuilding } from './fixes/build-aside';
-import { linkTo, nameOf, placeOf } from './reporting';
 
 export const dropBeforeCreate = defineRule<Load>({
   name: 'drop-before-create',
@@ -13,7 +14,8 @@ export const dropBeforeCreate = defineRule<Load>({
 replacement under another name, then drop the old table and rename the new one.
 
 It is an error when the replacement reads the dropped table, since that always fails or finds nothing.`,
-  silent: 'Both steps are in one transaction that the engine can roll back, or the table is a work or staging table.',
+  silent: `Both steps are in one transaction that the engine can roll back; the table is a work or staging table; or the
+script sets it up from files or from \`VALUES\`. Where the table is known to have readers, it is \`empty-window\`.`,
   bad: {
     files: {
       'trim.sql':
@@ -27,19 +29,24 @@ It is an error when the replacement reads the dropped table, since that always f
     },
   },
   check(load, report) {
-    for (const reload of load.parts.flatMap(reloadsIn)) {
+    for (const reload of reloadsIn(load)) {
       const drop = reload.cleared.findLast(({ effect }) => effect === 'drop');
       if (!drop || !reload.recreated) continue;
-      const name = nameOf(drop);
+      const { name } = drop;
       const reader = readOfDropped(reload);
-      const shared = { ...placeOf(drop), fixes: dropAfterBuilding(load.workspace, reload) };
       if (reader) {
-        const message = `${name} is dropped here, and its replacement is then built from it, which cannot work. Build the replacement first.`;
-        report({ ...shared, message, severity: 'error', links: [linkTo(reader, `This reads ${name}.`)] });
-      } else if (load.origin === 'script' && isUnprotected(drop, reload) && audienceOf(load, reload) === 'readers') {
         report({
-          ...shared,
-          message: `${name} is dropped before its replacement exists, so a failed build leaves neither. Build the replacement first.`,
+          ...placeOfStatement(drop),
+          message: `${name} is dropped here, and its replacement is then built from it, which cannot work. Build the replacement first.`,
+          severity: 'error',
+          links: [linkTo(reader, `This reads ${name}.`)],
+          fixes: dropAfterBuilding(reload),
+        });
+      } else if (isUnprotected(drop, reload) && readersOf(reload) === 'unknown') {
+        report({
+          ...placeOfStatement(drop),
+          message: `${name} is dropped before its replacement exists, so a failed build leaves neither. If anything relies on it meanwhile, build the replacement first.`,
+          fixes: [...dropAfterBuilding(reload), ...wrapInTransaction(reload)],
         });
       }
     }

@@ -1,10 +1,10 @@
-import { audienceOf } from '../../../analysis/scripts/audience';
-import type { Load } from '../../../analysis/scripts/loads';
+import { readersOf } from '../../../analysis/scripts/readers';
 import { clearsWhole, isUnprotected, readOfDropped, reloadsIn } from '../../../analysis/scripts/reloads';
+import type { Load } from '../../../semantic/load';
+import { dropAfterBuilding, swapInPlaceOfTruncate } from '../../fixes/build-aside';
+import { wrapInTransaction } from '../../fixes/wrap-in-transaction';
+import { linkTo, placeOfStatement } from '../../places';
 import { defineRule } from '../../rule';
-import { dropAfterBuilding, swapInPlaceOfTruncate } from './fixes/build-aside';
-import { wrapInTransaction } from './fixes/wrap-in-transaction';
-import { linkTo, nameOf, placeOf } from './reporting';
 
 export const emptyWindow = defineRule<Load>({
   name: 'empty-window',
@@ -14,11 +14,15 @@ export const emptyWindow = defineRule<Load>({
 rows. If the load fails, the table stays so until someone runs it again. Build the new rows in a second table and swap
 the two, or do both steps in one transaction where the engine can roll them back.
 
-It is only information for a table that looks like staging: its name is a parameter, or the script goes on to load
-another table from it and it is not named as a dimension or a fact. If such a table is dropped and created anew, the
-rule takes it for a work table.`,
+A table that is emptied and kept is taken to have readers. It is only information where it looks like staging: its
+name is a parameter, the script goes on to load another table from it, or files land in it for another script.
+
+Build scripts drop and create every table, so such a table is taken to have readers only if a stored routine rebuilds
+it or another table is renamed into its place. Any table has readers if a dbt source names it, or if
+\`refresh-lens.yml\` lists it as \`published\`.`,
   silent: `Both steps are in one transaction; the table is temporary, or is later swapped in or dropped; or the script
-only sets it up, by creating it and filling it from \`VALUES\`, or by resetting it to one row.`,
+only sets it up, by creating it and filling it from files or \`VALUES\`, or by resetting it to one row. A drop with no
+sign of a reader is \`drop-before-create\`.`,
   bad: { files: { 'prices.sql': 'truncate table prices;\ninsert into prices select * from supplier_prices;' } },
   good: {
     files: {
@@ -26,28 +30,24 @@ only sets it up, by creating it and filling it from \`VALUES\`, or by resetting 
     },
   },
   check(load, report) {
-    // dbt decides the transaction around a hook.
-    if (load.origin !== 'script') return;
-    for (const reload of load.parts.flatMap(reloadsIn)) {
+    for (const reload of reloadsIn(load)) {
       const clearing = reload.cleared.find(clearsWhole);
       if (!clearing || !isUnprotected(clearing, reload) || readOfDropped(reload)) continue;
-      const audience = audienceOf(load, reload);
-      if (audience === 'nobody') continue;
-      const state = clearing.effect === 'drop' ? 'missing or empty' : 'empty';
+      const readers = readersOf(reload);
+      const isDropped = reload.cleared.some(({ effect }) => effect === 'drop');
+      // A drop with no sign of a reader is left to drop-before-create.
+      if (readers === 'none' || (readers === 'unknown' && isDropped)) continue;
+      const state = isDropped ? 'missing or empty' : 'empty';
       const advice =
-        audience === 'readers'
+        readers === 'likely'
           ? 'Build it aside and swap it in.'
           : 'If anything else reads it, build it aside and swap it in.';
       report({
-        ...placeOf(clearing),
-        message: `${nameOf(clearing)} is ${state} from here until it is reloaded, and stays so if the load fails. ${advice}`,
-        severity: audience === 'readers' ? 'warning' : 'info',
+        ...placeOfStatement(clearing),
+        message: `${clearing.name} is ${state} from here until it is reloaded, and stays so if the load fails. ${advice}`,
+        severity: readers === 'likely' ? 'warning' : 'info',
         links: [linkTo(reload.filledBy[0], 'It is reloaded here.')],
-        fixes: [
-          ...swapInPlaceOfTruncate(load.workspace, reload),
-          ...dropAfterBuilding(load.workspace, reload),
-          ...wrapInTransaction(reload),
-        ],
+        fixes: [...swapInPlaceOfTruncate(reload), ...dropAfterBuilding(reload), ...wrapInTransaction(reload)],
       });
     }
   },

@@ -1,14 +1,15 @@
-import { changesOfLoad, type Load } from '../../../analysis/scripts/loads';
 import { reloadsIn } from '../../../analysis/scripts/reloads';
-import { fills, type Step, type TableStep } from '../../../semantic/scripts/step';
-import { featuresOf } from '../../../analysis/scripts/table-features';
-import { changesWorkTable } from '../../../semantic/scripts/work-tables';
 import { grouped } from '../../../base/grouped';
 import { referencesOn } from '../../../dialects/engines';
-import { findAll } from '../../../sql/walk';
+import { fills } from '../../../semantic/effect';
+import type { Load } from '../../../semantic/load';
+import { changesWorkTable } from '../../../semantic/scripts/lifetimes';
+import { featuresOf } from '../../../semantic/scripts/table-features';
+import { statementsWithin } from '../../../semantic/walk';
+import type { Write } from '../../../semantic/write';
 import { fixIn } from '../../fix-in';
+import { placeOfStatement } from '../../places';
 import { defineRule, type Fix } from '../../rule';
-import { nameOf, placeOf } from './reporting';
 
 export const implicitCommit = defineRule<Load>({
   name: 'implicit-commit',
@@ -30,55 +31,50 @@ before the transaction.`,
   },
   references: referencesOn('commits'),
   check(load, report) {
-    const changes = changesOfLoad(load);
-    const byTransaction = grouped(
-      changes.filter((step) => changesRows(step) && !changesWorkTable(step)),
-      ({ transaction }) => transaction,
-    );
-    for (const step of changes) {
-      const { interrupts } = step;
+    if (!load.writes.some(({ interrupts }) => interrupts)) return;
+    const changes = load.writes.filter((write) => changesRows(write) && !changesWorkTable(write));
+    const byTransaction = grouped(changes, ({ transaction }) => transaction);
+    const reloadStarts = new Set(reloadsIn(load).map(({ cleared }) => cleared[0]));
+    for (const write of load.writes) {
+      const { interrupts } = write;
       if (!interrupts) continue;
       const pending = byTransaction.get(interrupts)?.at(-1);
-      if (!interrupts.begin && !(pending && isFollowedByRollback(step))) continue;
-      const isReloaded = reloadsIn(step.sql).some(({ cleared }) => cleared[0] === step);
-      const harm = harmOf(step, isReloaded, pending);
+      if (!interrupts.begin && !(pending && isFollowedByRollback(write))) continue;
+      const harm = harmOf(write, reloadStarts.has(write), pending);
       report({
-        ...placeOf(step),
+        ...placeOfStatement(write),
         message: `On ${load.dialect.title}, this statement commits the open transaction. ${harm}`,
-        fixes: deleteInstead(load, step),
+        fixes: deleteInstead(write),
       });
     }
   },
 });
 
-function harmOf(step: TableStep, isReloaded: boolean, pending: TableStep | undefined): string {
-  if (step.statement.kind === 'truncate' && isReloaded) {
-    return `Readers will see ${nameOf(step)} empty, and a later failure will leave it so. Use DELETE, or swap in a new table.`;
-  }
-  const harm = pending
-    ? `A later failure will not undo the change to ${nameOf(pending)}`
-    : `A later failure will not undo what it does to ${nameOf(step)}`;
-  return `${harm}. Move it out of the transaction.`;
+function harmOf({ statement, name }: Write, isReloaded: boolean, pending: Write | undefined): string {
+  if (statement?.kind === 'truncate' && isReloaded)
+    return `Readers will see ${name} empty, and a later failure will leave it so. Use DELETE, or swap in a new table.`;
+  const lost = pending ? `the change to ${pending.name}` : `what it does to ${name}`;
+  return `A later failure will not undo ${lost}. Move it out of the transaction.`;
 }
 
-const changesRows = (step: Step): boolean => fills(step) || ['update', 'delete', 'empty'].includes(step.effect);
+const changesRows = (write: Write): boolean => fills(write) || ['update', 'delete', 'empty'].includes(write.effect);
 
 /** A ROLLBACK later in its routine or block or, at the top level, as the transaction's end. */
-function isFollowedByRollback({ sql, routine, statement }: Step): boolean {
-  const { statements } = sql.tree;
-  const around = routine ?? statements.find(({ start, end }) => start < statement.start && statement.end <= end);
-  const controls = around ? findAll(around, 'transaction') : statements.filter((each) => each.kind === 'transaction');
-  const later = controls.filter(({ start }) => start > statement.start);
+function isFollowedByRollback({ lowered: { statements }, routine, start, end }: Write): boolean {
+  const around = routine ?? statements.find((each) => each.start < start && end <= each.end);
+  const later = (around ? statementsWithin([around]) : statements)
+    .filter((each) => each.kind === 'transaction')
+    .filter((each) => each.start > start);
   return (around ? later : later.slice(0, 1)).some(({ action }) => action === 'rollback');
 }
 
 /** Never safe: unlike TRUNCATE, DELETE fires triggers, cascades and does not restart an identity. */
-function deleteInstead({ workspace }: Load, { sql, statement, target }: TableStep): Fix[] {
-  if (statement.kind !== 'truncate' || statement.tables.length > 1 || statement.end > target.name.end) return [];
-  const features = featuresOf(workspace, target.key);
+function deleteInstead({ load, lowered: { sql }, statement, target, targetSpan }: Write): Fix[] {
+  if (statement?.kind !== 'truncate' || statement.tables.length > 1 || statement.end !== targetSpan?.end) return [];
+  const features = featuresOf(load.workspace, target);
   if (features.has('trigger') || features.has('foreign key') || features.has('identity')) return [];
   const verb = sql.sql[statement.start] === 't' ? 'delete from ' : 'DELETE FROM ';
   return fixIn(sql, { title: 'Use DELETE, which can be rolled back', safe: false }, [
-    { start: statement.start, end: target.name.start, text: verb },
+    { start: statement.start, end: targetSpan.start, text: verb },
   ]);
 }

@@ -1,6 +1,6 @@
-import { loadOfScript, loadsOfNode, loadsOfProject, type Load } from '../../../analysis/scripts/loads';
 import { scriptAt } from '../../../project/scripts';
 import type { Workspace } from '../../../project/workspace';
+import { loadOfNode, loadOfScript, loadsOfProject, mayChangeRowsInHooks, type Load } from '../../../semantic/load';
 import { ruleSet } from '../../rule';
 import { enabledNodesIn, projectIn } from '../../subjects';
 import { clickhouseMutation } from './clickhouse-mutation';
@@ -22,7 +22,8 @@ function loadsIn(workspace: Workspace, path: string): readonly Load[] {
   if (project) return loadsOfProject(project);
   return enabledNodesIn(workspace, path)
     .filter(({ kind }) => kind === 'model' || kind === 'snapshot')
-    .flatMap(loadsOfNode);
+    .filter((node) => mayChangeRowsInHooks(node, 'incremental'))
+    .map((node) => loadOfNode(node, 'incremental'));
 }
 
 export const scriptRules = ruleSet('Load scripts', loadsIn, [

@@ -1,9 +1,11 @@
-import { insertsValues } from '../../../analysis/scripts/inserted-rows';
-import { changesOfLoad, isColumnar, layoutOf, type Load } from '../../../analysis/scripts/loads';
-import { fills } from '../../../semantic/scripts/step';
+import { isColumnar, layoutOf } from '../../../analysis/scripts/layout';
 import { referencesOn } from '../../../dialects/engines';
+import { fills } from '../../../semantic/effect';
+import type { Load } from '../../../semantic/load';
+import { insertsValues } from '../../../semantic/writes/values';
+import { placeOfStatement } from '../../places';
 import { defineRule } from '../../rule';
-import { byTable, COST_OF_A_WRITE, nameOf, placeOf } from './reporting';
+import { byTable, COST_OF_A_WRITE } from '../../small-writes';
 
 export const insertInLoop = defineRule<Load>({
   name: 'insert-in-loop',
@@ -29,14 +31,16 @@ store first. In a loop that also loads whole batches, such an insert is mostly a
   },
   references: referencesOn('writes'),
   check(load, report) {
-    const inLoops = changesOfLoad(load).filter(({ loop }) => loop);
-    const batchLoops = new Set(inLoops.filter((step) => fills(step) && !insertsValues(step)).map(({ loop }) => loop));
-    for (const inserts of byTable(inLoops.filter((step) => insertsValues(step) && !step.inHandler))) {
-      const step = inserts.find(({ loop }) => !batchLoops.has(loop)) ?? inserts[0];
-      const layout = layoutOf(load, step);
+    const inLoops = load.writes.filter(({ loop }) => loop);
+    const batchLoops = new Set(
+      inLoops.filter((write) => fills(write) && !insertsValues(write)).map(({ loop }) => loop),
+    );
+    for (const inserts of byTable(inLoops.filter((write) => insertsValues(write) && !write.inHandler))) {
+      const insert = inserts.find(({ loop }) => !batchLoops.has(loop)) ?? inserts[0];
+      const layout = layoutOf(insert);
       if (!isColumnar(layout)) continue;
-      const message = `Each turn of this loop inserts values into ${nameOf(step)}, and ${COST_OF_A_WRITE[layout]}. Compute the rows in a query, and insert them at once.`;
-      report({ ...placeOf(step), message, severity: batchLoops.has(step.loop) ? 'info' : 'warning' });
+      const message = `Each turn of this loop inserts values into ${insert.name}, and ${COST_OF_A_WRITE[layout]}. Compute the rows in a query, and insert them at once.`;
+      report({ ...placeOfStatement(insert), message, severity: batchLoops.has(insert.loop) ? 'info' : 'warning' });
     }
   },
 });

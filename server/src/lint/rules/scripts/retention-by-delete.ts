@@ -1,9 +1,8 @@
-import { changesOfLoad, type Load } from '../../../analysis/scripts/loads';
-import { ageLimitOf } from '../../../analysis/scripts/ranges';
-import { tableFactsOf } from '../../../semantic/scripts/table-facts';
+import { ageLimitOf } from '../../../analysis/scripts/picked-rows';
 import { referencesOn } from '../../../dialects/engines';
+import type { Load } from '../../../semantic/load';
+import { placeOfStatement } from '../../places';
 import { defineRule } from '../../rule';
-import { nameOf, placeOf } from './reporting';
 
 export const retentionByDelete = defineRule<Load>({
   name: 'retention-by-delete',
@@ -23,14 +22,14 @@ themselves, but only for the partitions that the delete covers whole.`,
   good: { engine: 'impala', files: { 'purge.sql': "alter table clicks drop partition (click_day < '2024-01-01');" } },
   references: referencesOn('partitions'),
   check(load, report) {
-    for (const step of changesOfLoad(load)) {
-      const limit = step.statement.kind === 'delete' ? ageLimitOf(step.statement) : undefined;
-      if (!limit || !tableFactsOf(load.workspace, step.sql, step.target.key)?.partitionedBy.includes(limit.column))
-        continue;
+    for (const write of load.writes) {
+      const partitionedBy = write.facts?.partitionedBy ?? [];
+      const column = partitionedBy.length > 0 ? ageLimitOf(write)?.column.name.toLowerCase() : undefined;
+      if (column === undefined || !partitionedBy.includes(column)) continue;
       const message = load.dialect.storage?.deleteDropsPartitions
-        ? `This deletes old rows of ${nameOf(step)}, which is partitioned by ${limit.column}, and rewrites any partition that it covers only in part. Remove whole partitions.`
-        : `This deletes old rows of ${nameOf(step)} one by one, though the table is partitioned by ${limit.column}. Dropping the old partitions is quicker, and frees their space.`;
-      report({ ...placeOf(step), message });
+        ? `This deletes old rows of ${write.name}, which is partitioned by ${column}, and rewrites any partition that it covers only in part. Remove whole partitions.`
+        : `This deletes old rows of ${write.name} one by one, though the table is partitioned by ${column}. Dropping the old partitions is quicker, and frees their space.`;
+      report({ ...placeOfStatement(write), message });
     }
   },
 });

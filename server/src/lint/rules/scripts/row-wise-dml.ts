@@ -1,12 +1,15 @@
-import { changesOfLoad, isColumnar, layoutOf, type Load } from '../../../analysis/scripts/loads';
-import { equalitiesOf, isConstant, picksByKey, picksSlice } from '../../../analysis/scripts/picked-rows';
-import type { TableStep } from '../../../semantic/scripts/step';
-import { tableFactsOf } from '../../../semantic/scripts/table-facts';
+import { conventionsOf, type Conventions } from '../../../analysis/conventions';
+import { isColumnar, layoutOf } from '../../../analysis/scripts/layout';
+import { equalitiesOf, isConstant, picksOneRow, picksSlice } from '../../../analysis/scripts/picked-rows';
 import { grouped } from '../../../base/grouped';
 import { referencesOn } from '../../../dialects/engines';
-import { defineRule } from '../../rule';
-import { textOf } from './fixes/edits';
-import { byTable, nameOf, placeOf } from './reporting';
+import type { Load } from '../../../semantic/load';
+import type { Write } from '../../../semantic/write';
+import { textOf } from '../../fixes/statement-edits';
+import { checkWithGuesses } from '../../guesses';
+import { placeOfStatement } from '../../places';
+import { defineRule, type Report } from '../../rule';
+import { byTable } from '../../small-writes';
 
 const MANY = 3;
 
@@ -16,8 +19,11 @@ export const rowWiseDml = defineRule<Load>({
   summary: 'A columnar table is updated or deleted from one key at a time.',
   harm: `A columnar engine cannot change a row in place. Each statement scans for the row, and then rewrites or marks
 the block that holds it. Three or more statements that each name one key, or one in a loop, pay that cost every time.
-List the keys in one \`IN (…)\`, or put the changes in a staging table and apply them with one statement.`,
-  silent: 'The table is a row store, or each statement picks a whole day, batch, status or partition.',
+List the keys in one \`IN (…)\`, or put the changes in a staging table and apply them with one statement.
+
+It is only information where it rests on a name: the column is named like a batch or a status, or only its name
+shows that a loop picks single rows.`,
+  silent: 'The table is a row store, or each statement picks a whole day or partition.',
   bad: {
     engine: 'snowflake',
     files: {
@@ -28,35 +34,38 @@ List the keys in one \`IN (…)\`, or put the changes in a staging table and app
   good: { engine: 'snowflake', files: { 'forget.sql': 'delete from customers where customer_id in (17, 204, 918);' } },
   references: referencesOn('writes'),
   check(load, report) {
-    for (const steps of byTable(changesOfLoad(load).filter((step) => equalitiesOf(step).length > 0))) {
-      const [{ sql, target }] = steps;
-      if (!isColumnar(layoutOf(load, steps[0]))) continue;
-      const facts = tableFactsOf(load.workspace, sql, target.key);
-      const looped = steps.find(
-        (step) => step.loop && !equalitiesOf(step).every(isConstant) && picksByKey(equalitiesOf(step), facts),
-      );
-      const listed = steps.filter(
-        (step) => equalitiesOf(step).every(isConstant) && !picksSlice(equalitiesOf(step), facts),
-      );
-      const series = [...grouped(listed, columnsOf).values()].find(
-        (group) => new Set(group.map(valuesOf)).size >= MANY,
-      );
-      const first = looped ?? series?.[0];
-      if (!first) continue;
-      const what = looped ? 'Each turn of this loop changes' : `${series?.length ?? 0} statements each change`;
-      const message = `${what} ${nameOf(first)} for one value of ${columnsOf(first)}, and each scans and rewrites part of a columnar table. Apply the changes in one statement.`;
-      report({ ...placeOf(first), message });
+    const changes = load.writes.filter(({ effect }) => effect === 'update' || effect === 'delete');
+    const picking = changes.filter((write) => isColumnar(layoutOf(write)) && equalitiesOf(write).length > 0);
+    for (const writes of byTable(picking)) {
+      checkWithGuesses(conventionsOf(writes[0].lowered.sql), 'warning', report, (conventions, reportOnce) => {
+        const found = oneAtATime(writes, conventions);
+        if (found) reportOnce(found);
+      });
     }
   },
 });
 
-const columnsOf = (step: TableStep): string =>
-  equalitiesOf(step)
-    .map(({ column }) => column)
+function oneAtATime(writes: readonly Write[], conventions: Conventions): Report | undefined {
+  const hasConstants = (write: Write): boolean => equalitiesOf(write).every(isConstant);
+  const looped = writes.find((write) => write.loop && !hasConstants(write) && picksOneRow(write, conventions));
+  if (looped) return reportOn(looped, 'Each turn of this loop changes');
+  const listed = writes.filter((write) => hasConstants(write) && !picksSlice(write, conventions));
+  const series = [...grouped(listed, columnsOf).values()].find((group) => new Set(group.map(valuesOf)).size >= MANY);
+  return series?.[0] && reportOn(series[0], `${series.length} statements each change`);
+}
+
+const reportOn = (write: Write, what: string): Report => ({
+  ...placeOfStatement(write),
+  message: `${what} ${write.name} for one value of ${columnsOf(write)}, and each scans and rewrites part of a columnar table. Apply the changes in one statement.`,
+});
+
+const columnsOf = (write: Write): string =>
+  equalitiesOf(write)
+    .map(({ column }) => column.name.toLowerCase())
     .sort()
     .join(' and ');
 
-const valuesOf = (step: TableStep): string =>
-  equalitiesOf(step)
-    .map(({ value }) => textOf(step.sql, value))
+const valuesOf = (write: Write): string =>
+  equalitiesOf(write)
+    .map(({ value }) => textOf(write.lowered.sql, value))
     .join();

@@ -1,15 +1,17 @@
-import { isBulkLoad, rowsSpelledOutBy } from '../../../analysis/scripts/inserted-rows';
-import { changesOfLoad, isColumnar, layoutOf, stepsOfLoad, type Load } from '../../../analysis/scripts/loads';
-import type { Step } from '../../../semantic/scripts/step';
+import { isColumnar, layoutOf } from '../../../analysis/scripts/layout';
 import type { SourceFile } from '../../../base/source-file';
 import type { DialectName } from '../../../dialects/dialect';
 import { dialects } from '../../../dialects/engines';
 import type { Workspace } from '../../../project/workspace';
+import { operationsThat, type Load } from '../../../semantic/load';
+import type { Assignment } from '../../../semantic/statement';
+import type { Operation } from '../../../semantic/write';
+import { isBulkLoad, rowsSpelledOutBy } from '../../../semantic/writes/values';
 import { commentAtTop } from '../../comment-place';
+import { joinInserts } from '../../fixes/join-inserts';
+import { placeOfStatement } from '../../places';
 import { defineRule, type Fix } from '../../rule';
-import { textOf } from './fixes/edits';
-import { joinInserts } from './fixes/join-inserts';
-import { byTable, COST_OF_A_WRITE, nameOf, placeOf } from './reporting';
+import { byTable, COST_OF_A_WRITE } from '../../small-writes';
 
 /** One or two rows beside real work are a log or a watermark. */
 const MANY = 3;
@@ -52,42 +54,42 @@ a migration or a notebook's cell. It leaves a table with a trigger alone, and on
     files: { 'rates.sql': "insert into rates values ('EUR', 1.08), ('GBP', 1.27), ('CHF', 1.13);" },
   },
   check(load, report) {
-    const steps = stepsOfLoad(load);
-    const inserts = changesOfLoad(load).filter((step) => !step.loop && rowsSpelledOutBy(step)?.length === 1);
+    const inserts = load.writes.filter((write) => !write.loop && rowsSpelledOutBy(write)?.length === 1);
     if (inserts.length === 0) return;
-    const hasOtherWork = load.origin !== 'script' || steps.some(isBulkLoad);
-    const asyncFrom = steps.find((step) => step.effect === 'read' && isAsync(step))?.index ?? Infinity;
-    for (const group of byTable(inserts.filter((step) => step.index < asyncFrom && !isAsync(step)))) {
+    const hasBulkLoad = load.writes.some(isBulkLoad);
+    const asyncFrom = operationsThat(load, 'read').find(turnsAsyncOn)?.index ?? Infinity;
+    for (const group of byTable(inserts.filter((write) => write.index < asyncFrom && !turnsAsyncOn(write)))) {
       const [first] = group;
-      const layout = layoutOf(load, first);
-      const what = `${nameOf(first)} gets ${group.length === 1 ? 'an insert' : `${group.length} inserts`} of a single row`;
+      const layout = layoutOf(first);
+      const what = `${first.name} gets ${group.length === 1 ? 'an insert' : `${group.length} inserts`} of a single row`;
       if (isColumnar(layout)) {
-        const isLog = group.length < MANY && hasOtherWork;
+        const isLog = group.length < MANY && (hasBulkLoad || first.origin !== 'script');
         const advice = isLog ? 'That is fine for a log or a watermark, but not for data.' : 'Insert the rows together.';
-        const message = `${what}, and ${COST_OF_A_WRITE[layout]}. ${advice}`;
         report({
-          ...placeOf(first),
-          message,
+          ...placeOfStatement(first),
+          message: `${what}, and ${COST_OF_A_WRITE[layout]}. ${advice}`,
           severity: isLog ? 'info' : 'warning',
-          fixes: joinInserts(load.workspace, group),
+          fixes: joinInserts(group),
         });
-      } else if (layout === undefined && group.length >= MANY && load.origin === 'script') {
-        const message = `${what}, which is slow if it is columnar. Set the script's dialect, so that this can be told.`;
+      } else if (layout === undefined && group.length >= MANY && first.origin === 'script') {
         report({
-          ...placeOf(first),
-          message,
+          ...placeOfStatement(first),
+          message: `${what}, which is slow if it is columnar. Set the script's dialect, so that this can be told.`,
           severity: 'info',
-          fixes: dialectFixes(load.workspace, first.sql.map.source.file),
+          fixes: dialectFixes(load.workspace, first.lowered.sql.map.source.file),
         });
       }
     }
   },
 });
 
-/** In a `SET`, or in the insert's own settings. */
-function isAsync({ sql, statement }: Step): boolean {
-  const end = statement.kind === 'insert' ? (statement.query?.start ?? statement.end) : statement.end;
-  return /\basync_insert\s*=\s*'?(?:1|true)/i.test(textOf(sql, { start: statement.start, end }));
+const isAsyncOn = ({ name, value }: Pick<Assignment, 'name' | 'value'>): boolean =>
+  name.toLowerCase() === 'async_insert' && value?.kind === 'literal' && ['1', 'true'].includes(value.value);
+
+/** By a `SET`, or by an insert's own settings. */
+function turnsAsyncOn({ statement }: Operation): boolean {
+  if (statement?.kind === 'assignment') return isAsyncOn(statement);
+  return statement?.kind === 'insert' && statement.settings.some(isAsyncOn);
 }
 
 const dialectFixes = (workspace: Workspace, file: SourceFile): Fix[] =>

@@ -1,18 +1,18 @@
-import { insertsValues } from '../../../analysis/scripts/inserted-rows';
-import { changesOfLoad, stepsOfLoad, type Load } from '../../../analysis/scripts/loads';
 import { clearsWhole, reloadsIn } from '../../../analysis/scripts/reloads';
-import { fills, type TableStep } from '../../../semantic/scripts/step';
-import { mayBeSameTable } from '../../../semantic/scripts/table-facts';
-import { lifetimeOf, liveKeyOf } from '../../../semantic/scripts/work-tables';
 import { grouped } from '../../../base/grouped';
 import { referencesOn } from '../../../dialects/engines';
 import { statisticsStatement } from '../../../dialects/idioms/statements';
+import { creates, fills, overwrites } from '../../../semantic/effect';
+import { operationsThat, type Load } from '../../../semantic/load';
+import { liveTableOf } from '../../../semantic/scripts/lifetimes';
+import { hasKnownEnd } from '../../../semantic/scripts/statement-text';
+import { mayBeSameTable } from '../../../semantic/table';
+import type { Write } from '../../../semantic/write';
+import { insertsValues } from '../../../semantic/writes/values';
 import { fixIn, ownTextOf } from '../../fix-in';
+import { addingAfter } from '../../fixes/statement-edits';
+import { placeOfStatement } from '../../places';
 import { defineRule, type Fix } from '../../rule';
-import { addingAfter } from './fixes/edits';
-import { hasKnownEnd } from './fixes/steps-in-a-row';
-import { nameOf, placeOf } from './reporting';
-import { overwrites } from '../../../semantic/effect';
 
 export const staleStatistics = defineRule<Load>({
   name: 'stale-statistics',
@@ -30,39 +30,44 @@ planner works from old figures or none, and may pick a far slower plan. Gather t
   references: referencesOn('statistics'),
   check(load, report) {
     const { statistics } = load.dialect;
-    if (!statistics || load.origin !== 'script') return;
+    if (!statistics) return;
     const reloading = new Set(
-      load.parts.flatMap(reloadsIn).flatMap(({ cleared, filledBy }) => (cleared.some(clearsWhole) ? filledBy : [])),
+      reloadsIn(load).flatMap(({ cleared, filledBy }) => (cleared.some(clearsWhole) ? filledBy : [])),
     );
-    const gatherings = stepsOfLoad(load).filter(({ effect }) => effect === 'analyze' || effect === 'unknown');
-    const fillings = changesOfLoad(load).filter((step) => fills(step) && !insertsValues(step));
-    for (const [lifetime, steps] of grouped(fillings, ({ sql, target }) => lifetimeOf(sql, target))) {
-      const last = steps.at(-1);
-      if (!last || !lifetime || lifetime.temporary || lifetime.dropped) continue;
-      const isNew = lifetime.created?.statement.kind === 'create' && !lifetime.created.statement.ifNotExists;
-      if (!isNew && !steps.some((step) => overwrites(step.effect) || reloading.has(step))) continue;
-      if (last.effect === 'build' && statistics.gatheredOnCreateAs) continue;
-      const live = liveKeyOf(last.sql, last.target);
-      if (
-        gatherings.some(
-          ({ index, sql, target }) => index > last.index && (!target || mayBeSameTable(liveKeyOf(sql, target), live)),
-        )
-      )
-        continue;
-      const message = `${nameOf(last)} is rebuilt here, and ${load.dialect.title} will plan queries on it without fresh statistics. Gather them after the load.`;
-      report({ ...placeOf(last), message, fixes: gatherAfter(last) });
+    const startsAfresh = (write: Write): boolean => {
+      const { effect, statement } = write;
+      return creates(effect)
+        ? statement?.kind === 'create' && !statement.ifNotExists
+        : overwrites(effect) || reloading.has(write);
+    };
+    const ofScript = load.writes.filter(({ origin }) => origin === 'script');
+    for (const [lifetime, writes] of grouped(ofScript, (write) => write.lifetime)) {
+      if (!lifetime || lifetime.isTemporary || lifetime.droppedAt !== undefined || !writes.some(startsAfresh)) continue;
+      const last = writes.findLast((write) => fills(write) && !insertsValues(write));
+      if (!last || (last.effect === 'build' && statistics.gatheredOnCreateAs) || mayBeAnalyzedAfter(last)) continue;
+      const message = `${last.name} is rebuilt here, and ${load.dialect.title} will plan queries on it without fresh statistics. Gather them after the load.`;
+      report({ ...placeOfStatement(last), message, fixes: gatherAfter(last) });
     }
   },
 });
 
-function gatherAfter(step: TableStep): Fix[] {
-  const { sql, statement, target, inBlock, guard } = step;
-  const table = ownTextOf(sql, target.name);
+function mayBeAnalyzedAfter(write: Write): boolean {
+  const live = liveTableOf(write.target, write.lifetime);
+  return (['analyze', 'unknown'] as const).some((effect) =>
+    operationsThat(write.load, effect).some(
+      ({ index, target, lifetime }) =>
+        index > write.index && (!target || mayBeSameTable(liveTableOf(target, lifetime), live)),
+    ),
+  );
+}
+
+function gatherAfter(write: Write): Fix[] {
+  const { sql } = write.lowered;
+  const table = write.targetSpan && ownTextOf(sql, write.targetSpan);
   // Gathering them commits on some engines and is refused in a transaction on others.
-  const isInTransaction = step.transaction !== undefined || step.afterInterruption;
-  if (inBlock || guard || isInTransaction || table === undefined || !hasKnownEnd(step)) return [];
-  const gathering = statisticsStatement(sql.dialect, table);
+  const isInTransaction = write.transaction !== undefined || write.afterInterruption;
+  if (write.inBlock || write.guard || isInTransaction || table === undefined || !hasKnownEnd(write)) return [];
   return fixIn(sql, { title: 'Gather statistics after the load', safe: !sql.dialect.transactions?.begin }, [
-    addingAfter(sql, statement, gathering),
+    addingAfter(sql, write, statisticsStatement(sql.dialect, table)),
   ]);
 }

@@ -14,7 +14,7 @@ import { defineRule, type Fix } from '../../rule';
 import { takesConjunct } from '../refreshes/edits';
 import { incrementalSql, modelExample } from '../refreshes/examples';
 import { placeIn } from '../refreshes/places';
-import { textOf } from '../scripts/fixes/edits';
+import { textOf } from '../../fixes/statement-edits';
 
 export const notInNull = defineRule<TableRefresh>({
   name: 'not-in-null',

@@ -4,9 +4,9 @@ import { dottedName } from '../../sql/names';
 import type { Loop, Statement } from '../../sql/statement-tree';
 import type { Expression } from '../../sql/tree';
 import { findAll } from '../../sql/walk';
-import type { Sql } from '../../semantic/sql';
-import type { TableUse } from '../../semantic/scripts/step';
-import { stepsOf } from '../../semantic/scripts/steps';
+import type { Sql } from '../sql';
+import type { TableUse } from './step';
+import { stepsOf } from './steps';
 
 function variableIn(expression: Expression | undefined): string | undefined {
   if (expression?.kind === 'call') return expression.name;

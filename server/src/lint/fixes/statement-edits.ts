@@ -1,11 +1,8 @@
 // Edits of whole statements.
-import type { Sql } from '../../../../semantic/sql';
-import type { TextEdit } from '../../../../base/edit';
-import { startOfLine } from '../../../../base/lines';
-import type { Span } from '../../../../base/source-file';
-import type { WrittenName } from '../../../../dialects/idioms/statements';
-import type { TableName } from '../../../../sql/tree';
-import { ownTextOf } from '../../../fix-in';
+import type { TextEdit } from '../../base/edit';
+import { startOfLine } from '../../base/lines';
+import type { Span } from '../../base/source-file';
+import type { Sql } from '../../semantic/sql';
 
 const SEMICOLON = /\s*;/y;
 const COMMENT_TO_LINE_END = /[ \t]*--[^\r\n]*/y;
@@ -45,22 +42,3 @@ export function addingAfter(sql: Sql, statement: Span, lines: string): TextEdit 
 }
 
 export const textOf = ({ sql }: Sql, { start, end }: Span): string => sql.slice(start, end);
-
-export function writtenName(sql: Sql, name: TableName): WrittenName | undefined {
-  const last = name.parts.at(-1);
-  // One pair of BigQuery's quotes may hold the whole path.
-  if (!last || last.end < name.end - 1 || ownTextOf(sql, name) === undefined) return undefined;
-  if (last.end < name.end)
-    return {
-      qualifier: name.parts
-        .slice(0, -1)
-        .map((part) => `\`${part.name}\`.`)
-        .join(''),
-      suffixed: (suffix) => `\`${last.name}${suffix}\``,
-    };
-  const own = textOf(sql, last);
-  return {
-    qualifier: sql.sql.slice(name.start, last.start),
-    suffixed: (suffix) => (last.quoted ? own.slice(0, -1) + suffix + own.slice(-1) : own + suffix),
-  };
-}

@@ -8,10 +8,10 @@ import type { Script } from '../../project/handles';
 import { scriptFileOf, scriptsOf } from '../../project/scripts';
 import type { Workspace } from '../../project/workspace';
 import { tokenize } from '../../sql/tokens';
-import { sqlOfScript, type Sql } from '../../semantic/sql';
-import type { Step } from '../../semantic/scripts/step';
-import { stepsOf } from '../../semantic/scripts/steps';
-import { lastPartOf } from '../../semantic/scripts/table-facts';
+import { sqlOfScript, type Sql } from '../sql';
+import type { Step } from './step';
+import { stepsOf } from './steps';
+import { lastPartOf, type Table } from '../table';
 
 /** The tree passes over most of these, so they are found by their words. A column named like one only withholds a fix. */
 const SIGNS: readonly (readonly [TableFeature, RegExp])[] = [
@@ -45,7 +45,7 @@ function wordsOf({ tree, dialect }: Sql, span: Span): string {
 }
 
 /** What the statement gives the table that it creates, alters or indexes. */
-export function featuresGivenBy({ sql, statement }: Step): TableFeature[] {
+export function featuresOfStep({ sql, statement }: Step): TableFeature[] {
   if (statement.kind !== 'create' && statement.kind !== 'alter') return [];
   const end = (statement.kind === 'create' ? statement.query?.start : undefined) ?? statement.end;
   const words = wordsOf(sql, { start: statement.start, end });
@@ -67,8 +67,8 @@ function tiesIn({ sql: text }: Sql): Entry[] {
 
 function entriesOf(step: Step): Entry[] {
   const { effect, target, reads } = step;
-  if (effect === 'view') return reads.map(({ key }) => [lastPartOf(key), 'view']);
-  return target ? featuresGivenBy(step).map((feature) => [lastPartOf(target.key), feature]) : [];
+  if (effect === 'view') return reads.map(({ table }) => [lastPartOf(table.name), 'view']);
+  return target ? featuresOfStep(step).map((feature) => [lastPartOf(target.table.name), feature]) : [];
 }
 
 const entriesIn = query((script: Script): readonly Entry[] => {
@@ -88,5 +88,5 @@ const featuresNamed = queryBy(
 );
 
 /** Those of every table with that name, in any schema. */
-export const featuresOf = (workspace: Workspace, key: string): ReadonlySet<TableFeature> =>
-  featuresNamed(workspace, lastPartOf(key));
+export const featuresOf = (workspace: Workspace, table: Table): ReadonlySet<TableFeature> =>
+  featuresNamed(workspace, lastPartOf(table.name));

@@ -1,0 +1,124 @@
+// Which table each name in a piece of SQL stands for. That depends on the statements before it.
+import { firstIndexWhere } from '../../base/bisect';
+import type { Node } from '../../project/handles';
+import { dottedName } from '../../sql/names';
+import type { TableName } from '../../sql/tree';
+import type { Sql } from '../sql';
+import type { Table } from '../table';
+import { mayBothRun, type Path } from './step';
+
+const withoutDatabase = (name: string): string => name.split('.').slice(-2).join('.');
+
+const plain = (text: string): string => text.replace(/["`[\]]/g, '').toLowerCase();
+
+/** Oracle's database link is the first part of a name, and is written last. */
+function writtenName({ parts }: TableName): string {
+  const [first, second] = parts;
+  const isLinked = first && second && first.start > second.start && first.name.startsWith('@');
+  return (isLinked ? dottedName(parts.slice(1)) + first.name : dottedName(parts)).toLowerCase();
+}
+
+/** The last temporary table that was made under some name. */
+interface TemporaryTable {
+  readonly count: number;
+  readonly madeAt: Path;
+  exists: boolean;
+}
+
+/** It is told of each statement in order. After the last, it answers for any name in the SQL. */
+export class TableResolver {
+  /** By name and ordinal, so that each table is one object. */
+  private readonly tables = new Map<string, Table>();
+  private readonly schemaChoices: { readonly offset: number; readonly schema: string | undefined }[] = [];
+  private readonly temporaryTables = new Map<string, TemporaryTable>();
+  /** The names that stand for something other than their text and the current schema tell. */
+  private readonly special = new Map<TableName, Table>();
+  private readonly nodesByName: ReadonlyMap<string, Node>;
+  /** By schema and table. A project may override `ref` or `source` to print a relation in another database, or in none. */
+  private readonly relationsInAnyDatabase: ReadonlyMap<string, Sql['relations'][number]>;
+
+  constructor(private readonly sql: Sql) {
+    this.nodesByName = new Map(sql.relations.map(({ node, text }) => [plain(text), node]));
+    this.relationsInAnyDatabase = new Map(sql.relations.map((use) => [withoutDatabase(plain(use.text)), use]));
+  }
+
+  chooseSchema(offset: number, schema: string | undefined): void {
+    this.schemaChoices.push({ offset, schema });
+  }
+
+  schemaAt(offset: number): string | undefined {
+    const next = firstIndexWhere(this.schemaChoices, (choice) => choice.offset > offset);
+    return this.schemaChoices[next - 1]?.schema;
+  }
+
+  /** For a name in the statement that is being read. */
+  meet(written: TableName): Table {
+    const name = this.qualified(written);
+    const temporary = this.temporaryTables.get(name);
+    if (!temporary?.exists || temporary.count === 1) return this.table(name);
+    const table = this.table(name, `#${temporary.count}`);
+    this.special.set(written, table);
+    return table;
+  }
+
+  /** A `CREATE` makes another temporary table than an earlier one did, unless it is a second way to make the same. */
+  create(written: TableName, madeAt: Path, { temporary = false, ifNotExists = false }): Table {
+    const name = this.qualified(written);
+    if (!temporary && !/^[#@]/.test(name)) {
+      this.drop(written);
+      return this.table(name);
+    }
+    const earlier = this.temporaryTables.get(name);
+    const isSame =
+      earlier?.exists &&
+      earlier.madeAt.routine === madeAt.routine &&
+      (ifNotExists || !mayBothRun(earlier.madeAt, madeAt));
+    this.temporaryTables.set(name, { count: (earlier?.count ?? 0) + (isSame ? 0 : 1), madeAt, exists: true });
+    return this.meet(written);
+  }
+
+  drop(written: TableName): void {
+    const temporary = this.temporaryTables.get(this.qualified(written));
+    if (temporary) temporary.exists = false;
+  }
+
+  /** A bare new name that leaves the table in the schema of its old one. */
+  meetBeside(old: TableName, written: TableName): Table {
+    const table = this.table(this.qualified({ ...written, parts: [...old.parts.slice(0, -1), ...written.parts] }));
+    this.special.set(written, table);
+    return table;
+  }
+
+  tableNamed(written: TableName): Table {
+    return this.special.get(written) ?? this.table(this.qualified(written));
+  }
+
+  private qualified(written: TableName): string {
+    const name = writtenName(written);
+    const schema = written.parts.length === 1 ? this.schemaAt(written.start) : undefined;
+    return schema === undefined || this.nodesByName.has(name) ? name : `${schema}.${name}`;
+  }
+
+  private table(name: string, ordinal?: string): Table {
+    const id = ordinal === undefined ? name : name + ordinal;
+    const known = this.tables.get(id);
+    if (known) return known;
+    const node = this.nodeNamed(name);
+    const table = {
+      name,
+      node,
+      isThis: node !== undefined && node === this.sql.node,
+      script: this.sql.script,
+      ordinal,
+    };
+    this.tables.set(id, table);
+    return table;
+  }
+
+  private nodeNamed(name: string): Node | undefined {
+    const exact = this.nodesByName.get(name);
+    const use = exact ? undefined : this.relationsInAnyDatabase.get(withoutDatabase(name));
+    // Where the relation is also printed in full, a namesake in another database is another table.
+    return use && (name === withoutDatabase(name) || !this.sql.sql.includes(use.text)) ? use.node : exact;
+  }
+}
