@@ -61,10 +61,3 @@ export const restingOnNames = (report: Report, names: Iterable<string>): Report 
   severity: 'info',
   message: `${report.message} This rests on a guess from names: ${[...names].join(', ')}.`,
 });
-
-/** For a finding that these names speak against. */
-export const excusedByNames = (report: Report, names: Iterable<string>): Report => ({
-  ...report,
-  severity: 'info',
-  message: `${report.message} Names suggest that it is harmless: ${[...names].join(', ')}.`,
-});

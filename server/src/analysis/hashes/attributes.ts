@@ -1,4 +1,5 @@
 // Tells a satellite's attributes from the metadata of its load.
+import { childrenOf, parentsOf } from '../../compile/graph';
 import type { Column } from '../../semantic/column';
 import { isCall, type Expr } from '../../semantic/expr';
 import { upstreamOf } from '../../semantic/follow';
@@ -8,8 +9,8 @@ import type { Write } from '../../semantic/write';
 import type { Conventions } from '../conventions';
 import { relationsOf } from '../predicates/flow';
 import { escapes, isVolatile } from './coverage';
-import type { Traced } from './traced';
-import type { VaultTable } from './vault-table';
+import { ownerOf, type Traced } from './traced';
+import { vaultTableOf, vaultTablesOfScript, type VaultTable } from './vault-table';
 
 function orderingAt(relation: Relation): readonly Expr[] {
   if (relation.kind === 'sort') return relation.keys.map(({ expr }) => expr);
@@ -19,7 +20,7 @@ function orderingAt(relation: Relation): readonly Expr[] {
 }
 
 /** The keys of the stored columns by which the load finds a latest row. */
-export function orderingKeysOf(write: Write): Set<string> {
+function orderingKeysOf(write: Write): Set<string> {
   const orderings = relationsOf(write).flatMap(orderingAt);
   const values = [...upstreamOf(orderings)];
   return new Set(
@@ -37,5 +38,15 @@ export function attributesOf({ write, keys, payload }: VaultTable, conventions: 
       !conventions.suggestsMetadata(column.value.name) &&
       isFromSource(column) &&
       !isVolatile(column),
+  );
+}
+
+/** Whether a hub or a link that is loaded from the same stage has the column too. Those hold no attributes. */
+export function isStoredByHub({ write }: VaultTable, { value }: Traced<Column>): boolean {
+  const owner = ownerOf(write);
+  const siblings =
+    'kind' in owner ? parentsOf(owner).flatMap(childrenOf).map(vaultTableOf) : vaultTablesOfScript(owner);
+  return siblings.some(
+    (table) => (table?.kind === 'hub' || table?.kind === 'link') && table.write.written.listed(value.key) !== undefined,
   );
 }

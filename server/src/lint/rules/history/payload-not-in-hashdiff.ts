@@ -1,13 +1,13 @@
 import { conventionsOf } from '../../../analysis/conventions';
-import { attributesOf } from '../../../analysis/hashes/attributes';
+import { attributesOf, isStoredByHub } from '../../../analysis/hashes/attributes';
 import { escapes } from '../../../analysis/hashes/coverage';
 import { isWhollyKnown, recipesOf } from '../../../analysis/hashes/recipe';
 import type { VaultTable } from '../../../analysis/hashes/vault-table';
 import { nameList } from '../../../base/word-list';
-import { excusedByNames, restingOnNames } from '../../guesses';
+import { restingOnNames } from '../../guesses';
 import { placeOf } from '../../hashes/subjects';
 import { KEY, stage, withSatellite } from '../../hashes/vault-example';
-import { defineRule } from '../../rule';
+import { defineRule, type Report } from '../../rule';
 
 export const payloadNotInHashdiff = defineRule<VaultTable>({
   name: 'payload-not-in-hashdiff',
@@ -17,7 +17,7 @@ export const payloadNotInHashdiff = defineRule<VaultTable>({
 hashdiff before the first load. Once the satellite is loaded, put the column in a new one.`,
   silent: `The column is a key, a constant, the clock, the time by which the load finds the latest version, or is made only
 of columns that are hashed. Some input of the hashdiff is unknown. Where the name alone suggests load metadata, the finding
-is a note: declare the column under [\`conventions\`](../conventions.md) to silence it.`,
+is a note, unless a hub or a link stores the column too. Declare it under [\`conventions\`](../conventions.md) to silence it.`,
   bad: { files: withSatellite(stage(KEY, "coalesce(name, '^^')")) },
   good: { files: withSatellite() },
   check(table, report) {
@@ -27,18 +27,24 @@ is a note: declare the column under [\`conventions\`](../conventions.md) to sile
     const conventions = conventionsOf(write.lowered.sql);
     const isIgnored = escapes([hashdiff, ...keys]);
     const likely = attributesOf(table, conventions).filter(isIgnored);
-    const ignored = likely.length > 0 ? likely : attributesOf(table, conventions.withoutGuesses()).filter(isIgnored);
+    const ignored =
+      likely.length > 0
+        ? likely
+        : attributesOf(table, conventions.withoutGuesses()).filter((each) => isIgnored(each) && !isStoredByHub(table, each));
     if (!ignored[0]) return;
-    const names = ignored.map(({ value }) => value.name);
     const pronoun = ignored.length > 1 ? 'them' : 'it';
-    const found = {
+    const advice =
+      likely.length > 0
+        ? `Hash ${pronoun} too, or use a new satellite if this one is loaded.`
+        : `That is right for metadata of the load, which names suggest here. Declare ${pronoun} as such in refresh-lens.yml.`;
+    const found: Report = {
       location: placeOf(ignored[0]).location,
-      message: `${write.name} stores ${nameList(names)}, which ${hashdiff.value.name} ignores, so a change to ${pronoun} alone will be lost. Hash ${pronoun} too, or use a new satellite if this one is loaded.`,
+      severity: likely.length > 0 ? 'warning' : 'info',
+      message: `${write.name} stores ${nameList(ignored.map(({ value }) => value.name))}, which ${hashdiff.value.name} ignores, so a change to ${pronoun} alone will be lost. ${advice}`,
       links: recipes.flatMap(({ call }) =>
         call ? [{ location: placeOf(call).location, message: 'The hashdiff is made here.' }] : [],
       ),
     };
-    if (likely.length === 0) report(excusedByNames(found, names));
-    else report(evidence === 'guessed' ? restingOnNames(found, [write.name]) : found);
+    report(evidence === 'guessed' ? restingOnNames(found, [write.name]) : found);
   },
 });
