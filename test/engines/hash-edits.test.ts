@@ -87,6 +87,9 @@ function queriesOf({ inputs, joiner, delimiter, inside, outside }) {
   };
 }
 
+const VERSIONS = `{{ config(materialized='incremental') }} select * from {{ ref('stage') }}
+      {% if is_incremental() %}where (id, hashdiff) not in (select id, hashdiff from {{ this }}){% endif %}`;
+
 function filesOf(each) {
   const { upstream, stage } = queriesOf(each);
   const declared = Object.entries(COLUMNS).map(([name, type]) => `{name: ${name}, data_type: ${type}}`);
@@ -94,8 +97,7 @@ function filesOf(each) {
     'models/sources.yml': `sources: [{name: crm, tables: [{name: people, columns: [${declared.join(', ')}]}]}]`,
     'models/upstream.sql': `${upstream} from {{ source('crm', 'people') }}`,
     'models/stage.sql': `${stage} from {{ ref('upstream') }}`,
-    'models/versions.sql': `{{ config(materialized='incremental') }} select * from {{ ref('stage') }}
-      {% if is_incremental() %}where (id, hashdiff) not in (select id, hashdiff from {{ this }}){% endif %}`,
+    'models/versions.sql': VERSIONS,
   };
 }
 
@@ -123,4 +125,45 @@ test('whenever an edit changes a hash in the database, there is a warning', { ti
   // Warning of every edit would pass too.
   expect(seen.needless).toBeLessThan(seen.unchanged / 3);
   expect(seen.changed).toBeGreaterThan(seen.unchanged / 3);
+});
+
+const PICKS = [
+  ...['', 'nulls last', 'nulls first', 'desc', 'desc nulls first', 'desc nulls last'].map(
+    (order) => `first_value(email) over (partition by id order by seen ${order})`,
+  ),
+  ...[
+    '',
+    'range between unbounded preceding and current row',
+    'rows between unbounded preceding and unbounded following',
+    'rows between current row and 1 following',
+    'rows between current row and 2 following',
+  ].map((frame) => `last_value(email) over (partition by id order by seen ${frame})`),
+  ...[1, 2].map((offset) => `lag(email, ${offset}) over (partition by id order by seen)`),
+  "string_agg(email, ',') over (partition by id order by seen)",
+  "string_agg(email, ',') filter (where seen > 1) over (partition by id order by seen)",
+  ...['', 'offset 1'].map(
+    (offset) => `(select i.email from visits i where i.id = v.id order by i.seen limit 1 ${offset})`,
+  ),
+  '(select x.email from visits x where v.id = x.id order by x.seen asc nulls last limit 1)',
+  '(select i.email from visits i where i.id = v.id and i.seen > 2 order by i.seen limit 1)',
+  "extract(epoch from seen * interval '0.4 s')::text",
+  "extract(epoch from seen * interval '0.4 s')::bigint::text",
+];
+
+test('within one way of picking a value, a warning comes exactly when the hashes change', async () => {
+  const database = await postgres.fresh();
+  await database.run(`create table visits (id int, email text, seen int);
+    insert into visits values (1, 'a', 1), (1, 'b', 2), (1, 'c', 3), (1, 'd', null), (2, 'e', 5), (2, 'f', 6)`);
+  const stage = (pick) => `select id, seen, md5(coalesce(picked, '^')) as hashdiff
+    from (select id, seen, ${pick} as picked from visits v) latest`;
+  const hashes = new Map();
+  for (const pick of PICKS) hashes.set(pick, JSON.stringify(await database.rows(`${stage(pick)} order by id, seen`)));
+
+  for (const before of PICKS) {
+    for (const after of PICKS.filter((pick) => pick.slice(0, 3) === before.slice(0, 3))) {
+      const files = { 'models/stage.sql': stage(before), 'models/versions.sql': VERSIONS };
+      const isWarned = afterEdit(files, { 'models/stage.sql': stage(after) }).length > 0;
+      expect(isWarned, `${before} to ${after}`).toBe(hashes.get(before) !== hashes.get(after));
+    }
+  }
 });

@@ -1,4 +1,5 @@
 import { describe, expect, test } from 'vitest';
+import { textAt } from '../../server/src/base/source-file';
 import { applyFix, findingsIn } from '../support/lint';
 import { change, workspaceOf } from '../support/workspace';
 import { afterEdit, automateDv, byHand, datavault4dbt, hashFindingsIn, SEED } from './vaults';
@@ -295,4 +296,62 @@ test.each([
   };
   const found = findingsIn(workspaceOf(files, { edit: satellite(payload) }));
   expect(found.map(({ rule }) => rule).filter((rule) => rule.startsWith('column'))).toEqual(rules);
+});
+
+describe('how a value is picked', () => {
+  const picking = (pick) => stage('md5(picked)', `(select *, ${pick} as picked from {{ source('crm', 'people') }}) p`);
+  const findings = (before, after, adapter) =>
+    hashFindingsIn(
+      workspaceOf(vault('', { [STAGE]: picking(before) }), { edit: { [STAGE]: picking(after) }, adapter }),
+    );
+
+  test('IGNORE NULLS changes a hashdiff, and the message shows it', () => {
+    const [finding] = findings(
+      'lag(name) over (order by id)',
+      'lag(name) ignore nulls over (order by id)',
+      'snowflake',
+    );
+    expect(finding!.message).toContain(
+      'from lag(people.NAME) ignore nulls over(order by people.ID asc nulls last) and not',
+    );
+    expect(textAt(finding!.location)).toBe('ignore nulls');
+  });
+
+  test.each([
+    ['postgres', /^Making .* changes h\./],
+    ['bigquery', /^$/],
+    ['vertica', /^Making .* may change h\./],
+  ])('NULLS FIRST is spelled out on %s', (adapter, message) => {
+    const [finding] = findings('lag(name) over (order by id)', 'lag(name) over (order by id nulls first)', adapter);
+    expect(finding?.message ?? '').toMatch(message);
+  });
+
+  test('try_cast loads what cast did', () => {
+    expect(findings('cast(age as int)', 'try_cast(age as int)', 'snowflake')).toEqual([]);
+  });
+
+  test('a count from an outer join may be NULL, so a filler changes it', () => {
+    const from = `{{ source('crm', 'people') }} p
+      left join (select owner, count(*) as n from {{ source('crm', 'shops') }} group by 1) c on c.owner = p.id`;
+    const staged = (hashed) => ({ [STAGE]: stage(`md5(p.name || ${hashed})`, from).replace('id::text', 'p.id::text') });
+    expect(afterEdit(vault('', staged('c.n')), staged('coalesce(c.n, 0)'))).toEqual([`hashdiff-changed ${STAGE}:2`]);
+  });
+});
+
+test('a comment that an earlier release wrote still accepts its recipe', () => {
+  const edit = byHand({ hashed: ['name', 'city'] });
+  expect(afterEdit(byHand(), edit)).toHaveLength(1);
+  edit[STAGE] = `{# refresh-lens-accept customer_hashdiff c3be70e8 #}\n${edit[STAGE]}`;
+  expect(afterEdit(byHand(), edit)).toEqual([]);
+});
+
+test('an edit is traced through 500 models', () => {
+  const models = Array.from({ length: 500 }, (_, at) => [`models/m${at + 1}.sql`, `select * from {{ ref('m${at}') }}`]);
+  const first = (name) => ({ 'models/m0.sql': `select id, ${name} as name from {{ source('crm', 'people') }}` });
+  const files = vault('', {
+    ...Object.fromEntries(models),
+    ...first('name'),
+    [STAGE]: stage('md5(name)', "{{ ref('m500') }}"),
+  });
+  expect(afterEdit(files, first('upper(name)'))).toEqual(['hashdiff-changed models/m0.sql:1']);
 });

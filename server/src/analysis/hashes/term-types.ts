@@ -2,7 +2,7 @@
 // apart from its expression because it is rewritten, and because it may be read from the empty side of an outer join.
 import { nodeById } from '../../project/nodes';
 import type { Expr } from '../../semantic/expr';
-import { call, literal } from '../../semantic/lower/build';
+import { call, literal, word } from '../../semantic/lower/build';
 import { isNeverNull, MAYBE_NULL } from '../../semantic/nullability';
 import { schemaOf } from '../../semantic/schema';
 import type { Sql } from '../../semantic/sql';
@@ -60,6 +60,8 @@ export class TermTypes {
         return literal('string', name, NOWHERE);
       case 'literal':
         return literal(name === 'null' ? 'null' : /^(?:true|false)$/.test(name) ? 'boolean' : 'number', name, NOWHERE);
+      case 'word':
+        return { ...word(name, NOWHERE), nullability: MAYBE_NULL };
       case 'column':
         return anyValueOf(this.typeOfColumn(term));
       case 'cast':

@@ -20,7 +20,12 @@ export const TIME_FUNCTIONS: readonly SqlFunction[] = [
   { name: 'date_trunc', nulls: 'strict' },
   { name: 'date_add', nulls: 'strict' },
   { name: 'date_diff', variants: 'timestampdiff timestamp_diff', returns: INTEGER, nulls: 'strict' },
-  { name: 'extract', returns: INTEGER, nulls: 'strict' },
+  {
+    name: 'extract',
+    // Some engines give seconds with their fraction.
+    returns: ([unit]) => (unit?.kind === 'word' && /second|epoch/.test(unit.word) ? undefined : INTEGER),
+    nulls: 'strict',
+  },
 
   { name: 'toyyyymmdd', returns: INTEGER, nulls: 'strict', monotonicIn: 'day' },
   { name: 'toyyyymm', returns: INTEGER, nulls: 'strict', monotonicIn: 'month' },

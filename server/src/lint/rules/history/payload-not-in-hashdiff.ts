@@ -30,7 +30,9 @@ is a note, unless a hub or a link stores the column too. Declare it under [\`con
     const ignored =
       likely.length > 0
         ? likely
-        : attributesOf(table, conventions.withoutGuesses()).filter((each) => isIgnored(each) && !isStoredByHub(table, each));
+        : attributesOf(table, conventions.withoutGuesses()).filter(
+            (each) => isIgnored(each) && !isStoredByHub(table, each),
+          );
     if (!ignored[0]) return;
     const pronoun = ignored.length > 1 ? 'them' : 'it';
     const advice =
