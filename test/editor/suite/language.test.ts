@@ -140,6 +140,21 @@ describe('writing', () => {
     });
   });
 
+  it('formats a script around its rows and a statement that it cannot read, twice', async () => {
+    await extension().activate();
+    const kept = '\\copy t from stdin\nOslo\t\nLima\t\n\\.\nselect a,b from t t t;\n';
+    const document = await vscode.workspace.openTextDocument({ language: 'sql', content: `select a,b;\n${kept}` });
+    const editor = await vscode.window.showTextDocument(document);
+    const formats = async () => {
+      await command('editor.action.formatDocument');
+      assert.equal(document.getText().replace(/^ +/gm, ' '), `select\n a,\n b;\n${kept}`);
+    };
+    await eventually(formats);
+    await replace(editor, 'a,\n', 'a,');
+    await eventually(formats);
+    await command('workbench.action.revertAndCloseActiveEditor');
+  });
+
   it('has snippets and findings in an untitled buffer, until it is closed', async () => {
     await extension().activate();
     const content = `${new TextDecoder().decode(await vscode.workspace.fs.readFile(uriOf(LOAD_SCRIPT)))}\nrefresh-`;
