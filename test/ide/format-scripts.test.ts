@@ -59,6 +59,11 @@ test('both branches within a loop are laid out', () => {
   expect(formatted(text, { name: 'load.sql.j2' })).toMatch(/a,\n {6}b;[^]*c,\n {6}d;/);
 });
 
+test('a model that compiles to nothing is read from its template', () => {
+  const text = "{{ config(alias='b') }}\n{% if false %}\nwith t as (select 1) select a,b from t\n{% endif %}";
+  expect(formatted(text)).toContain('    a,\n    b\n');
+});
+
 test('rows in a template are kept too', () => {
   const rows = '\\copy t from stdin\n{% for a in [1, 2] %}\n{{ a }}\tb,c\t\n{% endfor %}\n\\.\n';
   expect(formatted(`${rows}select a,b;`, { name: 'load.sql.j2', dialect: 'postgres' })).toBe(`${rows}${LAID_OUT}\n`);
@@ -88,6 +93,7 @@ describe('characters that touch', () => {
     ['snowflake', '$1 from @"My Stage"/a+b', '@"My Stage"/a+b'],
     ['snowflake', '$1 from @%t/{{ day }}/a+b', '@%t/{{ day }}/a+b'],
     ['snowflake', '$1 from @{{ stage }}/a+b', '@{{ stage }}/a+b'],
+    ['trino', '* from t match_recognize (pattern (a (b+ c){1,2} d+) define b as c)', '(a (b+ c){1,2} d+)'],
     ['snowflake', '$1 from @s/a , t', '@s/a ,'],
     [undefined, '$1 from @s/a+b', '@s/a+b'],
   ])('%s: %s holds %s', (dialect, sql, whole) => {

@@ -66,6 +66,7 @@ describe('where engines conflict', () => {
     ['f(x -> 1)', 'trino', '(f() (x-> 1))'],
     ['f(x -> 1)', 'postgres', '(f() (-> x 1))'],
     ['f(x -> x + 1)', 'duckdb', '(f() (x-> (+ x 1)))'],
+    ['v :a :"B" :: int + :c', 'snowflake', '(+ (::int (.B (.a v))) :c)'],
     ['v:a.b[0]::string', 'snowflake', '(::string ([] (.b (.a v)) 0))'],
     ['0xab', 'trino', '0xab'],
     ['1inch.trades', 'spark', '1inch.trades'],

@@ -36,6 +36,8 @@ export const isStagePath = (text: string): boolean => text.startsWith('@') && te
 
 /** No engine has an operator that is one of these and a minus. */
 const COMPARISON_WITH_NEGATIVE = /(?:=|<=|>=|<>)-(?=[\w.( ])/y;
+/** The brackets after `PATTERN` in `MATCH_RECOGNIZE`, which hold a regular expression, up to three deep. */
+const ROW_PATTERN = /\((?:[^()'"]|\((?:[^()'"]|\([^()'"]*\))*\))*\)/y;
 const MARKER_HERE = new RegExp(MARKER_LINE, 'my');
 const DISABLED = /\/\* *sql-formatter-disable *\*\/[^]*?(?:\/\* *sql-formatter-enable *\*\/|$)/y;
 
@@ -99,6 +101,11 @@ class AtomReader {
 
   private readToken(token: Token, previous: Token | undefined): void {
     const { kind, word, start, end } = token;
+    const patternEnd = previous?.word === 'pattern' ? matchEnd(ROW_PATTERN, this.sql, start) : start;
+    if (patternEnd > start) {
+      this.add('name', start, patternEnd);
+      return;
+    }
     const last = this.atoms.at(-1);
     const prints = kind !== 'string' && this.islandAfter(start, end)?.prints;
     const touched = last?.end === start && last.kind !== 'aside' && last.kind !== 'line' ? last : undefined;

@@ -5,7 +5,7 @@ import { compiledAlone } from '../../compile/compiled';
 import type { Dialect, Syntax } from '../../dialects/dialect';
 import { dialects } from '../../dialects/engines';
 import { parseTemplate } from '../../jinja/syntax/parse';
-import type { MacroStatement, Template } from '../../jinja/syntax/tree';
+import type { MacroStatement, Statement, Template } from '../../jinja/syntax/tree';
 import { isInstalledFile } from '../../project/ownership';
 import { projectAt } from '../../project/projects';
 import { scriptDialectOf } from '../../project/script-dialect';
@@ -67,6 +67,9 @@ interface Job {
   readonly compiled: readonly string[];
 }
 
+const definesMacro = (node: Statement): boolean =>
+  node.kind === 'macro' || (node.kind === 'block' && node.tag.name !== 'snapshot');
+
 function formatText(workspace: Workspace, { file, read, dialect, options, compiled }: Job): Result {
   const { syntax } = dialect;
   const template = read(file);
@@ -80,7 +83,7 @@ function formatText(workspace: Workspace, { file, read, dialect, options, compil
 
   // A macro often holds only a piece of a statement, which is no cause for a message.
   const isInMacro = (offset: number): boolean =>
-    template.body.some((node) => node.kind === 'macro' && touches(node, offset));
+    template.body.some((node) => definesMacro(node) && touches(node, offset));
   const lines = unread.filter((offset) => !isInMacro(offset)).map((offset) => positionAt(file, offset).line + 1);
   const unreadLines = [...new Set(lines)].sort((a, b) => a - b);
   const isGeneric = dialect === dialects.generic;

@@ -71,7 +71,7 @@ function tighterThan(cursor: Cursor, floor: number): Expression {
   cursor.deepest = ++cursor.depth;
   let left = prefixed(cursor);
   for (;;) {
-    const precedence = PRECEDENCE.get(cursor.token.word) ?? 0;
+    const precedence = atSpacedField(cursor) ? SUFFIX : (PRECEDENCE.get(cursor.token.word) ?? 0);
     const longer = precedence > floor ? extend(cursor, left, Math.min(start, left.start), precedence) : undefined;
     if (!longer) break;
     left = longer;
@@ -131,7 +131,20 @@ function castOf(cursor: Cursor, value: Expression, start: number, safe: boolean)
   return { kind: 'cast', operand: value, type: dataType(cursor), safe, start, end: cursor.end };
 }
 
+/** In `value :field`, the lexer cannot tell the field from a parameter. After a value, it is no parameter. */
+const atSpacedField = (cursor: Cursor): boolean =>
+  cursor.atKind('parameter') && cursor.syntax.colonPaths === true && cursor.text[cursor.start] === ':';
+
+function spacedField(cursor: Cursor, left: Expression, start: number): Expression {
+  const token = cursor.advance();
+  const written = cursor.textOf(token).slice(1);
+  const quoted = !/^\w/.test(written);
+  const field = { name: quoted ? written.slice(1, -1) : written, quoted, start: token.start + 1, end: token.end };
+  return { kind: 'field', operand: left, field, start, end: token.end };
+}
+
 function suffix(cursor: Cursor, left: Expression, start: number): Expression | undefined {
+  if (atSpacedField(cursor)) return spacedField(cursor, left, start);
   if (cursor.take('::')) return castOf(cursor, left, start, cursor.take('!'));
   if (cursor.at('[')) return subscript(cursor, left, start);
   if (cursor.at('(')) return cursor.takeAll('(', '+', ')') ? operation('(+)', [left], start, cursor) : undefined;
