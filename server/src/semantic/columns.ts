@@ -12,6 +12,8 @@ export interface Gap {
   readonly suppose: (name: ColumnName) => Column | undefined;
 }
 
+const NONE: readonly Column[] = [];
+
 /** A name may be supposed through thousands of stars. */
 const supposing = new DeepMemo();
 
@@ -19,13 +21,37 @@ const supposing = new DeepMemo();
 export class Columns {
   private byKey: Map<string, Column> | undefined;
   private supposed: Map<string, Column | undefined> | undefined;
+  private later: (() => Columns) | undefined;
 
   constructor(
-    /** Those that are known, in order. */
-    readonly list: readonly Column[],
-    /** Present when there may be more. */
-    readonly gap?: Gap | undefined,
+    private known: readonly Column[],
+    private unknown?: Gap,
   ) {}
+
+  /** Worked out when they are first asked for. A dump has thousands of inserts, and few are ever followed. */
+  static deferred(compute: () => Columns): Columns {
+    const columns = new Columns(NONE);
+    columns.later = compute;
+    return columns;
+  }
+
+  /** Those that are known, in order. */
+  get list(): readonly Column[] {
+    if (this.later) this.settle(this.later());
+    return this.known;
+  }
+
+  /** Present when there may be more. */
+  get gap(): Gap | undefined {
+    if (this.later) this.settle(this.later());
+    return this.unknown;
+  }
+
+  private settle({ list, gap }: Columns): void {
+    this.later = undefined;
+    this.known = list;
+    this.unknown = gap;
+  }
 
   /** The first known column of that name. */
   listed(key: string): Column | undefined {

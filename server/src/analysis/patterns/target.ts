@@ -4,6 +4,7 @@ import { writesReading } from '../../semantic/load';
 import { changesWorkTable } from '../../semantic/scripts/lifetimes';
 import { tableId, type Table } from '../../semantic/table';
 import type { Write } from '../../semantic/write';
+import { insertsValues } from '../../semantic/writes/values';
 import { rowChangesOf, type RowChange } from './row-changes';
 
 export type WriteTest = (write: Write) => boolean;
@@ -20,6 +21,14 @@ function tablesLoadedBy({ effect, statement, target, other }: Write): Table[] {
   if (effect === 'analyze' || (statement?.kind === 'create' && statement.object === 'index')) return [];
   if (statement?.kind === 'alter' && statement.target.table !== target) return [];
   return other && !creates(effect) ? [target, other] : [target];
+}
+
+const appendsData: WriteTest = (write) => write.effect === 'append' && write.reads.length === 0 && insertsValues(write);
+
+/** The last of a dump's inserts shows all that the thousands before it do. */
+function withoutRepeatedData(writes: readonly Write[]): Write[] {
+  const last = writes.findLast(appendsData);
+  return writes.filter((write) => write === last || !appendsData(write));
 }
 
 /** One table with the writes on it, among those of one script, procedure or model. */
@@ -56,7 +65,7 @@ export class Target {
   }
 
   rowChanges(verb?: RowChange['verb']): readonly RowChange[] {
-    this.changes ??= this.writes.flatMap(rowChangesOf);
+    this.changes ??= withoutRepeatedData(this.writes).flatMap(rowChangesOf);
     return verb ? this.changes.filter((change) => change.verb === verb) : this.changes;
   }
 

@@ -1,7 +1,7 @@
 // INSERT, UPDATE, DELETE and MERGE.
 import type * as Syntax from '../../sql/statement-tree';
-import type { Expression, Identifier } from '../../sql/tree';
-import { computed, NAMELESS, passed, unresolved, type Column, type ColumnName } from '../column';
+import type { Expression } from '../../sql/tree';
+import { computed, NAMELESS, passed, unresolved, type Column, type ColumnName, type WrittenName } from '../column';
 import { Columns, NO_COLUMNS, sideBySide } from '../columns';
 import type { Query, Relation, Scan, Source } from '../relation';
 import type { ColumnValue, Conflict, Delete, Insert, Merge, MergeClause, Update } from '../statement';
@@ -11,10 +11,10 @@ import { lowerExpr, lowerExprs, lowerIfAny } from './expression';
 import { lowerFrom } from './from';
 import type { Lowering } from './lowering';
 import { lowerQuery } from './query';
-import { renamed } from './renaming';
+import { underNames } from './renaming';
 import { Block, type Scope } from './scope';
 import { filtered } from './select';
-import { aliasOf, scanOf } from './sources';
+import { aliasOf, insertTargetOf, scanOf } from './sources';
 
 type Change = Syntax.Insert | Syntax.Update | Syntax.Delete | Syntax.Merge;
 
@@ -62,22 +62,19 @@ export function lowerInsert(lowering: Lowering, insert: Syntax.Insert, around: S
   const outer = scopeAfterWith(lowering, insert, around);
   const block = new Block(outer);
   lowering.observe?.(insert.table, undefined);
-  const target = scanOf(lowering, insert.table);
+  const target = insertTargetOf(lowering, insert.table);
   block.sources.push(target);
   const scope = targetScopeOf(block);
   for (const { name, value } of insert.settings)
     lowering.settings.push({ name: name.name, value: lowerExpr(lowering, value, undefined) });
-  for (const { start, end, ...name } of insert.columns)
-    lowerExpr(lowering, { kind: 'column', parts: [{ ...name, start, end }], start, end }, scope);
+  for (const name of insert.columns)
+    lowerExpr(lowering, { kind: 'column', parts: [name], start: name.start, end: name.end }, scope);
 
   const rows = insert.query && lowerQuery(lowering, insert.query, outer);
   const partition = lowerExprs(lowering, insert.partition, scope);
   const conflict = insert.conflict && lowerConflict(lowering, block, insert, insert.conflict);
-  const written = sideBySide([
-    insertedColumns(lowering, rows, insert.columns, target),
-    ...columnsSetBy(conflict?.assignments ?? []),
-  ]);
   const columns = insert.columns.map((identifier) => lowering.nameOf(identifier));
+  const written = writtenByInsert(rows, columns, target, conflict);
   return {
     kind: 'insert',
     mode: insert.mode,
@@ -107,15 +104,21 @@ function lowerConflict(
 
 const BY_POSITION = 'The insert goes by position, and the order of the columns is not known.';
 
-function insertedColumns(
-  lowering: Lowering,
-  query: Query | undefined,
-  names: readonly Identifier[],
+function writtenByInsert(
+  rows: Query | undefined,
+  names: readonly WrittenName[],
   target: Scan,
+  conflict: Conflict | undefined,
 ): Columns {
+  const written = (): Columns =>
+    sideBySide([insertedColumns(rows, names, target), ...columnsSetBy(conflict?.assignments ?? [])]);
+  return rows?.kind === 'values' ? Columns.deferred(written) : written();
+}
+
+function insertedColumns(query: Query | undefined, names: readonly WrittenName[], target: Scan): Columns {
   if (!query) return NO_COLUMNS;
   const rows = query.columns;
-  if (names.length > 0) return new Columns(renamed(lowering, rows, names).list.slice(0, names.length));
+  if (names.length > 0) return new Columns(underNames(rows, names).list.slice(0, names.length));
   // With no DDL to count by, the query's own names are all that there is, and they may not be the table's.
   const presumed = (column: Column): Column => unresolved(column, 'ambiguous', BY_POSITION, [column]);
   const list = rows.list.map((column, index) => {

@@ -40,6 +40,8 @@ export class Lowering {
   readonly variables = new Set<string>();
   /** By name, the tables that the statements so far have made. */
   readonly createdTables = new Map<string, Schema>();
+  private readonly catalogued = new Map<Table, Schema | undefined>();
+  readonly insertTargets = new Map<Table, { readonly schema: Schema | undefined; readonly columns: Columns }>();
   readonly statements = new Map<Syntax.Statement, Statement>();
   /** What has been met within the current statement. */
   changes: Statement[] = [];
@@ -52,6 +54,14 @@ export class Lowering {
   ) {
     this.dialect = sql.dialect;
     this.scoping = scopingOf(sql.dialect);
+  }
+
+  /** As the statements so far have left it. */
+  schemaOf(table: Table): Schema | undefined {
+    const created = this.createdTables.get(table.name);
+    if (created) return created;
+    if (!this.catalogued.has(table)) this.catalogued.set(table, this.catalog(table));
+    return this.catalogued.get(table);
   }
 
   keyOf(identifier: Pick<Identifier, 'name' | 'quoted'>): string {

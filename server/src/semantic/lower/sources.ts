@@ -95,11 +95,11 @@ function isArrayPath(
 }
 
 /** With no entry, it is the target of a statement, under its own name. */
-export function scanOf(lowering: Lowering, name: Syntax.TableName, entry?: Entry): Scan {
+export function scanOf(lowering: Lowering, name: Syntax.TableName, entry?: Entry, known?: Columns): Scan {
   const { start, end } = name;
   const table = tableNamed(lowering.sql, name);
   const isUnknown = !table.node && holdsPlaceholder(name.parts.at(-1)?.name ?? '');
-  const columns = isUnknown ? unknownColumns('The table is unknown.') : columnsOfTable(lowering, table);
+  const columns = known ?? (isUnknown ? unknownColumns('The table is unknown.') : columnsOfTable(lowering, table));
   const place = entry ?? {
     alias: aliasOf(lowering, name.parts.at(-1)),
     isOptional: false,
@@ -110,8 +110,18 @@ export function scanOf(lowering: Lowering, name: Syntax.TableName, entry?: Entry
   return { kind: 'scan', table, nameSpan: { start, end }, columns, ...place };
 }
 
+/** The inserts into one table share its columns while its schema stays, since a dump has thousands. */
+export function insertTargetOf(lowering: Lowering, name: Syntax.TableName): Scan {
+  const table = tableNamed(lowering.sql, name);
+  const schema = lowering.schemaOf(table);
+  const earlier = lowering.insertTargets.get(table);
+  const scan = scanOf(lowering, name, undefined, earlier?.schema === schema ? earlier?.columns : undefined);
+  lowering.insertTargets.set(table, { schema, columns: scan.columns });
+  return scan;
+}
+
 export function columnsOfTable(lowering: Lowering, table: Table): Columns {
-  const schema = lowering.createdTables.get(table.name) ?? lowering.catalog(table);
+  const schema = lowering.schemaOf(table);
   const gap = schema
     ? schema.gap
     : { reason: `The columns of ${table.node?.name ?? table.name} are not known.`, after: 0 };

@@ -19,17 +19,20 @@ export function lowerValues(lowering: Lowering, written: Syntax.Values, scope: S
     start,
     end,
   }));
+  return { kind: 'values', rows, columns: deferredColumnsOf(rows), start: written.start, end: written.end };
+}
+
+const deferredColumnsOf = (rows: readonly Row[]): Columns => Columns.deferred(() => columnsOf(rows));
+
+function columnsOf(rows: readonly Row[]): Columns {
   const list = (rows[0]?.cells ?? []).map((_, index) => columnAt(rows, index));
   const suppose = (name: ColumnName): Column | undefined =>
     MADE_UP_NAME.test(name.name) ? unresolved(name, 'ambiguous', MADE_UP_NAMES, list) : undefined;
-  const columns = new Columns(list, { reason: MADE_UP_NAMES, after: list.length, suppose, namesOnly: true });
-  return { kind: 'values', rows, columns, start: written.start, end: written.end };
+  return new Columns(list, { reason: MADE_UP_NAMES, after: list.length, suppose, namesOnly: true });
 }
 
 function columnAt(rows: readonly Row[], index: number): Merged {
-  const cellsOf = () => rows.flatMap(({ cells }) => cells[index] ?? []);
-  const cells = cellsOf();
-  let columns: Column[] | undefined;
+  const cells = rows.flatMap((row) => row.cells[index] ?? []);
   return {
     kind: 'merged',
     name: '',
@@ -37,9 +40,6 @@ function columnAt(rows: readonly Row[], index: number): Merged {
     by: 'values',
     type: commonType(cells.map(({ type }) => type)),
     nullability: nullWhereAnyIs(cells),
-    // A dump has millions of cells, and few are ever followed.
-    get columns() {
-      return (columns ??= cellsOf().map((cell) => computed(NAMELESS, cell)));
-    },
+    columns: cells.map((cell) => computed(NAMELESS, cell)),
   };
 }
