@@ -94,6 +94,11 @@ export const MODEL_TRIALS = [
     before: 1,
     observe: twoLoads(['null', 1], [2, 2], 'select count(*) from main.m'),
   },
+  harmless(
+    'not-in-null',
+    /^Use NOT EXISTS/,
+    model('', 'select id from $orders o [[where o.id not in (select id from $this o order by id limit 5)]]'),
+  ),
   failing('key-not-in-output', /^Change to/, model("unique_key='orderid'", 'select id as order_id from $orders')),
   failing(
     'this-outside-incremental',

@@ -150,13 +150,8 @@ describe('the last value is not included where it would count twice', () => {
 test.each([
   [
     'not-in-null',
-    'the list has a limit',
-    script('insert into t select * from s where id not in (select id from t limit 5)'),
-  ],
-  [
-    'not-in-null',
-    'the inner name hides the outer',
-    script('insert into t select * from s a where id not in (select id from t a)'),
+    'the list reads the outer row',
+    script('insert into t select * from s where id not in (select id from t where t.day = s.day)'),
   ],
   [
     'null-watermark',

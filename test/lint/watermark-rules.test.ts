@@ -309,7 +309,7 @@ test.for([
   [
     'not-in-null',
     copy('id not in (select id from t where ts > now())'),
-    'not exists (select 1 from t loaded where loaded.id = s.id and ts > now())',
+    'not exists (select 1 from (select id as stored_key from t where ts > now()) loaded where stored_key = id)',
   ],
   [
     'clickhouse-anti-join',

@@ -76,6 +76,11 @@ select * from s {% if is_incremental() %}where (k, h) not in (select k, h from {
   expect([text(SATELLITE), text(NEW)]).toEqual([model('name, city'), model('passport')]);
 });
 
+test('an empty file that an undo left behind is filled', () => {
+  const edit = byHand({ hashed: [...HASHED, 'passport'] });
+  expect(fixed(byHand(), { ...edit, [NEW]: '' })(NEW)).toBe(fixed(byHand(), edit)(NEW));
+});
+
 test('it is not offered for any other change', () => {
   const [finding] = findingsIn(
     workspaceOf(byHand(), { edit: byHand({ hashed: ['city', 'passport'] }) }),

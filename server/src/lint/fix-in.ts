@@ -2,6 +2,7 @@
 import type { Sql } from '../semantic/sql';
 import type { TextEdit } from '../base/edit';
 import { overlaps, textAt, type Location, type Span } from '../base/source-file';
+import { holdsPlaceholder } from '../base/unknown';
 import { parseTemplate } from '../jinja/syntax/parse';
 import type { Tag } from '../jinja/syntax/tree';
 import { isYaml } from '../project/paths';
@@ -64,6 +65,7 @@ export function ownTextOf(sql: Sql, span: Span): string | undefined {
 
 /** No fix unless each edit lies in the file's own SQL, and all of them in one branch of its template. */
 export function fixIn(sql: Sql, fix: Omit<Fix, 'changes'>, edits: readonly TextEdit[]): Fix[] {
+  if (edits.some(({ text }) => holdsPlaceholder(text))) return [];
   const moved = edits.flatMap((edit) => carried(sql, edit) ?? []);
   if (moved.length === 0 || moved.length < edits.length || !staysTogether(sql, moved)) return [];
   return [{ ...fix, changes: () => [{ kind: 'edit', path: sql.map.source.file.path, edits: moved }] }];

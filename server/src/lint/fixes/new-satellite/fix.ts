@@ -68,7 +68,11 @@ export function newSatelliteFixes([change, ...others]: Changes): Fix[] {
   const suffix = added[0].name.toLowerCase();
   const name = `${model.name}_${suffix}`;
   const areColumns = added.every((input) => PLAIN_NAME.test(input.name));
-  if (!satellite || !definition || !areColumns || nodesNamed(model.project, name).length > 0) return [];
+  const path = `${folderOf(model.path)}/${name}.sql`;
+  // Some editors leave the file behind, empty, when this fix is undone.
+  const isLeftOver = model.workspace.files.get(path)?.text === '';
+  const isNameTaken = nodesNamed(model.project, name).some((node) => !isLeftOver || node.path !== path);
+  if (!satellite || !definition || !areColumns || isNameTaken) return [];
   const result = rewrite(satellite, hash.column, {
     definition,
     recipe: hash.recipe,
@@ -77,17 +81,14 @@ export function newSatelliteFixes([change, ...others]: Changes): Fix[] {
   });
   if (!result || result.edits.some(({ file }) => isInstalledFile(model.workspace, file.path))) return [];
 
+  const text = configLineFor(model) + renamed(result.copy, model.name, name);
   const changes = (): FileChange[] => [
     ...[...grouped(result.edits, ({ file }) => file.path)].map(([path, edits]): FileChange => ({
       kind: 'edit',
       path,
       edits: edits.map(({ start, end, text }) => ({ start, end, text })),
     })),
-    {
-      kind: 'create',
-      path: `${folderOf(model.path)}/${name}.sql`,
-      text: configLineFor(model) + renamed(result.copy, model.name, name),
-    },
+    isLeftOver ? { kind: 'edit', path, edits: [{ start: 0, end: 0, text }] } : { kind: 'create', path, text },
   ];
   return [{ title: 'Move the new attributes to a new satellite', safe: false, changes }];
 }

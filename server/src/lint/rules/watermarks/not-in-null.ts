@@ -2,19 +2,17 @@ import { bindingOf } from '../../../analysis/columns/binding';
 import { factsIn } from '../../../analysis/columns/facts';
 import { resultOf } from '../../../analysis/columns/results';
 import { isIncremental, type TableRefresh } from '../../../analysis/refresh/description';
-import { armsOf, filtersIn, findOwn, isGrouped, reachOfRefresh, targetReadsOf } from '../../../analysis/refresh/flow';
+import { armsOf, filtersIn, findOwn, reachOfRefresh, targetReadsOf } from '../../../analysis/refresh/flow';
 import { storedMomentOf } from '../../../analysis/refresh/time/timeline';
 import { definitionOf } from '../../../analysis/refresh/upstream';
+import { encloses } from '../../../base/source-file';
 import { valueTraitsOf } from '../../../dialects/value-traits';
-import { rangeNameOf } from '../../../sql/names';
 import type { Expression, Operation, Query } from '../../../sql/tree';
 import { findAll } from '../../../sql/walk';
-import { after, before, fixIn, ownTextOf } from '../../fix-in';
+import { after, fixIn, ownTextOf } from '../../fix-in';
 import { defineRule, type Fix } from '../../rule';
-import { takesConjunct } from '../refreshes/edits';
 import { incrementalSql, modelExample } from '../refreshes/examples';
 import { placeIn } from '../refreshes/places';
-import { textOf } from '../../fixes/statement-edits';
 
 export const notInNull = defineRule<TableRefresh>({
   name: 'not-in-null',
@@ -62,41 +60,23 @@ function excludedBy({ operator, operands }: Operation): readonly Expression[] {
   return operator === 'not in' ? operands : [];
 }
 
-/** The one column that a plain subquery lists, with its select and its only table. */
-function plainListOf(list: Query) {
-  const select = list.body.kind === 'select' && list.ctes.length === 0 ? list.body : undefined;
-  const [source, joined] = select?.from ?? [];
-  const item = select?.items[0];
-  if (!select || !source || joined || item?.expression.kind !== 'column' || isGrouped(select)) return undefined;
-  const picksRows = [list.limit, select.top, select.qualify, select.distinctOn[0], select.unread[0]].some(Boolean);
-  return picksRows || !takesConjunct(select.where) ? undefined : { select, source, item, column: item.expression };
-}
-
+/** The list becomes a table whose column has a name of its own, so that neither side needs a qualifier. */
 function asNotExists(refresh: TableRefresh, value: Expression, list: Query): Fix[] {
   const names = refresh.names();
   const { sql } = names;
-  const listed = plainListOf(list);
-  const table = value.kind === 'column' ? bindingOf(names, value).input?.name : undefined;
-  if (!listed || !table || value.kind !== 'column') return [];
-  const { select, source, item, column } = listed;
-  const [innerColumn, outerColumn] = [column, value].map((each) => ownTextOf(sql, each));
-  if (innerColumn === undefined || outerColumn === undefined) return [];
-
-  const needsAlias = !source.alias && findAll(select, 'column').every(({ parts }) => parts.length === 1);
-  const innerTable = needsAlias ? 'loaded' : rangeNameOf(source);
-  const innerName = needsAlias ? 'loaded' : source.alias && textOf(sql, source.alias);
-  // The subquery's table would hide an outer one of the same name.
-  if (innerTable === table.name.toLowerCase() || (!innerName && column.parts.length === 1)) return [];
-  const inner = column.parts.length === 1 ? `${innerName}.${innerColumn}` : innerColumn;
-  const outer = value.parts.length === 1 ? `${textOf(sql, table)}.${outerColumn}` : outerColumn;
+  const [item, another] = list.body.kind === 'select' && list.ctes.length === 0 ? list.body.items : [];
+  const tested = value.kind === 'column' ? ownTextOf(sql, value) : undefined;
+  // Many engines let no table in FROM see the columns of an outer query.
+  const isCorrelated = findAll(list, 'column').some((column) => {
+    const source = bindingOf(names, column).input?.source;
+    return source !== undefined && !encloses(list, source);
+  });
+  if (item?.expression.kind !== 'column' || item.alias || another || tested === undefined || isCorrelated) return [];
   // NOT IN keeps out a row with no key. NOT EXISTS alone would add it on every run.
-  const hasKey = factsIn(names, value).nullability === 'never' ? '' : `${outerColumn} is not null and `;
-  const alias = needsAlias ? ' loaded' : '';
+  const hasKey = factsIn(names, value).nullability === 'never' ? '' : `${tested} is not null and `;
   return fixIn(sql, { title: 'Use NOT EXISTS', safe: false }, [
-    { start: value.start, end: list.start, text: `${hasKey}not exists ` },
-    { start: item.start, end: item.end, text: '1' },
-    ...(select.where
-      ? [after(source, alias), before(select.where, `${inner} = ${outer} and `)]
-      : [after(source, `${alias} where ${inner} = ${outer}`)]),
+    { start: value.start, end: list.start, text: `${hasKey}not exists (select 1 from ` },
+    after(item, ' as stored_key'),
+    after(list, ` loaded where stored_key = ${tested})`),
   ]);
 }
