@@ -20,7 +20,7 @@ function orderingAt(relation: Relation): readonly Expr[] {
 }
 
 /** The keys of the stored columns by which the load finds a latest row. */
-function orderingKeysOf(write: Write): Set<string> {
+export function orderingKeysOf(write: Write): Set<string> {
   const orderings = relationsOf(write).flatMap(orderingAt);
   const values = [...upstreamOf(orderings)];
   return new Set(

@@ -1,6 +1,7 @@
 // What each column of a hub, a link or a satellite is for.
 import { distinctBy } from '../../base/distinct';
 import type { PackageCall } from '../../compile/context/context';
+import { varsOf } from '../../project/vars';
 import { textOf } from '../../project/yaml/tree';
 import type { Column } from '../../semantic/column';
 import type { Write } from '../../semantic/write';
@@ -41,6 +42,13 @@ function inTableOrder(write: Write, columns: Columns): Columns {
   return distinctBy([...listed, ...columns], ({ value }) => value.key);
 }
 
+/** datavault4dbt has a default, which a var can change. */
+function loadDateOf({ model }: Write, call: PackageCall): string | undefined {
+  const given = textOf(call.named.get('src_ldts'));
+  if (given !== undefined || !model || call.package !== 'datavault4dbt') return given;
+  return textOf(varsOf(model.package).get('datavault4dbt.ldts_alias')?.value) ?? 'ldts';
+}
+
 export function rolesByCall(write: Write, call: PackageCall, kind: TableKind): Roles {
   const columnsFor = (part: Parameters<typeof namesFor>[1]): Columns =>
     namesFor(call, part).flatMap((name) => columnOf(write, name) ?? []);
@@ -48,7 +56,7 @@ export function rolesByCall(write: Write, call: PackageCall, kind: TableKind): R
   const references = columnsFor('references');
   const hashdiffs = columnsFor('hashdiff');
   const payload = without(columnsOf(write), [...keys, ...references, ...hashdiffs, ...columnsFor('others')]);
-  return { kind, keys, references, hashdiff: hashdiffs[0], payload, loadDate: textOf(call.named.get('src_ldts')) };
+  return { kind, keys, references, hashdiff: hashdiffs[0], payload, loadDate: loadDateOf(write, call) };
 }
 
 export const kindNamedBy = (table: string, conventions: Conventions): TableKind | undefined =>

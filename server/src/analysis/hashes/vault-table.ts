@@ -31,7 +31,7 @@ const mayStandForSatellite = (node: Node): boolean =>
   );
 
 /** In a script, every statement that changes the same table counts. */
-function lookupsFor(write: Write): Lookups {
+export function lookupsForTable(write: Write): Lookups {
   const all: Lookups = new Map();
   for (const each of write.model ? [write] : writesTo(write.load, write.target)) {
     for (const [key, how] of lookupsOf(each, isHashCall)) if (all.get(key) !== 'differs') all.set(key, how);
@@ -58,7 +58,7 @@ export const vaultTableOf = query((node: Node): VaultTable | undefined => {
   const call = packageCallOf(write);
   const kind = call && tableKindOf(call);
   if (call && kind) return { ...rolesByCall(write, call, kind), write, evidence: 'declared' };
-  const lookups = lookupsFor(write);
+  const lookups = lookupsForTable(write);
   if (!isRebuilt(node) || lookups.size > 0) return tableByShape(write, lookups);
   const table = mayStandForSatellite(node) ? tableByShape(write, lookups) : undefined;
   return table?.hashdiff && { ...table, evidence: 'guessed' };
@@ -83,7 +83,7 @@ export const satelliteOf = query((node: Node): VaultTable | undefined => {
 
 export const vaultTablesOfScript = query((script: Script): readonly VaultTable[] =>
   addingWritesOf(script).flatMap((write) => {
-    const lookups = lookupsFor(write);
+    const lookups = lookupsForTable(write);
     return (lookups.size > 0 ? tableByShape(write, lookups) : undefined) ?? [];
   }),
 );

@@ -17,7 +17,7 @@ const changesSeenBy = (update: RowChange): string[] => [
 const sets = ({ cells }: RowChange, key: string | undefined): boolean => cells.some((cell) => cell.key === key);
 
 /** What it tests for NULL, for truth, or against a value that is no table's. */
-function flagsTestedBy(update: RowChange): Value[] {
+export function flagsTestedBy(update: RowChange): Value[] {
   const calls = [...update.relations.flatMap(exprsOf), ...update.conditions].flatMap((expr) => findIn(expr, 'call'));
   const againstValues = comparisonsBy(update).filter(
     ({ operator, right }) => operator === '=' && linksOf(right).length === 0,
@@ -29,7 +29,7 @@ function flagsTestedBy(update: RowChange): Value[] {
 }
 
 /** It picks rows by a flag or an open end, and sets that same column, but none of the attributes. */
-function closesVersion(update: RowChange): boolean {
+export function closesVersion(update: RowChange): boolean {
   const { target, lowered } = update.write;
   const picksOpenRow = flagsTestedBy(update).some((tested) => sets(update, storedKey(tested, target)));
   const changes = changesSeenBy(update);
