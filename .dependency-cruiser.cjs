@@ -1,5 +1,17 @@
 // Each layer imports only from those before it. docs/architecture.md says what each is for.
-const CORE = ['base', 'dialects', 'jinja', 'sql', 'project', 'compile', 'semantic', 'analysis', 'lint', 'ide'];
+const CORE = [
+  'base',
+  'dialects',
+  'jinja',
+  'sql',
+  'project',
+  'compile',
+  'semantic',
+  'analysis',
+  'rehearsal',
+  'lint',
+  'ide',
+];
 const LAYERS = [...CORE, 'host', 'lsp', 'cli'];
 const within = (layers) => `^server/src/(${layers.join('|')})/`;
 const forbid = (name, from, to) => ({ name, severity: 'error', from: { path: from }, to });

@@ -37,8 +37,10 @@ const BUNDLES = {
     ...node,
     entryPoints: {
       cli: 'server/src/cli/main.ts',
+      'cli-duckdb': 'server/src/host/duckdb/process.ts',
       ...Object.fromEntries(LIBRARIES.map((library) => [bundleNameOf(library), library])),
     },
+    external: ['@duckdb/node-api'],
     banner: { js: '#!/usr/bin/env node' },
     // Names stay, for stack traces.
     minifyWhitespace: true,

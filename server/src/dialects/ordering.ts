@@ -16,6 +16,7 @@ const ORDERINGS: Partial<Record<DialectName, Ordering>> = {
   bigquery: { nulls: 'smallest' },
   databricks: { nulls: 'smallest' },
   spark: { nulls: 'smallest' },
+  hive: { nulls: 'smallest' },
   sqlserver: { nulls: 'smallest' },
   mysql: { nulls: 'smallest' },
   trino: { nulls: 'last' },

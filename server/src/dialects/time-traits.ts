@@ -9,21 +9,28 @@ interface TimeTraits {
   /** Cutting any time down to a week or more gives a date. */
   readonly longPeriodsAreDates?: boolean;
   readonly weeksStartOnSunday?: boolean;
+  /** The spellings of `date_diff` that count whole units, and not the boundaries that are crossed. */
+  readonly countsWholeUnitsIn?: readonly string[];
+  /** `AT TIME ZONE` makes a local time of one with a zone, and the reverse. */
+  readonly zonesFlip?: boolean;
 }
 
 const KEEPS_DATES: TimeTraits = { keepsDates: true, intervalsKeepDates: true };
 
 const TRAITS: Partial<Record<DialectName, TimeTraits>> = {
   snowflake: KEEPS_DATES,
-  trino: KEEPS_DATES,
-  athena: KEEPS_DATES,
-  mysql: KEEPS_DATES,
+  postgres: { zonesFlip: true },
+  redshift: { zonesFlip: true },
+  duckdb: { zonesFlip: true },
+  trino: { ...KEEPS_DATES, countsWholeUnitsIn: ['date_diff'] },
+  athena: { ...KEEPS_DATES, countsWholeUnitsIn: ['date_diff'] },
+  mysql: { ...KEEPS_DATES, countsWholeUnitsIn: ['timestampdiff'] },
   spark: KEEPS_DATES,
   databricks: KEEPS_DATES,
   hive: KEEPS_DATES,
   impala: KEEPS_DATES,
   clickhouse: { ...KEEPS_DATES, longPeriodsAreDates: true },
-  bigquery: { keepsDates: true, weeksStartOnSunday: true },
+  bigquery: { countsWholeUnitsIn: ['timestamp_diff'], keepsDates: true, weeksStartOnSunday: true },
   sqlserver: { keepsDates: true, weeksStartOnSunday: true },
 };
 

@@ -12,21 +12,34 @@ interface ValueTraits {
   readonly transactionClocks?: readonly string[];
   /** How a time is cut down to a unit, where that is not `date_trunc('{unit}', {value})`. */
   readonly truncation?: string;
+  /** A whole number divided by another is a whole number. */
+  readonly dividesWholeNumbers?: boolean;
+  /** `greatest` and `least` pass over a NULL, and do not give it. */
+  readonly greatestSkipsNull?: boolean;
+  /** A number that is added to a timestamp counts seconds, and not days. */
+  readonly addsSecondsToTimes?: boolean;
+  /** A merge in which two new rows match one stored row takes either, and is no error. */
+  readonly mergesEitherMatch?: boolean;
 }
 
-const TYPED = { typedDateLiterals: true };
+const TRINO: ValueTraits = { typedDateLiterals: true, dividesWholeNumbers: true };
+const SPARK: ValueTraits = { greatestSkipsNull: true };
+const POSTGRES: ValueTraits = { dividesWholeNumbers: true, greatestSkipsNull: true };
 const STANDARD_CLOCKS = ['now', 'current_timestamp', 'localtimestamp', 'transaction_timestamp'];
 
 const TRAITS: Partial<Record<DialectName, ValueTraits>> = {
-  postgres: { checksUnusedCtes: true, transactionClocks: STANDARD_CLOCKS },
-  duckdb: { transactionClocks: STANDARD_CLOCKS },
+  postgres: { ...POSTGRES, checksUnusedCtes: true, transactionClocks: STANDARD_CLOCKS },
+  duckdb: { greatestSkipsNull: true, mergesEitherMatch: true, transactionClocks: STANDARD_CLOCKS },
   vertica: { transactionClocks: STANDARD_CLOCKS },
-  redshift: { transactionClocks: ['now', 'sysdate'] },
-  clickhouse: { inSkipsNull: true },
+  redshift: { ...POSTGRES, transactionClocks: ['now', 'sysdate'] },
+  clickhouse: { greatestSkipsNull: true, addsSecondsToTimes: true, inSkipsNull: true },
   bigquery: { truncation: 'date_trunc({value}, {unit})' },
-  trino: TYPED,
-  athena: TYPED,
-  oracle: TYPED,
+  trino: TRINO,
+  athena: TRINO,
+  oracle: { typedDateLiterals: true },
+  spark: SPARK,
+  databricks: SPARK,
+  sqlserver: POSTGRES,
 };
 
 export const valueTraitsOf = ({ name }: Dialect): ValueTraits => TRAITS[name] ?? {};

@@ -1,5 +1,5 @@
 import { commonType, FLOAT, INTEGER, TEXT } from '../types/type';
-import { alike, typeOfFirst, type SqlFunction } from './sql-function';
+import { alike, standard, typeOfFirst, type SqlFunction } from './sql-function';
 
 export const SCALARS: readonly SqlFunction[] = [
   {
@@ -7,6 +7,8 @@ export const SCALARS: readonly SqlFunction[] = [
     synonyms: 'ifnull nvl isnull',
     returns: (args) => commonType(args.map(({ type }) => type)),
     nulls: 'first-known',
+    parameters: ['same'],
+    duckdb: 'coalesce({*})',
   },
   {
     name: 'if',
@@ -14,17 +16,34 @@ export const SCALARS: readonly SqlFunction[] = [
     returns: (args) => commonType(args.slice(1).map(({ type }) => type)),
     nulls: 'chosen',
   },
-  { name: 'nullif', returns: typeOfFirst, nulls: 'when-equal' },
+  { name: 'nullif', returns: typeOfFirst, nulls: 'when-equal', parameters: ['same'], duckdb: 'nullif({*})' },
+  { name: 'zeroifnull', parameters: ['number'], returns: typeOfFirst, nulls: 'never', duckdb: 'coalesce({0}, 0)' },
+  ...alike('assumenotnull tonullable materialize', { returns: typeOfFirst, monotonicIn: 'value', duckdb: '{0}' }),
   ...alike('greatest least', { returns: (args) => commonType(args.map(({ type }) => type)), nulls: 'lenient' }),
 
-  { name: 'upper', synonyms: 'ucase', returns: TEXT, nulls: 'strict' },
-  { name: 'lower', synonyms: 'lcase', returns: TEXT, nulls: 'strict' },
+  { name: 'upper', synonyms: 'ucase', parameters: ['text'], returns: TEXT, nulls: 'strict', duckdb: 'upper({0})' },
+  { name: 'lower', synonyms: 'lcase', parameters: ['text'], returns: TEXT, nulls: 'strict', duckdb: 'lower({0})' },
   { name: 'substring', synonyms: 'substr' },
-  ...alike('trim ltrim rtrim btrim initcap to_hex', { returns: TEXT, nulls: 'strict' }),
+  ...['trim', 'ltrim', 'rtrim'].map((name): SqlFunction => ({
+    name,
+    parameters: ['text'],
+    returns: TEXT,
+    nulls: 'strict',
+    duckdb: { 1: `${name}({0})` },
+  })),
+  ...alike('btrim initcap to_hex', { returns: TEXT, nulls: 'strict' }),
   ...alike('replace split_part lpad rpad to_char to_varchar regexp_replace', { returns: TEXT }),
   ...alike('length char_length', { returns: INTEGER, nulls: 'strict' }),
-  ...alike('to_utf8 hex round floor ceil ceiling', { nulls: 'strict' }),
-  { name: 'abs', returns: typeOfFirst, nulls: 'strict' },
+  ...alike('to_utf8 hex', { nulls: 'strict' }),
+  ...standard('floor ceil ceiling sign', { parameters: ['number'], returns: typeOfFirst, nulls: 'strict' }),
+  {
+    name: 'round',
+    parameters: ['number', 'integer'],
+    nulls: 'strict',
+    duckdb: { 1: 'round({0})', 2: 'round({0}, cast({1} as integer))' },
+  },
+  { name: 'power', synonyms: 'pow', parameters: ['float'], returns: FLOAT, nulls: 'strict', duckdb: 'pow({*})' },
+  { name: 'abs', parameters: ['number'], returns: typeOfFirst, nulls: 'strict', duckdb: 'abs({0})' },
 
   {
     name: 'concat',
@@ -55,6 +74,28 @@ export const SCALARS: readonly SqlFunction[] = [
   ...alike('array_to_string array_join', { returns: TEXT, concatenation: { of: 'array', skipsNullIn: 'all' } }),
 
   { name: 'array', synonyms: 'array_construct', returns: { family: 'array' }, nulls: 'never' },
+  {
+    name: 'generate_series',
+    synonyms: 'sequence generate_array generate_date_array generate_timestamp_array',
+    returns: { family: 'array' },
+  },
+  { name: 'json_extract', synonyms: 'json_query get_path json_extract_path', returns: { family: 'json' } },
+  {
+    name: 'json_extract_scalar',
+    synonyms: 'json_value get_json_object json_extract_path_text jsonextractstring',
+    returns: TEXT,
+  },
+  {
+    name: 'parse_json',
+    synonyms: 'try_parse_json json_parse to_variant',
+    parameters: ['json'],
+    returns: { family: 'json' },
+    duckdb: { 1: '{0}' },
+  },
+  {
+    name: 'json_object',
+    synonyms: 'object_construct object_construct_keep_null json_build_object jsonb_build_object named_struct',
+  },
   ...alike('row struct', { returns: { family: 'struct' }, nulls: 'never' }),
   ...alike(
     `unnest explode explode_outer posexplode flatten arrayjoin jsonb_array_elements json_array_elements
@@ -62,12 +103,13 @@ export const SCALARS: readonly SqlFunction[] = [
     { role: 'generator' },
   ),
 
-  { name: 'random', synonyms: 'rand', returns: FLOAT, nulls: 'never', volatility: 'random' },
+  { name: 'random', synonyms: 'rand', returns: FLOAT, nulls: 'never', volatility: 'random', duckdb: 'random()' },
   {
     name: 'uuid',
     synonyms: 'newid gen_random_uuid uuid_generate_v4 uuid_string generate_uuid generateuuidv4 sys_guid',
     nulls: 'never',
     volatility: 'random',
+    duckdb: 'uuid()',
   },
-  { name: 'nextval', nulls: 'never', volatility: 'random' },
+  { name: 'nextval', returns: INTEGER, nulls: 'never', volatility: 'random', duckdb: 'hash(uuid()) >> 2' },
 ];

@@ -1,7 +1,7 @@
 import type { DialectName } from '../../dialects/dialect';
 import type { Expr } from '../expr';
 import type { TimeUnit } from '../time-unit';
-import type { SqlType } from '../types/type';
+import type { SqlType, TypeFamily } from '../types/type';
 
 /** One function or operator of the catalogue. A fact that is left out is unknown. */
 export interface SqlFunction {
@@ -14,6 +14,8 @@ export interface SqlFunction {
   readonly variants?: string;
   /** An `aggregate` makes one value of many rows, and a `generator` many rows of one value. Otherwise it is scalar. */
   readonly role?: 'aggregate' | 'window' | 'generator';
+  /** The type of each argument, where the last stands for all that follow. Those marked `same` share one type. */
+  readonly parameters?: readonly (TypeFamily | 'number' | 'same' | 'any')[];
   readonly returns?: SqlType | ((args: readonly Expr[]) => SqlType | undefined);
   /**
    * `strict` is NULL exactly where an argument is. `lenient` is NULL only where one is, but perhaps not then.
@@ -25,6 +27,11 @@ export interface SqlFunction {
   readonly volatility?: 'clock' | 'random';
   /** It never falls as its first argument grows, and is the same throughout each of these units of it. */
   readonly monotonicIn?: TimeUnit | 'value';
+  /**
+   * Its exact spelling in DuckDB, with `{0}` for an argument and `{*}` for all, perhaps by the number of arguments.
+   * That of an aggregate is one call. With none, a rehearsal gives it a stand-in.
+   */
+  readonly duckdb?: string | Readonly<Record<number, string>>;
   readonly hash?: Hashing;
   readonly concatenation?: Concatenation;
 }
@@ -49,5 +56,9 @@ export const alike = (names: string, facts: Omit<SqlFunction, 'name'>): SqlFunct
     .trim()
     .split(/\s+/)
     .map((name) => ({ name, ...facts }));
+
+/** Functions that differ only in name, and that DuckDB has under the same. */
+export const standard = (names: string, facts: Omit<SqlFunction, 'name'>): SqlFunction[] =>
+  alike(names, facts).map((each) => ({ ...each, duckdb: `${each.name}({*})` }));
 
 export const typeOfFirst = ([first]: readonly Expr[]): SqlType | undefined => first?.type;

@@ -14,6 +14,7 @@ export const TIME_FUNCTIONS: readonly SqlFunction[] = [
     ...clock,
   },
   { name: 'current_date', synonyms: 'today curdate utc_date', variants: 'utc_date', returns: DATE, ...clock },
+  { name: 'yesterday', returns: DATE, ...clock },
   { name: 'current_time', synonyms: 'localtime', returns: { family: 'time' }, ...clock },
 
   // Lowering brings every spelling to these four, and gives the first two their type.
@@ -27,8 +28,22 @@ export const TIME_FUNCTIONS: readonly SqlFunction[] = [
     nulls: 'strict',
   },
 
-  { name: 'toyyyymmdd', returns: INTEGER, nulls: 'strict', monotonicIn: 'day' },
-  { name: 'toyyyymm', returns: INTEGER, nulls: 'strict', monotonicIn: 'month' },
+  {
+    name: 'toyyyymmdd',
+    parameters: ['timestamp'],
+    returns: INTEGER,
+    nulls: 'strict',
+    monotonicIn: 'day',
+    duckdb: "strftime({0}, '%Y%m%d')",
+  },
+  {
+    name: 'toyyyymm',
+    parameters: ['timestamp'],
+    returns: INTEGER,
+    nulls: 'strict',
+    monotonicIn: 'month',
+    duckdb: "strftime({0}, '%Y%m')",
+  },
   ...alike('date to_date', { returns: DATE, monotonicIn: 'day' }),
   ...alike('make_date last_day', { returns: DATE }),
   ...alike(

@@ -1,0 +1,88 @@
+// The process in which DuckDB runs. A project's SQL reaches it, so it can touch nothing but its own memory.
+import type { DuckDBConnection, DuckDBInstance, DuckDBPreparedStatement } from '@duckdb/node-api';
+import type { Command, Rows } from '../../rehearsal/engine';
+import type { Reply, Request } from './messages';
+
+const SETTINGS = {
+  threads: '1',
+  memory_limit: '512MB',
+  temp_directory: '',
+  enable_external_access: 'false',
+  autoinstall_known_extensions: 'false',
+  autoload_known_extensions: 'false',
+  allow_community_extensions: 'false',
+};
+
+/** DuckDB refuses a time zone at creation. Its optimizer costs more than it saves on a few rows. */
+const SET_UP = "set TimeZone = 'UTC'; pragma disable_optimizer; set lock_configuration = true";
+
+const MOST_ROWS = 100_000;
+
+class Session {
+  private readonly prepared = new Map<string, DuckDBPreparedStatement>();
+
+  constructor(
+    private readonly instance: DuckDBInstance,
+    private readonly connection: DuckDBConnection,
+  ) {}
+
+  async run({ sql, parameters }: Command): Promise<Rows> {
+    const reader = parameters
+      ? await this.runPrepared(sql, parameters)
+      : await this.connection.runAndReadUntil(sql, MOST_ROWS + 1);
+    if (reader.currentRowCount > MOST_ROWS) throw new Error(`Out of Memory: a result has over ${MOST_ROWS} rows.`);
+    return reader.getRows().map((row) => row.map((value) => (value === null ? null : String(value))));
+  }
+
+  private async runPrepared(sql: string, parameters: Readonly<Record<string, string>>) {
+    const statement = this.prepared.get(sql) ?? (await this.connection.prepare(sql));
+    this.prepared.set(sql, statement);
+    for (let index = 1; index <= statement.parameterCount; index++) {
+      statement.bindVarchar(index, parameters[statement.parameterName(index)] ?? '');
+    }
+    return statement.runAndReadUntil(MOST_ROWS + 1);
+  }
+
+  close(): void {
+    for (const statement of this.prepared.values()) statement.destroySync();
+    this.connection.closeSync();
+    this.instance.closeSync();
+  }
+}
+
+let session: Session | undefined;
+
+async function open(): Promise<Reply> {
+  session?.close();
+  try {
+    const { DuckDBInstance } = await import('@duckdb/node-api');
+    const instance = await DuckDBInstance.create(':memory:', SETTINGS);
+    const connection = await instance.connect();
+    await connection.run(SET_UP);
+    session = new Session(instance, connection);
+    return { results: [] };
+  } catch (error) {
+    return { error: 'unavailable', message: firstLineOf(error) };
+  }
+}
+
+async function run(commands: readonly Command[]): Promise<Reply> {
+  const results = [];
+  try {
+    for (const command of commands) results.push((await session?.run(command)) ?? []);
+    return { results };
+  } catch (error) {
+    const message = firstLineOf(error);
+    return { error: message.includes('Out of Memory') ? 'memory' : 'sql', message };
+  }
+}
+
+const firstLineOf = (error: unknown): string =>
+  (error instanceof Error ? error.message : String(error)).split('\n')[0] ?? '';
+
+process.on('message', (request: Request) => {
+  void (request.kind === 'open' ? open() : run(request.commands)).then((reply) => process.send?.(reply));
+});
+
+// A query may still be running on another thread, and a plain exit would wait for it.
+process.on('disconnect', () => process.kill(process.pid, 'SIGKILL'));

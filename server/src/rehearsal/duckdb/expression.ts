@@ -1,0 +1,235 @@
+// Prints a value. Each operand is converted to the type that its place needs, so that DuckDB accepts any engine's SQL.
+import { holdsPlaceholder } from '../../base/unknown';
+import { defaultNullOrder } from '../../dialects/ordering';
+import type { Column } from '../../semantic/column';
+import {
+  conjunctsOf,
+  type Case,
+  type Cast,
+  type Expr,
+  type Interval,
+  type Literal,
+  type SortKey,
+} from '../../semantic/expr';
+import type { Source } from '../../semantic/relation';
+import {
+  BOOLEAN,
+  FLOAT,
+  INTEGER,
+  INTERVAL,
+  isTemporal,
+  NULL_TYPE,
+  TEXT,
+  type SqlType,
+} from '../../semantic/types/type';
+import { NotRun, unsupported } from '../not-run';
+import { printCall } from './calls';
+import type { Printer } from './printer';
+import { notRunFor, printQuery } from './query';
+import { standIn } from './stand-ins';
+import { as, converted, heldAs, inSharedType, quoted, typedLiteral, typeName, type Printed } from './values';
+
+const JSON_TYPE: SqlType = { family: 'json' };
+
+/** Aliases that use aliases are written out, which can double the text at each step. */
+const LONGEST = 500_000;
+
+export function printExpr(printer: Printer, expr: Expr): Printed {
+  const printed = printer.surroundings.replacementOf?.(expr, printer) ?? printByKind(printer, expr);
+  if (printed.sql.length > LONGEST)
+    throw new NotRun(
+      'limit',
+      'One expression is too long once its aliases are written out.',
+      'Split it over several CTEs.',
+    );
+  return printed;
+}
+
+export const printAs = (printer: Printer, expr: Expr, type: SqlType): string =>
+  converted(printExpr(printer, expr), type);
+
+export const printCondition = (printer: Printer, condition: Expr): string =>
+  conjunctsOf(condition)
+    .map((each) => printAs(printer, each, BOOLEAN))
+    .join(' and ');
+
+export const printSortKeys = (printer: Printer, keys: readonly SortKey[]): string =>
+  keys
+    .map(({ expr, isDescending, nulls }) => {
+      const place = nulls ?? defaultNullOrder(printer.surroundings.dialect, isDescending) ?? 'last';
+      return `${printExpr(printer, expr).sql} ${isDescending ? 'desc' : 'asc'} nulls ${place}`;
+    })
+    .join(', ');
+
+function printByKind(printer: Printer, expr: Expr): Printed {
+  switch (expr.kind) {
+    case 'column':
+      return printColumn(printer, expr.column, expr.source);
+    case 'literal':
+      return printLiteral(expr);
+    case 'call':
+      return printCall(printer, expr);
+    case 'cast':
+      return printCast(printer, expr);
+    case 'case':
+      return printCase(printer, expr);
+    case 'interval':
+      return printInterval(printer, expr);
+    case 'field': {
+      const operand = printExpr(printer, expr.operand);
+      if (operand.type.family !== 'json') printer.surroundings.noteStandIn(expr, `.${expr.name}`);
+      return printPath(operand, expr.key);
+    }
+    case 'named':
+      return printExpr(printer, expr.value);
+    case 'row':
+      return printObject(expr.columns.list.map((column) => [column.key, printColumn(printer, column)]));
+    case 'subquery': {
+      const { sql, types } = printQuery(printer, expr.query);
+      if (types.length === 1) return { sql: `(${sql})`, type: types[0] ?? TEXT };
+      return { sql: `(select to_json(r) from (${sql}) as r)`, type: JSON_TYPE };
+    }
+    case 'word':
+      return { sql: quoted(expr.word), type: TEXT };
+    case 'parameter':
+      throw new NotRun('unknown-value', `The value of ${expr.name} is not known.`, 'Give it a value in the script.');
+    case 'lambda':
+      throw unsupported('This lambda');
+    case 'opaque':
+      throw notRunFor(expr);
+  }
+}
+
+export function printColumn(printer: Printer, column: Column, source?: Source): Printed {
+  if (source) return printColumnOf(printer, source, column);
+  const known = printer.columns.get(column);
+  if (known) return known;
+  if (column.kind === 'passed') return printColumn(printer, column.column, column.source);
+  if (column.kind === 'merged' && column.by === 'full join') {
+    const { sqls, type } = inSharedType(column.columns.map((side) => printColumn(printer, side)));
+    return { sql: `coalesce(${sqls.join(', ')})`, type };
+  }
+  if (column.kind !== 'computed') return printCandidate(printer, column);
+  const printed = printExpr(printer, column.expr);
+  printer.columns.set(column, printed);
+  return printed;
+}
+
+function printColumnOf(printer: Printer, source: Source, column: Column): Printed {
+  const printed = printer.sources.get(source)?.columnOf(column);
+  if (!printed) throw notFound(column);
+  const { dialect, joinsGiveNulls } = printer.surroundings;
+  const takesDefault =
+    source.isOptional && dialect.defaultsInPlaceOfNull && !joinsGiveNulls && column.nullability.kind === 'never';
+  return takesDefault ? orDefault(printed) : printed;
+}
+
+/** ClickHouse's value in place of NULL. */
+export function orDefault({ sql, type }: Printed): Printed {
+  const text = isTemporal(type) ? '1970-01-01' : type.family === 'text' ? '' : type.family === 'array' ? '[]' : '0';
+  return { sql: `coalesce(${sql}, ${typedLiteral(text, type)})`, type };
+}
+
+/** A name that an alias or the elements of an array may have. The first that is in view is taken. */
+function printCandidate(printer: Printer, column: Column): Printed {
+  for (const candidate of column.kind === 'unresolved' ? column.candidates : []) {
+    if (candidate.kind === 'computed') return printColumn(printer, candidate);
+    const source = [...printer.sources.keys()].findLast(({ columns }) => columns.find(column) === candidate);
+    if (source) return printColumnOf(printer, source, candidate);
+  }
+  throw notFound(column);
+}
+
+function notFound(column: Column): NotRun {
+  if (column.kind === 'unresolved' && column.cause === 'missing')
+    return new NotRun('invalid-sql', column.reason, 'Correct the name.');
+  const reason = column.kind === 'unresolved' ? column.reason : `It is not known where ${column.name} comes from.`;
+  return new NotRun(
+    'unknown-value',
+    reason,
+    'Qualify the column with its table, or document the columns of that table.',
+  );
+}
+
+const LARGEST_BIGINT = 2n ** 63n - 1n;
+
+function printLiteral({ form, value }: Literal): Printed {
+  if (form === 'null') return { sql: 'null', type: NULL_TYPE };
+  if (form === 'boolean') return { sql: value === 'true' ? 'true' : 'false', type: BOOLEAN };
+  const digits = value.replaceAll('_', '');
+  if (form === 'number' && /^-?\d+$/.test(digits) && BigInt(digits.replace('-', '')) <= LARGEST_BIGINT)
+    return { sql: `(${digits})::bigint`, type: INTEGER };
+  if (form === 'number' && /^-?(?:\d+\.?\d*|\.\d+)(?:e[-+]?\d+)?$/i.test(digits))
+    return { sql: `'${digits}'::double`, type: FLOAT };
+  // What is left of the numbers are bytes, such as 0xAB.
+  return { sql: `${quoted(form === 'number' ? value.toLowerCase() : value)}::varchar`, type: TEXT };
+}
+
+function printCast(printer: Printer, cast: Cast): Printed {
+  const { operand, isSafe, modifiers } = cast;
+  const type = heldAs(cast.type);
+  if (modifiers.length > 0) return as(standIn(printer, cast, 'cast'), type);
+  if (operand.kind === 'literal' && isTemporal(type) && holdsPlaceholder(operand.value)) {
+    const known = printer.surroundings.replacementOf?.(operand, printer);
+    if (!known) throw notRunFor({ isPlaceholder: true, text: operand.value });
+  }
+  const value = printExpr(printer, operand);
+  if (isSafe && value.type.family === 'text' && operand.kind === 'literal')
+    return { sql: `try_cast(${value.sql} as ${typeName(type)})`, type };
+  // An array with no type of element keeps its own.
+  if (cast.type.family === 'array' && !cast.type.element && value.type.family !== 'text')
+    return value.type.family === 'array' || value.type.family === 'json'
+      ? value
+      : as(value, { family: 'array', element: value.type });
+  const scale = type.family === 'decimal' ? type.scale : undefined;
+  if (scale === 0) return as(value, INTEGER);
+  return scale === undefined ? as(value, type) : { sql: `round(${converted(value, type)}, ${scale})`, type };
+}
+
+function printCase(printer: Printer, { operand, branches, otherwise }: Case): Printed {
+  const subject = operand && printExpr(printer, operand);
+  const tests = branches.map(({ when }) =>
+    subject ? inSharedType([subject, printExpr(printer, when)]).sqls.join(' = ') : printAs(printer, when, BOOLEAN),
+  );
+  const results = [...branches.map(({ result }) => result), ...(otherwise ? [otherwise] : [])];
+  const { sqls, type } = inSharedType(results.map((result) => printExpr(printer, result)));
+  const arms = tests.map((test, index) => `when ${test} then ${sqls[index] ?? 'null'}`);
+  return { sql: `case ${arms.join(' ')}${otherwise ? ` else ${sqls.at(-1) ?? 'null'}` : ''} end`, type };
+}
+
+const SECONDS_IN = {
+  microsecond: 1e-6,
+  millisecond: 1e-3,
+  second: 1,
+  minute: 60,
+  hour: 3600,
+  day: 86_400,
+  week: 604_800,
+};
+const MONTHS_IN = { month: 1, quarter: 3, year: 12 };
+
+function printInterval(printer: Printer, { amount, unit }: Interval): Printed {
+  if (!unit) return { sql: `try_cast(${printAs(printer, amount, TEXT)} as interval)`, type: INTERVAL };
+  const count = printAs(printer, amount, FLOAT);
+  const isCalendar = unit === 'month' || unit === 'quarter' || unit === 'year';
+  const sql = isCalendar
+    ? `to_months(cast(${count} * ${MONTHS_IN[unit]} as integer))`
+    : `to_seconds(${count} * ${SECONDS_IN[unit]})`;
+  return { sql, type: INTERVAL };
+}
+
+/** A path into a value that is not semi-structured stands for that value. */
+export function printPath(operand: Printed, key: string): Printed {
+  if (operand.type.family !== 'json') return operand;
+  return {
+    sql: `nullif(json_extract(${operand.sql}, ${quoted(`$.${JSON.stringify(key.toLowerCase())}`)}), 'null')`,
+    type: JSON_TYPE,
+  };
+}
+
+export function printObject(entries: readonly (readonly [key: string, value: Printed])[]): Printed {
+  return {
+    sql: `json_object(${entries.map(([key, { sql }]) => `${quoted(key.toLowerCase())}, ${sql}`).join(', ')})`,
+    type: JSON_TYPE,
+  };
+}

@@ -1,0 +1,223 @@
+// Operators, and the functions whose treatment of NULL or of whole numbers differs from engine to engine.
+import { valueTraitsOf } from '../../dialects/value-traits';
+import { isCall, type Call, type Expr } from '../../semantic/expr';
+import { skipsNull } from '../../semantic/functions/catalogue';
+import { BOOLEAN, FLOAT, INTEGER, INTERVAL, isNumeric, isTemporal, TEXT, TIMESTAMP } from '../../semantic/types/type';
+import { unsupported } from '../not-run';
+import { forNames, type CallPrinter } from './call-printer';
+import { printAs, printExpr } from './expression';
+import { columnAt, type Printer } from './printer';
+import { printQuery, reshaped } from './query';
+import { as, converted, inSharedType, sharedType, type Printed } from './values';
+
+const truth = (sql: string): Printed => ({ sql: `(${sql})`, type: BOOLEAN });
+
+const printArgs = (printer: Printer, args: readonly Expr[]): Printed[] => args.map((arg) => printExpr(printer, arg));
+
+const cellsOf = (expr: Expr): readonly Expr[] => (isCall(expr, 'row', 'tuple') ? expr.args : [expr]);
+
+/** Two values, or two rows of values, each pair in one type. */
+function printPair(printer: Printer, left: Expr, right: Expr): string[] {
+  const others = cellsOf(right);
+  if (cellsOf(left).length !== others.length) return inSharedType(printArgs(printer, [left, right])).sqls;
+  const pairs = cellsOf(left).map(
+    (cell, index) => inSharedType(printArgs(printer, [cell, others[index] ?? cell])).sqls,
+  );
+  return [0, 1].map((side) => `(${pairs.map((pair) => pair[side]).join(', ')})`);
+}
+
+const comparison: CallPrinter = (printer, { name, args: [left, right] }) => {
+  if (!left || !right) return undefined;
+  if (!isCall(right, 'any', 'all', 'some')) return truth(printPair(printer, left, right).join(` ${name} `));
+  const [values] = right.args;
+  if (!values) return undefined;
+  const value = printExpr(printer, left);
+  const rows =
+    values.kind === 'subquery'
+      ? reshaped(printQuery(printer, values.query), [value.type])
+      : `select unnest(${printAs(printer, values, { family: 'array', element: value.type })})`;
+  return truth(`${value.sql} ${name} ${right.name} (${rows})`);
+};
+
+const between: CallPrinter = (printer, { name, args }) => {
+  const [value = '', low = '', high = ''] = inSharedType(printArgs(printer, args)).sqls;
+  return truth(`${value} ${name} ${low} and ${high}`);
+};
+
+const membership: CallPrinter = (printer, { name, args: [tested, ...items] }) => {
+  const [first] = items;
+  if (!tested || !first) return undefined;
+  const negation = name === 'not in' ? 'not ' : '';
+  if (first.kind === 'subquery' && items.length === 1) return truth(negation + printInQuery(printer, tested, first));
+  if (isCall(first, 'unnest') && first.args[0]) {
+    const value = printExpr(printer, tested);
+    return truth(
+      `${negation}list_contains(${printAs(printer, first.args[0], { family: 'array', element: value.type })}, ${value.sql})`,
+    );
+  }
+  if (cellsOf(tested).length > 1)
+    return truth(`${negation}(${items.map((item) => printPair(printer, tested, item).join(' = ')).join(' or ')})`);
+  const [value = '', ...list] = inSharedType(printArgs(printer, [tested, ...items])).sqls;
+  return truth(`${value} ${name} (${list.join(', ')})`);
+};
+
+function printInQuery(printer: Printer, tested: Expr, { query }: Extract<Expr, { kind: 'subquery' }>): string {
+  const rows = printQuery(printer, query);
+  const cells = printArgs(printer, rows.types.length > 1 ? cellsOf(tested) : [tested]);
+  const types = cells.map(({ type }, index) => sharedType([type, rows.types[index] ?? type]));
+  const values = cells.map((cell, index) => converted(cell, types[index] ?? cell.type));
+  const list = `(${reshaped(rows, types)})`;
+  if (values.length === 1 && !valueTraitsOf(printer.surroundings.dialect).inSkipsNull)
+    return `(${values.join()} in ${list})`;
+  const alias = printer.newName('r');
+  return `exists (select 1 from ${list} as ${alias} where ${values.map((value, index) => `${alias}.${columnAt(index)} = ${value}`).join(' and ')})`;
+}
+
+const connective: CallPrinter = (printer, { name, args }) =>
+  truth(args.map((arg) => printAs(printer, arg, BOOLEAN)).join(` ${name} `));
+
+const nullTest: CallPrinter = (printer, { name, args: [value] }) =>
+  value && truth(`${printExpr(printer, value).sql} ${name}`);
+
+const truthTest: CallPrinter = (printer, { name, args: [value] }) =>
+  value && truth(`${printAs(printer, value, BOOLEAN)} ${name}`);
+
+const pattern: CallPrinter = (printer, { name, args }) => {
+  if (args.some((arg) => isCall(arg, 'any', 'all'))) return undefined;
+  const [value = '', like = '', escape] = args.map((arg) => printAs(printer, arg, TEXT));
+  return truth(`${value} ${name} ${like}${escape === undefined ? '' : ` escape ${escape}`}`);
+};
+
+const asNumber = (value: Printed): Printed =>
+  isNumeric(value.type) ? value : as(value, value.type.family === 'boolean' ? INTEGER : FLOAT);
+
+function printTimeStep(printer: Printer, operator: string, left: Printed, right: Printed): Printed | undefined {
+  const isInterval = ({ type }: Printed): boolean => type.family === 'interval';
+  if (isInterval(left) && !isTemporal(right.type)) {
+    return {
+      sql: `(${left.sql} ${operator} ${converted(right, operator === '+' || operator === '-' ? INTERVAL : FLOAT)})`,
+      type: INTERVAL,
+    };
+  }
+  if (operator === '*' && isInterval(right)) return printTimeStep(printer, operator, right, left);
+  if (operator !== '+' && operator !== '-') return undefined;
+  if (!isTemporal(left.type) && !isInterval(right)) return undefined;
+  if (isTemporal(right.type)) {
+    const areDates = left.type.family === 'date' && right.type.family === 'date';
+    const { sqls } = inSharedType([left, right]);
+    return { sql: `(${sqls.join(' - ')})`, type: areDates ? INTEGER : INTERVAL };
+  }
+  if (left.type.family === 'date' && !isInterval(right))
+    return { sql: `(${left.sql} ${operator} cast(${converted(right, INTEGER)} as integer))`, type: left.type };
+  const countsSeconds = !isInterval(right) && valueTraitsOf(printer.surroundings.dialect).addsSecondsToTimes;
+  const distance = countsSeconds ? `to_seconds(${converted(right, FLOAT)})` : converted(right, INTERVAL);
+  return { sql: `(${converted(left, TIMESTAMP)} ${operator} ${distance})`, type: TIMESTAMP };
+}
+
+function printStep(printer: Printer, operator: string, left: Printed, right: Printed): Printed {
+  const timeStep = printTimeStep(printer, operator, left, right);
+  if (timeStep) return timeStep;
+  const { dialect } = printer.surroundings;
+  const joinsText =
+    operator === '+' && dialect.syntax.transactSql && left.type.family === 'text' && right.type.family === 'text';
+  if (joinsText) return { sql: `(${left.sql} || ${right.sql})`, type: TEXT };
+  const {
+    sqls: [a = '', b = ''],
+    type,
+  } = inSharedType([asNumber(left), asNumber(right)]);
+  // Real rows would not divide by zero, or else the load would have stopped long ago.
+  if (operator === '%') return { sql: `(${a} % nullif(${b}, 0))`, type };
+  if (
+    operator === 'div' ||
+    (operator === '/' && type.family === 'integer' && valueTraitsOf(dialect).dividesWholeNumbers)
+  ) {
+    return { sql: `cast(trunc(${a} / nullif(${b}, 0)) as bigint)`, type: INTEGER };
+  }
+  return operator === '/' ? { sql: `(${a} / nullif(${b}, 0))`, type: FLOAT } : { sql: `(${a} ${operator} ${b})`, type };
+}
+
+const arithmetic: CallPrinter = (printer, { name, args }) => {
+  const [first, ...rest] = printArgs(printer, args);
+  if (!first) return undefined;
+  if (rest.length > 0) return rest.reduce((left, right) => printStep(printer, name, left, right), first);
+  const value = first.type.family === 'interval' ? first : asNumber(first);
+  return { ...value, sql: `(- ${value.sql})` };
+};
+
+const leavesNullOut = (printer: Printer, { definition }: Call): boolean =>
+  definition?.concatenation !== undefined && skipsNull(definition.concatenation, printer.surroundings.dialect);
+
+const concatenation: CallPrinter = (printer, call) => {
+  const values = printArgs(printer, call.args);
+  if (values.every(({ type }) => type.family === 'array')) {
+    const { sqls, type } = inSharedType(values);
+    return { sql: `(${sqls.join(' || ')})`, type };
+  }
+  const texts = values.map((value) => converted(value, TEXT));
+  return {
+    sql: leavesNullOut(printer, call) ? `concat(${texts.join(', ')})` : `(${texts.join(' || ')})`,
+    type: TEXT,
+  };
+};
+
+const separated: CallPrinter = (printer, call) => {
+  const [separator = "''", ...texts] = call.args.map((arg) => printAs(printer, arg, TEXT));
+  const sql = leavesNullOut(printer, call)
+    ? `concat_ws(${separator}, ${texts.join(', ')})`
+    : `(${texts.join(` || ${separator} || `)})`;
+  return { sql, type: TEXT };
+};
+
+const extreme: CallPrinter = (printer, { name, args, spelling }) => {
+  const { sqls, type } = inSharedType(printArgs(printer, args));
+  const sql = `${name}(${sqls.join(', ')})`;
+  if (valueTraitsOf(printer.surroundings.dialect).greatestSkipsNull || spelling.endsWith('ignore_nulls'))
+    return { sql, type };
+  return { sql: `case when ${sqls.map((each) => `${each} is not null`).join(' and ')} then ${sql} end`, type };
+};
+
+/** `multiIf(c1, v1, c2, v2, otherwise)` and `decode(x, k1, v1, k2, v2, otherwise)`. */
+function printChoices(printer: Printer, choices: readonly Expr[], test: (when: Expr) => string): Printed {
+  const hasOtherwise = choices.length % 2 === 1;
+  const isResult = (index: number): boolean => index % 2 === 1 || index === choices.length - 1;
+  const { sqls, type } = inSharedType(
+    printArgs(
+      printer,
+      choices.filter((_, index) => isResult(index)),
+    ),
+  );
+  const arms = choices
+    .filter((_, index) => !isResult(index))
+    .map((when, index) => `when ${test(when)} then ${sqls[index] ?? 'null'}`);
+  return { sql: `case ${arms.join(' ')}${hasOtherwise ? ` else ${sqls.at(-1) ?? 'null'}` : ''} end`, type };
+}
+
+const choice: CallPrinter = (printer, { args }) =>
+  args.length > 1 ? printChoices(printer, args, (when) => printAs(printer, when, BOOLEAN)) : undefined;
+
+const decode: CallPrinter = (printer, { args: [subject, ...choices] }) =>
+  subject && choices.length > 1
+    ? printChoices(printer, choices, (when) => printPair(printer, subject, when).join(' is not distinct from '))
+    : undefined;
+
+export const OPERATOR_PRINTERS: Readonly<Record<string, CallPrinter>> = {
+  ...forNames(['=', '<>', '<', '<=', '>', '>=', 'is distinct from', 'is not distinct from'], comparison),
+  ...forNames(['between', 'not between'], between),
+  ...forNames(['in', 'not in'], membership),
+  ...forNames(['and', 'or'], connective),
+  ...forNames(['is null', 'is not null'], nullTest),
+  ...forNames(['is true', 'is not true', 'is false', 'is not false'], truthTest),
+  ...forNames(['like', 'not like', 'ilike', 'not ilike'], pattern),
+  ...forNames(['+', '-', '*', '/', '%', 'div'], arithmetic),
+  ...forNames(['||', 'concat'], concatenation),
+  ...forNames(['greatest', 'least'], extreme),
+  ...forNames(['if', 'multiif'], choice),
+  concat_ws: separated,
+  decode,
+  not: (printer, { args: [value] }) => value && truth(`not ${printAs(printer, value, BOOLEAN)}`),
+  exists: (printer, { args: [rows] }: Call) =>
+    rows?.kind === 'subquery' ? truth(`exists (${printQuery(printer, rows.query).sql})`) : undefined,
+  '(+)': () => {
+    throw unsupported('An outer join by (+)');
+  },
+};

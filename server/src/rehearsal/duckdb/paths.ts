@@ -1,0 +1,101 @@
+// Building arrays and structs, and reading into them.
+import { isCall, numberIn, type Call, type Expr } from '../../semantic/expr';
+import { INTEGER, TEXT } from '../../semantic/types/type';
+import type { CallPrinter } from './call-printer';
+import { printAs, printExpr, printObject, printPath } from './expression';
+import { columnAt } from './printer';
+import { printQuery } from './query';
+import { as, heldAs, inSharedType, typeName } from './values';
+
+const READS_TEXT = ['->>', '#>>', 'json_extract_scalar'];
+
+/** The keys by which a call reads into its first argument. Undefined for any other call, and for keys that vary. */
+export function pathOf({ name, args: [, ...steps] }: Call): string[] | undefined {
+  if (!['[]', '->', '#>', 'json_extract', ...READS_TEXT].includes(name) || steps.length === 0) return undefined;
+  const written = steps.map((step) =>
+    isCall(step, 'offset', 'safe_offset', 'ordinal', 'safe_ordinal') ? step.args[0] : step,
+  );
+  const texts = written.flatMap((step) => (step?.kind === 'literal' ? step.value : []));
+  if (texts.length < steps.length) return undefined;
+  return name === '[]' ? texts : texts.flatMap((text) => text.split(/[$.[\]{},"']+/).filter(Boolean));
+}
+
+function printElement(list: string, index: Expr, position: string, countsFromOne: boolean): string {
+  const startsAtOne =
+    isCall(index, 'ordinal', 'safe_ordinal') || (countsFromOne && !isCall(index, 'offset', 'safe_offset'));
+  return `${list}[${position}${startsAtOne ? '' : ' + 1'}]`;
+}
+
+const read: CallPrinter = (printer, call) => {
+  const [container, index] = call.args;
+  if (!container || !index) return undefined;
+  const value = printExpr(printer, container);
+  if (value.type.family === 'array' && call.name === '[]') {
+    const position = printAs(
+      printer,
+      (index.kind === 'call' && index.name.endsWith('offset') && index.args[0]) || index,
+      INTEGER,
+    );
+    const countsFromOne =
+      !printer.surroundings.dialect.syntax.colonPaths && !printer.surroundings.dialect.syntax.impliedUnnest;
+    return { sql: printElement(value.sql, index, position, countsFromOne), type: heldAs(value.type.element) };
+  }
+  const path = pathOf(call);
+  if (!path || value.type.family !== 'json') return undefined;
+  const found = path.reduce((of, key) => {
+    const byKey = printPath(of, key);
+    // Made-up rows hold an element of an array under its number.
+    return /^\d+$/.test(key)
+      ? { ...byKey, sql: `coalesce(${byKey.sql}, json_extract(${of.sql}, ${Number(key)}))` }
+      : byKey;
+  }, value);
+  return READS_TEXT.includes(call.name) ? as(found, TEXT) : found;
+};
+
+const array: CallPrinter = (printer, { args }) => {
+  const [rows] = args;
+  if (rows?.kind === 'subquery' && args.length === 1) {
+    const { sql, types } = printQuery(printer, rows.query);
+    const [item, element] =
+      types.length === 1 && types[0] ? [`r.${columnAt(0)}`, types[0]] : ['to_json(r)', { family: 'json' } as const];
+    return {
+      sql: `(select coalesce(list(${item} order by ${item}), []) from (${sql}) as r)`,
+      type: { family: 'array', element },
+    };
+  }
+  const { sqls, type } = inSharedType(args.map((arg) => printExpr(printer, arg)));
+  const listType = { family: 'array', element: type.family === 'null' ? TEXT : type } as const;
+  return { sql: `cast([${sqls.join(', ')}] as ${typeName(listType)})`, type: listType };
+};
+
+function fieldNameOf(arg: Expr, index: number): string {
+  if (arg.kind === 'named' || arg.kind === 'field') return arg.key;
+  return arg.kind === 'column' ? arg.column.key : String(index + 1);
+}
+
+const struct: CallPrinter = (printer, { args }) =>
+  printObject(args.map((arg, index) => [fieldNameOf(arg, index), printExpr(printer, arg)]));
+
+/** Keys and values in turn. */
+const object: CallPrinter = (printer, { args }) => {
+  const keys = args.filter((_, index) => index % 2 === 0);
+  if (args.length % 2 === 1 || !keys.every((key) => key.kind === 'literal' && numberIn(key) === undefined))
+    return undefined;
+  return printObject(
+    keys.map((key, index) => [key.kind === 'literal' ? key.value : '', printExpr(printer, args[2 * index + 1] ?? key)]),
+  );
+};
+
+export const PATH_PRINTERS: Readonly<Record<string, CallPrinter>> = {
+  '[]': read,
+  '->': read,
+  '->>': read,
+  '#>': read,
+  '#>>': read,
+  json_extract: read,
+  json_extract_scalar: read,
+  array,
+  row: struct,
+  struct,
+  json_object: object,
+};

@@ -1,0 +1,65 @@
+import type { Dialect } from '../../dialects/dialect';
+import type { Column } from '../../semantic/column';
+import type { Expr } from '../../semantic/expr';
+import type { Query, Scan, Source } from '../../semantic/relation';
+import type { SqlType } from '../../semantic/types/type';
+import type { Printed } from './values';
+
+/** Rows whose columns are named by position: `c0`, `c1` and so on. */
+export interface PrintedRows {
+  /** A query, or the name of a table. */
+  readonly sql: string;
+  readonly types: readonly SqlType[];
+}
+
+export const columnAt = (index: number): string => `c${index}`;
+
+/** What the SQL reads from outside itself. */
+export interface Surroundings {
+  readonly dialect: Dialect;
+  /** The name or the bracketed query that stands for a table, with its columns in the order of the scan's. */
+  tableOf(scan: Scan, printer: Printer): PrintedRows;
+  /** Anything to print in place of an expression, such as the value of a parameter. */
+  replacementOf?(expr: Expr, printer: Printer): Printed | undefined;
+  /** Is told of each expression that has no exact translation, by the name of its function. */
+  noteStandIn(expr: Expr, name: string): void;
+  /** ClickHouse's `join_use_nulls` is on. */
+  readonly joinsGiveNulls?: boolean;
+}
+
+/** An entry of FROM as it was printed. */
+export interface PrintedSource {
+  readonly alias: string;
+  /** Undefined for a column that it does not have. */
+  columnOf(column: Column): Printed | undefined;
+}
+
+/**
+ * The state of printing one statement. No name from the project's SQL is ever printed, and its strings are quoted, so
+ * that SQL can call no function but those of the catalogue, and can name no file.
+ */
+export class Printer {
+  readonly sources = new Map<Source, PrintedSource>();
+  /** Lambda parameters, aliases, and the columns of a result that is being sorted. */
+  readonly columns = new Map<Column, Printed>();
+  /** Every CTE is lifted to the top of the statement, after those that it reads. */
+  readonly ctes = new Map<Query, PrintedRows>();
+  private readonly definitions: string[] = [];
+  private names = 0;
+
+  constructor(public surroundings: Surroundings) {}
+
+  newName(prefix: string): string {
+    return `${prefix}${++this.names}`;
+  }
+
+  define(name: string, { sql, types }: PrintedRows): PrintedRows {
+    this.definitions.push(`${name} as (${sql})`);
+    return { sql: name, types };
+  }
+
+  /** The statement, after the CTEs that it needs. */
+  finish(statement: string): string {
+    return this.definitions.length === 0 ? statement : `with recursive ${this.definitions.join(',\n')}\n${statement}`;
+  }
+}

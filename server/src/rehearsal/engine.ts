@@ -1,0 +1,33 @@
+// What a rehearsal needs of DuckDB. The host supplies it, in a process of its own.
+
+/** A value as DuckDB casts it to text. */
+export type Cell = string | null;
+
+export type Rows = readonly (readonly Cell[])[];
+
+export interface Command {
+  readonly sql: string;
+  /** Texts for the `$name` parameters. A command that has them is prepared once, and used again. */
+  readonly parameters?: Readonly<Record<string, string>>;
+}
+
+/** One empty database. */
+export interface Database {
+  /** Runs the commands in order, and gives the rows of each. It rejects with an `EngineError` at the first that fails. */
+  run(commands: readonly Command[]): Promise<Rows[]>;
+}
+
+export interface Engine {
+  /** Lends a database for as long as `work` takes. */
+  withDatabase<Result>(work: (database: Database) => Promise<Result>): Promise<Result>;
+}
+
+export class EngineError extends Error {
+  constructor(
+    /** `sql` is DuckDB's own refusal of a command. `unavailable` means that DuckDB cannot load here. */
+    readonly kind: 'sql' | 'time' | 'memory' | 'crash' | 'unavailable',
+    message: string,
+  ) {
+    super(message);
+  }
+}
