@@ -25,7 +25,8 @@ export const CONVENTIONS: Readonly<Record<ConventionName, Convention>> = {
   },
   event: {
     meaning: 'the id of one event, whose rows arrive together',
-    patterns: '*_event_id *_transaction_id *_txn_id',
+    patterns:
+      '*_event_id *_transaction_id *_txn_id *_tx_id *_transaction_hash *_txn_hash *_tx_hash *_request_id *_trace_id',
   },
   slice: {
     meaning: 'a value that many rows share',
@@ -56,6 +57,10 @@ export const CONVENTIONS: Readonly<Record<ConventionName, Convention>> = {
       *_elt_* *_extract_* *_extracted_* *_import_* *_imported_* *_insert_* *_inserted_* *_received_* *_processed_* *_batch_*
       *_batched_* *_run_* *_refresh_* *_refreshed_* *_emitted_* dbt_* !*_id !*_key`,
   },
+  'creation-time': {
+    meaning: 'the time at which a row was first made',
+    patterns: '*_created_* *_creation_* *_create_* *_createddate *_createdat *_createdon',
+  },
   'change-time': {
     meaning: 'the time at which a row last changed',
     patterns:
@@ -80,6 +85,11 @@ export const CONVENTIONS: Readonly<Record<ConventionName, Convention>> = {
     meaning: 'the flag of the current version',
     patterns: `*_current *_iscurrent *_latest *_current_flag *_current_ind *_current_indicator *_current_row *_current_record
       *_current_version *_current_yn *_current_row_flag *_current_row_indicator *_current_record_flag *_latest_flag`,
+  },
+  'version-start': {
+    meaning: 'the start of a version',
+    patterns: `*_valid_from_* *_validfrom *_effective_from_* *_effective_start_* *_effective_date *_eff_from_* *_eff_start_*
+      *_row_start_* *_start_date *_start_dt *_start_ts`,
   },
   'version-end': {
     meaning: 'the end of a version',

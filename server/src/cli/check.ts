@@ -3,10 +3,10 @@ import { corePath } from '../host/native-path';
 import { applyChanges, UnsafeWrite } from '../host/write';
 import { checkWorkspace, type CheckScope } from '../lint/check-workspace';
 import { safeBatches } from '../lint/fixes';
-import type { Severity } from '../lint/rule';
 import { isWithin } from '../project/paths';
 import type { Workspace } from '../project/workspace';
-import { comparisonOf } from './comparison';
+import { comparisonOf, requireBaseline } from './comparison';
+import { statusOf, type FailOptions } from './exit-status';
 import { openWorkspace } from './open';
 import type { SelectOptions, SharedOptions } from './options';
 import { shownPath, warn } from './output';
@@ -18,11 +18,9 @@ import { selectedNodes } from './select';
 import { UsageError } from './usage-error';
 
 const REPORTS = { text: printFindings, json: printDiagnostics, sarif: printSarif, github: printForGitHub };
-const WEIGHT = { info: 0, warning: 1, error: 2, never: Infinity };
 
-interface Options extends SharedOptions, SelectOptions {
+interface Options extends SharedOptions, SelectOptions, FailOptions {
   readonly format: keyof typeof REPORTS;
-  readonly failOn: Severity | 'never';
   readonly onlyNew?: boolean;
   readonly fix?: boolean;
   readonly baseline: boolean;
@@ -62,9 +60,7 @@ async function applySafeFixes(workspace: Workspace, scope: CheckScope): Promise<
 export async function run(paths: string[], options: Options): Promise<number> {
   const workspace = await openWorkspace(options, { baseline: options.baseline, edits: options.fix, paths });
   const baseline = workspace.baseline.get();
-  // Before the first commit, every finding is new.
-  if (options.onlyNew && baseline.kind === 'none' && baseline.cause !== 'no commit')
-    throw new UsageError(`--only-new needs a baseline. ${baseline.reason}`);
+  if (options.onlyNew) requireBaseline(baseline);
 
   const scope = { paths: pathsToCheck(workspace, paths, options), onlyNew: options.onlyNew ?? false };
   if (options.fix) await applySafeFixes(workspace, scope);
@@ -75,5 +71,5 @@ export async function run(paths: string[], options: Options): Promise<number> {
   const comparison = comparisonOf(baseline, options);
   REPORTS[options.format](findings, comparison);
   if (comparison.fails) throw new UsageError(comparison.summary);
-  return findings.some(({ severity }) => WEIGHT[severity] >= WEIGHT[options.failOn]) ? 1 : 0;
+  return statusOf(findings, options);
 }

@@ -12,21 +12,32 @@ function runs<Options>(load: () => Promise<{ run: (args: string[], options: Opti
 const runOption = (usual: string): Option =>
   new Option('--run <run>', 'which run to show').choices(['first', 'incremental', 'full-refresh']).default(usual);
 
+const failOption = (): Option =>
+  new Option('--fail-on <severity>', 'the least severity that gives exit status 1')
+    .choices(['error', 'warning', 'info', 'never'])
+    .default('warning');
+
+const REPORT_FORMATS = ['text', 'json', 'sarif', 'github'];
+
 export function addCommands(program: Command): void {
-  withSharedOptions(withSelection(program.command('check')), ['text', 'json', 'sarif', 'github'])
+  withSharedOptions(withSelection(program.command('check')), REPORT_FORMATS)
     .description('report refresh hazards, and edits that would break a loaded table')
     .argument('[paths...]', 'files or folders; everything if none is given')
-    .addOption(
-      new Option('--fail-on <severity>', 'the least severity that gives exit status 1')
-        .choices(['error', 'warning', 'info', 'never'])
-        .default('warning'),
-    )
+    .addOption(failOption())
     .option('--only-new', 'leave out the findings that the baseline has too')
     .addOption(
       new Option('--no-baseline', 'do not compare with git, and check no edits').conflicts(['base', 'onlyNew']),
     )
     .option('--fix', 'apply the fixes that cannot change intended results')
     .action(runs(() => import('./check')));
+
+  withSharedOptions(withSelection(program.command('rehearse')), REPORT_FORMATS)
+    .description('run each load on made-up rows, and show the rows that it gets wrong')
+    .argument('[loads...]', 'selectors, files or folders; everything if none is given')
+    .addOption(failOption())
+    .option('--only-new', 'show only what an edit newly breaks or newly assumes')
+    .option('--stories', 'show the rows behind each assumption and each further failure too')
+    .action(runs(() => import('./rehearse')));
 
   program
     .command('explain')

@@ -1,5 +1,6 @@
 import type { Baseline } from '../project/workspace';
 import { isInCi, pullRequestTarget } from './ci';
+import { UsageError } from './usage-error';
 
 /** How far a check could compare the files with their past. */
 export interface Comparison {
@@ -12,6 +13,13 @@ export interface Comparison {
   /** Nobody reads the log of a job that passes, so in CI unchecked edits fail it. */
   readonly fails: boolean;
   readonly editedPaths: () => readonly string[];
+}
+
+/** For `--only-new`. Before the first commit, everything is new. */
+export function requireBaseline(baseline: Baseline): void {
+  if (baseline.kind === 'none' && baseline.cause !== 'no commit') {
+    throw new UsageError(`--only-new needs a baseline. ${baseline.reason}`);
+  }
 }
 
 export function comparisonOf(baseline: Baseline, options: { baseline: boolean; format: string }): Comparison {

@@ -59,7 +59,7 @@ class RunHookPass extends DbtEnvironment implements Runtime {
     return relation;
   }
 
-  send(sql: Str, call: Call): void {
+  send(sql: Str, call: Call): undefined {
     this.statements.push(sentSql(sql, call, this.source));
   }
 }

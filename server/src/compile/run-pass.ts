@@ -17,6 +17,7 @@ import { outermost, type Reference, type Runtime } from './context/context';
 import { DbtEnvironment } from './context/environment';
 import { nodeDict } from './context/node-dict';
 import { PARTS, type RelationValue } from './context/relation-value';
+import type { QueryResult } from './context/result-table';
 import { ofUncataloguedColumns, ofWarehouse } from './context/unknowns';
 import { graphValueOf } from './graph-value';
 import { isOnCycle, parentsOf } from './graph';
@@ -187,8 +188,9 @@ export class RunPass extends DbtEnvironment implements Runtime {
     return columns.map(({ name }) => columnValue(relation.fields.adapter, name, types.get(name) ?? unknownType));
   }
 
-  send(sql: Str, call: Call): void {
+  send(sql: Str, call: Call): QueryResult | undefined {
     this.statements.push(sentSql(sql, call, definitionOf(this.node)));
+    return undefined;
   }
 
   private nodeAt(wanted: RelationValue): Node | undefined {

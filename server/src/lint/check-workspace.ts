@@ -24,10 +24,13 @@ function newFindingsOf(workspace: Workspace, path: string): readonly Finding[] {
 /** In characters of SQL. Their maps and trees take some hundreds of megabytes. */
 const MOST_SQL_KEPT = 10_000_000;
 
+/** Call it only where nothing holds a tree. */
+export const shedBulk = (): void => shedBulkOver(MOST_SQL_KEPT);
+
 /** `checkFile` for one file of many, which keeps memory bounded. */
 export function checkInTurn(workspace: Workspace, path: string): FileCheck {
   const check = checkFile(workspace, path);
-  shedBulkOver(MOST_SQL_KEPT);
+  shedBulk();
   return check;
 }
 

@@ -28,11 +28,11 @@ const CLEAN: FileCheck = { findings: [], faults: [] };
 /** As a `same` function, it keeps a file's check from being dropped with the trees that it was made from. */
 const keepsWhenTreesGo = Object.is;
 
-const isUsersFile = (workspace: Workspace, path: string): boolean =>
+export const isUsersFile = (workspace: Workspace, path: string): boolean =>
   !isInstalledFile(workspace, path) && !fileConfigOf(workspace, path).excluded;
 
 /** Applies the user's config and comments. */
-function admit(workspace: Workspace, rule: RuleText, report: Report): Finding | undefined {
+export function admit(workspace: Workspace, rule: RuleText, report: Report): Finding | undefined {
   const { location, cause } = report;
   const { path } = location.file;
   const severity = fileConfigOf(workspace, path).rules.get(rule.name) ?? report.severity ?? rule.severity;

@@ -23,7 +23,8 @@ export type NotRunKind =
   | 'repeated-keys'
   | 'stand-in'
   | 'limit'
-  | 'engine';
+  | 'engine'
+  | 'no-engine';
 
 export const unsupported = (what: string): NotRun =>
   new NotRun(

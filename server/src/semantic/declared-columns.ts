@@ -37,6 +37,12 @@ function untyped(node: Node, name: string, quoted: boolean): SchemaColumn {
   };
 }
 
+/** A name as a config writes it, perhaps in quotes. */
+export function writtenName(node: Node, written: string): SchemaColumn {
+  const name = unquoted(written.trim());
+  return untyped(node, name, name !== written.trim());
+}
+
 const SNAPSHOT_COLUMNS: readonly (readonly [string, SqlType])[] = [
   ['dbt_scd_id', TEXT],
   ['dbt_updated_at', TIMESTAMP],
@@ -103,7 +109,7 @@ function declaredTypesOf(node: Node): Map<string, string> {
   return types;
 }
 
-function declaredNotNullOf(node: Node): Set<string> {
+export function declaredNotNullOf(node: Node): Set<string> {
   const { tests, columns } = declarationOf(node);
   const tested = tests
     .filter(({ name, config }) => name === 'not_null' && !config.has('where'))

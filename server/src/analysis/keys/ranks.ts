@@ -6,7 +6,7 @@ import type { Operation } from '../../semantic/write';
 import { comparisonsOf } from '../predicates/comparisons';
 import { relationsOf } from '../predicates/flow';
 
-const isRank = (expr: Expr): boolean => isCall(expr, 'row_number', 'rank', 'dense_rank');
+export const isRank = (expr: Expr): boolean => isCall(expr, 'row_number', 'rank', 'dense_rank');
 
 /** The rankings that are compared with a constant, as in `row_number() over (…) = 1`. */
 export function testedRanksOf(operation: Operation): Set<Call> {

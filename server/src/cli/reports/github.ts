@@ -25,7 +25,7 @@ function printAnnotations(findings: readonly Finding[]): void {
   }
 }
 
-export function printForGitHub(findings: readonly Finding[], comparison: Comparison): void {
+export function printForGitHub(findings: readonly Finding[], comparison: Comparison, printLog = printFindings): void {
   const { summary, isComplete, fails } = comparison;
   if (!isComplete) printWorkflowCommand(`${fails ? 'error' : 'warning'} title=Refresh Lens::${escapeMessage(summary)}`);
   // A step keeps only its first 10 annotations of each severity, so those in edited files go first.
@@ -33,7 +33,7 @@ export function printForGitHub(findings: readonly Finding[], comparison: Compari
   const isEdited = ({ location }: Finding): number => Number(editedPaths.has(location.file.path));
   const editedFirst = findings.toSorted((a, b) => isEdited(b) - isEdited(a));
   printAnnotations(editedFirst);
-  printFindings(findings, comparison);
+  printLog(findings, comparison);
   const summaryPath = process.env.GITHUB_STEP_SUMMARY;
   if (summaryPath) appendFileSync(summaryPath, jobSummaryOf(editedFirst, comparison));
 }

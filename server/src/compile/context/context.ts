@@ -8,6 +8,7 @@ import type { Node, Package } from '../../project/handles';
 import type { Yaml } from '../../project/yaml/tree';
 import type { ConfigValues } from '../config-merge';
 import type { RelationValue } from './relation-value';
+import type { QueryResult } from './result-table';
 
 /** The arguments of `ref` or `source`. */
 export type Target =
@@ -53,7 +54,8 @@ export interface Runtime {
   /** The relation as the warehouse has it, or null. */
   existing(wanted: RelationValue, call: Call): Value;
   columns(relation: RelationValue, call: Call): Value;
-  send(sql: Str, call: Call): void;
+  /** Only a rehearsal has an answer. */
+  send(sql: Str, call: Call): QueryResult | undefined;
 }
 
 /** One pass of dbt over one node: what its templates can see, and what they were seen to do. */

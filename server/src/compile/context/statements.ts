@@ -1,5 +1,5 @@
-// What a template sends to the warehouse. The SQL is recorded, and the answer is unknown.
-import type { Unknown } from '../../base/unknown';
+// What a template sends to the warehouse. The SQL is recorded, and outside a rehearsal the answer is unknown.
+import { Unknown } from '../../base/unknown';
 import { invoke } from '../../jinja/evaluate/call';
 import { Dict } from '../../jinja/values/collections';
 import { asString } from '../../jinja/values/convert';
@@ -7,13 +7,19 @@ import { defineFunction } from '../../jinja/values/native';
 import { str } from '../../jinja/values/print';
 import { Undefined, type Call, type Value } from '../../jinja/values/value';
 import { contextOf } from './context';
+import { dataOfResult, tableOf, type QueryResult } from './result-table';
 import { ofWarehouse } from './unknowns';
 
 /** Undefined while dbt parses, when nothing is sent. */
-export function send(sql: Value, label: string, call: Call): Unknown | undefined {
+function ask(sql: Value, label: string, call: Call): QueryResult | Unknown | undefined {
   const { runtime } = contextOf(call);
-  runtime?.send(str(sql), call);
-  return runtime && ofWarehouse(label, call);
+  return runtime && (runtime.send(str(sql), call) ?? ofWarehouse(label, call));
+}
+
+/** The table of the answer. */
+export function send(sql: Value, label: string, call: Call): Value | undefined {
+  const answer = ask(sql, label, call);
+  return answer instanceof Unknown ? answer : answer && tableOf(answer);
 }
 
 const RUN_QUERY = defineFunction(
@@ -33,8 +39,17 @@ const STATEMENT = defineFunction(
     const caller = call.keywords.get('caller');
     if (!runtime || caller === undefined) return '';
     const name = asString(written) ?? '';
-    const answer = send(invoke(caller, [], undefined, call), `statement ${name}`, call) ?? null;
-    results.set(name, new Dict(['response', 'data', 'table'].map((key) => [key, answer])));
+    const answer = ask(invoke(caller, [], undefined, call), `statement ${name}`, call);
+    const unknown = ofWarehouse(`statement ${name}`, call);
+    const rows = answer instanceof Unknown ? undefined : answer;
+    results.set(
+      name,
+      new Dict([
+        ['response', unknown],
+        ['data', rows ? dataOfResult(rows) : unknown],
+        ['table', rows ? tableOf(rows) : unknown],
+      ]),
+    );
     return '';
   },
   { raw: true },

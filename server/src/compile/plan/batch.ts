@@ -19,7 +19,7 @@ const SIZES = new Map<string | undefined, { length: number; advance: (date: Date
 
 const EPOCH = '1970-01-01T00:00:00Z';
 
-function batchAround(config: Config, timestamp: string): Batch | undefined {
+export function batchAround(config: Config, timestamp: string): Batch | undefined {
   const size = SIZES.get(textOf(config.get('batch_size')));
   if (!size) return undefined;
   const period = timestamp.replace(' ', 'T').slice(0, size.length);

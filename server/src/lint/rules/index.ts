@@ -1,6 +1,7 @@
 import type { RuleSet, RuleText } from '../rule';
 import { tableEditRules } from './edits';
 import { hashEditRules } from './edits/hash-rules';
+import { rehearsalRules } from './failed-rehearsal';
 import { historyRules } from './history';
 import { keyRules } from './keys';
 import { projectRules } from './project';
@@ -15,6 +16,7 @@ export const RULE_SETS: readonly RuleSet[] = [
   ...historyRules,
   hashEditRules,
   tableEditRules,
+  rehearsalRules,
 ];
 
 export const RULES: ReadonlyMap<string, RuleText> = new Map(

@@ -63,7 +63,7 @@ export function converted({ sql, type }: Printed, wanted: SqlType): string {
   if (type.family === 'null' || to === 'varchar') return from === 'json' ? `(${sql} ->> '$')` : `cast(${sql} as ${to})`;
   if (to === 'json')
     return from === 'varchar' ? `coalesce(try_cast(${sql} as json), to_json(${sql}))` : `to_json(${sql})`;
-  if (wanted.family === 'array') return convertedToArray({ sql, type }, wanted);
+  if (wanted.family === 'array') return convertedToArray({ sql, type }, heldAs(wanted.element));
   if (type.family === 'array') return converted({ sql: `${sql}[1]`, type: heldAs(type.element) }, wanted);
   if (from === 'json') return converted({ sql: `(${sql} ->> '$')`, type: TEXT }, wanted);
   if (from === 'varchar' && isNumber(to)) return `try_cast(text_number(${sql}) as ${to})`;
@@ -76,12 +76,11 @@ export function converted({ sql, type }: Printed, wanted: SqlType): string {
   return `try_cast(${sql} as ${to})`;
 }
 
-function convertedToArray(value: Printed, wanted: Extract<SqlType, { family: 'array' }>): string {
+function convertedToArray(value: Printed, element: SqlType): string {
   const { sql, type } = value;
-  const element = heldAs(wanted.element);
   if (type.family !== 'array' && type.family !== 'json') return `[${converted(value, element)}]`;
   const list = type.family === 'json' ? `json_elements(${sql})` : sql;
-  const item = converted({ sql: 'item', type: type.family === 'json' ? type : heldAs(type.element) }, element);
+  const item = converted({ sql: 'item', type: type.family === 'array' ? heldAs(type.element) : type }, element);
   return item === 'item' ? list : `list_transform(${list}, lambda item: ${item})`;
 }
 

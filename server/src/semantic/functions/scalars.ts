@@ -31,10 +31,11 @@ export const SCALARS: readonly SqlFunction[] = [
     nulls: 'strict',
     duckdb: { 1: `${name}({0})` },
   })),
-  ...alike('btrim initcap to_hex', { returns: TEXT, nulls: 'strict' }),
+  ...alike('btrim initcap', { returns: TEXT, nulls: 'strict' }),
+  { name: 'to_hex', returns: TEXT, nulls: 'strict', isReversible: true },
   ...alike('replace split_part lpad rpad to_char to_varchar regexp_replace', { returns: TEXT }),
   ...alike('length char_length', { returns: INTEGER, nulls: 'strict' }),
-  ...alike('to_utf8 hex', { nulls: 'strict' }),
+  ...alike('to_utf8 from_utf8 hex unhex from_hex to_base64 to_binary', { nulls: 'strict', isReversible: true }),
   ...standard('floor ceil ceiling sign', { parameters: ['number'], returns: typeOfFirst, nulls: 'strict' }),
   {
     name: 'round',

@@ -32,6 +32,8 @@ export interface SqlFunction {
    * That of an aggregate is one call. With none, a rehearsal gives it a stand-in.
    */
   readonly duckdb?: string | Readonly<Record<number, string>>;
+  /** It only writes its argument in another way, so values that differ stay apart. */
+  readonly isReversible?: boolean;
   readonly hash?: Hashing;
   readonly concatenation?: Concatenation;
 }

@@ -1,0 +1,120 @@
+// How the rows of a table change, as its owners declare it under `meta.refresh_lens` or in refresh-lens.yml.
+import { isDeepStrictEqual } from 'node:util';
+import { query } from '../base/query';
+import { configOf } from '../compile/config';
+import { isList, isMapping, type Data } from '../compile/data';
+import { childrenOf, isOnCycle, parentsOf } from '../compile/graph';
+import { memberOf, textOf, textsOf } from '../compile/plan/config-values';
+import { declarationOf } from '../project/declaration';
+import type { Node } from '../project/handles';
+import { field, textOf as yamlText } from '../project/yaml/tree';
+import { ancestorsFirst } from '../semantic/ancestors-first';
+import { outputColumn } from '../semantic/column-query';
+import { looseName } from '../semantic/declared-columns';
+import { schemaOf } from '../semantic/schema';
+import { hasSql } from '../semantic/sql';
+import { lineageIn } from './lineage/links';
+
+/** What is absent is not declared either way. */
+export interface Declared {
+  /** `true` is any column but the key. Names are in lower case. */
+  readonly updates?: boolean | readonly string[] | undefined;
+  readonly deletes?: boolean | undefined;
+  readonly duplicates?: boolean | undefined;
+  /** How long after its own time a row may arrive. */
+  readonly lateHours?: number | undefined;
+}
+
+export const DECLARATION_KEY = 'refresh_lens';
+
+const HOURS_IN: Readonly<Record<string, number>> = { minute: 1 / 60, hour: 1, day: 24, week: 168 };
+
+/** Of `40 hours` or `3 days`. A bare 0 and `false` mean that no row is late. */
+export function hoursIn(late: Data | undefined): number | undefined {
+  if (late === 0 || late === false) return 0;
+  const [, count, unit = ''] = /^\s*(\d+(?:\.\d+)?)\s*(minute|hour|day|week)s?\s*$/i.exec(textOf(late) ?? '') ?? [];
+  return count === undefined ? undefined : Number(count) * (HOURS_IN[unit.toLowerCase()] ?? 1);
+}
+
+export function declaredBy(settings: Data | undefined): Declared {
+  const flag = (key: string): boolean | undefined => {
+    const value = memberOf(settings, key);
+    return typeof value === 'boolean' ? value : undefined;
+  };
+  const updates = memberOf(settings, 'updates');
+  const columns = isList(updates) || typeof updates === 'string' ? textsOf(updates).map(looseName) : undefined;
+  return {
+    updates: columns?.length === 0 ? false : (columns ?? flag('updates')),
+    deletes: flag('deletes'),
+    duplicates: flag('duplicates'),
+    lateHours: hoursIn(memberOf(settings, 'late')),
+  };
+}
+
+function ownSettingsOf(node: Node): Data | undefined {
+  const settings = memberOf(configOf(node).get('meta'), DECLARATION_KEY);
+  return isMapping(settings) ? settings : undefined;
+}
+
+/** The node's own declaration or, for a model that has none, what follows from those of its parents. */
+const inheritedOf: (node: Node) => Declared = query((node: Node): Declared => {
+  const own = ownSettingsOf(node);
+  if (own || node.kind !== 'model' || !hasSql(node) || isOnCycle(node)) return declaredBy(own);
+  return ancestorsFirst(node, inheritedOf, () => {
+    const parents = parentsOf(node).map(inheritedOf);
+    const hours = parents.flatMap(({ lateHours }) => lateHours ?? []);
+    const latest = Math.max(...hours);
+    return {
+      updates: updatedColumnsOf(node, parents),
+      deletes: anyOf(parents.map(({ deletes }) => deletes)),
+      // A model may fold a row that is delivered twice.
+      duplicates: anyOf(parents.map(({ duplicates }) => duplicates)) === false ? false : undefined,
+      lateHours: latest > 0 || (hours.length > 0 && hours.length === parents.length) ? latest : undefined,
+    };
+  });
+}, isDeepStrictEqual);
+
+function anyOf(flags: readonly (boolean | undefined)[]): boolean | undefined {
+  if (flags.includes(true)) return true;
+  return flags.length > 0 && flags.every((flag) => flag === false) ? false : undefined;
+}
+
+function updatedColumnsOf(node: Node, parents: readonly Declared[]): Declared['updates'] {
+  if (!parents.some(({ updates }) => updates)) return anyOf(parents.map(({ updates }) => updates && true));
+  const isUpdated = (key: string): boolean => {
+    const output = outputColumn(node, key);
+    return (output ? lineageIn(output.column).links : []).some(({ table, name }) => {
+      const updates = table.node && !table.isThis && inheritedOf(table.node).updates;
+      return updates === true || (Array.isArray(updates) && updates.includes(name.toLowerCase()));
+    });
+  };
+  const { columns, gap } = schemaOf(node);
+  if (gap && parents.length === 1) return parents[0]?.updates;
+  const updated = columns.filter(({ key }) => isUpdated(key)).map(({ name }) => name.toLowerCase());
+  return updated.length > 0 ? updated : undefined;
+}
+
+/** A snapshot of a table says that its rows change, unless the table itself says otherwise. */
+export const declaredOf = query((node: Node): Declared => {
+  const declared = inheritedOf(node);
+  if (declared.updates !== undefined) return declared;
+  const snapshot = childrenOf(node).find((child) => child.kind === 'snapshot' && parentsOf(child).length === 1);
+  if (!snapshot) return declared;
+  const checked = configOf(snapshot).get('check_cols');
+  return { ...declared, updates: isList(checked) ? textsOf(checked).map(looseName) : true };
+}, isDeepStrictEqual);
+
+/** The column in which a source notes when each row was loaded. In lower case. */
+export function loadedAtColumnOf(node: Node): string | undefined {
+  const { properties, source } = declarationOf(node);
+  const written =
+    textOf(configOf(node).get('loaded_at_field')) ??
+    yamlText(field(properties, 'loaded_at_field') ?? field(source, 'loaded_at_field'));
+  return written && looseName(written.replace(/::\w+$/, ''));
+}
+
+/** The column that holds the time of each row's own event. In lower case. */
+export function eventTimeColumnOf(node: Node): string | undefined {
+  const written = textOf(configOf(node).get('event_time'));
+  return written && looseName(written);
+}

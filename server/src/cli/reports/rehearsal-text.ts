@@ -1,0 +1,110 @@
+import { styleText } from 'node:util';
+import { positionAt } from '../../base/line-index';
+import { counted, nameList } from '../../base/word-list';
+import { assumptionsOf, failuresOf, type Rehearsal, type Story, type StoryChange } from '../../rehearsal/result';
+import { cellsText } from '../../rehearsal/story/cells';
+import { clockText } from '../../rehearsal/calendar';
+import { printableLine, shownPath } from '../output';
+
+interface Options {
+  /** Tell the story of each assumption and of each further failure too. */
+  readonly stories?: boolean;
+  readonly onlyNew?: boolean;
+}
+
+const WIDTH = 120;
+const MOST_CHANGES_IN_A_RUN = 6;
+
+const indented = (lines: readonly string[]): string[] => lines.map((line) => `  ${printableLine(line)}`);
+
+function changeText({ kind, input, cells }: StoryChange, { inputs }: Rehearsal): string {
+  const name = inputs.find(({ id }) => id === input)?.name ?? input;
+  return `${name} ${{ insert: '', update: 'now has ', delete: 'loses ' }[kind]}(${cellsText(cells)})`;
+}
+
+/** As many on a line as fit. */
+function packed(parts: readonly string[], width: number): string[] {
+  const lines: string[] = [];
+  for (const part of parts) {
+    const last = lines.at(-1);
+    if (last !== undefined && last.length + part.length + 3 <= width) lines[lines.length - 1] = `${last}   ${part}`;
+    else lines.push(part);
+  }
+  return lines;
+}
+
+function storyLines({ runs, summary, cause }: Story, rehearsal: Rehearsal): string[] {
+  const labels = runs.map(({ clock }, index) => `run ${index + 1}, ${clockText(clock)}`);
+  const width = Math.max(...labels.map(({ length }) => length)) + 3;
+  const runLines = runs.flatMap(({ changes }, index) => {
+    const parts = changes.slice(0, MOST_CHANGES_IN_A_RUN).map((change) => changeText(change, rehearsal));
+    if (changes.length > parts.length) parts.push(`and ${counted(changes.length - parts.length, 'more row')}`);
+    const lines = packed(parts.length > 0 ? parts : ['nothing new'], WIDTH - width);
+    return lines.map((line, position) => (position === 0 ? (labels[index] ?? '') : '').padEnd(width) + line);
+  });
+  const { file, start } = cause.location;
+  return [...runLines, summary, `${shownPath(file.path)}:${positionAt(file, start).line + 1}  ${cause.message}`];
+}
+
+function notesOf({ standIns, waived, inputs }: Rehearsal): string[] {
+  const empty = inputs.filter(({ hasRows }) => !hasRows).map(({ name }) => name);
+  return [
+    ...(standIns.length > 0 ? [`Stand-ins: ${standIns.join(', ')}.`] : []),
+    ...(waived.length > 0
+      ? [`Taken to be true: ${nameList(waived.map((text) => text.replace(/^(.{60}).+/, '$1…')))}.`]
+      : []),
+    ...(empty.length > 0 ? [`Given no rows: ${nameList(empty)}.`] : []),
+  ];
+}
+
+function paragraphOf(rehearsal: Rehearsal, { stories, onlyNew }: Options): string[] {
+  const name = styleText('bold', printableLine(rehearsal.name));
+  const { notRun } = rehearsal;
+  if (notRun) return [`${name} ${styleText('yellow', 'was not run')}`, ...indented([notRun.reason, notRun.remedy])];
+
+  const [failure, ...otherFailures] = failuresOf(rehearsal).flatMap(({ story }) => story ?? []);
+  const assumptions = assumptionsOf(rehearsal).flatMap(({ story }) => story ?? []);
+  const told = (heading: string, story: Story): string[] => [
+    heading,
+    ...(stories ? storyLines(story, rehearsal).map((line) => `  ${line}`) : []),
+  ];
+  const assumed = assumptions.flatMap((story) =>
+    told(`It ${onlyNew ? 'now ' : ''}assumes that ${story.assumption}.`, story),
+  );
+  if (!failure) {
+    if (onlyNew && assumed.length === 0) return [];
+    const verdict = rehearsal.verdict === 'holds' ? styleText('green', 'holds') : 'fails as it did before';
+    return [`${name} ${verdict}`, ...indented([...(stories ? assumed : new Set(assumed)), ...notesOf(rehearsal)])];
+  }
+  return [
+    `${name} ${styleText('red', 'fails')} when ${printableLine(failure.when)}`,
+    ...indented([
+      ...storyLines(failure, rehearsal),
+      ...otherFailures.flatMap((story) => told(`It also fails when ${story.when}.`, story)),
+      ...(stories ? assumed : []),
+      ...notesOf(rehearsal),
+    ]),
+  ];
+}
+
+export function tallyOf(rehearsals: readonly Rehearsal[]): string {
+  if (rehearsals.length === 0) return 'There is no incremental model, snapshot or load script to rehearse.';
+  const count = (wanted: Rehearsal['verdict']): number => rehearsals.filter(({ verdict }) => verdict === wanted).length;
+  const parts = [
+    counted(count('fails'), 'fails', 'fail'),
+    counted(count('holds'), 'holds', 'hold'),
+    `${count('not-run')} not run`,
+  ];
+  return `${counted(rehearsals.length, 'load')}: ${parts.join(', ')}.`;
+}
+
+/** Failures come last, where the eye falls when the command ends. */
+export function printRehearsals(rehearsals: readonly Rehearsal[], summary: string, options: Options): void {
+  const inOrder = (['holds', 'not-run', 'fails'] as const).flatMap((wanted) =>
+    rehearsals.filter(({ verdict }) => verdict === wanted),
+  );
+  const paragraphs = inOrder
+    .map((rehearsal) => paragraphOf(rehearsal, options).join('\n'))
+    .filter((text) => text !== '');
+  process.stdout.write(`${[...paragraphs, printableLine(summary)].join('\n\n')}\n`);
+}

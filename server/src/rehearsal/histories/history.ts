@@ -1,0 +1,54 @@
+// What happens to the inputs, and when the load runs.
+import type { Cell } from '../engine';
+import type { Input, Slot } from '../world/world';
+
+export interface History {
+  readonly runs: readonly Run[];
+}
+
+export interface Run {
+  readonly clock: number;
+  /** Since the run before. */
+  readonly changes: readonly Change[];
+  /** It only gives a load that waits for a period to close the time to catch up. */
+  readonly isSettling?: boolean;
+}
+
+export interface Change {
+  readonly kind: 'insert' | 'update' | 'delete';
+  /** For an update, the row as it is afterwards. */
+  readonly row: Row;
+}
+
+export interface Row {
+  /** The same for each version of one row. */
+  readonly id: number;
+  /** The same for rows that arrive together. */
+  readonly event: number;
+  readonly input: Input;
+  /** A time is its text to the second, and the input's column decides how it is stored. */
+  readonly cells: ReadonlyMap<Slot, Cell>;
+}
+
+/** One state of a row, which the runs from `since` up to but not including `until` see. */
+export interface Version {
+  readonly row: Row;
+  readonly since: number;
+  readonly until: number;
+}
+
+export function versionsIn({ runs }: History): Version[] {
+  const versions: { row: Row; since: number; until: number }[] = [];
+  const current = new Map<number, (typeof versions)[number]>();
+  runs.forEach(({ changes }, index) => {
+    for (const { kind, row } of changes) {
+      const earlier = current.get(row.id);
+      if (earlier) earlier.until = index;
+      if (kind === 'delete') continue;
+      const version = { row, since: index, until: runs.length };
+      versions.push(version);
+      current.set(row.id, version);
+    }
+  });
+  return versions;
+}

@@ -1,0 +1,40 @@
+import type { Input } from '../world/world';
+import type { History } from './history';
+
+export const SCENARIO_NAMES = [
+  'new-rows',
+  'rerun',
+  'time-passes',
+  'lagging-input',
+  'update',
+  'delete',
+  'late-row',
+  'duplicate',
+  'null-value',
+  'late-match',
+  'tie',
+  'empty-start',
+  'missed-runs',
+] as const;
+
+export type ScenarioName = (typeof SCENARIO_NAMES)[number];
+
+/** One thing that may happen to a load, or to one of its inputs. */
+export interface Scenario {
+  readonly name: ScenarioName;
+  readonly input: Input | undefined;
+  /** The load fails if it differs. Otherwise a difference is an assumption that the load makes. */
+  readonly isExpected: boolean;
+  /** The ways in which it is tried. It differs if any does. */
+  readonly trials: readonly Trial[];
+  /** For a limit that is found by search: the lengths to try, ascending, and the trial of each. */
+  readonly search?: { readonly lengths: readonly number[]; trialOf(length: number, safe: number): Trial };
+}
+
+export interface Trial {
+  /** Completes "fails when". */
+  readonly when: string;
+  /** Completes "assumes that". */
+  readonly assumption: string;
+  history(): History;
+}

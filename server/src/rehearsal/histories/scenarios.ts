@@ -1,0 +1,28 @@
+import type { Outline } from '../subject';
+import type { World } from '../world/world';
+import { alwaysExpected, laggingInput, lateRow, oddSchedules, type NewPlot } from './arrivals';
+import { InputChanges } from './changes';
+import { SCENARIO_NAMES, type Scenario } from './scenario';
+
+/** Each that can apply, in the order of their names. */
+export function scenariosOf(world: World, outline: Outline, newPlot: NewPlot): Scenario[] {
+  const withRows = world.inputs.filter((input) => world.routes.some(({ inputs }) => inputs.has(input)));
+  const ofInputs = withRows.flatMap((input) => {
+    const changes = new InputChanges(input, world, outline, newPlot);
+    const found = [
+      laggingInput(input, world, newPlot),
+      changes.update(),
+      changes.delete(),
+      lateRow(input, world, newPlot),
+      changes.duplicate(),
+      ...changes.nullValues(),
+      changes.lateMatch(),
+    ];
+    return found.filter((scenario) => scenario !== undefined);
+  });
+  const all = [...alwaysExpected(newPlot), ...ofInputs, ...oddSchedules(world, newPlot)];
+  return all.sort(
+    (a, b) =>
+      SCENARIO_NAMES.indexOf(a.name) - SCENARIO_NAMES.indexOf(b.name) || Number(b.isExpected) - Number(a.isExpected),
+  );
+}

@@ -1,0 +1,122 @@
+// The tables that hold made-up rows. Each has every version of a history's rows, and a run sees those of its time.
+import type { Schema } from '../semantic/schema';
+import { tableId, type Table } from '../semantic/table';
+import { isNumeric, TEXT, type SqlType } from '../semantic/types/type';
+import { SECOND } from './calendar';
+import { columnAt, type PrintedRows } from './duckdb/printer';
+import { quoted, typeName } from './duckdb/values';
+import type { Cell } from './engine';
+import { versionsIn, type History, type Row } from './histories/history';
+import { isTime, type Input, type InputColumn, type Slot } from './world/world';
+
+interface InputTable extends PrintedRows {
+  readonly name: string;
+  readonly schema: Schema;
+}
+
+const timeOf = (text: string): number => Date.parse(`${text.replace(' ', 'T')}Z`);
+
+function scalarText(slot: Slot, cell: string, type: SqlType): string {
+  if (isTime(slot) && isNumeric(type)) return String(timeOf(cell) / SECOND);
+  if (isTime(slot))
+    return type.family === 'date' || (type.family === 'text' && cell.endsWith(' 00:00:00')) ? cell.slice(0, 10) : cell;
+  return isNumeric(type) && slot.domain.role === 'boolean' ? String(Number(cell === 'true')) : cell;
+}
+
+type Json = string | number | boolean | null | { [key: string]: Json };
+
+function jsonOf(slots: readonly Slot[], row: Row, depth = 0): Json {
+  const nested = slots.filter(({ path }) => path.length > depth);
+  const [leaf] = slots;
+  if (nested.length === 0 && leaf) {
+    const cell = row.cells.get(leaf) ?? null;
+    if (cell === null) return null;
+    if (leaf.domain.role === 'boolean' && ['true', 'false'].includes(cell)) return cell === 'true';
+    return leaf.domain.role === 'number' && /^-?\d{1,15}$/.test(cell) ? Number(cell) : scalarText(leaf, cell, TEXT);
+  }
+  const keys = new Set(nested.map(({ path }) => path[depth] ?? ''));
+  return Object.fromEntries(
+    [...keys].map((key) => [
+      key,
+      jsonOf(
+        nested.filter(({ path }) => path[depth] === key),
+        row,
+        depth + 1,
+      ),
+    ]),
+  );
+}
+
+/** A column of a made-up row, as the text that casts to the column's type. */
+export function storedText({ slots, type = TEXT }: InputColumn, row: Row): Cell {
+  const [slot] = slots;
+  if (!slot) return null;
+  if (type.family === 'json')
+    return slots.every((each) => row.cells.get(each) === null) ? null : JSON.stringify(jsonOf(slots, row));
+  const cell = row.cells.get(slot) ?? null;
+  if (cell === null) return null;
+  return type.family === 'array' ? `[${JSON.stringify(cell)}]` : scalarText(slot, cell, type);
+}
+
+export class InputTables {
+  private readonly byId = new Map<string, InputTable>();
+  private times: number[] = [];
+
+  constructor(private readonly inputs: readonly Input[]) {
+    inputs.forEach(({ id, columns }, index) => {
+      const name = `i${index}`;
+      const types = columns.map(({ type }) => type ?? TEXT);
+      const items = columns.map(({ slots }, position) =>
+        slots.length > 0
+          ? columnAt(position)
+          : `cast(null as ${typeName(types[position] ?? TEXT)}) as ${columnAt(position)}`,
+      );
+      const sql = `(select ${items.join(', ')} from ${name} where since <= cast($run as integer) and cast($run as integer) < until)`;
+      const schema = {
+        columns: columns.map(({ name, key, type, nullability }) => ({ name, key, type, nullability })),
+        gap: undefined,
+      };
+      this.byId.set(id, { name, sql, types, schema });
+    });
+  }
+
+  of(table: Table): InputTable | undefined {
+    return this.byId.get(tableId(table));
+  }
+
+  definitions(): string[] {
+    return this.inputs.map(({ id, columns }) => {
+      const filled = columns.flatMap(({ slots, type = TEXT }, position) =>
+        slots.length > 0 ? `${columnAt(position)} ${typeName(type)}` : [],
+      );
+      return `create table ${this.byId.get(id)?.name} (${['since integer', 'until integer', ...filled].join(', ')})`;
+    });
+  }
+
+  /** SQL whose result depends on the order of the rows shows it when they are reversed. */
+  fill(history: History, isReversed: boolean): string[] {
+    const versions = versionsIn(history);
+    if (isReversed) versions.reverse();
+    this.times = versions.flatMap(({ row }) =>
+      [...row.cells].flatMap(([slot, cell]) => (isTime(slot) && cell !== null ? timeOf(cell) : [])),
+    );
+    return this.inputs.map((input) => {
+      const name = this.byId.get(input.id)?.name;
+      const filled = input.columns.filter(({ slots }) => slots.length > 0);
+      const cellOf = (column: InputColumn, row: Row): string => {
+        const text = storedText(column, row);
+        return text === null ? 'null' : `try_cast(${quoted(text)} as ${typeName(column.type ?? TEXT)})`;
+      };
+      const rows = versions
+        .filter(({ row }) => row.input === input)
+        .map(
+          ({ row, since, until }) => `(${[since, until, ...filled.map((column) => cellOf(column, row))].join(', ')})`,
+        );
+      return `delete from ${name}${rows.length > 0 ? `; insert into ${name} values ${rows.join(', ')}` : ''}`;
+    });
+  }
+
+  hasRowsBetween(start: number, end: number): boolean {
+    return this.times.some((time) => start <= time && time < end);
+  }
+}

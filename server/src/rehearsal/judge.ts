@@ -1,0 +1,155 @@
+// Plays a history on the stage, and says whether the table ends up as it should.
+import { isCoarser } from '../analysis/time/grain';
+import { timeValueOf } from '../analysis/time/time-value-of';
+import type { History } from './histories/history';
+import { NotRun } from './not-run';
+import type { Contents, Difference, Observation } from './oracles/outcome';
+import { compareRows, positionsOf, projected, repeatsKey, sameRows, unstableColumns } from './oracles/rows';
+import { judgeVersions } from './oracles/versions';
+import { RunError } from './run-error';
+import type { Stage } from './stage';
+import type { Player } from './subject';
+import { isBounded } from './world/world';
+
+export interface Finding {
+  readonly difference: Difference | undefined;
+  /** A full refresh of these rows breaks the model's own key or tests, so they are no rows that it could meet. */
+  readonly isImplausible: boolean;
+  /** Rows that came after the first run are in the full refresh. */
+  readonly rowsFlow: boolean;
+  readonly firstRunHasRows: boolean;
+}
+
+const NOTHING: Contents = { columns: [], types: [], rows: [] };
+
+export class Judge {
+  /** The keys of the columns that tell which run's state a row is of, in a table that logs the state of each day. */
+  private readonly logStamps: readonly string[];
+
+  constructor(
+    private readonly stage: Stage,
+    private readonly player: Player,
+    private readonly checkpoint: () => void,
+  ) {
+    this.logStamps = logStampsOf(stage);
+  }
+
+  /** A difference counts only if it is there with the rows in either order, in columns that the order does not decide. */
+  async judge(history: History): Promise<Finding> {
+    const { world, outline } = this.stage;
+    const seen = await this.observe(history, false);
+    const reference = seen.references.at(-1) ?? NOTHING;
+    let difference = this.differenceIn(seen, world.stamps);
+    if (difference) {
+      const again = await this.observe(history, true);
+      const ignored = new Set([
+        ...world.stamps,
+        ...unstableColumns(reference, again.references.at(-1) ?? NOTHING, outline.key),
+      ]);
+      difference = this.differenceIn(again, ignored) && this.differenceIn(seen, ignored);
+    }
+    const [first = NOTHING] = seen.states;
+    const compared = reference.columns.map(({ key }) => key).filter((key) => !world.stamps.has(key));
+    const hasNull = projected(
+      reference,
+      outline.neverNull.filter((key) => compared.includes(key) && outline.key.includes(key)),
+    ).some((row) => row.includes(null));
+    return {
+      difference,
+      isImplausible:
+        hasNull ||
+        (!outline.history?.validFrom || outline.write.effect === 'snapshot'
+          ? repeatsKey(reference, outline.key)
+          : false),
+      rowsFlow:
+        reference.rows.length > 0 &&
+        (world.inputs.length === 0 || !sameRows(projected(first, compared), projected(reference, compared))),
+      firstRunHasRows: first.rows.length > 0,
+    };
+  }
+
+  /** For a history that is known to be like one that was judged. */
+  async glance(history: History): Promise<Pick<Finding, 'difference' | 'firstRunHasRows'>> {
+    const seen = await this.observe(history, false);
+    return {
+      difference: this.differenceIn(seen, this.stage.world.stamps),
+      firstRunHasRows: (seen.states[0]?.rows.length ?? 0) > 0,
+    };
+  }
+
+  private differenceIn(seen: Observation, ignored: ReadonlySet<string>): Difference | undefined {
+    const { history } = this.stage.outline;
+    if (seen.error) return seen.error;
+    if (history) return judgeVersions(seen, history, ignored);
+    const [stored = NOTHING, expected = NOTHING] = [seen.states.at(-1), seen.references.at(-1)];
+    return compareRows(
+      this.logStamps.length > 0 ? latestOf(stored, expected, this.logStamps) : stored,
+      expected,
+      ignored,
+    );
+  }
+
+  private async observe(history: History, isReversed: boolean): Promise<Observation> {
+    const { stage, player } = this;
+    const { runs } = history;
+    const keepsHistory = stage.outline.history !== undefined;
+    const start = runs[0]?.clock ?? 0;
+    const states = [];
+    let error: Observation['error'];
+    stage.begin(history, isReversed);
+    try {
+      for (const [index, { clock }] of runs.entries()) {
+        this.checkpoint();
+        stage.enter(index, clock);
+        await (index === 0 ? player.firstRun({ clock, start }) : player.nextRun({ clock, start }));
+        if (keepsHistory || index === 0 || index === runs.length - 1) states.push(await this.contents());
+      }
+    } catch (thrown) {
+      if (!(thrown instanceof RunError)) throw thrown;
+      error = { kind: 'error', run: thrown.run, because: thrown.because };
+      if (thrown.run === 0) return { states, references: [], error };
+    }
+    const references = [];
+    for (const [index, { clock }] of runs.entries()) {
+      if (!keepsHistory && index < runs.length - 1) continue;
+      stage.enter(index, clock);
+      await player.rebuild({ clock, start });
+      references.push(await this.contents());
+    }
+    return { states, references, error };
+  }
+
+  private async contents(): Promise<Contents> {
+    const table = this.stage.tableAt(this.stage.outline.target);
+    if (!table) throw new NotRun('no-rows', 'A run leaves no table behind.', 'Keep the table that it loads.');
+    return {
+      columns: table.schema.columns,
+      types: table.types,
+      rows: await this.stage.fetch(`select * from ${table.sql}`),
+    };
+  }
+}
+
+/** A load that takes all its input each time, and stores it under the time of the run. */
+function logStampsOf({ world, outline }: Stage): string[] {
+  const { write } = outline;
+  if (world.inputs.some(isBounded) || outline.history) return [];
+  const stamps = write.written.list.filter(
+    (column) => world.stamps.has(column.key) && timeValueOf(write.lowered, column).base === 'clock',
+  );
+  const days = stamps.filter((column) => isCoarser(timeValueOf(write.lowered, column).floor ?? 'instant', 'minute'));
+  const isLog =
+    world.keyReadsClock ||
+    (write.effect === 'append' && (days.length > 0 || !write.reads.some(({ table }) => table.isThis)));
+  return isLog ? (days.length > 0 ? days : stamps).map(({ key }) => key) : [];
+}
+
+/** The rows that are stamped as the latest run's are. */
+function latestOf(stored: Contents, expected: Contents, stamps: readonly string[]): Contents {
+  const [latest] = projected(expected, stamps);
+  const positions = positionsOf(stored, stamps);
+  return {
+    ...stored,
+    rows: stored.rows.filter((row) => latest && positions.every((position, index) => row[position] === latest[index])),
+  };
+}

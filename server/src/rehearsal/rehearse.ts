@@ -1,0 +1,180 @@
+// Rehearses one load: finds rows that get through it, tries each scenario, and gives the verdict.
+import { EngineError, type Database, type Engine } from './engine';
+import { newRows } from './histories/arrivals';
+import type { Variety } from './histories/events';
+import { Plot } from './histories/plot';
+import { Judge } from './judge';
+import { NotRun } from './not-run';
+import { failuresOf, type Rehearsal } from './result';
+import { Stage } from './stage';
+import type { Outline, Subject } from './subject';
+import { Trials, type Shrinking } from './trials';
+import type { World } from './world/world';
+import { worldOf, type Approach } from './world/world-of';
+
+export interface RehearsalOptions {
+  /** Which differences are cut down to their fewest rows. */
+  readonly shrinks?: Shrinking;
+  /** Is called between two runs, and may throw to end the rehearsal. */
+  readonly checkpoint?: () => void;
+}
+
+/** Each is tried if the one before lets no row through, or meets SQL that cannot be run. */
+const APPROACHES: readonly Approach[] = [
+  { seesThroughViews: true, waivesFilters: false },
+  { seesThroughViews: true, waivesFilters: true },
+  { seesThroughViews: false, waivesFilters: false },
+  { seesThroughViews: false, waivesFilters: true },
+];
+
+export async function rehearse(subject: Subject, engine: Engine, options: RehearsalOptions = {}): Promise<Rehearsal> {
+  const tried = new Set<string>();
+  let obstacle: NotRun | undefined;
+  for (const approach of APPROACHES) {
+    if (approach.waivesFilters && obstacle?.kind !== 'no-rows') continue;
+    try {
+      options.checkpoint?.();
+      const outline = subject.outline();
+      const world = worldOf(outline, approach);
+      const signature = JSON.stringify([world.views.size, [...world.waived]]);
+      if (tried.has(signature)) continue;
+      tried.add(signature);
+      return await engine.withDatabase((database) => rehearseIn(database, subject, outline, world, options));
+    } catch (error) {
+      obstacle = asNotRun(error);
+      if (['engine', 'no-engine', 'unsupported-strategy'].includes(obstacle.kind)) break;
+    }
+  }
+  const { id, name, location } = subject;
+  const { kind, reason, remedy } = obstacle ?? NO_ROWS;
+  return {
+    id,
+    name,
+    location,
+    verdict: 'not-run',
+    notRun: { kind, reason, remedy },
+    inputs: [],
+    scenarios: [],
+    standIns: [],
+    waived: [],
+  };
+}
+
+const NO_ROWS = new NotRun(
+  'no-rows',
+  'No made-up row got through its joins and filters.',
+  'Join on plain columns, or work such keys out in a table before this one.',
+);
+
+function asNotRun(error: unknown): NotRun {
+  if (error instanceof NotRun) return error;
+  if (error instanceof RangeError)
+    return new NotRun('limit', 'Its SQL is nested too deeply.', 'Split it into several loads.');
+  if (!(error instanceof EngineError)) throw error;
+  switch (error.kind) {
+    case 'sql':
+      return new NotRun(
+        'unsupported-sql',
+        `DuckDB refused its translation: ${error.message}`,
+        'Check that the SQL runs on its own engine.',
+      );
+    case 'time':
+    case 'memory':
+      return new NotRun(
+        'engine',
+        `It ran out of ${error.kind} on a few rows, and was stopped.`,
+        'Look for a recursion with no end, or a join that multiplies rows.',
+      );
+    case 'crash':
+      return new NotRun('engine', 'DuckDB stopped while it ran this load.', 'Try it again.');
+    case 'unavailable':
+      return new NotRun(
+        'no-engine',
+        `DuckDB cannot be loaded here: ${error.message}`,
+        'Install the build of Refresh Lens for this platform.',
+      );
+  }
+}
+
+async function rehearseIn(
+  database: Database,
+  subject: Subject,
+  outline: Outline,
+  world: World,
+  options: RehearsalOptions,
+): Promise<Rehearsal> {
+  const stage = new Stage(database, world, outline);
+  const judge = new Judge(stage, subject.playerOn(stage), options.checkpoint ?? (() => undefined));
+  const { variety, mayRepeatKeys } = await castRows(judge, world, outline);
+  const trials = new Trials(
+    { subject, outline, world },
+    judge,
+    () => new Plot(world, variety),
+    mayRepeatKeys,
+    options.shrinks ?? 'first failure',
+  );
+  const { id, name, location } = subject;
+  const found: Rehearsal = {
+    id,
+    name,
+    location,
+    verdict: 'holds',
+    inputs: world.inputs.map((input) => ({
+      id: input.id,
+      name: input.name,
+      hasRows: world.routes.some(({ inputs }) => inputs.has(input)),
+    })),
+    scenarios: await trials.run(),
+    standIns: [...stage.standIns].sort(),
+    waived: [...world.waived].map((text) => text.replace(/\s+/g, ' ')),
+  };
+  if (failuresOf(found).length === 0) return found;
+  const doubt = doubtOf(stage);
+  return doubt ? { ...found, verdict: 'not-run', notRun: doubt, scenarios: [] } : { ...found, verdict: 'fails' };
+}
+
+/** A stand-in must not cause a failure, and neither may what was left out. */
+function doubtOf({ world, doubts }: Stage): Rehearsal['notRun'] {
+  const [standIn] = world.decisiveStandIns;
+  const [omission] = doubts;
+  if (standIn !== undefined) {
+    const reason = `The table differs, but its key, watermark or partition is made with ${standIn}(), which has only a stand-in.`;
+    return { kind: 'stand-in', reason, remedy: 'Work that value out in a table before this one.' };
+  }
+  if (omission === undefined) return undefined;
+  return {
+    kind: 'unknown-value',
+    reason: `The table differs, but the load also depends on ${omission}, which was not rehearsed.`,
+    remedy: 'Write that step as plain SQL, or give the value that it needs.',
+  };
+}
+
+/** Chooses rows on which a full refresh is sound. Values recur if they can, since that is what splits a group between runs. */
+async function castRows(
+  judge: Judge,
+  world: World,
+  outline: Outline,
+): Promise<{ variety: Variety; mayRepeatKeys: boolean }> {
+  const first = await judge.judge(newRows(new Plot(world, 'recurring')));
+  const isError = first.difference?.kind === 'error' && !first.isImplausible;
+  if (!first.rowsFlow && !isError) throw NO_ROWS;
+  if (!first.isImplausible || world.keyRecurs) return { variety: 'recurring', mayRepeatKeys: world.keyRecurs };
+  if (!first.difference && !outline.needsUniqueKey) return { variety: 'recurring', mayRepeatKeys: true };
+
+  const second = await judge.judge(newRows(new Plot(world, 'distinct')));
+  if (!second.rowsFlow) throw NO_ROWS;
+  if (!second.isImplausible) return { variety: 'distinct', mayRepeatKeys: false };
+  // With one plain table, it is the SQL that gives two rows one key, and not the way in which we made them up.
+  const isOwnDoing =
+    world.inputs.length === 1 &&
+    world.routes.length === 1 &&
+    world.routes[0]?.shapes.length === 1 &&
+    world.waived.size === 0;
+  if (!outline.needsUniqueKey || (isOwnDoing && world.inputs[0]?.slots.some(({ domain }) => domain.isGrouping)))
+    return { variety: 'distinct', mayRepeatKeys: true };
+  throw new NotRun(
+    'repeated-keys',
+    'A full refresh of the made-up rows repeats its key, or leaves part of it NULL.',
+    'Declare the keys of its inputs with `unique` tests.',
+  );
+}

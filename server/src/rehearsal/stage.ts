@@ -1,0 +1,225 @@
+// The database of one rehearsal: made-up inputs, the target, and the tables that a load makes on its way.
+import { conditionsAmong } from '../analysis/predicates/conditions';
+import type { Node } from '../project/handles';
+import type { Expr } from '../semantic/expr';
+import { lower, type Lowered } from '../semantic/lower/lower';
+import type { Query, Scan, Source } from '../semantic/relation';
+import type { Schema } from '../semantic/schema';
+import { sqlOf, type Sql } from '../semantic/sql';
+import { mayBeSameTable, tableId, type Table } from '../semantic/table';
+import { BOOLEAN, TIMESTAMP, type SqlType } from '../semantic/types/type';
+import { relationsUnder } from '../semantic/walk';
+import { timestampText } from './calendar';
+import { defineCte } from './duckdb/from';
+import { columnAt, type PrintedRows, type Printer, type Surroundings } from './duckdb/printer';
+import { printRows, type Step } from './duckdb/statements';
+import { converted, MACROS, typeName, type Printed } from './duckdb/values';
+import type { Command, Database, Rows } from './engine';
+import type { History } from './histories/history';
+import { InputTables } from './input-tables';
+import { NotRun } from './not-run';
+import { RunError, surelyFailingPartOf } from './run-error';
+import type { Outline } from './subject';
+import { followingTheClock } from './unset-vars';
+import { textOfCondition } from './world/routes';
+import type { World } from './world/world';
+
+/** A table that the load makes. Its DuckDB table is kept when it is dropped, so that prepared statements stay valid. */
+export interface StageTable extends PrintedRows {
+  readonly schema: Schema;
+}
+
+/** The name by which a strategy's own SQL calls the target. */
+export const TARGET_NAME = 'rehearsal_target';
+
+const TRUE: Printed = { sql: 'true', type: BOOLEAN };
+
+export class Stage {
+  /** The functions that have been given a stand-in, by name. */
+  readonly standIns = new Set<string>();
+  /** What the load does that was left out, and that could make a difference untrue. */
+  readonly doubts = new Set<string>();
+  /** Values for the SQL's own parameters. A load may set them as it goes. */
+  valueOf: (expr: Expr, printer: Printer) => Printed | undefined = () => undefined;
+  readonly surroundings: Surroundings;
+
+  private readonly inputs: InputTables;
+  private readonly tables = new Map<string, StageTable>();
+  private readonly made = new Map<string, StageTable>();
+  private readonly lowereds = new Map<string, Lowered>();
+  private readonly printedRows = new WeakMap<Query, PrintedRows>();
+  private readonly replacements = new WeakMap<Expr, Printed>();
+  private readonly scansOfViews = new WeakSet<Source>();
+  private parameters: Record<string, string> = {};
+  private queue: { command: Command; step?: Step; run: number }[] = MACROS.map((sql) => ({ command: { sql }, run: 0 }));
+  private run = 0;
+
+  constructor(
+    private readonly database: Database,
+    readonly world: World,
+    readonly outline: Outline,
+  ) {
+    this.inputs = new InputTables(world.inputs);
+    for (const sql of this.inputs.definitions()) this.enqueue({ sql });
+    this.surroundings = {
+      dialect: outline.write.lowered.sql.dialect,
+      joinsGiveNulls: outline.joinsGiveNulls ?? false,
+      tableOf: (scan, printer) => this.inBatch(scan, this.rowsOf(scan.table, printer)),
+      replacementOf: (expr, printer) => this.replacements.get(expr) ?? this.valueOf(expr, printer),
+      noteStandIn: (_, name) => this.standIns.add(name),
+    };
+  }
+
+  /** Starts a history: the inputs hold each version of its rows, and no other table exists. */
+  begin(history: History, isReversed: boolean): void {
+    this.tables.clear();
+    for (const sql of this.inputs.fill(history, isReversed)) this.enqueue({ sql });
+  }
+
+  /** From here on, the inputs are as that run of the history finds them. */
+  enter(run: number, clock: number): void {
+    this.run = run;
+    this.parameters = { run: String(run), clock: timestampText(clock) };
+  }
+
+  set(name: string, value: string): void {
+    this.parameters = { ...this.parameters, [name]: value };
+  }
+
+  hasRowsBetween(start: number, end: number): boolean {
+    return this.inputs.hasRowsBetween(start, end);
+  }
+
+  /** SQL is resolved against the tables as they are when it is first met, which is the same in each run. */
+  lowered(sql: Sql): Lowered {
+    const key = `${sql.node?.id}\n${sql.sql}`;
+    const known = this.lowereds.get(key);
+    if (known) return known;
+    const lowered = lower(sql, (table) => this.schemaOf(table));
+    const conditions = conditionsAmong(relationsUnder(lowered.projects)).map(({ expr }) => expr);
+    for (const condition of conditions)
+      if (this.world.waived.has(textOfCondition(lowered, condition))) this.replacements.set(condition, TRUE);
+    for (const [expr, value] of followingTheClock(conditions)) this.replacements.set(expr, value);
+    this.lowereds.set(key, lowered);
+    return lowered;
+  }
+
+  isTarget(table: Table): boolean {
+    return table.name === TARGET_NAME || mayBeSameTable(table, this.outline.target);
+  }
+
+  tableAt(table: Table): StageTable | undefined {
+    return this.tables.get(this.keyOf(table));
+  }
+
+  isInput(table: Table): boolean {
+    return this.inputs.of(table) !== undefined && !this.isTarget(table);
+  }
+
+  drop(table: Table): void {
+    this.tables.delete(this.keyOf(table));
+  }
+
+  /** Makes the table anew, with no rows. */
+  create(table: Table, columns: Schema['columns'], types: readonly SqlType[]): StageTable {
+    const signature = JSON.stringify([this.keyOf(table), columns.map(({ key }) => key), types.map(typeName)]);
+    let made = this.made.get(signature);
+    if (made) this.enqueue({ sql: `delete from ${made.sql}`, parameters: {} });
+    else {
+      const typed = columns.map(({ name, key, nullability, type }, index) => ({
+        name,
+        key,
+        nullability,
+        type: types[index] && { ...types[index], name: type?.name },
+      }));
+      made = { sql: `t${this.made.size}`, types, schema: { columns: typed, gap: undefined } };
+      this.made.set(signature, made);
+      this.enqueue({
+        sql: `create table ${made.sql} (${types.map((type, index) => `${columnAt(index)} ${typeName(type)}`).join(', ')})`,
+      });
+    }
+    this.tables.set(this.keyOf(table), made);
+    return made;
+  }
+
+  /** Makes the table anew from a query, which must not read it. */
+  build(table: Table, query: Query, columns: Schema['columns'] = query.columns.list): StageTable {
+    const rows = this.print(query);
+    const made = this.create(table, columns, rows.types);
+    this.perform([{ sql: `insert into ${made.sql} ${rows.sql}` }]);
+    return made;
+  }
+
+  print(query: Query): PrintedRows {
+    const known = this.printedRows.get(query);
+    if (known) return known;
+    const failure = surelyFailingPartOf(query);
+    if (failure) throw new RunError(this.run, failure);
+    const rows = printRows(this.surroundings, query);
+    this.printedRows.set(query, rows);
+    return rows;
+  }
+
+  perform(steps: readonly Step[]): void {
+    for (const step of steps) this.enqueue({ sql: step.sql, parameters: this.parameters }, step);
+  }
+
+  /** Runs all that is waiting, and then the query. */
+  async fetch(sql: string): Promise<Rows> {
+    this.perform([{ sql }]);
+    const sent = this.queue;
+    this.queue = [];
+    const results = await this.database.run(sent.map(({ command }) => command));
+    const failed = sent.find(({ step }, index) => step?.error !== undefined && results[index]?.length);
+    if (failed?.step?.error) throw new RunError(failed.run, failed.step.error);
+    return results.at(-1) ?? [];
+  }
+
+  private enqueue(command: Command, step?: Step): void {
+    this.queue.push({ command, step, run: this.run });
+  }
+
+  private keyOf(table: Table): string {
+    return this.isTarget(table) ? TARGET_NAME : tableId(table);
+  }
+
+  private viewOf({ node }: Table): Query | undefined {
+    return node && this.world.views.has(node) ? this.loweredView(node).query : undefined;
+  }
+
+  private loweredView(node: Node): Lowered {
+    const lowered = this.lowered(sqlOf(node, 'first'));
+    for (const source of lowered.sources) this.scansOfViews.add(source);
+    return lowered;
+  }
+
+  private schemaOf(table: Table): Schema | undefined {
+    const view = this.viewOf(table);
+    if (view) return { columns: view.columns.list, gap: undefined };
+    return this.tableAt(table)?.schema ?? (this.isTarget(table) ? undefined : this.inputs.of(table)?.schema);
+  }
+
+  private rowsOf(table: Table, printer: Printer): PrintedRows {
+    const view = this.viewOf(table);
+    if (view) return printer.ctes.get(view) ?? defineCte(printer, view);
+    const rows = this.tableAt(table) ?? (this.isTarget(table) ? undefined : this.inputs.of(table));
+    if (rows) return rows;
+    const name = table.node?.name ?? table.name;
+    if (this.isTarget(table) && table.node) throw new RunError(this.run, `it reads ${name} before that table exists`);
+    throw new NotRun('unknown-value', `The load reads ${name} only in some runs.`, 'Read the same tables in each run.');
+  }
+
+  /** dbt keeps a microbatch's own parents to its period, and not those of the views that it reads. */
+  private inBatch(scan: Scan, rows: PrintedRows): PrintedRows {
+    const { table, columns } = scan;
+    const key = this.scansOfViews.has(scan) ? undefined : this.outline.batches?.columnOf(table);
+    const position = columns.list.findIndex((column) => column.key === key);
+    const type = rows.types[position];
+    if (!type) return rows;
+    const time = converted({ sql: columnAt(position), type }, TIMESTAMP);
+    return {
+      ...rows,
+      sql: `(select * from ${rows.sql} where ${time} >= cast($batch_start as timestamp) and ${time} < cast($batch_end as timestamp))`,
+    };
+  }
+}

@@ -1,0 +1,31 @@
+// The clause that a story points to. It says only what the SQL shows.
+import { nameList } from '../../base/word-list';
+import type { Scenario } from '../histories/scenario';
+import type { Difference } from '../oracles/outcome';
+import type { Story } from '../result';
+import type { Setting } from './setting';
+
+export function causeOf(
+  { subject, outline, world }: Setting,
+  { name, input }: Scenario,
+  difference: Difference,
+): Story['cause'] {
+  const atLoad = (message: string): Story['cause'] => ({ location: subject.location, message });
+  const filter = world.filters.find(({ inputs }) => input && inputs.has(input)) ?? world.filters[0];
+  const keepsStaleRow = difference.kind === 'rows' && difference.expected.length === 0;
+  if (difference.kind === 'error' && !filter) return atLoad('The run stops, and leaves the table as it was.');
+  if (name === 'delete' && keepsStaleRow) return atLoad('The load does not remove a row that its source has lost.');
+  if (outline.write.effect === 'snapshot') return atLoad("The snapshot's config decides what counts as a change.");
+  if (outline.batches) return atLoad('Each batch reads only the rows of its own period.');
+  if (!filter) return atLoad('The load decides here what becomes of the stored rows.');
+
+  const { location, inputs } = filter;
+  if (input && !inputs.has(input)) {
+    return { location, message: `Only changes to ${nameList([...inputs].map((each) => each.name))} pass this filter.` };
+  }
+  if (name === 'lagging-input')
+    return { location, message: `This filter does not go by how far ${input?.name} itself has come.` };
+  if (difference.kind === 'rows' && difference.isRepeat)
+    return { location, message: 'This filter lets the row through again, and nothing replaces the stored one.' };
+  return { location, message: 'This filter decides which rows a run takes.' };
+}

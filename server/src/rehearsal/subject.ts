@@ -1,0 +1,81 @@
+// What is rehearsed: a model, a snapshot, or the statements of a script that load one table.
+import type { Location } from '../base/source-file';
+import type { Dialect } from '../dialects/dialect';
+import type { Node, Script } from '../project/handles';
+import type { ColumnName } from '../semantic/column';
+import type { Table } from '../semantic/table';
+import type { Operation, Write } from '../semantic/write';
+import type { Stage } from './stage';
+
+export interface Subject {
+  /** A node's id, or `table.<name>`. */
+  readonly id: string;
+  readonly name: string;
+  readonly owner: Node | Script;
+  readonly location: Location;
+  readonly dialect: Dialect;
+  /** It throws `NotRun` for a load that cannot be rehearsed. */
+  outline(): Outline;
+  /** What runs the load on one stage. */
+  playerOn(stage: Stage): Player;
+}
+
+/** The load as the workspace resolves it, from which rows are made up. */
+export interface Outline {
+  readonly target: Table;
+  /** The write that brings the target's rows. */
+  readonly write: Write;
+  /** All that a run over a table that exists does, and all that the first run does. */
+  readonly operations: readonly Operation[];
+  readonly firstOperations: readonly Operation[];
+  /** The key of each column of a table that dbt itself keeps to a batch's period, and how far back it goes. */
+  readonly batches?: {
+    readonly columnOf: (table: Table) => string | undefined;
+    readonly lookback: number;
+    readonly begin: number;
+  };
+  /** Present for a table that keeps history, and so differs from a full refresh on purpose. */
+  readonly history?: HistoryShape | undefined;
+  /** The keys of the columns that tell one row of the target from another. Empty where none are known. */
+  readonly key: readonly string[];
+  /** Two new rows with one key are an error, or are both kept for good. */
+  readonly needsUniqueKey: boolean;
+  /** The keys of the target's columns that a test holds to have no NULL. */
+  readonly neverNull: readonly string[];
+  /** The key of the column by which a snapshot sees that a row has changed. */
+  readonly changeColumn?: string | undefined;
+  /** ClickHouse's `join_use_nulls` may be on. */
+  readonly joinsGiveNulls?: boolean;
+  /** A scheduler gives each run its period. */
+  readonly runsOncePerPeriod?: boolean;
+  /** Whether DDL leaves a column of an input free to be NULL. */
+  allowsNull?(table: Table, column: ColumnName): boolean;
+  /** For an input that is no node: the names in each of its unique keys. */
+  keysOf?(table: Table): readonly (readonly string[])[];
+}
+
+/** Columns are named by their keys. */
+export interface HistoryShape {
+  readonly key: readonly string[];
+  /** What orders the versions of a key. Absent where a key has one row, as in a hub. */
+  readonly validFrom: string | undefined;
+  /** NULL or far in the future for the current version. Absent where the latest is the current one. */
+  readonly validTo: string | undefined;
+  readonly currentFlag?: string | undefined;
+  /** Those in which the current version must equal the source. */
+  isTracked(key: string): boolean;
+}
+
+export interface RunTime {
+  readonly clock: number;
+  /** Of the first run of the history, before which no row lies by more than a few days. */
+  readonly start: number;
+}
+
+export interface Player {
+  /** A run that finds no table, or an empty one. */
+  firstRun(time: RunTime): Promise<void>;
+  nextRun(time: RunTime): Promise<void>;
+  /** Fills the table with what it should hold at that time. */
+  rebuild(time: RunTime): Promise<void>;
+}

@@ -1,0 +1,23 @@
+// The parts of a model's config that only a rehearsal reads.
+import { configOf } from '../../compile/config';
+import { textOf, textsOf } from '../../compile/plan/config-values';
+import type { Node } from '../../project/handles';
+import { writtenName } from '../../semantic/declared-columns';
+import { namesListedIn } from '../../semantic/writes/config-sql';
+import { foldsRows } from '../../semantic/writes/of-model';
+
+/** How many batches before the latest a microbatch runs again. */
+export function lookbackOf(node: Node): number {
+  const lookback = configOf(node).get('lookback');
+  return typeof lookback === 'number' ? Math.min(lookback, 1000) : 1;
+}
+
+/** The keys of the columns by which a ReplacingMergeTree keeps one row, and of that which picks the row. */
+export function foldingOf(node: Node): { key: string[]; version: string[] } | undefined {
+  if (!foldsRows(node)) return undefined;
+  const config = configOf(node);
+  const keysIn = (texts: readonly string[]): string[] =>
+    texts.flatMap(namesListedIn).map((name) => writtenName(node, name).key);
+  const [, version] = /replacingmergetree\s*\(\s*(\w+)/i.exec(textOf(config.get('engine')) ?? '') ?? [];
+  return { key: keysIn(textsOf(config.get('order_by'))), version: keysIn(version === undefined ? [] : [version]) };
+}

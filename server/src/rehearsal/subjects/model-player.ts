@@ -1,0 +1,172 @@
+// Runs a model or a snapshot as dbt would: its hooks, its query, and its strategy.
+import { SourceMap } from '../../base/source-map';
+import { configOf } from '../../compile/config';
+import { hooksIn } from '../../compile/hooks';
+import { parsed } from '../../compile/parsed';
+import { batchAround, firstBatch, latestBatch, type Batch } from '../../compile/plan/batch';
+import { refreshOf } from '../../compile/plan/refresh';
+import { rowChangesOf } from '../../compile/plan/row-changes';
+import type { Occasion } from '../../compile/rehearsed';
+import type { Node } from '../../project/handles';
+import { writtenName } from '../../semantic/declared-columns';
+import type { Expr } from '../../semantic/expr';
+import { LATEST_PARTITION } from '../../semantic/lower/lower';
+import { sqlFrom, type Sql } from '../../semantic/sql';
+import type { Table } from '../../semantic/table';
+import { TIMESTAMP } from '../../semantic/types/type';
+import { dateText, DAY, timestampText } from '../calendar';
+import { columnAt } from '../duckdb/printer';
+import type { Printed } from '../duckdb/values';
+import { NotRun } from '../not-run';
+import { performStatement } from '../perform';
+import type { Stage, StageTable } from '../stage';
+import type { Player, RunTime } from '../subject';
+import { WINDOW_START } from '../unset-vars';
+import { foldingOf, lookbackOf } from './model-config';
+import { SnapshotSql } from './snapshot-sql';
+import { BATCH_NAME, PERIOD, StrategySql } from './strategy-sql';
+import { Template } from './templates';
+
+const BATCH: Table = { name: BATCH_NAME, node: undefined, isThis: false };
+
+/** No made-up row lies further than this before the first run. */
+const EARLIEST_ROW = 4 * DAY;
+
+export class ModelPlayer implements Player {
+  private readonly query: Template;
+  private readonly hooks: Record<'pre' | 'post', Template[]>;
+  private readonly statements = new Map<string, Sql>();
+
+  constructor(
+    private readonly node: Node,
+    private readonly stage: Stage,
+  ) {
+    this.query = new Template(stage, node);
+    const hooks = hooksIn(parsed(node).config);
+    const templatesFor = (when: 'pre' | 'post') =>
+      hooks.filter((hook) => hook.when === when).map((hook) => new Template(stage, node, hook));
+    this.hooks = { pre: templatesFor('pre'), post: templatesFor('post') };
+    stage.valueOf = (expr) => this.valueOf(expr);
+  }
+
+  async firstRun({ clock, start }: RunTime): Promise<void> {
+    this.stage.drop(this.stage.outline.target);
+    if (!this.stage.outline.batches) return this.run('first', clock);
+    const begin = Math.max(firstBatch(configOf(this.node))?.start.getTime() ?? 0, start - EARLIEST_ROW);
+    return this.runBatches(this.batchesFrom(begin, clock), clock);
+  }
+
+  async nextRun({ clock }: RunTime): Promise<void> {
+    if (!this.stage.outline.batches) return this.run('incremental', clock);
+    const config = configOf(this.node);
+    let first = latestBatch(config, new Date(clock));
+    for (let count = lookbackOf(this.node); first && count > 0; count--) first = latestBatch(config, first.start);
+    return this.runBatches(this.batchesFrom(first?.start.getTime() ?? clock, clock), clock);
+  }
+
+  /** For a microbatch, one batch over the whole period. */
+  async rebuild({ clock }: RunTime): Promise<void> {
+    const config = configOf(this.node);
+    const first = this.stage.outline.batches && firstBatch(config);
+    const last = latestBatch(config, new Date(clock));
+    this.stage.drop(this.stage.outline.target);
+    return this.run('first', clock, first && last && { ...first, end: last.end });
+  }
+
+  /** A batch with no rows changes nothing, so only the latest of those is run. */
+  private batchesFrom(start: number, clock: number): Batch[] {
+    const batches = [];
+    const config = configOf(this.node);
+    for (
+      let batch = batchAround(config, timestampText(start));
+      batch && batch.start.getTime() < clock;
+      batch = batchAround(config, batch.end.toISOString())
+    ) {
+      if (batch.end.getTime() >= clock || this.stage.hasRowsBetween(batch.start.getTime(), batch.end.getTime()))
+        batches.push(batch);
+    }
+    return batches;
+  }
+
+  private async runBatches(batches: readonly Batch[], clock: number): Promise<void> {
+    for (const batch of batches) await this.run(this.target ? 'incremental' : 'first', clock, batch);
+  }
+
+  private get target(): StageTable | undefined {
+    return this.stage.tableAt(this.stage.outline.target);
+  }
+
+  private async run(run: 'first' | 'incremental', clock: number, batch?: Batch): Promise<void> {
+    const { stage } = this;
+    const occasion: Omit<Occasion, 'answers'> = { run, now: new Date(clock), batch };
+    stage.set(WINDOW_START, dateText(run === 'first' ? 0 : clock - DAY));
+    if (batch) stage.set('batch_start', timestampText(batch.start.getTime()));
+    if (batch) stage.set('batch_end', timestampText(batch.end.getTime()));
+
+    const sql = await this.query.render(occasion);
+    for (const hook of this.hooks.pre) this.perform(await hook.render(occasion));
+    const { query } = stage.lowered(sql);
+    if (!query) throw new NotRun('unread-sql', 'The model has no query that could be read.', 'Complete it.');
+    if (run === 'first' && this.node.kind !== 'snapshot') stage.build(stage.outline.target, query);
+    else this.performText(this.strategyFor(stage.build(BATCH, query)));
+    this.fold();
+    for (const hook of this.hooks.post) this.perform(await hook.render(occasion));
+  }
+
+  private strategyFor({ schema }: StageTable): string {
+    const { node, target } = this;
+    if (node.kind === 'snapshot')
+      return target ? new SnapshotSql(node).next(schema.columns) : new SnapshotSql(node).first();
+    const changes = rowChangesOf(node);
+    const shared = schema.columns.filter(({ key }) => target?.schema.columns.some((column) => column.key === key));
+    return changes ? new StrategySql(node, changes, shared).text() : '';
+  }
+
+  /** In time, the engine keeps the last row of each sorting key. Readers are taken to see it so at once. */
+  private fold(): void {
+    const { target } = this;
+    const folding = foldingOf(this.node);
+    if (!target || !folding) return;
+    const positionOf = (key: string): number => target.schema.columns.findIndex((column) => column.key === key);
+    const [keys, versions] = [folding.key, folding.version].map((list) => list.map(positionOf));
+    if (!keys || keys.length === 0 || [...keys, ...(versions ?? [])].includes(-1)) {
+      this.stage.doubts.add('the folding of its engine');
+      return;
+    }
+    const order = [...(versions ?? []).map(columnAt), 'rowid'].map((each) => `${each} desc`).join(', ');
+    const superseded = `select rowid from ${target.sql} qualify row_number() over (partition by ${keys.map(columnAt).join(', ')} order by ${order}) > 1`;
+    this.stage.perform([{ sql: `delete from ${target.sql} where rowid in (${superseded})` }]);
+  }
+
+  private perform(sql: Sql): void {
+    const lowered = this.stage.lowered(sql);
+    for (const statement of lowered.statements) performStatement(this.stage, lowered, statement);
+  }
+
+  private performText(text: string): void {
+    const own = this.stage.outline.write.lowered.sql;
+    const sql =
+      this.statements.get(text) ??
+      sqlFrom(this.node, {
+        ...own,
+        sql: text,
+        map: SourceMap.identity({ path: this.node.path, text }),
+        assumptions: [],
+      });
+    this.statements.set(text, sql);
+    this.perform(sql);
+  }
+
+  private valueOf(expr: Expr): Printed | undefined {
+    if (expr.kind !== 'parameter') return undefined;
+    if (expr.name === PERIOD.start || expr.name === PERIOD.end)
+      return { sql: `cast($${expr.name.slice(2, -1)} as timestamp)`, type: TIMESTAMP };
+    const { target } = this;
+    const [field] = expr.name === LATEST_PARTITION ? (refreshOf(this.node).partitioning?.expressions ?? []) : [];
+    const position =
+      target?.schema.columns.findIndex(({ key }) => field !== undefined && key === writtenName(this.node, field).key) ??
+      -1;
+    const type = target?.types[position];
+    return type && { sql: `(select max(${columnAt(position)}) from ${target.sql})`, type };
+  }
+}

@@ -1,0 +1,106 @@
+// Tries each scenario of one load.
+import { plainRuns, type NewPlot } from './histories/arrivals';
+import type { History } from './histories/history';
+import type { Scenario, ScenarioName, Trial } from './histories/scenario';
+import { scenariosOf } from './histories/scenarios';
+import type { Finding, Judge } from './judge';
+import type { ScenarioResult } from './result';
+import { Shrinker, type Counterexample } from './shrink';
+import type { Setting } from './story/setting';
+import { storyOf } from './story/story';
+
+export type Shrinking = 'none' | 'first failure' | 'all';
+
+/** A scenario that is not expected is tried on no more inputs than this. */
+const MOST_INPUTS = 6;
+
+const OWN_BASELINE: readonly ScenarioName[] = ['new-rows', 'rerun', 'time-passes'];
+
+interface Found extends Finding {
+  readonly trial: Trial;
+  readonly history: History;
+}
+
+export class Trials {
+  private readonly results: ScenarioResult[] = [];
+  private plainRunsDiffer: boolean | undefined;
+
+  constructor(
+    private readonly setting: Setting,
+    private readonly judge: Judge,
+    private readonly newPlot: NewPlot,
+    private readonly mayRepeatKeys: boolean,
+    private readonly shrinks: Shrinking,
+  ) {}
+
+  async run(): Promise<ScenarioResult[]> {
+    const { world, outline } = this.setting;
+    for (const scenario of scenariosOf(world, outline, this.newPlot)) {
+      const { name, input, isExpected } = scenario;
+      this.results.push({ name, input: input?.id, isExpected, ...(await this.resultOf(scenario)) });
+    }
+    return this.results;
+  }
+
+  private async resultOf(scenario: Scenario): Promise<Pick<ScenarioResult, 'result' | 'reason' | 'story'>> {
+    const reason = await this.reasonToSkip(scenario);
+    if (reason !== undefined) return { result: 'not-run', reason };
+    let isImplausible = false;
+    for (const trial of scenario.trials) {
+      const found = await this.attempt(trial);
+      if (!found.difference) continue;
+      // Rows that are delivered twice repeat a key by their nature.
+      if (found.isImplausible && !this.mayRepeatKeys && scenario.name !== 'duplicate') isImplausible = true;
+      else return { result: 'differs', story: await this.tell(scenario, await this.narrowed(scenario, found)) };
+    }
+    return isImplausible
+      ? { result: 'not-run', reason: "A full refresh of its rows breaks the table's own key." }
+      : { result: 'same' };
+  }
+
+  private async reasonToSkip({ name, isExpected }: Scenario): Promise<string | undefined> {
+    if (OWN_BASELINE.includes(name)) return undefined;
+    const differs = (wanted: ScenarioName): boolean =>
+      this.results.some((each) => each.name === wanted && each.result === 'differs');
+    if (!isExpected && this.results.filter((each) => each.name === name).length >= MOST_INPUTS)
+      return `It is tried on ${MOST_INPUTS} inputs at most.`;
+    // A repeated run is the plain runs and one more.
+    if (differs('rerun') || differs('new-rows'))
+      this.plainRunsDiffer ??= (await this.judge.judge(plainRuns(this.newPlot()).finish())).difference !== undefined;
+    const isMasked = this.plainRunsDiffer === true || (name === 'null-value' && differs('rerun'));
+    return isMasked ? 'The table differs even without it.' : undefined;
+  }
+
+  private async attempt(trial: Trial): Promise<Found> {
+    const history = trial.history();
+    return { trial, history, ...(await this.judge.judge(history)) };
+  }
+
+  /** The shortest length that differs, found by halving. */
+  private async narrowed({ search }: Scenario, longest: Found): Promise<Found> {
+    if (!search) return longest;
+    let found = longest;
+    let [safe, unsafe] = [-1, search.lengths.length];
+    while (unsafe - safe > 1) {
+      // Most limits lie at the longest look-back, or else at none.
+      const middle = safe < 0 && unsafe === search.lengths.length ? 0 : Math.ceil((safe + unsafe) / 2);
+      const trial = search.trialOf(search.lengths[middle] ?? 0, search.lengths[middle - 1] ?? 0);
+      const history = trial.history();
+      const { difference } = await this.judge.glance(history);
+      if (difference) found = { ...longest, trial, history, difference };
+      [safe, unsafe] = difference ? [safe, middle] : [middle, unsafe];
+    }
+    return found;
+  }
+
+  private async tell(scenario: Scenario, { trial, history, difference, firstRunHasRows }: Found) {
+    if (!difference) return undefined;
+    const isFirstFailure =
+      scenario.isExpected && !this.results.some(({ isExpected, result }) => isExpected && result === 'differs');
+    let counterexample: Counterexample = { history, difference };
+    if (this.shrinks === 'all' || (this.shrinks === 'first failure' && isFirstFailure)) {
+      counterexample = await new Shrinker(this.judge, this.setting.world, counterexample, firstRunHasRows).shrink();
+    }
+    return storyOf(this.setting, scenario, trial, counterexample);
+  }
+}

@@ -1,0 +1,128 @@
+// The keys of each input, and which values several events may share.
+import type { Conventions } from '../../analysis/conventions';
+import { testedKeysOf } from '../../analysis/refresh/unique-keys';
+import { isRank } from '../../analysis/keys/ranks';
+import { antiJoinsWithTarget } from '../../analysis/predicates/anti-joins';
+import { comparisonsIn } from '../../analysis/predicates/comparisons';
+import { refreshOf } from '../../compile/plan/refresh';
+import { columnNamed } from '../../semantic/declared-columns';
+import type { Call } from '../../semantic/expr';
+import { definitionOf, type Value } from '../../semantic/follow';
+import type { Relation } from '../../semantic/relation';
+import { namesListedIn } from '../../semantic/writes/config-sql';
+import type { Link } from './joins';
+import { columnOf, slotIn } from './survey';
+import type { Tracer } from './trace';
+import { isLookup, isTime, type Domain, type Input, type Slot } from './world';
+
+/** A key whose columns the load never reads needs no values. */
+export function assignDeclaredKeys(input: Input, tracer: Tracer): void {
+  const { node } = input.table;
+  const configured = node?.kind === 'model' ? (refreshOf(node).keys ?? []).flatMap(namesListedIn) : [];
+  const declared = node ? [...testedKeysOf(node), configured] : (tracer.survey.outline.keysOf?.(input.table) ?? []);
+  const keys = declared.filter((names) => names.length > 0);
+  input.hasDeclaredKey = keys.length > 0;
+  input.keys = keys.map((names) =>
+    names.map((name) => slotIn(input, columnNamed(input.columns, name) ?? columnOf(input, { name, key: name }))),
+  );
+}
+
+/** Where nothing is declared, a table that is looked up has one row for each value that it is joined on. */
+export function presumeKeys(input: Input): void {
+  const joined = input.slots.filter(({ isJoined }) => isJoined);
+  if (joined.length > 0 && isLookup(input) && (!input.hasDeclaredKey || joined.some(isTime))) input.keys.push(joined);
+}
+
+interface Groupings {
+  readonly groups: Value[];
+  /** Rows that share these are versions of one row, of which the load keeps one. */
+  readonly versions: Value[];
+}
+
+function groupingsIn(relations: readonly Relation[], tested: ReadonlySet<Value>): Groupings {
+  const groups: Value[] = [];
+  const versions: Value[] = [];
+  const addWindow = (call: Call): unknown =>
+    (isRank(call) && tested.has(call) ? versions : groups).push(...(call.over?.partitionBy ?? []));
+  for (const relation of relations) {
+    if (relation.kind === 'aggregate') groups.push(...relation.groups);
+    if (relation.kind === 'window') relation.calls.forEach(addWindow);
+    if (relation.kind === 'limit') versions.push(...relation.by);
+    if (relation.kind === 'distinct')
+      (relation.on.length > 0 ? versions : groups).push(
+        ...(relation.on.length > 0 ? relation.on : relation.columns.list),
+      );
+  }
+  return { groups, versions };
+}
+
+/** One row of a source for each change to the target's key: its own key is another column, such as a sequence number. */
+function logDomainOf(keySlots: readonly Slot[], tracer: Tracer): Domain | undefined {
+  const [slot, other] = keySlots;
+  const { model } = tracer.survey.outline.write;
+  if (!slot || other || isTime(slot) || (model && testedKeysOf(model).length > 0)) return undefined;
+  const { keys, hasDeclaredKey, table } = slot.input;
+  const isOrderedByKey = keys.some((key) => key.some(({ isBounded }) => isBounded));
+  const isLog = hasDeclaredKey && !keys.flat().includes(slot) && (table.node?.kind === 'source' || isOrderedByKey);
+  return isLog ? slot.domain : undefined;
+}
+
+/** Gives whether the target's key itself recurs. */
+export function assignRecurrence(
+  tracer: Tracer,
+  links: readonly Link[],
+  keySlots: readonly Slot[],
+  conventions: Conventions,
+): boolean {
+  const { parts, outline, inputs } = tracer.survey;
+  const relations = parts.flatMap((part) => part.relations);
+  const comparisons = comparisonsIn(parts.flatMap(({ exprs }) => exprs));
+  const tested = new Set(
+    comparisons.flatMap(({ left, right }) => (right.kind === 'literal' ? definitionOf(left) : [])),
+  );
+  const { groups, versions } = groupingsIn(relations, tested);
+  const domainsOf = (values: readonly Value[]): Set<Domain> =>
+    new Set(values.flatMap((value) => tracer.slotsOf(value)).map(({ domain }) => domain));
+
+  const grouped = domainsOf(groups);
+  const versioned = domainsOf(versions);
+  const log = logDomainOf(keySlots, tracer);
+  // What an anti-join looks up in the target is expected to come again.
+  const isLookedUp = antiJoinsWithTarget(outline.write).length > 0;
+  const lookedUp = isLookedUp
+    ? comparisons.flatMap(({ operator, left, right }) =>
+        operator === '=' && tracer.trace(right).some(({ isStored }) => isStored) ? left : [],
+      )
+    : [];
+  const declaredToRecur = [...domainsOf(lookedUp)].filter(({ slots }) =>
+    slots.every(({ input }) => input.hasDeclaredKey),
+  );
+  const together = new Set(links.filter(joinsNewRows).flatMap(({ left }) => left.map(({ domain }) => domain)));
+
+  for (const domain of new Set([...grouped, ...declaredToRecur, ...(log ? [log] : [])])) {
+    domain.isGrouping = true;
+    const isFixed = domain.role === 'time' || together.has(domain) || domain.slots.some(mustBeNew);
+    if (isFixed || (versioned.has(domain) && domain !== log)) continue;
+    domain.recurs = domain.slots.some(({ name }) => conventions.suggests('event', name)) ? 'together' : 'freely';
+  }
+  for (const input of inputs.values()) keepKeysApart(input);
+  return log?.recurs === 'freely';
+}
+
+/** Both sides are rows that arrive in this run, so they tell of one event. */
+const joinsNewRows = ({ left, right }: Link): boolean =>
+  [left, right].every((side) => side.some(({ input }) => !isLookup(input))) &&
+  left.some((slot) => !right.includes(slot));
+
+/** A watermark grows. Rows under one key that holds no time, such as the lines of an order, arrive together. */
+function mustBeNew(slot: Slot): boolean {
+  const { input, isBounded } = slot;
+  return isBounded || (!isLookup(input) && input.keys.some((key) => key.includes(slot) && !key.some(isTime)));
+}
+
+/** A table that is looked up by a value that recurs keeps its one row for that value. */
+function keepKeysApart(input: Input): void {
+  const joined = input.slots.filter(({ isJoined }) => isJoined);
+  if (isLookup(input) && joined.length > 0 && joined.every(({ domain }) => domain.recurs !== 'never'))
+    input.keys.push(joined);
+}

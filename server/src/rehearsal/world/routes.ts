@@ -1,0 +1,206 @@
+// The ways that rows take through a load, and the values that get them through its filters.
+import { antiJoinsAmong } from '../../analysis/predicates/anti-joins';
+import { comparisonsIn } from '../../analysis/predicates/comparisons';
+import { conditionsAmong } from '../../analysis/predicates/conditions';
+import { distinctBy } from '../../base/distinct';
+import { isCall, type Expr } from '../../semantic/expr';
+import type { Lowered } from '../../semantic/lower/lower';
+import type { Relation } from '../../semantic/relation';
+import { exprsOf, findIn, inputsOf, subqueriesIn } from '../../semantic/walk';
+import type { Cell } from '../engine';
+import { constantIn, Demands } from './demands';
+import type { Part } from './survey';
+import { moverOf } from './timing';
+import type { Tracer } from './trace';
+import type { Domain, Input, Pins, Route } from './world';
+
+/** Arms past this many get no rows. */
+const MOST_ROUTES = 16;
+const MOST_SHAPES = 6;
+
+/** A route whose pins are still grouped by the filter that demands them. */
+interface Draft {
+  readonly inputs: ReadonlySet<Input>;
+  readonly groups: ReadonlySet<Pins>;
+}
+
+const EMPTY: Draft = { inputs: new Set(), groups: new Set() };
+
+/** Equal in each run of the template, wherever the condition stands in it. */
+export const textOfCondition = ({ sql }: Lowered, { start, end }: Expr): string => sql.sql.slice(start, end);
+
+export class RouteFinder {
+  readonly waived = new Set<string>();
+  private readonly demands: Demands;
+  private readonly pins = new Map<Relation, Pins>();
+  private readonly drafts = new Map<Relation, readonly Draft[]>();
+
+  /** With `waivesAll`, no filter on a row's own values is relied on to pass. */
+  constructor(
+    private readonly tracer: Tracer,
+    private readonly waivesAll: boolean,
+  ) {
+    this.demands = new Demands(tracer);
+    for (const part of tracer.survey.parts) this.meetFiltersOf(part);
+    this.notePreferredValues();
+  }
+
+  routes(): Route[] {
+    const { survey } = this.tracer;
+    const roots = survey.fillersOf(survey.outline.target)?.flatMap(({ rows }) => rows ?? []) ?? [];
+    const routes = side(roots.map((root) => this.draftsOf(root))).map(({ inputs, groups }) => ({
+      inputs,
+      shapes: shapesOf(groups, inputs),
+    }));
+    // What only a hook or a query of the template reads has rows in every route.
+    const all = new Set([...this.drafts.values()].flatMap((drafts) => drafts.flatMap(({ inputs }) => [...inputs])));
+    const others = [...survey.inputs.values()].filter((input) => !all.has(input));
+    return distinctBy(routes, describe).map((route) => ({ ...route, inputs: new Set([...route.inputs, ...others]) }));
+  }
+
+  private meetFiltersOf(part: Part): void {
+    const { lowered, relations, operation } = part;
+    // The condition of a delete picks rows that are to go.
+    const picksStoredRows = operation?.effect === 'delete' || operation?.effect === 'update';
+    const antiJoins = new Set(antiJoinsAmong(relations).map(({ condition }) => condition?.expr));
+    for (const { expr, relation } of conditionsAmong(relations)) {
+      if (picksStoredRows) this.noteRejected(expr);
+      if (picksStoredRows || antiJoins.has(expr) || this.moves(lowered, expr)) continue;
+      const pins = new Map(this.pins.get(relation));
+      const isMet = this.demands.meet(expr, true, pins);
+      if ((this.waivesAll || !isMet) && this.mayWaive(expr)) this.waived.add(textOfCondition(lowered, expr));
+      else this.pins.set(relation, pins);
+    }
+  }
+
+  private moves(lowered: Lowered, condition: Expr): boolean {
+    const mover = moverOf(this.tracer, lowered, condition);
+    return mover === 'unknown' ? !isCall(condition, '=', 'in', '<>', 'not in') : mover !== undefined;
+  }
+
+  /** It tests one row by its own values, so taking it for true only adds rows like those that pass. */
+  private mayWaive(condition: Expr): boolean {
+    const upstream = [...this.tracer.upstreamOf(condition)];
+    const looksAtOtherRows = upstream.some(
+      (value) => (value.kind === 'call' && value.over) ?? value.kind === 'subquery',
+    );
+    const sources = new Set(findIn(condition, 'column').map(({ source }) => source));
+    const joins =
+      sources.size > 1 &&
+      comparisonsIn([condition]).some(
+        ({ operator, left, right }) =>
+          operator === '=' && [left, right].every((each) => findIn(each, 'column').length > 0),
+      );
+    return !looksAtOtherRows && !joins && !upstream.some((value) => value.kind === 'subquery');
+  }
+
+  private noteRejected(condition: Expr): void {
+    for (const { operator, left, right } of comparisonsIn([condition])) {
+      const constant = constantIn(right);
+      if (operator !== '=' || constant === undefined) continue;
+      for (const { slot, isCopy } of this.tracer.trace(left)) if (isCopy) slot.domain.rejected.add(constant);
+    }
+  }
+
+  /** A total of `CASE WHEN kind = 'sale' …` is worth comparing only if some row is a sale. */
+  private notePreferredValues(): void {
+    for (const value of this.tracer.survey.values) {
+      const tests =
+        value.kind === 'case' && !value.operand
+          ? value.branches.map(({ when }) => when)
+          : value.kind === 'call'
+            ? [value.filter, value.name === 'if' && value.args[0]]
+            : [];
+      for (const { operator, left, right } of comparisonsIn(tests.flatMap((test) => test || []))) {
+        const constant = operator === '=' ? constantIn(right) : undefined;
+        if (typeof constant !== 'string') continue;
+        for (const { domain } of this.tracer.copiesIn(left))
+          if (isFree(domain, constant)) domain.preferred ??= constant;
+      }
+    }
+  }
+
+  private draftsOf(relation: Relation): readonly Draft[] {
+    const known = this.drafts.get(relation);
+    if (known) return known;
+    // A table that the load fills may be read by what fills it.
+    this.drafts.set(relation, [EMPTY]);
+    const drafts = this.findDrafts(relation);
+    this.drafts.set(relation, drafts);
+    return drafts;
+  }
+
+  private findDrafts(relation: Relation): readonly Draft[] {
+    const { survey } = this.tracer;
+    if (relation.kind === 'scan') {
+      const input = survey.inputOf(relation.table);
+      if (input) return [{ ...EMPTY, inputs: new Set([input]) }];
+      const fillers = survey.isTarget(relation.table) ? [] : (survey.fillersOf(relation.table) ?? []);
+      return either(fillers.flatMap(({ rows }) => (rows ? [this.draftsOf(rows)] : [])));
+    }
+    const below = inputsOf(relation).map((input) => this.draftsOf(input));
+    if (relation.kind === 'set operation' && relation.operator === 'union') return either(below);
+    const pins = this.pins.get(relation);
+    const own = pins?.size ? [[{ ...EMPTY, groups: new Set([pins]) }]] : [];
+    const consulted = exprsOf(relation)
+      .flatMap(subqueriesIn)
+      .map((query) => this.draftsOf(query));
+    return side([...below, ...consulted, ...own]);
+  }
+}
+
+const isFree = ({ slots, rejected, role, recurs }: Domain, value: string): boolean =>
+  role !== 'time' &&
+  recurs === 'never' &&
+  !rejected.has(value) &&
+  slots.every(
+    (slot) => !slot.isJoined && !slot.isBounded && !slot.isInTargetKey && !slot.input.keys.flat().includes(slot),
+  );
+
+/** Rows take any one of these ways. */
+function either(ways: readonly (readonly Draft[])[]): readonly Draft[] {
+  const drafts = ways.flat().filter(({ inputs }) => inputs.size > 0);
+  return drafts.length > 0 ? drafts.slice(0, MOST_ROUTES) : [EMPTY];
+}
+
+/** Rows need one way of each. Pairing them off tries every way once, where all combinations would be too many. */
+function side(ways: readonly (readonly Draft[])[]): readonly Draft[] {
+  const [only] = ways;
+  if (only && ways.length === 1) return only;
+  return Array.from({ length: Math.max(1, ...ways.map(({ length }) => length)) }, (_, index) => {
+    const drafts = ways.map((way) => way[index % way.length] ?? EMPTY);
+    return {
+      inputs: new Set(drafts.flatMap(({ inputs }) => [...inputs])),
+      groups: new Set(drafts.flatMap(({ groups }) => [...groups])),
+    };
+  });
+}
+
+/** The fewest sets of pins of which one meets each filter. */
+function shapesOf(groups: Iterable<Pins>, inputs: ReadonlySet<Input>): Pins[] {
+  const shapes = [new Map<Domain, Cell>()];
+  for (const group of groups) {
+    const pins = [...group].filter(([{ slots }]) => slots.some(({ input }) => inputs.has(input)));
+    const fitting = shapes.filter((shape) =>
+      pins.every(([domain, value]) => !shape.has(domain) || shape.get(domain) === value),
+    );
+    for (const shape of fitting) for (const [domain, value] of pins) shape.set(domain, value);
+    if (fitting.length === 0 && shapes.length < MOST_SHAPES) shapes.push(new Map([...(shapes[0] ?? []), ...pins]));
+  }
+  return shapes;
+}
+
+function describe({ inputs, shapes }: Route): string {
+  const pinsOf = (shape: Pins): string[] =>
+    [...shape]
+      .map(
+        ([
+          {
+            slots: [slot],
+          },
+          value,
+        ]) => `${slot?.input.id} ${slot?.column.key} ${slot?.path.join()} ${value}`,
+      )
+      .sort();
+  return JSON.stringify([[...inputs].map(({ id }) => id).sort(), shapes.map(pinsOf)]);
+}

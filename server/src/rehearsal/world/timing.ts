@@ -1,0 +1,207 @@
+// The filters that move from run to run, and when a rehearsal must run to try them.
+import { conditionsAmong } from '../../analysis/predicates/conditions';
+import { comparisonsIn } from '../../analysis/predicates/comparisons';
+import { exprsOfStatement } from '../../analysis/predicates/flow';
+import { isCoarser } from '../../analysis/time/grain';
+import { timeValueOf } from '../../analysis/time/time-value-of';
+import { holdsPlaceholder } from '../../base/unknown';
+import { conjunctsOf, isCall, numberIn, type Expr } from '../../semantic/expr';
+import type { Value } from '../../semantic/follow';
+import { LATEST_PARTITION, type Lowered } from '../../semantic/lower/lower';
+import { isHeldByRun } from '../../semantic/runs';
+import { findIn } from '../../semantic/walk';
+import { DAY, HOUR } from '../calendar';
+import { NotRun } from '../not-run';
+import { assignRole } from './roles';
+import { columnOf, slotIn, type Part } from './survey';
+import type { Tracer } from './trace';
+import { isTime, type IncrementFilter, type Slot, type Timing } from './world';
+
+/** What a value follows from run to run. `unknown` is a var with no value, which follows the clock where it bounds a time. */
+export type Mover = 'clock' | 'target' | 'unknown';
+
+export function moverOf(tracer: Tracer, { sql }: Lowered, value: Value): Mover | undefined {
+  let mover: Mover | undefined;
+  for (const each of tracer.upstreamOf(value)) {
+    if (each.kind === 'stored' && tracer.survey.isTarget(each.table)) return 'target';
+    // Only a query can have told a template what the warehouse holds.
+    const isPlaceholder = each.kind === 'opaque' || (each.kind === 'literal' && holdsPlaceholder(each.value));
+    if (isPlaceholder && sql.statements.length > 0) return 'target';
+    const isRendered = each.kind === 'literal' && sql.map.marksIn(each).some(({ kind }) => kind === 'clock');
+    const isClock = each.kind === 'call' && each.definition?.volatility === 'clock';
+    if (each.kind === 'parameter' && each.name === LATEST_PARTITION) return 'target';
+    if (isClock || isRendered || each.kind === 'parameter') mover = 'clock';
+    else if (isPlaceholder) mover ??= 'unknown';
+  }
+  return mover;
+}
+
+/** A limit on the time or the order of some slots. */
+export interface MovingBound {
+  readonly part: Part;
+  readonly condition: Expr;
+  readonly subject: Expr;
+  readonly limit: Expr;
+  readonly slots: readonly Slot[];
+  readonly mover: Mover;
+  readonly isUpper: boolean;
+}
+
+function conditionsOf({ relations, operation }: Part): Expr[] {
+  return [
+    ...conditionsAmong(relations).map(({ expr }) => expr),
+    ...exprsOfStatement(operation?.statement).flatMap(conjunctsOf),
+  ];
+}
+
+function boundsIn(tracer: Tracer, part: Part, condition: Expr): MovingBound[] {
+  return comparisonsIn([condition]).flatMap(({ operator, left: subject, right: limit }): MovingBound | [] => {
+    const slots = tracer.slotsOf(subject);
+    if (slots.length === 0 || operator === '<>') return [];
+    // In `date_diff('day', placed_at, now()) < 3`, the clock is on the side of the row.
+    const ownMover = numberIn(limit) === undefined ? undefined : moverOf(tracer, part.lowered, subject);
+    const mover = ownMover ?? moverOf(tracer, part.lowered, limit);
+    const isMatch = operator === '=' && mover === 'target' && !tracer.trace(limit).every(({ isSummary }) => isSummary);
+    const isRowWise = !ownMover && tracer.trace(limit).some(({ isStored, isSummary }) => !isStored && !isSummary);
+    if (!mover || (mover === 'unknown' && operator === '=') || isMatch || isRowWise || ownMover === 'target') return [];
+    return { part, condition, subject, limit, slots, mover, isUpper: !ownMover && !operator.startsWith('>') };
+  });
+}
+
+export function findMovingBounds(tracer: Tracer): MovingBound[] {
+  const { parts, outline, inputs } = tracer.survey;
+  const bounds = parts.flatMap((part) => conditionsOf(part).flatMap((condition) => boundsIn(tracer, part, condition)));
+  for (const { part, subject, slots, mover, limit } of bounds) {
+    const readsClock =
+      mover === 'clock' &&
+      [...tracer.upstreamOf(limit)].some((each) => each.kind === 'call' && each.definition?.volatility);
+    if (readsClock) for (const slot of tracer.copiesIn(subject)) assignRole(slot.domain, 'time');
+    if (!part.isFirstRun) for (const slot of slots) slot.isBounded = true;
+  }
+  for (const column of outline.changeColumn === undefined ? [] : tracer.survey.writtenAs(outline.changeColumn)) {
+    for (const slot of tracer.copiesIn(column)) assignRole(slot.domain, 'time');
+  }
+  for (const part of parts) {
+    for (const scan of part.relations.filter((relation) => relation.kind === 'scan')) {
+      const key = outline.batches?.columnOf(scan.table);
+      const column = key === undefined ? undefined : scan.columns.find({ name: key, key });
+      const input = inputs.get(scan.table.node?.id ?? '');
+      for (const slot of input && column
+        ? [slotIn(input, columnOf(input, column))]
+        : column
+          ? tracer.slotsOf(column)
+          : []) {
+        slot.isBounded = true;
+        assignRole(slot.domain, 'time');
+      }
+    }
+    if (part.operation && !part.isFirstRun) refuseForeignWatermark(tracer, part);
+  }
+  return bounds;
+}
+
+/** Whoever keeps such a table decides which rows are new, and made-up rows cannot stand for that. */
+function refuseForeignWatermark(tracer: Tracer, part: Part): void {
+  const { sql } = part.lowered;
+  for (const condition of conditionsOf(part)) {
+    if (sql.node && isHeldByRun(sql, condition, 'first')) continue;
+    for (const { operator, left, right } of comparisonsIn([condition])) {
+      const limits = tracer.trace(right);
+      const isLookedUp = limits.length > 0 && limits.every(({ isStored, isSummary }) => isSummary && !isStored);
+      const isRow = tracer.trace(left).some(({ isSummary }) => !isSummary);
+      const foreign = limits.find(({ slot }) => !tracer.slotsOf(left).some(({ input }) => input === slot.input));
+      if (!operator.startsWith('>') || !isLookedUp || !isRow || !foreign || moverOf(tracer, part.lowered, right))
+        continue;
+      const { name } = foreign.slot.input;
+      throw new NotRun(
+        'unknown-value',
+        `Its watermark comes from ${name}, which this load does not write.`,
+        'Take the watermark from the table itself.',
+      );
+    }
+  }
+}
+
+/** How far before the clock or the watermark a limit lies. Undefined where the SQL does not show it. */
+function distanceOf({ part, subject, limit }: MovingBound): number | undefined {
+  const { lowered } = part;
+  const [unit] = findIn(subject, 'call').flatMap((call) => (isCall(call, 'date_diff') ? call.args.slice(0, 1) : []));
+  if (unit?.kind === 'word') return (numberIn(limit) ?? 0) * (unit.word === 'hour' ? HOUR : DAY);
+  const { days } = timeValueOf(lowered, limit);
+  return days === undefined ? undefined : ((timeValueOf(lowered, subject).days ?? 0) - days) * DAY;
+}
+
+/** Where a template works the limit out. */
+const UNKNOWN_LOOKBACK = 3 * DAY;
+const LONGEST_LOOKBACK = 400 * DAY;
+const MOST_LOOKBACKS = 3;
+
+/** Later dates stand for "never". */
+const LAST_YEAR = 2090;
+
+function latestDateIn({ survey }: Tracer): number {
+  let latest = survey.outline.batches?.begin ?? 0;
+  for (const { lowered, relations } of survey.parts) {
+    for (const literal of conditionsAmong(relations).flatMap(({ expr }) => findIn(expr, 'literal'))) {
+      const [day] = /^\d{4}-\d\d-\d\d/.exec(literal.value) ?? [];
+      const isFixed = day !== undefined && !lowered.sql.map.marksIn(literal).some(({ kind }) => kind === 'clock');
+      if (isFixed && Number(day.slice(0, 4)) < LAST_YEAR) latest = Math.max(latest, Date.parse(day) || 0);
+    }
+  }
+  return latest;
+}
+
+/** A load that makes a row for each day has to run on each. */
+function generatesDays({ survey }: Tracer): boolean {
+  const isSeries = (value: Value): boolean =>
+    value.kind === 'call' && ['generate_series', 'numbers', 'generator', 'range'].includes(value.name);
+  const recurs = survey.parts.some(({ relations }) =>
+    relations.some((each) => each.kind === 'derived' && each.cte?.isRecursive),
+  );
+  return recurs || [...survey.values].some(isSeries);
+}
+
+export function timingOf(tracer: Tracer, all: readonly MovingBound[]): Timing {
+  const { outline, inputs } = tracer.survey;
+  const bounds = all.filter(({ part, slots }) => !part.isFirstRun && slots.some(isTime));
+  const distances = bounds.map((bound) => distanceOf(bound) ?? UNKNOWN_LOOKBACK);
+  const lookbacks = [...distances, outline.batches?.lookback ?? 0].filter(
+    (distance) => distance > 0 && distance <= LONGEST_LOOKBACK,
+  );
+  const ascending = [...new Set(lookbacks)].sort((a, b) => a - b);
+  const uppers = bounds.filter(({ isUpper }) => isUpper);
+  const isHourly =
+    uppers.some(({ mover }) => mover === 'clock') &&
+    ascending.length > 0 &&
+    ascending.every((distance) => distance < DAY);
+
+  const bounded = [...inputs.values()].filter(({ slots }) => slots.some((slot) => slot.isBounded && isTime(slot)));
+  const holdsWholeDays = bounded.map(({ columns, slots, table }) => {
+    const isDeclaredDate =
+      table.node?.kind === 'source' && columns.some(({ type }) => type?.name !== undefined && type.family === 'date');
+    const hasInstant = columns.some(({ type, slots: own }) => type?.family === 'timestamp' && own.length === 0);
+    return !isDeclaredDate && !hasInstant && slots.filter(isTime).every(({ grain }) => isCoarser(grain, 'hour'));
+  });
+  return {
+    after: latestDateIn(tracer),
+    lookbacks:
+      ascending.length > MOST_LOOKBACKS
+        ? [...ascending.slice(0, MOST_LOOKBACKS - 1), ...ascending.slice(-1)]
+        : ascending,
+    cadence: uppers.length === 0 && !generatesDays(tracer) ? undefined : isHourly ? HOUR : DAY,
+    delay: Math.max(0, ...uppers.map((bound) => distanceOf(bound) ?? 0)),
+    isDaily: holdsWholeDays.length > 0 && holdsWholeDays.every(Boolean),
+    hasWatermark: all.some(({ mover, isUpper }) => mover === 'target' && !isUpper),
+  };
+}
+
+export function filtersOf(bounds: readonly MovingBound[]): IncrementFilter[] {
+  const own = bounds.filter(({ part }) => part.operation && !part.isFirstRun);
+  const lowerFirst = own.toSorted(
+    (a, b) => Number(a.isUpper) - Number(b.isUpper) || a.condition.start - b.condition.start,
+  );
+  return lowerFirst.map(({ part, condition, slots }) => ({
+    location: part.lowered.sql.map.originOf(condition).site,
+    inputs: new Set(slots.map(({ input }) => input)),
+  }));
+}

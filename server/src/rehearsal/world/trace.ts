@@ -1,0 +1,171 @@
+// Follows a value back to the slots that it is made of.
+import { coarser, grainOfUnit, type Grain } from '../../analysis/time/grain';
+import { reachable } from '../../base/reachable';
+import { wordSet } from '../../base/word-set';
+import type { Generated } from '../../semantic/column';
+import { isCall, type Call, type Expr } from '../../semantic/expr';
+import type { Value } from '../../semantic/follow';
+import { timeUnitNamed } from '../../semantic/time-unit';
+import { hasTranslation } from '../duckdb/calls';
+import { pathOf } from '../duckdb/paths';
+import { varyingOperandsOf } from '../duckdb/stand-ins';
+import { isPosition } from '../duckdb/unnest';
+import type { Survey } from './survey';
+import type { Slot } from './world';
+
+/** What happened to a slot's value on its way. */
+interface Way {
+  /** It is unchanged, or as good as unchanged for the values that we make up. */
+  readonly isCopy: boolean;
+  readonly grain: Grain;
+  /** It was stored in the target, and is read back from there. */
+  readonly isStored: boolean;
+  /** It is the result of an aggregate, a window or a subquery. */
+  readonly isSummary: boolean;
+}
+
+export interface Trace extends Way {
+  readonly slot: Slot;
+}
+
+interface Step {
+  readonly value: Value;
+  readonly path: readonly string[];
+  readonly way: Way;
+}
+
+const KEEPS_FIRST =
+  wordSet(`lower upper trim ltrim rtrim nullif abs round floor ceil zeroifnull parse_json assumenotnull
+  tonullable materialize min max any_value max_by min_by first_value last_value nth_value lag lead array_agg unnest`);
+const KEEPS_ANY = wordSet('coalesce greatest least array');
+
+/** A path that is read and built again and again could otherwise grow for ever. */
+const LONGEST_PATH = 8;
+
+export class Tracer {
+  private readonly known = new Map<Value, readonly Trace[]>();
+
+  constructor(readonly survey: Survey) {}
+
+  trace(start: Value): readonly Trace[] {
+    const known = this.known.get(start);
+    if (known) return known;
+    const traces: Trace[] = [];
+    const seen = new Map<Value, Set<string>>();
+    const waiting: Step[] = [
+      { value: start, path: [], way: { isCopy: true, grain: 'instant', isStored: false, isSummary: false } },
+    ];
+    for (const step of waiting) {
+      const { value, path, way } = step;
+      const mark = `${path.join()} ${Object.values(way).join()}`;
+      const marks = seen.get(value) ?? new Set();
+      if (marks.has(mark) || path.length > LONGEST_PATH) continue;
+      seen.set(value, marks.add(mark));
+      const slot = value.kind === 'stored' ? this.survey.slotOf(value, path) : undefined;
+      if (slot) traces.push({ slot, ...way });
+      else for (const next of this.stepsBack(step)) waiting.push(next);
+    }
+    this.known.set(start, traces);
+    return traces;
+  }
+
+  /** The slots of this run's own rows that the value is made of. */
+  slotsOf(value: Value): Slot[] {
+    return [...new Set(this.trace(value).flatMap(({ slot, isStored }) => (isStored ? [] : slot)))];
+  }
+
+  /** The slots that the value is a plain copy of. */
+  copiesIn(value: Value): Slot[] {
+    return [...new Set(this.trace(value).flatMap(({ slot, isCopy, isStored }) => (isCopy && !isStored ? slot : [])))];
+  }
+
+  /** All that has a part in it, conditions too, as far back as the inputs and the target. */
+  upstreamOf(value: Value): Set<Value> {
+    const { survey } = this;
+    return reachable([value], (each) =>
+      each.kind === 'stored' && survey.isTarget(each.table) ? [] : survey.partsOf(each),
+    );
+  }
+
+  private stepsBack({ value, path, way }: Step): Step[] {
+    const to = (
+      values: readonly (Value | undefined)[],
+      change: Partial<Way> = {},
+      keys: readonly string[] = [],
+    ): Step[] =>
+      values.flatMap((each) =>
+        each
+          ? { value: each, path: change.isCopy === false ? [] : [...keys, ...path], way: { ...way, ...change } }
+          : [],
+      );
+    switch (value.kind) {
+      case 'stored':
+        return to(this.survey.partsOf(value), { isStored: way.isStored || this.survey.isTarget(value.table) });
+      case 'generated':
+        return isPosition(value)
+          ? []
+          : to(value.from.slice(0, value.by === 'element' ? 1 : undefined), {}, fieldOfElement(value));
+      case 'field':
+        return to([value.operand], {}, [value.key.toLowerCase()]);
+      case 'cast':
+        return to([value.operand], value.type.family === 'date' ? { grain: coarser(way.grain, 'day') } : {});
+      case 'case':
+        return to([...value.branches.map(({ result }) => result), value.otherwise]);
+      case 'subquery':
+        return to(value.query.columns.list.slice(0, 1), { isSummary: true });
+      case 'call': {
+        const keys = pathOf(value);
+        if (keys)
+          return to(
+            value.args.slice(0, 1),
+            {},
+            keys.map((key) => key.toLowerCase()),
+          );
+        const [key, ...rest] = path;
+        if (key !== undefined && isCall(value, 'struct', 'row', 'json_object'))
+          return to([memberOf(value, key)]).map((step) => ({ ...step, path: rest }));
+        const { operands, change } = throughCall(value, way);
+        return to(operands, {
+          ...change,
+          isSummary: way.isSummary || value.definition?.role === 'aggregate' || value.over !== undefined,
+        });
+      }
+      default:
+        return to(this.survey.partsOf(value));
+    }
+  }
+}
+
+/** A name that the SQL does not list is a field of the element. */
+const fieldOfElement = ({ by, name, key, nameSpan }: Generated): string[] =>
+  by !== 'element' || nameSpan || ['value', 'this'].includes(name.toLowerCase()) ? [] : [key.toLowerCase()];
+
+function memberOf({ name, args }: Call, key: string): Expr | undefined {
+  const isNamed = (arg: Expr): boolean =>
+    (arg.kind === 'named' ? arg.key : arg.kind === 'column' ? arg.column.key : '').toLowerCase() === key;
+  if (name !== 'json_object') return args.find(isNamed);
+  return args.find((_, index) => {
+    const before = args[index - 1];
+    return index % 2 === 1 && before?.kind === 'literal' && before.value.toLowerCase() === key;
+  });
+}
+
+function throughCall(call: Call, { grain }: Way): { operands: readonly (Expr | undefined)[]; change: Partial<Way> } {
+  const { name, args, definition } = call;
+  const [first, second] = args;
+  if (name === 'date_trunc' && first?.kind === 'word') {
+    return {
+      operands: [second],
+      change: { grain: coarser(grain, grainOfUnit(timeUnitNamed(first.word) ?? 'second')) },
+    };
+  }
+  if (name === 'if') return { operands: args.slice(1), change: {} };
+  if (KEEPS_ANY.has(name)) return { operands: args, change: {} };
+  if (KEEPS_FIRST.has(name) || name === 'date_add' || name === 'at time zone') return { operands: [first], change: {} };
+  if (name === 'timezone' || name === 'convert_timezone') return { operands: [args.at(-1)], change: {} };
+  const unit = definition?.monotonicIn;
+  if (unit) return { operands: [first], change: unit === 'value' ? {} : { grain: coarser(grain, grainOfUnit(unit)) } };
+  const operands = varyingOperandsOf(call);
+  const isStandIn = !hasTranslation(call) && definition?.role !== 'aggregate';
+  return { operands, change: isStandIn && operands.length === 1 ? {} : { isCopy: false } };
+}

@@ -1,0 +1,112 @@
+import { conventionsOf } from '../../analysis/conventions';
+import type { Value } from '../../semantic/follow';
+import type { Lowered } from '../../semantic/lower/lower';
+import { mayBeSameTable } from '../../semantic/table';
+import { hasTranslation } from '../duckdb/calls';
+import { isConstant } from '../duckdb/stand-ins';
+import type { Outline } from '../subject';
+import { linkJoinedSlots, markLeadingInputs } from './joins';
+import { assignDeclaredKeys, assignRecurrence, presumeKeys } from './recurrence';
+import { assignUsedRoles, settleRoles } from './roles';
+import { RouteFinder } from './routes';
+import { columnOf, slotIn, Survey } from './survey';
+import { filtersOf, findMovingBounds, moverOf, timingOf } from './timing';
+import { Tracer } from './trace';
+import type { Input, World } from './world';
+
+/** How far to go in standing in for what the rows cannot get through. */
+export interface Approach {
+  readonly seesThroughViews: boolean;
+  readonly waivesFilters: boolean;
+}
+
+export function worldOf(outline: Outline, { seesThroughViews, waivesFilters }: Approach): World {
+  const survey = new Survey(outline, seesThroughViews);
+  const tracer = new Tracer(survey);
+  const conventions = conventionsOf(outline.write.lowered.sql);
+  const inputs = [...survey.inputs.values()];
+
+  assignUsedRoles(tracer);
+  for (const value of survey.values) if (value.kind === 'stored') addPlainSlot(survey, value);
+  for (const input of inputs) assignDeclaredKeys(input, tracer);
+  const links = linkJoinedSlots(tracer);
+  const bounds = findMovingBounds(tracer);
+  const keyValues = keyValuesOf(survey);
+  const keySlots = [...new Set(keyValues.flatMap((value) => tracer.slotsOf(value)))];
+  const partitions = outline.write.effect === 'replace-partitions' ? (outline.write.partitioning?.exprs ?? []) : [];
+  for (const slot of [...keySlots, ...partitions.flatMap((value) => tracer.slotsOf(value))]) slot.isInTargetKey = true;
+  for (const input of inputs) arrangeColumns(input);
+  settleRoles(tracer, conventions);
+  markLeadingInputs(tracer);
+  for (const input of inputs) presumeKeys(input);
+  const keyRecurs = assignRecurrence(tracer, links, keySlots, conventions);
+
+  const finder = new RouteFinder(tracer, waivesFilters);
+  const decisive = [...keyValues, ...partitions, ...bounds.flatMap(({ subject, limit }) => [subject, limit])];
+  return {
+    inputs,
+    views: new Set(survey.views.keys()),
+    routes: finder.routes(),
+    timing: timingOf(tracer, bounds),
+    filters: filtersOf(bounds),
+    waived: finder.waived,
+    stamps: stampsOf(tracer),
+    decisiveStandIns: [...new Set(decisive.flatMap((value) => standInsBehind(tracer, value)))],
+    keyRecurs,
+    runsOncePerPeriod: outline.runsOncePerPeriod ?? false,
+    keyReadsClock: [...keyValues, ...partitions].some(
+      (value) => moverOf(tracer, outline.write.lowered, value) === 'clock',
+    ),
+    reads: (table) =>
+      survey.parts.some(({ relations }) =>
+        relations.some((each) => each.kind === 'scan' && mayBeSameTable(each.table, table)),
+      ),
+    slotsBehind: (key) => survey.writtenAs(key).flatMap((column) => tracer.trace(column).map(({ slot }) => slot)),
+  };
+}
+
+function addPlainSlot(survey: Survey, stored: Extract<Value, { kind: 'stored' }>): void {
+  const input = survey.inputOf(stored.table);
+  if (input && columnOf(input, stored).slots.length === 0) survey.slotOf(stored, []);
+}
+
+function keyValuesOf(survey: Survey): Value[] {
+  const { write, key } = survey.outline;
+  const configured = write.keys.flatMap(({ value }) => value ?? []);
+  return configured.length > 0 ? configured : key.flatMap((each) => survey.writtenAs(each));
+}
+
+/** Stars over tables whose columns we made up must agree in their order, for a union of them to match. */
+function arrangeColumns(input: Input): void {
+  if (input.columns.length === 0) slotIn(input, columnOf(input, { name: 'id', key: 'id' }));
+  if (!input.isComplete) input.columns.sort((a, b) => (a.key < b.key ? -1 : 1));
+}
+
+/** The stand-ins behind a value that may not keep its order, or keep apart what it keeps apart. A hash does the second. */
+function standInsBehind(tracer: Tracer, value: Value): string[] {
+  return [...tracer.upstreamOf(value)].flatMap((each) => {
+    if (each.kind !== 'call' || hasTranslation(each) || isConstant(each) || each.definition?.hash) return [];
+    return each.definition?.isReversible ? [] : each.spelling;
+  });
+}
+
+/** A bare reading of the clock, or anything random. */
+function stampsOf(tracer: Tracer): Set<string> {
+  const { firstOperations, operations, write } = tracer.survey.outline;
+  const first =
+    [...firstOperations, ...operations].find(
+      (operation) => operation.target && tracer.survey.isTarget(operation.target) && operation.written.list.length > 0,
+    ) ?? write;
+  return new Set(first.written.list.filter((column) => isStamp(tracer, first.lowered, column)).map(({ key }) => key));
+}
+
+function isStamp(tracer: Tracer, { sql }: Lowered, column: Value): boolean {
+  const upstream = [...tracer.upstreamOf(column)];
+  const reads = (kind: 'clock' | 'random'): boolean =>
+    upstream.some(
+      (each) =>
+        (each.kind === 'call' && each.definition?.volatility === kind) ||
+        (each.kind === 'literal' && sql.map.marksIn(each).some((mark) => mark.kind === kind)),
+    );
+  return reads('random') || (reads('clock') && upstream.every(({ kind }) => kind !== 'stored' && kind !== 'generated'));
+}

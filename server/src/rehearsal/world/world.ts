@@ -1,0 +1,147 @@
+// The tables that a load reads, and what rows must be like to get through it.
+import type { Declared } from '../../analysis/declarations';
+import type { Grain } from '../../analysis/time/grain';
+import type { Location } from '../../base/source-file';
+import type { Node } from '../../project/handles';
+import type { ColumnName } from '../../semantic/column';
+import type { Nullability } from '../../semantic/nullability';
+import type { Table } from '../../semantic/table';
+import type { SqlType } from '../../semantic/types/type';
+import type { Cell } from '../engine';
+
+export interface World {
+  readonly inputs: readonly Input[];
+  /** The views and ephemeral models that are worked out, and not made up. */
+  readonly views: ReadonlySet<Node>;
+  /** The ways that rows take to the target: one for each arm of a union. */
+  readonly routes: readonly Route[];
+  readonly timing: Timing;
+  /** The filters that select the increment, in written order. */
+  readonly filters: readonly IncrementFilter[];
+  /** By their text, the conditions that made-up rows cannot meet, and that are taken to be true. */
+  readonly waived: ReadonlySet<string>;
+  /** The keys of the target's columns that only record the run. */
+  readonly stamps: ReadonlySet<string>;
+  /** The stand-ins that a key, a watermark or a partition is made with. */
+  readonly decisiveStandIns: readonly string[];
+  /** The same key may come again, since an input is a log of changes to it. */
+  readonly keyRecurs: boolean;
+  /** Each run is given its period, as by a scheduler, which runs each once and leaves none out. */
+  readonly runsOncePerPeriod: boolean;
+  /** The time of the run is part of the target's key or partition. */
+  readonly keyReadsClock: boolean;
+  /** Whether the load itself reads the table. */
+  reads(table: Table): boolean;
+  /** By the key of a column of the target, the slots that it is made of. */
+  slotsBehind(key: string): readonly Slot[];
+}
+
+/** A stored table whose rows are made up. */
+export interface Input {
+  /** A node's id, or `table.<name>`. */
+  readonly id: string;
+  readonly name: string;
+  readonly table: Table;
+  readonly columns: InputColumn[];
+  readonly slots: Slot[];
+  readonly declared: Declared;
+  /** No two rows agree on all the slots of one of these. */
+  keys: (readonly Slot[])[];
+  hasDeclaredKey: boolean;
+  /** One of its columns, read or not, is named for the time of a row's last change. */
+  notesChanges: boolean;
+  /** The workspace knows all its columns, and their order. */
+  isComplete: boolean;
+  /** It is the first table of a FROM clause all the way down, so that its rows become the target's. */
+  isLeading: boolean;
+  /** An outer join may find no row of it. */
+  isOptional: boolean;
+}
+
+export interface InputColumn extends ColumnName {
+  type: SqlType | undefined;
+  readonly nullability: Nullability;
+  /** Empty where nothing reads it. A column whose slots have paths holds JSON. */
+  readonly slots: Slot[];
+}
+
+/** A column of an input, or a path into one. */
+export interface Slot {
+  readonly input: Input;
+  readonly column: InputColumn;
+  readonly path: readonly string[];
+  /** The last key of its path, or else the column's name. */
+  readonly name: string;
+  domain: Domain;
+  /** A time in it is cut down to this. */
+  grain: Grain;
+  /** What a time in it notes. Absent where nothing tells. */
+  notes: 'load' | 'change' | 'event' | undefined;
+  /** It surely holds the time of the row's arrival: the table says so, or its SQL reads the clock. */
+  isArrival: boolean;
+  /** A filter compares it with a limit that moves from run to run. */
+  isBounded: boolean;
+  isJoined: boolean;
+  /** The target's key, or its partition, is made of it. */
+  isInTargetKey: boolean;
+  /** The load looks for a change in it. */
+  isCompared: boolean;
+  isFiltered: boolean;
+}
+
+export type Role = 'text' | 'boolean' | 'number' | 'time';
+
+/** Slots that joins make equal. Within one event they have one value. */
+export interface Domain {
+  readonly slots: Slot[];
+  role: Role | undefined;
+  /** Rows are grouped by it, so it is worth giving one value to several events. */
+  isGrouping: boolean;
+  /** A table is joined to itself on it. */
+  isSelfJoined: boolean;
+  /** `together` is where only a name says that rows which share a value arrive at once. */
+  recurs: 'never' | 'together' | 'freely';
+  /** Added to each number, or in minutes to each time, so that a comparison holds. */
+  offset: number;
+  /** No number is above it. */
+  ceiling: number | undefined;
+  /** A value that a CASE looks for, and one that a filter turns away. */
+  preferred: string | undefined;
+  readonly rejected: Set<Cell>;
+}
+
+/** The values that filters demand. */
+export type Pins = ReadonlyMap<Domain, Cell>;
+
+export interface Route {
+  readonly inputs: ReadonlySet<Input>;
+  /** An input that is joined to itself under two filters needs a row for each. */
+  readonly shapes: readonly Pins[];
+}
+
+/** Lengths of time are in milliseconds. */
+export interface Timing {
+  /** The latest date that the SQL names. */
+  readonly after: number;
+  /** How far back from the clock or the watermark the filters reach, ascending. */
+  readonly lookbacks: readonly number[];
+  /** Set where each run takes only a stretch of time, so that none may be left out: how often it must run. */
+  readonly cadence: number | undefined;
+  /** How long a row may have to wait for the run that takes it. */
+  readonly delay: number;
+  /** The inputs hold whole days and nothing finer, so rows come once a day. */
+  readonly isDaily: boolean;
+  readonly hasWatermark: boolean;
+}
+
+export interface IncrementFilter {
+  readonly location: Location;
+  readonly inputs: ReadonlySet<Input>;
+}
+
+export const isBounded = ({ slots }: Input): boolean => slots.some((slot) => slot.isBounded);
+
+/** Its rows are only looked up, so an old one can serve a new event. */
+export const isLookup = (input: Input): boolean => !input.isLeading && !isBounded(input);
+
+export const isTime = ({ domain }: Slot): boolean => domain.role === 'time';
