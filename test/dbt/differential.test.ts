@@ -2,6 +2,7 @@ import { describe, expect, test } from 'vitest';
 import { compareProject, type Answers } from '../../scripts/survey/compare';
 import { compiled, compiledHooks } from '../../server/src/compile/compiled';
 import { referencesOf } from '../../server/src/compile/references';
+import { relationOf } from '../../server/src/compile/relation';
 import type { Run } from '../../server/src/compile/run-pass';
 import { nodeOf, projectOf } from '../support/workspace';
 import { CONTEXT, CONTEXT_ENV } from './fixtures/context';
@@ -51,6 +52,22 @@ describe.each(['postgres', 'duckdb'] as const)('on %s', (adapter) => {
 test('vars.yml, .env, .dbtignore and Jinja’s extensions are read as dbt reads them', async () => {
   const project = await dbtProject(NEWER_FILES, 'duckdb', SHELL);
   expect(compareWith(project, await project.dbt('compile'), 'first')).toBe(9);
+});
+
+test('--vars reach the project’s own dbt_project.yml, and not a package’s', async () => {
+  const aliased = (name: string) =>
+    `name: ${name}\nprofile: shop\nmodels: {${name}: {+alias: "${name}_{{ var('x', 0) }}"}}`;
+  const project = await dbtProject({
+    'dbt_project.yml': aliased('shop'),
+    'models/own.sql': 'select 1',
+    'packages.yml': 'packages: [{package: acme/kit, version: 1.0.0}]',
+    'dbt_packages/kit/dbt_project.yml': aliased('kit'),
+    'dbt_packages/kit/models/packaged.sql': 'select 1',
+  });
+  await project.dbt('parse', '--vars', 'x: 1');
+  const workspace = project.workspace({ settings: { vars: 'x: 1' } });
+  for (const id of ['model.shop.own', 'model.kit.packaged'])
+    expect(relationOf(nodeOf(workspace, id)).text).toBe(project.manifest().nodes[id].relation_name);
 });
 
 test('each kind of node has dbt’s whole config', async () => {

@@ -27,9 +27,11 @@ export function varsFileVarsOf(pkg: Package): Yaml | undefined {
   return entriesOf(declared).size > 0 ? declared : undefined;
 }
 
-/** The vars that the Jinja in a package's dbt_project.yml sees, which are not those that it declares itself. */
-export const projectFileVarsOf = (pkg: Package): ReadonlyMap<string, YamlEntry> =>
-  new Map([...entriesOf(varsFileVarsOf(pkg)), ...entriesOf(varOverridesOf(pkg.workspace).root)]);
+/** The vars that the Jinja in dbt_project.yml sees. They are not the file's own, and an installed package's sees none. */
+export function projectFileVarsOf(pkg: Package): ReadonlyMap<string, YamlEntry> {
+  if (pkg !== pkg.project) return new Map();
+  return new Map([...entriesOf(varsFileVarsOf(pkg)), ...entriesOf(varOverridesOf(pkg.workspace).root)]);
+}
 
 /** The vars that a package's nodes see. Not rendered: dbt renders a string where `var` is called. */
 export const varsOf = query((pkg: Package): ReadonlyMap<string, Var> => {

@@ -9,13 +9,13 @@ import { defineFunction, type Bound } from '../../jinja/values/native';
 import { repr } from '../../jinja/values/print';
 import { bare, isStr, type Str } from '../../jinja/values/text';
 import type { Call, Value } from '../../jinja/values/value';
-import { parseYaml } from '../yaml/parse';
+import { parseYamlString } from '../yaml/parse';
 import type { Yaml, YamlScalar } from '../yaml/tree';
 import { valueOfYaml } from '../yaml/values';
 
 /** Reads YAML that a template holds as a string. Each value lies where it was written, or else at `call`. */
 export function parseYamlText(text: Str, call: Location): Yaml | undefined {
-  const { root, error } = parseYaml({ path: call.file.path, text: bare(text) });
+  const { root, error } = parseYamlString({ path: call.file.path, text: bare(text) });
   if (error || typeof text === 'string') return error ? undefined : root && relocated(root, () => call, undefined);
   return root && relocated(root, (yaml) => text.locate(yaml) ?? call, text.unknown);
 }
@@ -39,7 +39,7 @@ function relocated(root: Yaml, place: (yaml: Yaml) => Location, unknown: Unknown
 
 /** dbt's fromyaml hides the error, and the template fails far from the line that is wrong. */
 function noteFailure(text: Str, call: Call): void {
-  const { error } = parseYaml({ path: call.location.file.path, text: bare(text) });
+  const { error } = parseYamlString({ path: call.location.file.path, text: bare(text) });
   if (!error) return;
   call.render.quietFailure = {
     message: `This YAML does not parse (${error.message}), so fromyaml gives None.`,

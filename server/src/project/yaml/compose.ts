@@ -13,6 +13,7 @@ export function compose(
   file: SourceFile,
   { text, originalOffset }: Reindented,
   events: readonly Event[],
+  isStripped: boolean,
 ): Yaml | undefined {
   const anchors = new Map<string, { value: Yaml; weight: number }>();
   const strippedLength = text.trimEnd().length;
@@ -56,8 +57,8 @@ export function compose(
 
   function readScalar(event: ScalarEvent): YamlScalar {
     // dbt strips a file before it reads it, so a block of text at the very end has no last line break.
-    const endsFile = event.valueEnd >= strippedLength;
-    const written = endsFile ? getScalarValue(text, event).trimEnd() : getScalarValue(text, event);
+    const lacksLastBreak = event.valueEnd >= strippedLength && (isStripped || !text.includes('\n', strippedLength));
+    const written = lacksLastBreak ? getScalarValue(text, event).trimEnd() : getScalarValue(text, event);
     weight += written.length / CHARACTERS_PER_VALUE;
     const start = originalOffset(event.valueStart < 0 ? reached : event.valueStart);
     if (event.valueStart >= 0) reached = event.valueEnd;

@@ -17,11 +17,16 @@ const RECOVERY_ATTEMPTS = 4;
 const MAX_NESTING = 100;
 
 /** Reads YAML 1.1 as PyYAML does. Jinja in values is left as it is. */
-export const parseYaml = once((file: SourceFile): YamlDocument => {
+export const parseYaml = once((file: SourceFile): YamlDocument => parseDocument(file, true));
+
+/** For a string of a template. dbt strips the white space from the end of a file, and not from that. */
+export const parseYamlString = (string: SourceFile): YamlDocument => parseDocument(string, false);
+
+function parseDocument(file: SourceFile, isStripped: boolean): YamlDocument {
   let text = file.text;
   let error: YamlDocument['error'];
   for (let attempts = 0; attempts <= RECOVERY_ATTEMPTS; attempts++) {
-    const result = attempt(file, text);
+    const result = attempt(file, text, isStripped);
     if (!('message' in result)) return { root: result.root, error };
     const { start, end } = lineBefore(text, result.offset);
     error ??= {
@@ -31,16 +36,16 @@ export const parseYaml = once((file: SourceFile): YamlDocument => {
     text = text.slice(0, start) + ' '.repeat(end - start) + text.slice(end);
   }
   return { root: undefined, error };
-});
+}
 
 const BARE_WORD = /^[ -]*\+?\w[\w-]*$/;
 
 type Attempt = { readonly root: Yaml | undefined } | { readonly message: string; readonly offset: number };
 
-function attempt(file: SourceFile, text: string, continued?: readonly Continued[]): Attempt {
+function attempt(file: SourceFile, text: string, isStripped: boolean, continued?: readonly Continued[]): Attempt {
   const source = reindent(text, continued ?? []);
   try {
-    return { root: compose(file, source, parseEvents(source.text, { maxDepth: MAX_NESTING })) };
+    return { root: compose(file, source, parseEvents(source.text, { maxDepth: MAX_NESTING }), isStripped) };
   } catch (error) {
     if (!(error instanceof YAMLException)) throw error;
     if (error.reason.includes('maxDepth'))
@@ -49,7 +54,7 @@ function attempt(file: SourceFile, text: string, continued?: readonly Continued[
         offset: source.originalOffset(error.mark?.position ?? 0),
       };
     if (!continued && /^deficient|^unexpected end/.test(error.reason))
-      return attempt(file, text, continuedValues(text));
+      return attempt(file, text, isStripped, continuedValues(text));
     const offset = source.originalOffset(error.mark?.position ?? 0);
     // A quote or bracket that is left open swallows what follows, so the parser stumbles far from the cause.
     const open = continued?.find(
