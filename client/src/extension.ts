@@ -2,11 +2,11 @@ import * as vscode from 'vscode';
 import { registerExample } from './example';
 import { registerInsertPattern } from './insert-pattern';
 import { registerLineagePanel } from './lineage-panel';
+import { registerNewFiles } from './new-files';
 import { registerPreviewCommands } from './preview/commands';
 import { PreviewDocuments } from './preview/documents';
 import { registerRulePages } from './rule-pages';
 import { Server } from './server';
-import { registerShowBeside } from './show-source';
 import { registerStatusBar } from './status-bar';
 
 let server: Server | undefined;
@@ -19,7 +19,7 @@ export async function activate(context: vscode.ExtensionContext): Promise<Server
     registerStatusBar(server),
     registerLineagePanel(context, server),
     registerInsertPattern(server),
-    registerShowBeside(),
+    registerNewFiles(server),
     registerRulePages(context),
     registerExample(context),
     vscode.commands.registerCommand('refreshLens.restartServer', () => server?.restart()),

@@ -7,11 +7,3 @@ export async function showSource(uri: vscode.Uri, selection: vscode.Range, prese
   const viewColumn = editor?.viewColumn ?? vscode.ViewColumn.One;
   await vscode.window.showTextDocument(uri, { viewColumn, selection, preserveFocus });
 }
-
-export const registerShowBeside = (): vscode.Disposable =>
-  vscode.commands.registerCommand('refreshLens.showBeside', (uri: string) =>
-    vscode.window.showTextDocument(vscode.Uri.parse(uri), {
-      viewColumn: vscode.ViewColumn.Beside,
-      preserveFocus: true,
-    }),
-  );

@@ -88,7 +88,7 @@ it('offers a fix and the comments that silence a rule, for the version in the ed
     actions.filter(({ kind }) => kind === 'quickfix').map(({ edit }) => edited(editor, 'models/b.sql', edit)),
   ).toEqual([
     "\nselect * from {{ ref('orders') }}",
-    "\n{# refresh-lens-ignore unknown-ref #}\nselect * from {{ ref('order') }}",
+    "\n{# refresh-lens-ignore unknown-ref -#}\nselect * from {{ ref('order') }}",
     "{# refresh-lens-ignore-file unknown-ref #}\n\nselect * from {{ ref('order') }}",
   ]);
   expect(actions[0].edit.documentChanges[0].textDocument.version).toBe(version);

@@ -1,5 +1,5 @@
 // What we add to the Language Server Protocol. This is the one file of the server that the client imports.
-import type { Location, Position } from 'vscode-languageserver';
+import type { Location, Position, WorkspaceEdit } from 'vscode-languageserver';
 import type { SnippetChoice } from '../ide/snippets/choices';
 import type { Graph, GraphOptions, Preview, PreviewOptions, Status } from '../ide/views';
 
@@ -11,6 +11,13 @@ export interface InitializationOptions {
   readonly trusted?: boolean;
   /** The client has the `refreshLens.*` commands, which code lenses and fixes call. */
   readonly hasCommands?: boolean;
+}
+
+/** The argument of the client's command `refreshLens.applyWithNewFiles`. */
+export interface EditWithNewFiles {
+  /** Of the files that exist. */
+  readonly edit: WorkspaceEdit;
+  readonly newFiles: readonly { readonly uri: string; readonly text: string }[];
 }
 
 export interface PreviewParams extends PreviewOptions {

@@ -17,7 +17,7 @@ import {
 async function applyFix(document, title) {
   const actions = await command('vscode.executeCodeActionProvider', document.uri, findingsIn(document.uri)[0].range);
   const { edit, command: next } = actions.find((action) => title.test(action.title));
-  assert.ok(await vscode.workspace.applyEdit(edit));
+  if (edit) assert.ok(await vscode.workspace.applyEdit(edit));
   if (next) await command(next.command, ...next.arguments);
 }
 

@@ -9,6 +9,7 @@ import { changesOf, silencingFixes } from '../../lint/fixes';
 import type { Fix } from '../../lint/rule';
 import { aboutFile } from '../answer';
 import { toDiagnostic, type Problems } from '../problems';
+import type { EditWithNewFiles } from '../protocol';
 import type { Session } from '../session';
 import { canApply, toWorkspaceEdit } from '../workspace-edit';
 
@@ -16,15 +17,17 @@ const { QuickFix, RefactorRewrite } = lsp.CodeActionKind;
 
 export function registerCodeActions(session: Session, problems: Problems): lsp.ServerCapabilities {
   const { connection, workspace } = session;
-  /** An editor writes a new file without showing it, and the user has to read what a fix wrote. */
-  const showCreated = (changes: readonly FileChange[]): lsp.Command | undefined => {
-    const created = session.options.hasCommands && changes.find(({ kind }) => kind === 'create');
-    return created ? lsp.Command.create('Show the new file', 'refreshLens.showBeside', uriOf(created.path)) : undefined;
+  const offer = (action: lsp.CodeAction, changes: readonly FileChange[]): lsp.CodeAction[] => {
+    if (!changes.every((change) => canApply(session, change) && !obstacleTo(workspace, change))) return [];
+    const newFiles = changes.flatMap((change) =>
+      change.kind === 'create' ? { uri: uriOf(change.path), text: change.text } : [],
+    );
+    if (newFiles.length === 0 || !session.options.hasCommands)
+      return [{ ...action, edit: toWorkspaceEdit(session, changes) }];
+    const others = changes.filter(({ kind }) => kind !== 'create');
+    const argument: EditWithNewFiles = { edit: toWorkspaceEdit(session, others), newFiles };
+    return [{ ...action, command: lsp.Command.create(action.title, 'refreshLens.applyWithNewFiles', argument) }];
   };
-  const offer = (action: lsp.CodeAction, changes: readonly FileChange[]): lsp.CodeAction[] =>
-    changes.every((change) => canApply(session, change) && !obstacleTo(workspace, change))
-      ? [{ ...action, edit: toWorkspaceEdit(session, changes), command: showCreated(changes) }]
-      : [];
   const quickFix = (finding: Finding, fix: Fix): lsp.CodeAction[] =>
     offer(
       { title: fix.title, kind: QuickFix, isPreferred: fix.safe, diagnostics: [toDiagnostic(finding)] },

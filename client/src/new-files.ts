@@ -1,0 +1,25 @@
+import * as vscode from 'vscode';
+import type { EditWithNewFiles } from '../../server/src/lsp/protocol';
+import type { Server } from './server';
+
+/**
+ * Creates each file with its text in one step. The protocol can only create an empty file and then edit it, and
+ * VS Code's redo brings back that file without the edit.
+ */
+async function applyWithNewFiles(server: Server, { edit, newFiles }: EditWithNewFiles): Promise<void> {
+  const whole = await server.client.protocol2CodeConverter.asWorkspaceEdit(edit);
+  for (const { uri, text } of newFiles) whole.createFile(vscode.Uri.parse(uri), { contents: Buffer.from(text) });
+  if (!(await vscode.workspace.applyEdit(whole, { isRefactoring: true })))
+    throw new Error('The fix could not be applied.');
+  // VS Code writes a new file without showing it, and the user has to read what a fix wrote.
+  for (const { uri } of newFiles)
+    await vscode.window.showTextDocument(vscode.Uri.parse(uri), {
+      viewColumn: vscode.ViewColumn.Beside,
+      preserveFocus: true,
+    });
+}
+
+export const registerNewFiles = (server: Server): vscode.Disposable =>
+  vscode.commands.registerCommand('refreshLens.applyWithNewFiles', (change: EditWithNewFiles) =>
+    applyWithNewFiles(server, change),
+  );
