@@ -89,7 +89,7 @@ it('offers a fix and the comments that silence a rule, for the version in the ed
   ).toEqual([
     "\nselect * from {{ ref('orders') }}",
     "\n{# refresh-lens-ignore unknown-ref -#}\nselect * from {{ ref('order') }}",
-    "{# refresh-lens-ignore-file unknown-ref #}\n\nselect * from {{ ref('order') }}",
+    "{# refresh-lens-ignore-file unknown-ref -#}\n\nselect * from {{ ref('order') }}",
   ]);
   expect(actions[0].edit.documentChanges[0].textDocument.version).toBe(version);
 });
