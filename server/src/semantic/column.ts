@@ -6,6 +6,7 @@ import type { Expr } from './expr';
 import { MAYBE_NULL, type Typed } from './nullability';
 import type { Source } from './relation';
 import type { Table } from './table';
+import type { SqlType } from './types/type';
 
 export type Column = Stored | Computed | Passed | Merged | Generated | Unresolved;
 
@@ -89,6 +90,13 @@ export function computed({ name, key, nameSpan }: WrittenName, expr: Expr): Comp
 
 export function passed({ name, key, nameSpan }: WrittenName, column: Column, source?: Source): Passed {
   return { kind: 'passed', name, key, nameSpan, column, source, type: column.type, nullability: column.nullability };
+}
+
+/** The column itself, unless that has another exact type. */
+export function withType(column: Column, type: SqlType | undefined): Column {
+  return type?.name === column.type?.name
+    ? column
+    : { ...passed({ name: column.name, key: column.key }, column), type };
 }
 
 export function generated({ name, key, nameSpan }: WrittenName, by: Generated['by'], from: readonly Expr[]): Generated {

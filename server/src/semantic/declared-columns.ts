@@ -1,6 +1,8 @@
 // What seeds, the catalog, properties and dbt itself say of a node's columns.
-import { configOf } from '../compile/config';
+import { configOf, materializationOf } from '../compile/config';
 import { isMapping } from '../compile/data';
+import { hasContract } from '../compile/plan/config-values';
+import type { Dialect } from '../dialects/dialect';
 import { catalogColumnsOf } from '../project/catalog';
 import { declarationOf } from '../project/declaration';
 import type { Node } from '../project/handles';
@@ -10,6 +12,7 @@ import { nameKey } from '../sql/names';
 import { MAYBE_NULL, NEVER_NULL } from './nullability';
 import type { Schema, SchemaColumn } from './schema';
 import { dialectOfProject } from './sql';
+import { typeNamed } from './types/inference';
 import { TEXT, TIMESTAMP, type SqlType } from './types/type';
 import { excludesNull, writtenType } from './types/written-type';
 
@@ -122,18 +125,30 @@ export function declaredNotNullOf(node: Node): Set<string> {
   return new Set([...tested, ...constrained.map(({ name }) => name)].map(looseName));
 }
 
-/** What the SQL shows of a type comes first, and a declaration makes it exact. A `not_null` test always counts. */
+/** A `data_type` that only documents a column may leave out its size, so the engine's default is not filled in. */
+function declaredType(written: string, dialect: Dialect, isBuiltAsDeclared: boolean): SqlType {
+  const type = typeNamed(written, dialect);
+  const gainsSize = type.name?.includes('(') && !written.includes('(');
+  return gainsSize && !isBuiltAsDeclared ? writtenType(written) : type;
+}
+
+/**
+ * What the SQL shows of a type comes first, unless a contract has the table built by its declarations. Otherwise a
+ * declaration only makes it exact. A `not_null` test always counts.
+ */
 export function withDeclarations(node: Node, columns: readonly SchemaColumn[]): readonly SchemaColumn[] {
   const types = declaredTypesOf(node);
   const notNull = declaredNotNullOf(node);
   if (types.size + notNull.size === 0) return columns;
   const dialect = dialectOfProject(node.project);
+  const isBuiltAsDeclared = node.kind === 'seed' || (hasContract(configOf(node)) && materializationOf(node) !== 'view');
   return columns.map((column) => {
     const name = column.name.toLowerCase();
     const written = types.get(name);
-    const declared = written === undefined ? undefined : writtenType(written);
+    const declared = written === undefined ? undefined : declaredType(written, dialect, isBuiltAsDeclared);
     const inferred = column.type?.family === 'null' ? undefined : column.type;
-    const isInferredBetter = inferred && (inferred.name !== undefined || inferred.family !== declared?.family);
+    const isShownBySql = inferred && (inferred.name !== undefined || inferred.family !== declared?.family);
+    const isInferredBetter = isShownBySql && !(declared && isBuiltAsDeclared);
     const isNeverNull = notNull.has(name) || (written !== undefined && excludesNull(written, dialect));
     return {
       ...column,

@@ -17,7 +17,8 @@ import type { Relation } from './relation';
 import { tableFactsOf } from './scripts/table-facts';
 import { hasSql, type Sql } from './sql';
 import type { Table } from './table';
-import { excludesNull, writtenType } from './types/written-type';
+import { typeNamed } from './types/inference';
+import { excludesNull } from './types/written-type';
 import { inputsOf } from './walk';
 
 export interface Schema {
@@ -80,7 +81,7 @@ export function schemaOfDeclaredTable(sql: Sql, table: Table): Schema | undefine
   const columns = declared.map(({ name, quoted, type, notNull }) => ({
     name,
     key: nameKey({ name, quoted }, sql.dialect),
-    type: type === undefined ? undefined : writtenType(type),
+    type: type === undefined ? undefined : typeNamed(type, sql.dialect),
     nullability: notNull || (type !== undefined && excludesNull(type, sql.dialect)) ? NEVER_NULL : MAYBE_NULL,
   }));
   return { columns, gap: { reason: `${table.name} may have more columns than its DDL lists.`, after: columns.length } };

@@ -4,9 +4,10 @@ import { seedColumnsOf } from '../../project/seeds';
 import type { Column, Stored } from '../../semantic/column';
 import { columnNamed } from '../../semantic/declared-columns';
 import type { Value } from '../../semantic/follow';
-import type { Sql } from '../../semantic/sql';
+import { dialectOfProject, type Sql } from '../../semantic/sql';
+import { typeNamed } from '../../semantic/types/inference';
 import type { SqlType } from '../../semantic/types/type';
-import { canonicalType, writtenType } from '../../semantic/types/written-type';
+import { canonicalType } from '../../semantic/types/written-type';
 import { storedTerm } from '../terms/expr-terms';
 import { either, makeTerm, type Term } from '../terms/term';
 import { ValueTerms } from '../terms/value-terms';
@@ -18,7 +19,7 @@ import { writersOf } from './traced';
 function storedAs({ table, name, type }: Stored, writers: readonly Column[]): SqlType | undefined {
   if (table.node?.kind === 'seed') {
     const declared = columnNamed(seedColumnsOf(table.node) ?? [], name)?.dataType;
-    return declared === undefined ? undefined : writtenType(declared);
+    return declared === undefined ? undefined : typeNamed(declared, dialectOfProject(table.node.project));
   }
   const isFromQuery = writers.some((writer) => writer.type === type);
   return table.script && type?.name !== undefined && !isFromQuery ? type : undefined;

@@ -3,6 +3,7 @@ import { holdsPlaceholder } from '../../base/unknown';
 import type * as Syntax from '../../sql/tree';
 import { NAMELESS, oneOf, unresolved, type Column, type ColumnName } from '../column';
 import type { Source } from '../relation';
+import type { SqlType } from '../types/type';
 import { aliasFor, namedValueFor } from './aliases';
 import { assumesColumns } from './assumptions';
 import { NONE, type Lowering } from './lowering';
@@ -13,11 +14,13 @@ export interface Match {
   readonly column: Column;
   readonly source?: Source | undefined;
   readonly isSure: boolean;
+  /** Present where `USING` may have made it wider than the column's own. */
+  readonly type?: SqlType | undefined;
 }
 
 export type Binding = BoundColumn | { readonly kind: 'variable' } | { readonly kind: 'row'; readonly source: Source };
 
-export interface BoundColumn {
+export interface BoundColumn extends Pick<Match, 'type'> {
   readonly kind: 'column';
   readonly column: Column;
   readonly source?: Source | undefined;
@@ -105,7 +108,10 @@ function bindUnqualified(lowering: Lowering, reference: Syntax.ColumnReference, 
       continue;
     }
     const match = matchIn(lowering, scope, reference, name, from);
-    if (match?.isSure) return { kind: 'column', column: match.column, source: match.source, foundIn: scope, part: 0 };
+    if (match?.isSure) {
+      const { column, source, type } = match;
+      return { kind: 'column', column, source, type, foundIn: scope, part: 0 };
+    }
     if (match) supposed ??= { ...match, foundIn: scope };
   }
   if (lowering.variables.has(name.key)) return { kind: 'variable' };
@@ -166,7 +172,8 @@ function matchIn(
 
 function matchInFrom({ block, clause, sources }: ClauseScope, name: ColumnName): Match | undefined {
   const shared = block.shared.get(name.key);
-  if (shared?.kind === 'passed') return { column: shared.column, source: shared.source, isSure: true };
+  if (shared?.kind === 'passed')
+    return { column: shared.column, source: shared.source, type: shared.type, isSure: true };
   if (shared) return { column: shared, isSure: true };
 
   const seesAll = clause === 'on' || block.testedOnly.size === 0;

@@ -1,23 +1,19 @@
 // Makes expressions, and works out the type and nullability of each from its operands.
 import type { Span } from '../../base/source-file';
+import type { Dialect } from '../../dialects/dialect';
 import type { Call, Cast, Expr, Interval, Literal, OpaqueExpr, Word } from '../expr';
 import { functionNamed } from '../functions/catalogue';
 import { isNeverNull, MAYBE_NULL, NEVER_NULL, nullWhereAnyIs, withoutProof, type Nullability } from '../nullability';
 import type { TimeUnit } from '../time-unit';
-import { BOOLEAN, DECIMAL, FLOAT, INTEGER, INTERVAL, NULL_TYPE, TEXT, type SqlType } from '../types/type';
+import { typeOfCall, typeOfLiteral } from '../types/inference';
+import { INTERVAL, type SqlType } from '../types/type';
 import { NONE, type Draft, type Lowering } from './lowering';
 
-export function literal(form: Literal['form'], value: string, { start, end }: Span): Literal {
+/** Its type is exact only in a dialect. */
+export function literal(form: Literal['form'], value: string, { start, end }: Span, dialect?: Dialect): Literal {
   const nullability: Nullability =
     form === 'null' ? { kind: 'sometimes', because: 'null literal', at: { start, end } } : NEVER_NULL;
-  return { kind: 'literal', form, value, type: typeOfLiteral(form, value), nullability, start, end };
-}
-
-function typeOfLiteral(form: Literal['form'], value: string): SqlType | undefined {
-  if (form !== 'number') return { string: TEXT, boolean: BOOLEAN, null: NULL_TYPE }[form];
-  if (/^-?\d+$/.test(value)) return INTEGER;
-  if (/^-?\d*\.\d*$/.test(value)) return DECIMAL;
-  return /^-?[\d.]+e/i.test(value) ? FLOAT : undefined;
+  return { kind: 'literal', form, value, type: typeOfLiteral(form, value, dialect), nullability, start, end };
 }
 
 export function word(text: string, { start, end }: Span): Word {
@@ -79,8 +75,21 @@ export function call(
     start,
     end,
   };
+  built.type = typeOfCall(built, dialect);
   built.nullability = nullabilityOfCall(built);
   return built;
+}
+
+/** For a call in canonical form, since an engine may give each spelling of it another type. */
+export function spelledAs(
+  { dialect }: Pick<Lowering, 'dialect'>,
+  canonical: Call,
+  spelling: string,
+  type = canonical.type,
+): Draft<Call> {
+  const spelled = { ...canonical, spelling, type };
+  spelled.type = typeOfCall(spelled, dialect);
+  return spelled;
 }
 
 function nullabilityOfCall({ definition, args, start, end }: Call): Nullability {
@@ -114,5 +123,5 @@ export function nullabilityOfBranches(branches: readonly Expr[]): Nullability {
 export function negated(lowering: Lowering, expr: Expr, span: Span = expr): Expr {
   if (expr.kind === 'interval' && expr.unit) return interval(negated(lowering, expr.amount), expr.unit, span);
   if (expr.kind !== 'literal' || expr.form !== 'number') return call(lowering, '-', [expr], span);
-  return literal('number', expr.value.startsWith('-') ? expr.value.slice(1) : `-${expr.value}`, span);
+  return literal('number', expr.value.startsWith('-') ? expr.value.slice(1) : `-${expr.value}`, span, lowering.dialect);
 }

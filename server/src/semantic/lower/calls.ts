@@ -7,7 +7,7 @@ import { functionNamed } from '../functions/catalogue';
 import { isNeverNull, NEVER_NULL } from '../nullability';
 import type { SqlType } from '../types/type';
 import { writtenType } from '../types/written-type';
-import { call, cast, negated } from './build';
+import { call, cast, negated, spelledAs } from './build';
 import { lowerExpr, lowerExprs, lowerIfAny } from './expression';
 import { NONE, type Draft, type Lowering } from './lowering';
 import { nearestClause, type Scope } from './scope';
@@ -92,8 +92,7 @@ function conditionalAggregate(
 ): Draft<Call> | undefined {
   const plain = spelling.endsWith('if') && !node.filter ? spelling.replace(/_?if$/, '') : undefined;
   if (!plain || args.length === 0 || functionNamed(plain, lowering.dialect)?.role !== 'aggregate') return undefined;
-  const built = call(lowering, plain, args.slice(0, -1), node);
-  built.spelling = spelling;
+  const built = spelledAs(lowering, call(lowering, plain, args.slice(0, -1), node), spelling);
   built.filter = args.at(-1);
   return built;
 }

@@ -1,6 +1,8 @@
 import type * as Syntax from '../../sql/tree';
-import type { Columns } from '../columns';
+import { withType } from '../column';
+import { Columns } from '../columns';
 import type { Cte, CteName, Query } from '../relation';
+import { inexact } from '../types/inference';
 import type { Lowering } from './lowering';
 import { lowerQuery, opaqueQuery } from './query';
 import { renamed } from './renaming';
@@ -20,6 +22,14 @@ const namesRows = ({ body, name }: Syntax.Cte): boolean => {
   if (body.kind === 'query') return name.start < body.start;
   return 'returning' in body || body.kind === 'placeholder' || body.kind === 'opaque';
 };
+
+/** If it does read itself, it has the types of its first arm. So a type is sure only where the others leave that alone. */
+function typedByFirstArm(columns: Columns, firstArm: Columns): Columns {
+  const list = columns.list.map((column, index) =>
+    column.type?.name === firstArm.at(index)?.type?.name ? column : withType(column, inexact(column.type)),
+  );
+  return list.every((column, index) => column === columns.list[index]) ? columns : new Columns(list, columns.gap);
+}
 
 /** The CTEs of one WITH. Each is lowered in its turn, or sooner where an earlier one reads it. */
 export class WithClause {
@@ -65,7 +75,9 @@ export class WithClause {
     const { lowering } = this;
     const name = { name: cte.name.name, key: lowering.keyOf(cte.name), start: cte.name.start, end: cte.name.end };
     const record = (query: Query, isRecursive: boolean): FoundCte => {
-      const found = { name, query, columns: renamed(lowering, query.columns, cte.columns), isRecursive };
+      const firstArm = this.found.get(cte)?.query;
+      const columns = firstArm ? typedByFirstArm(query.columns, firstArm.columns) : query.columns;
+      const found = { name, query, columns: renamed(lowering, columns, cte.columns), isRecursive };
       this.found.set(cte, found);
       return found;
     };

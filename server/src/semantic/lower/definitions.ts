@@ -6,7 +6,8 @@ import { MAYBE_NULL, NEVER_NULL } from '../nullability';
 import type { Schema } from '../schema';
 import type { Alter, ColumnDefinition, Create, TableOption, TableRef } from '../statement';
 import { tableNamed } from '../table';
-import { excludesNull, writtenType } from '../types/written-type';
+import { typeNamed } from '../types/inference';
+import { excludesNull } from '../types/written-type';
 import { lowerExprs, lowerIfAny } from './expression';
 import type { Lowering } from './lowering';
 import { lowerQuery } from './query';
@@ -27,7 +28,7 @@ function lowerColumn(lowering: Lowering, column: Syntax.ColumnDefinition, scope:
   const notNull = column.notNull || (type !== undefined && excludesNull(type.text, lowering.dialect));
   return {
     ...lowering.nameOf(name),
-    type: type && writtenType(type.text),
+    type: type && typeNamed(type.text, lowering.dialect),
     notNull,
     unique,
     identity,

@@ -5,8 +5,8 @@ import type { Columns } from '../columns';
 import type { Case, ColumnRef, Expr, Field } from '../expr';
 import { MAYBE_NULL, NEVER_NULL, withoutProof, type Nullability } from '../nullability';
 import type { Source } from '../relation';
-import { commonType } from '../types/type';
-import { excludesNull, writtenType } from '../types/written-type';
+import { typeNamed, typeOfChoice } from '../types/inference';
+import { excludesNull } from '../types/written-type';
 import { findIn } from '../walk';
 import { bind, type BoundColumn } from './binding';
 import { cast, literal, nullabilityOfBranches, opaqueExpr, word } from './build';
@@ -26,7 +26,7 @@ export function lowerExpr(lowering: Lowering, node: Syntax.Expression, scope: Sc
     case 'column':
       return lowerReference(lowering, node, scope);
     case 'literal':
-      return literal(node.type, node.value, node);
+      return literal(node.type, node.value, node, lowering.dialect);
     case 'parameter':
       return { kind: 'parameter', name: node.text.toLowerCase(), isVariable: false, ...UNTYPED, start, end };
     case 'keyword':
@@ -132,7 +132,7 @@ function boundReference(
     levelsOut,
     rivals,
     nameSpan,
-    type: column.type,
+    type: binding.type ?? column.type,
     nullability: nullabilityIn(lowering, clause, column, source),
     start: span.start,
     end: span.end,
@@ -181,7 +181,7 @@ export function fieldOf(
 
 function lowerCast(lowering: Lowering, node: Syntax.Cast, scope: Scope | undefined): Expr {
   const operand = lowerExpr(lowering, node.operand, scope);
-  const type = writtenType(node.type.text);
+  const type = typeNamed(node.type.text, lowering.dialect);
   if (type.family === 'interval' && operand.kind === 'literal') return intervalOf(operand, undefined, node);
   const built = cast(operand, type, node, node.safe);
   built.modifiers = node.modifiers ?? NONE;
@@ -209,12 +209,14 @@ function lowerCase(lowering: Lowering, node: Syntax.Case, scope: Scope | undefin
     const tested = tests.flatMap((test) => findIn(test, 'column'));
     if (tested.some(({ column }) => isFilteredOn(block, column))) nullability = withoutProof(nullability);
   }
+  // Postgres weighs the ELSE first when it chooses a type.
+  const elseFirst = [otherwise ?? literal('null', 'null', node), ...branches.map(({ result }) => result)];
   return {
     kind: 'case',
     operand,
     branches,
     otherwise,
-    type: commonType(results.map(({ type }) => type)),
+    type: typeOfChoice(elseFirst, lowering.dialect),
     nullability,
     start,
     end,

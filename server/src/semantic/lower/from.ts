@@ -1,11 +1,11 @@
 // A FROM clause. Its entries are lowered first and its conditions after, since an alias in a condition may use any entry.
 import type { Span } from '../../base/source-file';
 import type * as Syntax from '../../sql/tree';
-import { passed, unresolved, type Column, type ColumnName, type Merged } from '../column';
+import { passed, unresolved, type Column, type ColumnName } from '../column';
 import type { Expr } from '../expr';
 import { MAYBE_NULL } from '../nullability';
 import type { Join, JoinStep, Source } from '../relation';
-import { commonType } from '../types/type';
+import { typeOfShared, typeOfUnion } from '../types/inference';
 import { matchInSources } from './binding';
 import { call } from './build';
 import { lowerExpr, referenceTo } from './expression';
@@ -110,7 +110,7 @@ function joinByName(
   const equalities = names.map(({ name, key, nameSpan = written }) => {
     const ofLeft = block.shared.get(key) ?? sideOf(left, { name, key });
     const ofRight = sideOf(right, { name, key });
-    const column = step.type === 'full' ? eitherSide(ofLeft, ofRight) : step.type === 'right' ? ofRight : ofLeft;
+    const column = sharedColumn(lowering, step.type, ofLeft, ofRight);
     shared.push(column);
     block.shared.set(key, column);
     const sides = [referenceTo(ofLeft, nameSpan), referenceTo(ofRight, nameSpan)];
@@ -128,8 +128,10 @@ function sideOf(sources: readonly Source[], name: ColumnName): Column {
   return match.source?.isOptional ? { ...column, nullability: MAYBE_NULL } : column;
 }
 
-function eitherSide(left: Column, right: Column): Merged {
+function sharedColumn({ dialect }: Lowering, join: JoinStep['type'], left: Column, right: Column): Column {
+  if (join === 'right') return { ...right, type: typeOfShared(right, left, dialect) };
+  if (join !== 'full') return { ...left, type: typeOfShared(left, right, dialect) };
   const { name, key } = left;
-  const type = commonType([left.type, right.type]);
+  const type = typeOfUnion([left, right], dialect);
   return { kind: 'merged', name, key, by: 'full join', columns: [left, right], type, nullability: MAYBE_NULL };
 }

@@ -4,7 +4,7 @@ import { Columns, sideBySide } from '../columns';
 import { isCall, type Expr } from '../expr';
 import { MAYBE_NULL } from '../nullability';
 import type { Pivot, Source } from '../relation';
-import { commonType } from '../types/type';
+import { typeOfUnion } from '../types/inference';
 import { findIn } from '../walk';
 import { word } from './build';
 import { lowerExprs } from './expression';
@@ -68,7 +68,7 @@ function unpivotColumns(lowering: Lowering, { keys, values }: Syntax.Pivot, item
     .map((value, index): Column => {
       const cells = items.flatMap((item) => (isCall(item, 'row') ? item.args : [item])[index] ?? []);
       const columns = cells.map((cell) => computed(NAMELESS, cell));
-      const type = commonType(cells.map((cell) => cell.type));
+      const type = typeOfUnion(columns, lowering.dialect);
       return { kind: 'merged', ...lastName(lowering, value), by: 'unpivot', columns, type, nullability: MAYBE_NULL };
     });
   const { unpivotValuesLead } = lowering.scoping;

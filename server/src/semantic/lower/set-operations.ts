@@ -1,9 +1,19 @@
+import type { Dialect } from '../../dialects/dialect';
 import type * as Syntax from '../../sql/tree';
-import { computed, NAMELESS, unresolved, type Column, type ColumnName, type Merged, type WrittenName } from '../column';
+import {
+  computed,
+  NAMELESS,
+  unresolved,
+  withType,
+  type Column,
+  type ColumnName,
+  type Merged,
+  type WrittenName,
+} from '../column';
 import { Columns, NO_COLUMNS, sideBySide } from '../columns';
 import { nullWhereAnyIs, withoutProof } from '../nullability';
 import type { Query, SetOperation } from '../relation';
-import { commonType } from '../types/type';
+import { inexact, typeOfUnion } from '../types/inference';
 import { literal } from './build';
 import { UNREAD, type Lowering } from './lowering';
 import { lowerQuery, opaqueQuery } from './query';
@@ -32,30 +42,30 @@ export function lowerSetOperation(
   arms.forEach((arm, index) => {
     const before = written.operators[index - 1];
     const term = terms.at(-1);
-    if (term && before?.name === 'intersect') extend(term, before, arm);
+    if (term && before?.name === 'intersect') extend(lowering, term, before, arm);
     else terms.push({ before, operator: undefined, arms: [arm] });
   });
   const whole: Chain = { operator: undefined, arms: [] };
   for (const term of terms) {
-    const arm = joined(term);
-    if (arm && term.before) extend(whole, term.before, arm);
+    const arm = joined(lowering, term);
+    if (arm && term.before) extend(lowering, whole, term.before, arm);
     else if (arm) whole.arms.push(arm);
   }
-  return joined(whole) ?? opaqueQuery(lowering, written, UNREAD);
+  return joined(lowering, whole) ?? opaqueQuery(lowering, written, UNREAD);
 }
 
-function extend(chain: Chain, operator: Syntax.SetOperator, arm: Query): void {
+function extend(lowering: Lowering, chain: Chain, operator: Syntax.SetOperator, arm: Query): void {
   const earlier = chain.operator;
   const isAlike = !earlier || (earlier.name === operator.name && earlier.byName === operator.byName);
   // A later UNION folds the duplicates of all that comes before it.
   const goesOn = isAlike && (!earlier || earlier.all === operator.all || (operator.name === 'union' && !operator.all));
-  const soFar = goesOn ? undefined : joined(chain);
+  const soFar = goesOn ? undefined : joined(lowering, chain);
   if (soFar) chain.arms = [soFar];
   chain.operator = operator;
   chain.arms.push(arm);
 }
 
-function joined({ operator, arms }: Chain): Query | undefined {
+function joined(lowering: Lowering, { operator, arms }: Chain): Query | undefined {
   const [first] = arms;
   const last = arms.at(-1);
   if (!operator || !first || !last) return first;
@@ -67,15 +77,15 @@ function joined({ operator, arms }: Chain): Query | undefined {
     start: first.start,
     end: last.end,
   };
-  return { kind: 'set operation', ...operation, columns: columnsOf(operation) };
+  return { kind: 'set operation', ...operation, columns: columnsOf(operation, lowering.dialect) };
 }
 
-function columnsOf(operation: Omit<SetOperation, 'kind' | 'columns'>): Columns {
+function columnsOf(operation: Omit<SetOperation, 'kind' | 'columns'>, dialect: Dialect): Columns {
   const { operator, byName } = operation;
   const arms = operation.arms.map(({ columns }) => columns);
   const [first = NO_COLUMNS, ...others] = arms;
   // The right side of EXCEPT only takes rows away.
-  if (operator === 'except') return first;
+  if (operator === 'except') return typedWith(first, others, dialect);
   const merged = ({ name, key, nameSpan }: WrittenName, columns: Column[]): Merged => {
     const nullability = operator === 'union' ? nullWhereAnyIs(columns) : withoutProof(nullWhereAnyIs(columns));
     return {
@@ -85,7 +95,7 @@ function columnsOf(operation: Omit<SetOperation, 'kind' | 'columns'>): Columns {
       nameSpan,
       by: 'union',
       columns,
-      type: commonType(columns.map(({ type }) => type)),
+      type: typeOfUnion(columns, dialect),
       nullability,
     };
   };
@@ -111,6 +121,16 @@ function columnsOf(operation: Omit<SetOperation, 'kind' | 'columns'>): Columns {
     return column && byPosition(column);
   };
   return new Columns(first.list.map(byPosition), first.gap && { ...first.gap, suppose });
+}
+
+/** The values of the first arm, in the types that it shares with the others. */
+function typedWith(first: Columns, others: readonly Columns[], dialect: Dialect): Columns {
+  const list = first.list.map((column, index) => {
+    const beside = others.flatMap((arm) => arm.at(index) ?? []);
+    const shared = beside.length === others.length ? typeOfUnion([column, ...beside], dialect) : undefined;
+    return withType(column, shared ?? inexact(column.type));
+  });
+  return new Columns(list, first.gap);
 }
 
 function presumedIn(arm: Columns, name: ColumnName): Column {

@@ -5,7 +5,7 @@ import { timeTraitsOf } from '../../dialects/time-traits';
 import { numberIn, type Expr, type Interval } from '../expr';
 import { timeUnitNamed, type TimeUnit } from '../time-unit';
 import { DATE, isNumeric, isTemporal, TIMESTAMP, type SqlType } from '../types/type';
-import { call, interval, literal, negated, word } from './build';
+import { call, interval, literal, negated, spelledAs, word } from './build';
 import type { Lowering } from './lowering';
 
 const TRUNCATES_TO = byWord<TimeUnit>({
@@ -61,20 +61,29 @@ export function timeCallOf(lowering: Lowering, spelling: string, args: readonly 
   if (ownUnit) return second ? undefined : truncated(lowering, spelling, ownUnit, first, span);
   if (TRUNCATES.has(spelling)) return truncationOf(lowering, spelling, args, span);
   if (SUBTRACTS.has(spelling)) return differenceOf(lowering, spelling, args, span);
-  if (EXTRACTS.has(spelling)) return second && extracted(lowering, wordIn(first), second, span);
+  if (EXTRACTS.has(spelling)) return second && extracted(lowering, spelling, wordIn(first), second, span);
   if (second) return moveOf(lowering, spelling, args, span);
 
   const [, part] = EXTRACTS_UNIT.exec(spelling) ?? [];
-  if (part) return extracted(lowering, part, first, span);
+  if (part) return extracted(lowering, spelling, part, first, span);
   const [, singular, plural] = MAKES_INTERVAL.exec(spelling) ?? [];
   const unit = timeUnitNamed(singular ?? plural ?? '');
   return unit && !isTemporal(first.type) ? interval(first, unit, span) : undefined;
 }
 
-function extracted(lowering: Lowering, part: string | undefined, time: Expr, span: Span): Expr | undefined {
-  return part === undefined
-    ? undefined
-    : call(lowering, 'extract', [word(timeUnitNamed(part) ?? part, span), time], span);
+function extracted(
+  lowering: Lowering,
+  spelling: string,
+  part: string | undefined,
+  time: Expr,
+  span: Span,
+): Expr | undefined {
+  if (part === undefined) return undefined;
+  return spelledAs(
+    lowering,
+    call(lowering, 'extract', [word(timeUnitNamed(part) ?? part, span), time], span),
+    spelling,
+  );
 }
 
 function truncationOf(
@@ -93,12 +102,11 @@ function truncationOf(
 
 function truncated(lowering: Lowering, spelling: string, unit: TimeUnit, time: Expr, span: Span, written = ''): Expr {
   const traits = timeTraitsOf(lowering.dialect);
-  const built = call(lowering, 'date_trunc', [word(unit, span), time], span);
-  built.spelling = spelling;
   const givesDate = traits.longPeriodsAreDates
     ? unit !== 'day' && !WITHIN_A_DAY.includes(unit)
     : traits.keepsDates && time.type?.family === 'date';
-  built.type = givesDate ? DATE : traits.keepsDates && !isTemporal(time.type) ? undefined : TIMESTAMP;
+  const type = givesDate ? DATE : traits.keepsDates && !isTemporal(time.type) ? undefined : TIMESTAMP;
+  const built = spelledAs(lowering, call(lowering, 'date_trunc', [word(unit, span), time], span), spelling, type);
   const [, firstDay] = /^week\((\w+)\)$/.exec(written) ?? [];
   const startsOnSunday = spelling === 'tostartofweek' || (written === 'week' && traits.weeksStartOnSunday);
   const weekStart = firstDay ?? (startsOnSunday ? 'sunday' : 'monday');
@@ -118,9 +126,7 @@ function differenceOf(
   if (!unit) return undefined;
   // Where the unit does not lead, the later time comes first.
   const ends = unitLeads ? [second, third] : [second, first];
-  const built = call(lowering, 'date_diff', [word(unit, span), ...ends], span);
-  built.spelling = spelling;
-  return built;
+  return spelledAs(lowering, call(lowering, 'date_diff', [word(unit, span), ...ends], span), spelling);
 }
 
 function moveOf(
@@ -148,9 +154,7 @@ function moved(
   keepsDates: boolean,
 ): Expr {
   const built = call(lowering, 'date_add', [time, distance], span);
-  built.spelling = spelling;
-  built.type = typeAfterMove(time.type, distance, keepsDates);
-  return built;
+  return spelledAs(lowering, built, spelling, typeAfterMove(time.type, distance, keepsDates));
 }
 
 function typeAfterMove(type: SqlType | undefined, distance: Expr, keepsDates: boolean): SqlType | undefined {

@@ -1,9 +1,10 @@
+import type { Dialect } from '../../dialects/dialect';
 import type * as Syntax from '../../sql/tree';
 import { computed, NAMELESS, unresolved, type Column, type ColumnName, type Merged } from '../column';
 import { Columns } from '../columns';
 import { nullWhereAnyIs } from '../nullability';
 import type { Row, Values } from '../relation';
-import { commonType } from '../types/type';
+import { typeOfUnion } from '../types/inference';
 import { lowerExprs } from './expression';
 import type { Lowering } from './lowering';
 import type { Scope } from './scope';
@@ -19,27 +20,35 @@ export function lowerValues(lowering: Lowering, written: Syntax.Values, scope: S
     start,
     end,
   }));
-  return { kind: 'values', rows, columns: deferredColumnsOf(rows), start: written.start, end: written.end };
+  return {
+    kind: 'values',
+    rows,
+    columns: deferredColumnsOf(rows, lowering.dialect),
+    start: written.start,
+    end: written.end,
+  };
 }
 
-const deferredColumnsOf = (rows: readonly Row[]): Columns => Columns.deferred(() => columnsOf(rows));
+const deferredColumnsOf = (rows: readonly Row[], dialect: Dialect): Columns =>
+  Columns.deferred(() => columnsOf(rows, dialect));
 
-function columnsOf(rows: readonly Row[]): Columns {
-  const list = (rows[0]?.cells ?? []).map((_, index) => columnAt(rows, index));
+function columnsOf(rows: readonly Row[], dialect: Dialect): Columns {
+  const list = (rows[0]?.cells ?? []).map((_, index) => columnAt(rows, index, dialect));
   const suppose = (name: ColumnName): Column | undefined =>
     MADE_UP_NAME.test(name.name) ? unresolved(name, 'ambiguous', MADE_UP_NAMES, list) : undefined;
   return new Columns(list, { reason: MADE_UP_NAMES, after: list.length, suppose, namesOnly: true });
 }
 
-function columnAt(rows: readonly Row[], index: number): Merged {
+function columnAt(rows: readonly Row[], index: number, dialect: Dialect): Merged {
   const cells = rows.flatMap((row) => row.cells[index] ?? []);
+  const columns = cells.map((cell) => computed(NAMELESS, cell));
   return {
     kind: 'merged',
     name: '',
     key: '',
     by: 'values',
-    type: commonType(cells.map(({ type }) => type)),
+    type: typeOfUnion(columns, dialect),
     nullability: nullWhereAnyIs(cells),
-    columns: cells.map((cell) => computed(NAMELESS, cell)),
+    columns,
   };
 }

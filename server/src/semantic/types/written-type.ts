@@ -5,13 +5,14 @@ import type { SqlType, TypeFamily } from './type';
 
 const FAMILIES = byWord<TypeFamily>({
   text: 'text string varchar varchar2 nvarchar nvarchar2 char nchar character bpchar ntext clob citext fixedstring',
-  integer: 'integer bigint smallint tinyint mediumint byteint hugeint ubigint uinteger serial bigserial long',
+  integer:
+    'integer bigint smallint tinyint mediumint byteint hugeint utinyint usmallint uhugeint ubigint uinteger serial bigserial long',
   decimal: 'decimal numeric number dec bignumeric bigdecimal decimal32 decimal64 decimal128 decimal256 money',
   float: 'float float4 float8 float32 float64 double real binary_double binary_float',
   boolean: 'boolean bool',
   date: 'date date32',
   timestamp: `timestamp timestamptz timestamp_ntz timestamp_ltz timestamp_tz timestampntz datetime datetime2 datetime64
-    datetimeoffset smalldatetime`,
+    datetimeoffset smalldatetime timestamp_s timestamp_ms timestamp_ns`,
   time: 'time timetz',
   interval: 'interval',
   binary: 'binary varbinary bytea bytes blob raw',
@@ -25,7 +26,7 @@ const FAMILIES = byWord<TypeFamily>({
 const ZONED = /^(?:timestamptz|timestamp_l?tz|datetimeoffset)|with (?:local )?time zone/;
 
 /** In lower case, without quotes or ClickHouse's wrappers, and with no space around brackets and commas. */
-function bareType(written: string): string {
+export function bareType(written: string): string {
   const text = written
     .toLowerCase()
     .replace(/^["[](\w+)["\]]/, '$1')
