@@ -164,7 +164,7 @@ test.each([
   [
     'null-watermark',
     'its quotes would end the string of a hook',
-    model("pre_hook='insert into t select * from s where ts >= (select max(ts) from t)'", 'select 1 as id'),
+    model("pre_hook='insert into t select * from s where ts > (select max(ts) from t)'", 'select 1 as id'),
   ],
   [
     'hardcoded-relation',

@@ -88,3 +88,24 @@ it('gives the findings of a fresh server after any edits, saves and deletions', 
     endOnFailure: true,
   });
 });
+
+it('shows a repeated note once, and in each file while that is open', async () => {
+  const model = `{{ config(materialized='incremental', unique_key='id') }}
+select 1 as id, now() as ts from {{ ref('a') }} {% if is_incremental() %}where id >= (select max(id) from {{ this }}){% endif %}`;
+  const models = Object.fromEntries([0, 1, 2, 3, 4, 5].map((index) => [`models/m${index}.sql`, model]));
+  const { editor, folder } = await editing({ ...shop, ...models });
+  expect(problemsOf(editor)).toEqual(['models/m0.sql:2 null-watermark']);
+  expect(editor.diagnostics.get('models/m0.sql')[0].relatedInformation).toHaveLength(5);
+
+  editor.open('models/m3.sql');
+  await editor.settled();
+  expect(problemsOf(editor)).toEqual(['models/m0.sql:2 null-watermark', 'models/m3.sql:2 null-watermark']);
+  editor.close('models/m3.sql');
+  await editor.settled();
+  expect(problemsOf(editor)).toEqual(['models/m0.sql:2 null-watermark']);
+
+  folder.write({ 'models/m0.sql': null });
+  editor.touched('models/m0.sql');
+  await editor.settled();
+  expect(problemsOf(editor)).toHaveLength(5);
+});

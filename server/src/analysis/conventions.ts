@@ -64,7 +64,7 @@ export const CONVENTIONS: Readonly<Record<ConventionName, Convention>> = {
   'change-time': {
     meaning: 'the time at which a row last changed',
     patterns:
-      '*_update_* *_updated_* *_modified_* *_modification_* *_change_* *_changed_* *_lastmodified *_systemmodstamp',
+      '*_update_* *_updated_* *_modified_* *_modification_* *_change_* *_changed_* *_lastmodified !*_by !*_id !*_count !*_type !*_reason',
   },
 
   'load-id': { meaning: 'the id of a load', patterns: '*_load_id *_batch_id *_run_id *_job_id *_invocation_id' },

@@ -3,6 +3,7 @@ import { corePath } from '../host/native-path';
 import { applyChanges, UnsafeWrite } from '../host/write';
 import { checkWorkspace, type CheckScope } from '../lint/check-workspace';
 import { safeBatches } from '../lint/fixes';
+import { foldRepeats } from '../lint/repeats';
 import { isWithin } from '../project/paths';
 import type { Workspace } from '../project/workspace';
 import { comparisonOf, requireBaseline } from './comparison';
@@ -22,6 +23,7 @@ const REPORTS = { text: printFindings, json: printDiagnostics, sarif: printSarif
 interface Options extends SharedOptions, SelectOptions, FailOptions {
   readonly format: keyof typeof REPORTS;
   readonly onlyNew?: boolean;
+  readonly allNotes?: boolean;
   readonly fix?: boolean;
   readonly baseline: boolean;
 }
@@ -69,7 +71,7 @@ export async function run(paths: string[], options: Options): Promise<number> {
     warn(`refresh-lens: a bug of ours kept "${rule}" from checking ${shownPath(path)}: ${String(error)}`);
   }
   const comparison = comparisonOf(baseline, options);
-  REPORTS[options.format](findings, comparison);
+  REPORTS[options.format](options.allNotes ? findings : foldRepeats(workspace, findings), comparison);
   if (comparison.fails) throw new UsageError(comparison.summary);
   return statusOf(findings, options);
 }

@@ -25,6 +25,7 @@ export function addCommands(program: Command): void {
     .argument('[paths...]', 'files or folders; everything if none is given')
     .addOption(failOption())
     .option('--only-new', 'leave out the findings that the baseline has too')
+    .option('--all-notes', 'list each place of a note that a project repeats')
     .addOption(
       new Option('--no-baseline', 'do not compare with git, and check no edits').conflicts(['base', 'onlyNew']),
     )

@@ -1,14 +1,17 @@
 import { queryBy } from '../base/query';
+import { overlaps, type Location } from '../base/source-file';
 import { fileConfigOf } from '../project/lens-config';
 import { isInstalledFile } from '../project/ownership';
 import type { Workspace } from '../project/workspace';
 import type { Report, RuleText, Severity } from './rule';
-import { RULE_SETS } from './rules';
+import { RULE_SETS, RULES } from './rules';
 import { isSuppressed } from './suppression';
 
 export interface Finding extends Report {
   readonly rule: string;
   readonly severity: Severity;
+  /** The other notes of its rule that were folded into it. */
+  readonly repeats?: readonly Finding[];
 }
 
 /** A bug of ours that kept a rule, or a set of them, from checking a file. */
@@ -41,6 +44,17 @@ export function admit(workspace: Workspace, rule: RuleText, report: Report): Fin
   return { ...report, rule: rule.name, severity };
 }
 
+function withoutDistractions(findings: readonly Finding[]): readonly Finding[] {
+  const blamed = findings
+    .filter(({ severity }) => severity !== 'info')
+    .flatMap(({ location, links = [] }) => [location, ...links.map((link) => link.location)]);
+  const isBlamed = (place: Location): boolean =>
+    blamed.some((each) => each.file === place.file && overlaps(each, place));
+  return findings.filter(
+    ({ rule, severity, location }) => severity !== 'info' || !RULES.get(rule)?.isMinor || !isBlamed(location),
+  );
+}
+
 /**
  * Runs every rule on what one file brings. Some findings may lie in other files, such as a macro or a properties
  * file, and several files may give the same one: pass them through `mergeFindings` before they are shown.
@@ -68,5 +82,5 @@ export const checkFile = queryBy((workspace: Workspace, path: string): FileCheck
       }
     });
   }
-  return findings.length + faults.length === 0 ? CLEAN : { findings, faults };
+  return findings.length + faults.length === 0 ? CLEAN : { findings: withoutDistractions(findings), faults };
 }, keepsWhenTreesGo);

@@ -1,7 +1,8 @@
 // Keeps a guess from a name in its place: it may make a finding a note, and no more.
-import type { Conventions } from '../analysis/conventions';
+import { conventionsOf, type Conventions } from '../analysis/conventions';
 import { startKeyOf } from '../base/source-file';
-import type { Report, Severity } from './rule';
+import type { Write } from '../semantic/write';
+import type { Report, Rule, RuleText, Severity } from './rule';
 
 type Reporter = (report: Report) => void;
 
@@ -60,4 +61,17 @@ export const restingOnNames = (report: Report, names: Iterable<string>): Report 
   ...report,
   severity: 'info',
   message: `${report.message} This rests on a guess from names: ${[...names].join(', ')}.`,
+});
+
+interface GuessingRule extends RuleText {
+  check(write: Write, report: Reporter, conventions: Conventions): void;
+}
+
+/** A rule about a write, which may ask what its names suggest. */
+export const defineGuessingRule = (rule: GuessingRule): Rule<Write> => ({
+  ...rule,
+  check: (write, report) =>
+    checkWithGuesses(conventionsOf(write.lowered.sql), rule.severity, report, (conventions, found) =>
+      rule.check(write, found, conventions),
+    ),
 });

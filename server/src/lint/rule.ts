@@ -51,6 +51,8 @@ export interface RuleText {
   readonly summary: string;
   /** What goes wrong, and what to do instead. */
   readonly harm: string;
+  /** Its notes are left out where an error or a warning is about the same text, so that none passes for the cause. */
+  readonly isMinor?: boolean;
   /** When the rule says nothing, if that needs telling. */
   readonly silent?: string;
   /** Left out only where no small project can show the rule. */

@@ -70,6 +70,7 @@ export class Checker {
       for (let done = 0; done < paths.length; done += FILES_PER_BATCH) {
         progress.report(done, paths.length);
         await this.check(paths.slice(done, done + FILES_PER_BATCH), job);
+        await job.run(() => this.problems.foldNotes());
         await this.publish(this.problems.outdatedPaths, job);
       }
     } finally {

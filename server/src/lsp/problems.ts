@@ -7,6 +7,7 @@ import { uriOf } from '../ide/uri';
 import type { FileCheck, Finding } from '../lint/findings';
 import { mergeFindings } from '../lint/merge';
 import { toLocation } from './convert';
+import { RepeatedNotes } from './repeated-notes';
 import type { Session } from './session';
 
 const SEVERITIES = {
@@ -37,6 +38,10 @@ export class Problems {
   private readonly outdated = new Set<string>();
   private readonly sent = new Map<string, string>();
   private readonly logged = new Set<string>();
+  private readonly repeated = new RepeatedNotes();
+  private needsRecount = false;
+  /** The files that were open when they were last published, and so show all their notes. */
+  private readonly shownOpen = new Set<string>();
 
   constructor(private readonly session: Session) {}
 
@@ -56,6 +61,7 @@ export class Problems {
     for (const path of pathsIn(check))
       this.origins.set(path, (this.origins.get(path) ?? new Set<string>()).add(origin));
     for (const path of [...pathsIn(earlier), ...pathsIn(check)]) this.outdated.add(path);
+    this.needsRecount ||= earlier !== undefined || check.findings.length > 0;
     if (check.findings.length > 0) this.checks.set(origin, check);
     else this.checks.delete(origin);
     for (const { path, rule, error } of check.faults) {
@@ -82,6 +88,16 @@ export class Problems {
     ).filter(({ location }) => location.file.path === path);
   }
 
+  /** Counts the notes that the workspace repeats. It visits every finding, so it is no part of a keystroke. */
+  foldNotes(): void {
+    const { workspace, openDocuments } = this.session;
+    for (const path of this.shownOpen) if (!openDocuments.has(path)) this.outdated.add(path);
+    if (!this.needsRecount) return;
+    const findings = [...this.checks.values()].flatMap((check) => check.findings);
+    for (const path of this.repeated.recount(workspace, findings)) this.outdated.add(path);
+    this.needsRecount = false;
+  }
+
   /** The files whose findings may differ from what the editor shows. One that shares a cause with them may too. */
   get outdatedPaths(): string[] {
     const sharing = [...this.outdated].flatMap((path) => [...(this.origins.get(path) ?? [])]);
@@ -90,8 +106,10 @@ export class Problems {
 
   /** An open file is told even that nothing changed, since editors tie diagnostics to a version. */
   publish(path: string): void {
-    const diagnostics = this.findingsIn(path).map(toDiagnostic);
     const open = this.session.openDocuments.get(path);
+    const diagnostics = this.repeated.shownIn(path, this.findingsIn(path), open !== undefined).map(toDiagnostic);
+    if (open) this.shownOpen.add(path);
+    else this.shownOpen.delete(path);
     const summary = open || diagnostics.length > 0 ? JSON.stringify([open?.version, diagnostics]) : undefined;
     this.outdated.delete(path);
     if (summary === this.sent.get(path)) return;

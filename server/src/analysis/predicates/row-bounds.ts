@@ -74,6 +74,9 @@ export const watermarksOf = (operation: Operation): RowBound[] =>
       side === 'lower' && !isEquality && (from === 'table' || (from === 'target' && limit.reading !== undefined)),
   );
 
+export const targetWatermarksOf = (operation: Operation): RowBound[] =>
+  watermarksOf(operation).filter(({ from }) => from === 'target');
+
 /** The first table of a select, and of each select behind that one. */
 function leadingSourcesOf(last: Relation): Set<Source> {
   const leading = reachable([last], (relation) => (relation.kind === 'join' ? [relation.first] : inputsOf(relation)));

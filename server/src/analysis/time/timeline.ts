@@ -1,9 +1,12 @@
 // What is known of a time's columns beyond the SQL at hand: from parents, types, and what a write stores in its target.
 import { isDeepStrictEqual } from 'node:util';
 import { distinctBy } from '../../base/distinct';
+import { configOf } from '../../compile/config';
+import { textOf } from '../../compile/plan/config-values';
 import type { Node } from '../../project/handles';
 import type { Stored } from '../../semantic/column';
 import { columnQuery, outputColumn } from '../../semantic/column-query';
+import { columnNamed } from '../../semantic/declared-columns';
 import { schemaOf } from '../../semantic/schema';
 import { mayBeSameTable } from '../../semantic/table';
 import { isTemporal, type SqlType } from '../../semantic/types/type';
@@ -31,6 +34,8 @@ interface Root {
   readonly id: string;
   readonly name: string;
   readonly isTime: boolean;
+  /** It is its source's `loaded_at_field`. */
+  readonly isLoadedAt: boolean;
 }
 
 const MOST_ROOTS = 50;
@@ -73,7 +78,9 @@ function withType(line: Timeline, type: SqlType | undefined): Timeline {
 function timelineInTable(column: Stored): Timeline {
   const { table, key, name, type } = column;
   const line = withType(table.node && !table.isThis ? timelineOfColumn(table.node, key) : OF_FIRST_TABLE, type);
-  return { ...line, roots: [{ id: linkId(column), name, isTime: isTemporal(type) }, ...line.roots] };
+  const loadedAt = table.node?.kind === 'source' ? textOf(configOf(table.node).get('loaded_at_field')) : undefined;
+  const isLoadedAt = loadedAt !== undefined && columnNamed([column], loadedAt) !== undefined;
+  return { ...line, roots: [{ id: linkId(column), name, isTime: isTemporal(type), isLoadedAt }, ...line.roots] };
 }
 
 const timelineOfColumn: (node: Node, key: string) => Timeline = columnQuery((node, key): Timeline => {

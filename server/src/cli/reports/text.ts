@@ -33,13 +33,14 @@ function codeFrame({ file, start, end }: Location, severity: Severity): string[]
   ];
 }
 
-function paragraphOf({ rule, severity, location, message, links = [], fixes = [] }: Finding): string {
+function paragraphOf({ rule, severity, location, message, links = [], fixes = [], repeats }: Finding): string {
   return [
     `${styleText('bold', printableLine(shownLocation(location)))} ${styleText(COLOURS[severity], severity)} ${rule}`,
     `  ${printableLine(message)}`,
     ...codeFrame(location, severity),
     ...links.map((link) => `  ${printableLine(`${shownLocation(link.location)}: ${link.message}`)}`),
     ...fixes.filter(({ safe }) => safe).map(({ title }) => `  With --fix: ${printableLine(title)}`),
+    ...(repeats ? ['  --all-notes lists them.'] : []),
   ].join('\n');
 }
 

@@ -1,9 +1,8 @@
 // The code action that turns a table model into an incremental one.
 import { factsOfColumn } from '../../analysis/columns/facts';
 import { columnNamed, shapeOf } from '../../analysis/columns/shape';
-import { isOwnId } from '../../analysis/refresh/grain';
-import { refreshOfModel } from '../../analysis/refresh/of-model';
-import { provedKeyOf, singleSourceOf } from '../../analysis/refresh/row-identity';
+import { conventionsAt } from '../../analysis/conventions';
+import { provedKeyOf, singleSourceOf } from '../../analysis/keys/single-source';
 import type { TextEdit } from '../../base/edit';
 import { startOfLine, withLineEndingsOf } from '../../base/lines';
 import { touches, type SourceFile } from '../../base/source-file';
@@ -12,6 +11,7 @@ import { idiomsOf } from '../../dialects/idioms/of-dialect';
 import { parseTemplate } from '../../jinja/syntax/parse';
 import type { Arguments } from '../../jinja/syntax/tree';
 import { nodesInFile } from '../../project/nodes';
+import { loadOfNode } from '../../semantic/load';
 import type { Action, CursorFeature } from '../results';
 import { tracksEveryChange } from './change-time';
 import { filterEdits } from './incremental-filter';
@@ -55,14 +55,15 @@ export const makeIncrementalActions: CursorFeature<Action[]> = (workspace, path,
   const { updates, keyed } = strategiesOf(node.project);
   if (!isAtHead || effect !== 'rebuild' || !updates) return [];
 
-  const refresh = refreshOfModel(node);
-  const { dialect } = refresh;
+  const { own, dialect } = loadOfNode(node, 'first');
   const { columns } = shapeOf(node);
   const written = writtenColumns(columns, dialect);
   const time = written.find((name) => tracksEveryChange(node, name));
-  const provedKey = configuredKeys.length > 0 ? configuredKeys : provedKeyOf(refresh);
-  const source = singleSourceOf(refresh.names(), refresh.root())?.table;
-  const key = provedKey ?? written.filter((name) => source && isOwnId(name, source)).slice(0, 1);
+  const provedKey = configuredKeys.length > 0 ? configuredKeys : own && provedKeyOf(own);
+  const source = singleSourceOf(own?.rows)?.table;
+  const conventions = conventionsAt(workspace, path);
+  const key =
+    provedKey ?? written.filter((name) => source && conventions.suggestsOwnKey(name, source.name)).slice(0, 1);
   const timeColumn = time === undefined ? undefined : columnNamed(columns, time);
   if (key.length === 0 || !time || !timeColumn) return [];
   const { type, nullability } = factsOfColumn(node, timeColumn.key);

@@ -11,8 +11,8 @@ import { watermarkRules } from './watermarks';
 export const RULE_SETS: readonly RuleSet[] = [
   ...projectRules(() => [...RULES.keys()]),
   scriptRules,
-  watermarkRules,
-  keyRules,
+  ...watermarkRules,
+  ...keyRules,
   ...historyRules,
   hashEditRules,
   tableEditRules,

@@ -1,6 +1,6 @@
 // An incremental model or a snapshot, as something to rehearse.
 import { eventTimeColumnOf } from '../../analysis/declarations';
-import { testedKeysOf } from '../../analysis/refresh/unique-keys';
+import { testedKeysOf } from '../../analysis/keys/declared-keys';
 import { vaultTableOf } from '../../analysis/hashes/vault-table';
 import { mayHaveSetting } from '../../analysis/increments/settings';
 import { configOf, isEnabled, materializationOf } from '../../compile/config';

@@ -1,6 +1,6 @@
 // The keys of each input, and which values several events may share.
 import type { Conventions } from '../../analysis/conventions';
-import { testedKeysOf } from '../../analysis/refresh/unique-keys';
+import { testedKeysOf } from '../../analysis/keys/declared-keys';
 import { isRank } from '../../analysis/keys/ranks';
 import { antiJoinsWithTarget } from '../../analysis/predicates/anti-joins';
 import { comparisonsIn } from '../../analysis/predicates/comparisons';

@@ -5,7 +5,7 @@ import { timeTraitsOf } from '../../dialects/time-traits';
 import { numberIn, type Expr, type Interval } from '../expr';
 import { timeUnitNamed, type TimeUnit } from '../time-unit';
 import { DATE, isNumeric, isTemporal, TIMESTAMP, type SqlType } from '../types/type';
-import { call, interval, literal, negated, spelledAs, word } from './build';
+import { call, cast, interval, literal, negated, spelledAs, word } from './build';
 import type { Lowering } from './lowering';
 
 const TRUNCATES_TO = byWord<TimeUnit>({
@@ -79,6 +79,7 @@ function extracted(
   span: Span,
 ): Expr | undefined {
   if (part === undefined) return undefined;
+  if (part === 'date') return cast(time, DATE, span);
   return spelledAs(
     lowering,
     call(lowering, 'extract', [word(timeUnitNamed(part) ?? part, span), time], span),

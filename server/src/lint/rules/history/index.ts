@@ -1,6 +1,6 @@
+import { writesIn } from '../../refreshes/subjects';
 import { ruleSet, type RuleSet } from '../../rule';
 import { projectIn } from '../../subjects';
-import { refreshesIn } from '../refreshes/subjects';
 import { hashNoDelimiter } from './hash-no-delimiter';
 import { hashNullUnsafe } from './hash-null-unsafe';
 import { hashdiffExtraColumn } from './hashdiff-extra-column';
@@ -15,7 +15,7 @@ const TITLE = 'History';
 
 export const historyRules: readonly RuleSet[] = [
   ruleSet(TITLE, checkedSnapshotsIn, [snapshotVolatile]),
-  ruleSet(TITLE, refreshesIn, [scd2NotClosed]),
+  ruleSet(TITLE, writesIn, [scd2NotClosed]),
   ruleSet(TITLE, satellitesIn, [payloadNotInHashdiff, hashdiffExtraColumn, satelliteLosesHistory]),
   ruleSet(TITLE, joinedHashesIn, [hashNoDelimiter, hashNullUnsafe]),
   ruleSet(TITLE, projectIn, [satelliteFullRefresh]),

@@ -1,5 +1,5 @@
-import { ruleSet } from '../../rule';
-import { refreshesIn } from '../refreshes/subjects';
+import { clickhouseQueriesIn, modelsIn, writesIn } from '../../refreshes/subjects';
+import { ruleSet, type RuleSet } from '../../rule';
 import { duplicateSourceKeys } from './duplicate-source-keys';
 import { invalidStrategy } from './invalid-strategy';
 import { keyNotInOutput } from './key-not-in-output';
@@ -14,18 +14,20 @@ import { replacingWithoutFinal } from './replacing-without-final';
 import { thisOutsideIncremental } from './this-outside-incremental';
 import { windowOverIncrement } from './window-over-increment';
 
-export const keyRules = ruleSet('Keys and strategies', refreshesIn, [
-  invalidStrategy,
-  mergeNoKey,
-  keyNotInOutput,
-  nullableKey,
-  duplicateSourceKeys,
-  predicateNarrower,
-  overwriteNoPartition,
-  overwritePartialPartition,
-  partialAggregate,
-  windowOverIncrement,
-  thisOutsideIncremental,
-  microbatchUnfiltered,
-  replacingWithoutFinal,
-]);
+const TITLE = 'Keys and strategies';
+
+export const keyRules: readonly RuleSet[] = [
+  ruleSet(TITLE, modelsIn, [invalidStrategy, thisOutsideIncremental, microbatchUnfiltered]),
+  ruleSet(TITLE, writesIn, [
+    mergeNoKey,
+    keyNotInOutput,
+    nullableKey,
+    duplicateSourceKeys,
+    predicateNarrower,
+    overwriteNoPartition,
+    overwritePartialPartition,
+    partialAggregate,
+    windowOverIncrement,
+  ]),
+  ruleSet(TITLE, clickhouseQueriesIn, [replacingWithoutFinal]),
+];

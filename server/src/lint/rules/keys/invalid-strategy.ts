@@ -1,16 +1,16 @@
-import type { TableRefresh } from '../../../analysis/refresh/description';
 import { faultOf } from '../../../compile/plan/fault';
 import { refreshOf } from '../../../compile/plan/refresh';
 import { incrementalFactsOf } from '../../../dialects/adapters/incremental';
+import type { Node } from '../../../project/handles';
+import { incrementalSql, modelExample } from '../../refreshes/examples';
+import { placeOfConfig } from '../../refreshes/places';
 import { defineRule } from '../../rule';
 import { respell } from '../../spelling';
-import { incrementalSql, modelExample } from '../refreshes/examples';
-import { placeOfConfig } from '../refreshes/places';
 
 const withStrategy = (name: string) =>
   modelExample('orders_now', incrementalSql(`incremental_strategy='${name}', unique_key='id'`, 'id, amount'));
 
-export const invalidStrategy = defineRule<TableRefresh>({
+export const invalidStrategy = defineRule<Node>({
   name: 'invalid-strategy',
   severity: 'error',
   summary: 'The adapter has no such incremental strategy, or the strategy cannot run with the configs that are set.',
@@ -22,11 +22,10 @@ with \`merge_exclude_columns\`, and [some of one adapter's own](../refresh-plan.
   bad: withStrategy('delete_insert'),
   good: withStrategy('delete+insert'),
   references: ['https://github.com/dbt-labs/dbt-adapters/blob/main/dbt-adapters/src/dbt/adapters/base/impl.py'],
-  check({ model, name }, report) {
-    const { adapter, strategy } = model ? refreshOf(model) : {};
-    const fault = model && faultOf(model);
+  check(model, report) {
+    const { adapter, strategy } = refreshOf(model);
+    const fault = faultOf(model);
     if (
-      !model ||
       !adapter ||
       !strategy ||
       !fault ||
@@ -34,7 +33,7 @@ with \`merge_exclude_columns\`, and [some of one adapter's own](../refresh-plan.
     )
       return;
     const place = placeOfConfig(model, [fault.key, 'incremental_strategy', 'materialized']);
-    const message = `${fault.message.replaceAll('`', '')} dbt will fail to refresh ${name}.`;
+    const message = `${fault.message.replaceAll('`', '')} dbt will fail to refresh ${model.name}.`;
     if (fault.kind !== 'no-such-strategy') {
       report({ ...place, message });
       return;

@@ -1,14 +1,16 @@
-import { columnNamed, shapeOf } from '../../../analysis/columns/shape';
-import { namesListedIn, unquoted, type TableRefresh } from '../../../analysis/refresh/description';
+import { columnNamed, unquoted } from '../../../semantic/declared-columns';
+import { schemaOf } from '../../../semantic/schema';
+import type { Write } from '../../../semantic/write';
+import { namesListedIn } from '../../../semantic/writes/config-sql';
+import { incrementalSql, modelExample } from '../../refreshes/examples';
+import { placeOfKey } from '../../refreshes/places';
 import { defineRule } from '../../rule';
 import { respell } from '../../spelling';
-import { incrementalSql, modelExample } from '../refreshes/examples';
-import { placeOfKey } from '../refreshes/places';
 
 const keyedBy = (key: string) =>
   modelExample('orders_now', incrementalSql(`unique_key='${key}'`, 'id as order_id, amount'));
 
-export const keyNotInOutput = defineRule<TableRefresh>({
+export const keyNotInOutput = defineRule<Write>({
   name: 'key-not-in-output',
   severity: 'error',
   summary: 'The `unique_key` names a column that the model does not select.',
@@ -17,12 +19,11 @@ export const keyNotInOutput = defineRule<TableRefresh>({
     'The columns are not all known, as behind a `*` over a source. The key is an expression, or the strategy ignores it.',
   bad: keyedBy('orderid'),
   good: keyedBy('order_id'),
-  check(refresh, report) {
-    const { model, method } = refresh;
-    if (!model || (method !== 'upsert' && model.kind !== 'snapshot')) return;
-    for (const { name, value } of refresh.keys()) {
+  check({ model, effect, keys }, report) {
+    if (!model || (effect !== 'upsert' && model.kind !== 'snapshot')) return;
+    for (const { name, value } of keys) {
       if (value || namesListedIn(name).length === 0) continue;
-      const { columns, gap } = shapeOf(model);
+      const { columns, gap } = schemaOf(model);
       if (gap || columnNamed(columns, name)) continue;
       const place = placeOfKey(model, name);
       const { advice, fixes } = respell(
@@ -32,7 +33,7 @@ export const keyNotInOutput = defineRule<TableRefresh>({
       );
       report({
         ...place,
-        message: `${refresh.name} selects no column ${name}, so dbt will fail when it matches rows by that key.${advice}`,
+        message: `${model.name} selects no column ${name}, so dbt will fail when it matches rows by that key.${advice}`,
         fixes,
       });
     }

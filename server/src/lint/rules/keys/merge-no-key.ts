@@ -1,16 +1,17 @@
-import { watermarksOf } from '../../../analysis/refresh/bounds';
-import type { TableRefresh } from '../../../analysis/refresh/description';
-import { reachOfRefresh } from '../../../analysis/refresh/flow';
-import { isCleared, lostKeyOf, readsStoredRows, rereads } from '../../../analysis/refresh/guards';
-import { provedKeyOf } from '../../../analysis/refresh/row-identity';
+import { isCleared, lostKeyOf, rereads } from '../../../analysis/increments/guards';
+import { readsStoredRows } from '../../../analysis/increments/stored-rows';
+import { provedKeyOf } from '../../../analysis/keys/single-source';
+import { hasUnreadPart } from '../../../analysis/predicates/flow';
+import { targetWatermarksOf } from '../../../analysis/predicates/row-bounds';
 import { textAt } from '../../../base/source-file';
 import { settingsOf } from '../../../compile/config';
 import { refreshOf } from '../../../compile/plan/refresh';
 import { incrementalFactsOf } from '../../../dialects/adapters/incremental';
 import type { Node } from '../../../project/handles';
-import { defineRule, type Fix } from '../../rule';
-import { incrementalSql, keyedModelExample, latest } from '../refreshes/examples';
-import { placeOfConfig } from '../refreshes/places';
+import { defineGuessingRule } from '../../guesses';
+import { incrementalSql, keyedModelExample, latest } from '../../refreshes/examples';
+import { placeOfConfig } from '../../refreshes/places';
+import type { Fix } from '../../rule';
 
 const configured = (config: string) =>
   keyedModelExample(
@@ -18,7 +19,7 @@ const configured = (config: string) =>
     incrementalSql(config, 'id, amount, updated_at', `updated_at >= ${latest('updated_at')}`),
   );
 
-export const mergeNoKey = defineRule<TableRefresh>({
+export const mergeNoKey = defineGuessingRule({
   name: 'merge-no-key',
   severity: 'warning',
   summary:
@@ -32,10 +33,10 @@ rows it copies.`,
 keeps runs from overlapping. The table's engine folds rows by its own key.`,
   bad: configured("incremental_strategy='delete+insert'"),
   good: configured("incremental_strategy='delete+insert', unique_key='id'"),
-  check(refresh, report) {
-    const { model, name } = refresh;
-    const lost = lostKeyOf(refresh);
-    if (!model || !lost || readsStoredRows(refresh) || isCleared(refresh)) return;
+  check(write, report, conventions) {
+    const { model, name } = write;
+    const lost = lostKeyOf(write);
+    if (!model || !lost || readsStoredRows(write) || isCleared(write)) return;
     const { strategy, adapter } = refreshOf(model);
     if (lost === 'ignored') {
       const strategies = adapter ? [...incrementalFactsOf(adapter).strategies] : [];
@@ -53,9 +54,9 @@ keeps runs from overlapping. The table's engine folds rows by its own key.`,
       });
       return;
     }
-    if (reachOfRefresh(refresh).hasUnread || watermarksOf(refresh).some((bound) => rereads(refresh, bound) !== true))
+    if (hasUnreadPart(write) || targetWatermarksOf(write).some((bound) => rereads(write, bound, conventions) !== true))
       return;
-    const key = provedKeyOf(refresh) ?? [];
+    const key = provedKeyOf(write) ?? [];
     const written = key.map((column) => `'${column}'`).join(', ');
     const place = placeOfConfig(model, ['incremental_strategy']);
     report({

@@ -1,13 +1,12 @@
-import type { TableRefresh } from '../../../analysis/refresh/description';
 import { compiled, compiledWith } from '../../../compile/compiled';
 import { configOf } from '../../../compile/config';
 import { parentsOf } from '../../../compile/graph';
 import { isSet } from '../../../compile/plan/config-values';
 import { refreshOf } from '../../../compile/plan/refresh';
 import type { Node } from '../../../project/handles';
+import { incrementalSql } from '../../refreshes/examples';
+import { placeOfConfig } from '../../refreshes/places';
 import { defineRule, type Example } from '../../rule';
-import { incrementalSql } from '../refreshes/examples';
-import { placeOfConfig } from '../refreshes/places';
 
 const withSource = (table: string): Example => ({
   engine: 'duckdb',
@@ -20,7 +19,7 @@ const withSource = (table: string): Example => ({
   },
 });
 
-export const microbatchUnfiltered = defineRule<TableRefresh>({
+export const microbatchUnfiltered = defineRule<Node>({
   name: 'microbatch-unfiltered',
   severity: 'warning',
   summary: 'No parent of a microbatch model declares `event_time`.',
@@ -29,16 +28,16 @@ adapters that insert all that a batch selects, it stores the rows of every other
   silent: "The SQL limits itself to the batch's period, or part of it is unknown.",
   bad: withSource('{name: orders}'),
   good: withSource('{name: orders, config: {event_time: ordered_at}}'),
-  check({ model, name }, report) {
-    const strategy = model && refreshOf(model).strategy;
-    if (!model || strategy?.name !== 'microbatch' || strategy.fault) return;
+  check(model, report) {
+    const { strategy } = refreshOf(model);
+    if (strategy?.name !== 'microbatch' || strategy.fault) return;
     const parents = parentsOf(model);
     if (parents.length === 0 || parents.some((parent) => isSet(configOf(parent).get('event_time')))) return;
     if (compiled(model, 'incremental').unknowns.length > 0 || usesBatch(model)) return;
     const place = placeOfConfig(model, ['incremental_strategy']);
     report({
       ...place,
-      message: `Each batch of ${name} reads all of ${parents.map((parent) => parent.name).join(', ')}, since no parent declares event_time. Set event_time on the parent that brings the rows.`,
+      message: `Each batch of ${model.name} reads all of ${parents.map((parent) => parent.name).join(', ')}, since no parent declares event_time. Set event_time on the parent that brings the rows.`,
     });
   },
 });

@@ -1,23 +1,19 @@
-import type { Facts } from '../../../analysis/columns/fact-values';
-import { factsOfColumn } from '../../../analysis/columns/facts';
-import { unquoted, type TableRefresh } from '../../../analysis/refresh/description';
-import { nullKeysOf } from '../../../analysis/refresh/null-keys';
+import { nullKeysOf } from '../../../analysis/keys/null-keys';
 import { nullKeysMatch } from '../../../compile/plan/tolerance';
+import type { Node } from '../../../project/handles';
+import { columnNamed } from '../../../semantic/declared-columns';
+import type { Expr } from '../../../semantic/expr';
+import { schemaOf } from '../../../semantic/schema';
+import { writtenColumn, type Write } from '../../../semantic/write';
 import { after, before, fixIn } from '../../fix-in';
+import { incrementalSql, modelExample } from '../../refreshes/examples';
+import { NULL_CAUSES, placeIn, placeOfKey, placeOfWrite } from '../../refreshes/places';
 import { defineRule, type Fix } from '../../rule';
-import { incrementalSql, modelExample } from '../refreshes/examples';
-import { placeIn, placeOfKey, placeOfRefresh } from '../refreshes/places';
 
 const selecting = (coupon: string) =>
   modelExample('order_coupons', incrementalSql("unique_key=['id', 'coupon']", `id, ${coupon} as coupon, amount`));
 
-const CAUSES = {
-  'null literal': 'a NULL is selected for it',
-  'case without else': 'its CASE has no ELSE',
-  nullif: 'it comes from NULLIF',
-};
-
-export const nullableKey = defineRule<TableRefresh>({
+export const nullableKey = defineRule<Write>({
   name: 'nullable-key',
   severity: 'warning',
   summary: 'The SQL makes a key column NULL for some rows.',
@@ -27,32 +23,34 @@ Give the column a value in place of NULL.`,
 with NULL. An outer join alone is no evidence, since most always find a match.`,
   bad: selecting("nullif(coupon, '')"),
   good: selecting("coalesce(nullif(coupon, ''), 'none')"),
-  check(refresh, report) {
-    const { model, method } = refresh;
-    if (method !== 'upsert' && (method !== 'insert-new' || model)) return;
-    for (const { name, facts } of nullKeysOf(refresh)) {
-      if (!facts.because) continue;
-      const key = refresh.names().keyOf({ name: unquoted(name), quoted: name !== unquoted(name) });
-      if (model && (factsOfColumn(model, key).nullability === 'never' || nullKeysMatch(model) !== false)) continue;
-      const elsewhere = model ? placeOfKey(model, name) : placeOfRefresh(refresh);
+  check(write, report) {
+    const { model, effect } = write;
+    if (effect !== 'upsert' && (effect !== 'insert-new' || model)) return;
+    for (const { name, because, expr } of nullKeysOf(write)) {
+      if (model && (isTestedNotNull(model, name) || nullKeysMatch(model) !== false)) continue;
+      const ofKey = model ? placeOfKey(model, name) : placeOfWrite(write);
       report({
-        ...(facts.at ? placeIn(refresh, facts.at) : elsewhere),
-        message: `The key column ${name} is NULL for some rows, since ${CAUSES[facts.because]}${facts.at ? '' : ' upstream'}. NULL never matches, so each run that reads those rows adds them to ${refresh.name} again. Give it a value with coalesce.`,
-        links: facts.at ? [{ location: elsewhere.location, message: 'It is part of this key.' }] : [],
-        fixes: withValue(refresh, facts),
+        ...(expr ? placeIn(write, expr) : ofKey),
+        message: `The key column ${name} is NULL for some rows, since ${NULL_CAUSES[because]}${expr ? '' : ' upstream'}. NULL never matches, so each run that reads those rows adds them to ${write.name} again. Give it a value with coalesce.`,
+        links: expr ? [{ location: ofKey.location, message: 'It is part of this key.' }] : [],
+        fixes: expr ? withValue(write, name, expr) : [],
       });
     }
   },
 });
 
-function withValue(refresh: TableRefresh, { at, type }: Facts): Fix[] {
-  const comparedWith = at?.kind === 'call' ? at.args[1] : undefined;
-  const isText = type === 'text' || (comparedWith?.kind === 'literal' && comparedWith.type === 'string');
-  const value = isText ? "'none'" : type === 'integer' || type === 'decimal' ? '-1' : undefined;
-  if (!at || value === undefined) return [];
+const isTestedNotNull = (model: Node, name: string): boolean =>
+  columnNamed(schemaOf(model).columns, name)?.nullability.kind === 'never';
+
+function withValue(write: Write, key: string, expr: Expr): Fix[] {
+  const comparedWith = expr.kind === 'call' ? expr.args[1] : undefined;
+  const { family } =
+    (expr.kind === 'literal' ? writtenColumn(write, key)?.type : (expr.type ?? comparedWith?.type)) ?? {};
+  const value = family === 'text' ? "'none'" : family === 'integer' || family === 'decimal' ? '-1' : undefined;
+  if (value === undefined) return [];
   const edits =
-    at.kind === 'literal'
-      ? [{ start: at.start, end: at.end, text: value }]
-      : [before(at, 'coalesce('), after(at, `, ${value})`)];
-  return fixIn(refresh.names().sql, { title: `Use ${value} in place of NULL`, safe: false }, edits);
+    expr.kind === 'literal'
+      ? [{ start: expr.start, end: expr.end, text: value }]
+      : [before(expr, 'coalesce('), after(expr, `, ${value})`)];
+  return fixIn(write.lowered.sql, { title: `Use ${value} in place of NULL`, safe: false }, edits);
 }

@@ -1,14 +1,16 @@
-import { isOnlyIncremental, watermarksOf } from '../../../analysis/refresh/bounds';
-import type { TableRefresh } from '../../../analysis/refresh/description';
-import { carriesStoredRows, filtersIn, flowOf } from '../../../analysis/refresh/flow';
-import { tableFactsOf } from '../../../semantic/scripts/table-facts';
+import { carriesStoredRows } from '../../../analysis/increments/stored-rows';
+import { conditionsAmong, type Condition } from '../../../analysis/predicates/conditions';
+import { flowOf } from '../../../analysis/predicates/flow';
+import { isOnlyIncremental } from '../../../analysis/predicates/incremental';
+import { targetWatermarksOf } from '../../../analysis/predicates/row-bounds';
 import { refreshOf } from '../../../compile/plan/refresh';
 import { configThatDeletesUnmatched } from '../../../compile/plan/row-changes';
 import { adapterNamed } from '../../../dialects/adapters/adapters';
 import { incrementalFactsOf } from '../../../dialects/adapters/incremental';
+import type { Write } from '../../../semantic/write';
+import { incrementalSql, modelExample } from '../../refreshes/examples';
+import { placeIn, placeOfConfig, placeOfWrite } from '../../refreshes/places';
 import { defineRule } from '../../rule';
-import { incrementalSql, modelExample } from '../refreshes/examples';
-import { placeIn, placeOfConfig, placeOfRefresh } from '../refreshes/places';
 
 const configured = (config: string) =>
   modelExample(
@@ -21,7 +23,7 @@ const configured = (config: string) =>
     'spark',
   );
 
-export const overwriteNoPartition = defineRule<TableRefresh>({
+export const overwriteNoPartition = defineRule<Write>({
   name: 'overwrite-no-partition',
   severity: 'error',
   summary: 'The increment replaces the whole table, or `insert_overwrite` fails for want of partitions to replace.',
@@ -36,11 +38,10 @@ too under \`not_matched_by_source_action='delete'\`, and from a partitioned tabl
     'https://github.com/dbt-labs/dbt-adapters/blob/main/dbt-spark/src/dbt/include/spark/macros/materializations/incremental/strategies.sql',
     'https://github.com/dbt-labs/dbt-adapters/blob/main/dbt-bigquery/src/dbt/include/bigquery/macros/materializations/incremental_strategy/insert_overwrite.sql',
   ],
-  check(refresh, report) {
-    const { model, name } = refresh;
+  check(write, report) {
+    const { model, name } = write;
     const strategy = model && refreshOf(model).strategy;
-    const place = () =>
-      model ? placeOfConfig(model, ['incremental_strategy', 'materialized']) : placeOfRefresh(refresh);
+    const place = () => (model ? placeOfConfig(model, ['incremental_strategy', 'materialized']) : placeOfWrite(write));
     if (strategy?.name === 'insert_overwrite' && strategy.fault?.kind === 'needs-partitioning') {
       report({
         ...place(),
@@ -49,38 +50,32 @@ too under \`not_matched_by_source_action='delete'\`, and from a partitioned tabl
       return;
     }
     const deletingKey = model && configThatDeletesUnmatched(model);
-    if ((refresh.method !== 'replace-table' && !deletingKey) || carriesStoredRows(refresh)) return;
-    const [filter] = model
-      ? flowOf(refresh)
-          .flatMap(filtersIn)
-          .filter(({ condition }) => isOnlyIncremental(refresh, condition))
-      : watermarksOf(refresh).filter(() => isKnownUnpartitioned(refresh));
+    if ((write.effect !== 'replace-table' && !deletingKey) || carriesStoredRows(write)) return;
+    const filter = incrementFilterOf(write);
     if (!filter) return;
-    const links = [{ location: placeIn(refresh, filter.condition).location, message: 'The filter.' }];
+    const links = [{ location: placeIn(write, filter.expr).location, message: 'The filter.' }];
     if (deletingKey) {
       const message = `This deletes every row of ${name} that the filter leaves out, so each run loses all earlier ones. Limit it with not_matched_by_source_condition, or remove the filter.`;
       report({ ...placeOfConfig(model, [deletingKey]), message, links });
       return;
     }
-    const message = `This overwrites the whole of ${name} with the filtered rows, so each run loses all earlier ones. ${remedyFor(refresh, strategy?.disabledByFlag)}.`;
+    const message = `This overwrites the whole of ${name} with the filtered rows, so each run loses all earlier ones. ${remedyFor(write, strategy?.disabledByFlag)}.`;
     report({ ...place(), message, links });
   },
 });
 
-function remedyFor(refresh: TableRefresh, flag: string | undefined): string {
+function remedyFor(write: Write, flag: string | undefined): string {
   if (flag) return `Remove the flag ${flag} from dbt_project.yml, or merge by a key`;
-  return canPartition(refresh) ? 'Partition the table, or merge by a key' : 'Merge by a key, or remove the filter';
+  return canPartition(write) ? 'Partition the table, or merge by a key' : 'Merge by a key, or remove the filter';
 }
 
-function canPartition({ dialect }: TableRefresh): boolean {
-  const adapter = adapterNamed(dialect.name);
+function canPartition({ load }: Write): boolean {
+  const adapter = adapterNamed(load.dialect.name);
   return !adapter || incrementalFactsOf(adapter).partitionKeys.length > 0;
 }
 
-function isKnownUnpartitioned(refresh: TableRefresh): boolean {
-  const { workspace, step } = refresh;
-  return (
-    !canPartition(refresh) ||
-    (step?.target && tableFactsOf(workspace, step.sql, step.target.key))?.columns !== undefined
-  );
+function incrementFilterOf(write: Write): Condition | undefined {
+  if (write.model) return conditionsAmong(flowOf(write)).find(({ expr }) => isOnlyIncremental(write, expr));
+  const isKnownUnpartitioned = !canPartition(write) || write.facts?.columns !== undefined;
+  return isKnownUnpartitioned ? targetWatermarksOf(write)[0]?.condition : undefined;
 }

@@ -1,22 +1,18 @@
-import { isEquality } from '../../../semantic/scripts/conditions';
-import { boundsOver, isOnlyIncremental, type Bound } from '../../../analysis/refresh/bounds';
-import type { TableRefresh } from '../../../analysis/refresh/description';
-import { carriesStoredRows, exclusionsOf, filtersIn, type Filter } from '../../../analysis/refresh/flow';
-import { partitionsOf, type OverOutput } from '../../../analysis/refresh/partitions';
-import { splitOf } from '../../../analysis/refresh/periods';
-import type { Grain } from '../../../analysis/refresh/time/grain';
-import { momentOf } from '../../../analysis/refresh/time/timeline';
-import { upstreamOf } from '../../../analysis/refresh/upstream';
+import { exclusionWithinPartitions, partitionsOf, partitionSplitOf } from '../../../analysis/increments/partitions';
+import { carriesStoredRows } from '../../../analysis/increments/stored-rows';
+import type { Bound } from '../../../analysis/predicates/bounds';
+import type { Grain } from '../../../analysis/time/grain';
 import { configOf } from '../../../compile/config';
 import { isSet } from '../../../compile/plan/config-values';
 import { valueTraitsOf } from '../../../dialects/value-traits';
-import type { Expression } from '../../../sql/tree';
-import { findAll } from '../../../sql/walk';
+import { findIn } from '../../../semantic/walk';
+import type { Write } from '../../../semantic/write';
 import { after, before, fixIn } from '../../fix-in';
-import { defineRule, type Fix } from '../../rule';
-import { matchBetween } from '../refreshes/edits';
-import { incrementalSql, modelExample } from '../refreshes/examples';
-import { placeIn, quote } from '../refreshes/places';
+import { matchBetween } from '../../fixes/keywords';
+import { defineGuessingRule } from '../../guesses';
+import { incrementalSql, modelExample } from '../../refreshes/examples';
+import { placeIn, quote } from '../../refreshes/places';
+import type { Fix } from '../../rule';
 
 const from = (limit: string) =>
   modelExample(
@@ -29,87 +25,56 @@ const from = (limit: string) =>
     'clickhouse',
   );
 
-export const overwritePartialPartition = defineRule<TableRefresh>({
+export const overwritePartialPartition = defineGuessingRule({
   name: 'overwrite-partial-partition',
   severity: 'error',
   summary: 'The filter selects part of a partition, and the whole partition is replaced.',
   harm: `The rows of that partition which the filter leaves out are deleted. Filter on the partitioning column, from the
-start of a partition.`,
+start of a partition. A filter on another column is a warning, since the two may move together. It is a note where its
+range is given from outside, or starts at the last stored partition.`,
   silent: `The bound or the filtered column is truncated to the partition's grain, or its grain is not known. The stored
-rows are selected too. BigQuery's \`partitions\` lists what to replace.`,
+rows are selected too. Another filter picks whole partitions, and this one is no narrower. BigQuery's \`partitions\` lists what to replace.`,
   bad: from('(select max(order_date) from {{ this }})'),
   good: from('(select toStartOfMonth(max(order_date)) from {{ this }})'),
-  check(refresh, report) {
-    const { model, method, name } = refresh;
-    if (method !== 'replace-partitions' || (model && isSet(configOf(model).get('partitions')))) return;
-    const partitions = partitionsOf(refresh);
-    if (!partitions || carriesStoredRows(refresh)) return;
-    const exclusion = [...exclusionsOf(refresh), ...constantFiltersOf(refresh, partitions)].find(
-      ({ condition }) => !comparesPartitions(refresh, condition, partitions),
-    );
+  check(write, report, conventions) {
+    const { model, effect, name } = write;
+    if (effect !== 'replace-partitions' || (model && isSet(configOf(model).get('partitions')))) return;
+    const partitions = partitionsOf(write);
+    if (!partitions || carriesStoredRows(write)) return;
+    const exclusion = exclusionWithinPartitions(write);
     if (exclusion) {
       report({
-        ...placeIn(refresh, exclusion.condition),
+        ...placeIn(write, exclusion.expr),
         message: `This leaves out rows that ${name} holds, and each partition with a new row is replaced whole, so those rows are lost. Select whole partitions, or merge by a key.`,
       });
       return;
     }
-    const groups = partitions.map(({ moment }) => moment);
-    for (const bound of boundsOver(
-      refresh,
-      partitions.map(({ column }) => column),
-    )) {
-      const split = splitOf(refresh, bound, groups);
-      if (!split || (bound.from === 'table' && split.by !== 'time' && !model)) continue;
-      const partitioning = refresh.partitioning?.expressions.join(', ');
+    const { bound, split, isEvident } = partitionSplitOf(write, partitions, conventions) ?? {};
+    if (!bound || !split) return;
+    const place = placeIn(write, bound.comparison);
+    if (split.by === 'time') {
       report({
-        ...placeIn(refresh, bound.comparison),
-        message:
-          split.by === 'time'
-            ? `This filter starts within a ${split.period}, and that whole partition of ${name} is replaced, so its earlier rows are lost. Truncate the bound to the ${split.period}.`
-            : `${name} is partitioned by ${partitioning}, and this filter picks rows by ${quote(refresh, bound.subject)}. Each partition that it touches is replaced whole, so the other rows there are lost. Select whole partitions.`,
-        fixes: split.by === 'time' ? truncated(refresh, bound, split.period) : [],
+        ...place,
+        message: `This filter starts within a ${split.period}, and that whole partition of ${name} is replaced, so its earlier rows are lost. Truncate the bound to the ${split.period}.`,
+        fixes: truncated(write, bound, split.period),
       });
       return;
     }
+    const columns = (write.partitioning?.exprs ?? []).flatMap((expr) => findIn(expr, 'column'));
+    report({
+      ...place,
+      severity: isEvident ? 'warning' : 'info',
+      message: `${name} is partitioned by ${columns.map(({ column }) => column.name).join(', ')}, and this filter picks rows by ${quote(write, bound.subject)}. Each partition that it touches is replaced whole, so any other rows there are lost. Select whole partitions.`,
+    });
   },
 });
 
-/** Such as `status = 'open'`, on incremental runs alone, and on the way of the partitioning column. */
-function constantFiltersOf(refresh: TableRefresh, partitions: readonly OverOutput[]): Filter[] {
-  const { scopes } = upstreamOf(
-    refresh.names(),
-    partitions.map(({ column }) => column),
-  );
-  return [...scopes].flatMap(filtersIn).filter(({ scope, condition }) => {
-    const [tested, ...values] =
-      condition.kind === 'operation' && ['=', 'in'].includes(condition.operator) ? condition.operands : [];
-    const isConstant = values.every((value) => momentOf(refresh, value).base === 'constant');
-    return (
-      refresh.model &&
-      scope.inputs.length === 1 &&
-      tested?.kind === 'column' &&
-      isConstant &&
-      isOnlyIncremental(refresh, condition)
-    );
-  });
-}
-
-/** Leaving out the partitions that are stored already brings the others whole. */
-function comparesPartitions(refresh: TableRefresh, condition: Expression, partitions: readonly OverOutput[]): boolean {
-  const keys = partitions.flatMap(({ column, moment }) => [column, ...moment.columns]).map(({ key }) => key);
-  return findAll(condition, 'column').some(({ parts }) =>
-    parts.some((part) => keys.includes(refresh.names().keyOf(part))),
-  );
-}
-
-function truncated(refresh: TableRefresh, bound: Bound, period: Grain): Fix[] {
+function truncated({ lowered: { sql } }: Write, bound: Bound, period: Grain): Fix[] {
   const { subject, value, inclusive } = bound;
-  const { sql } = refresh.names();
   const operator = matchBetween(sql, subject, value, />/);
-  const form = valueTraitsOf(refresh.dialect).truncation ?? "date_trunc('{unit}', {value})";
+  const form = valueTraitsOf(sql.dialect).truncation ?? "date_trunc('{unit}', {value})";
   const [open = '', close = ''] = form.replace('{unit}', period).split('{value}');
-  if (!operator || isEquality(bound)) return [];
+  if (!operator || bound.isEquality) return [];
   return fixIn(sql, { title: `Start from the beginning of the ${period}`, safe: false }, [
     ...(inclusive ? [] : [after(operator, '=')]),
     before(value, open),

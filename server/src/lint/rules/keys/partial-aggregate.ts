@@ -1,8 +1,7 @@
-import type { TableRefresh } from '../../../analysis/refresh/description';
-import { partialAggregateOf } from '../../../analysis/refresh/totals';
-import { defineRule } from '../../rule';
-import { incrementalSql, latest, modelExample, ORDERS } from '../refreshes/examples';
-import { placeIn, quote } from '../refreshes/places';
+import { partialAggregateOf } from '../../../analysis/increments/partial-results';
+import { defineGuessingRule } from '../../guesses';
+import { incrementalSql, latest, modelExample, ORDERS } from '../../refreshes/examples';
+import { placeIn, quote } from '../../refreshes/places';
 
 const IS_NEW = `ordered_at >= ${latest('last_order_at')}`;
 
@@ -17,7 +16,7 @@ const filteredBy = (filter: string) =>
     ),
   );
 
-export const partialAggregate = defineRule<TableRefresh>({
+export const partialAggregate = defineGuessingRule({
   name: 'partial-aggregate',
   severity: 'warning',
   summary: 'An aggregate over the increment alone replaces the stored total for its key.',
@@ -27,19 +26,20 @@ that have changed and aggregate all their rows, or read whole periods, or add th
 The first run has the same filter, as in a total of the last 30 days.`,
   bad: filteredBy(IS_NEW),
   good: filteredBy(`customer_id in (\n  select customer_id from ${ORDERS}\n  where ${IS_NEW}\n)`),
-  check(refresh, report) {
-    const partial = refresh.method === 'upsert' ? partialAggregateOf(refresh) : undefined;
+  check(write, report, conventions) {
+    const partial = write.effect === 'upsert' ? partialAggregateOf(write, conventions) : undefined;
     if (!partial) return;
-    const { call, bound, split } = partial;
+    const { call, bound, split, spansRuns } = partial;
     const advice =
       split.by === 'time'
         ? `The filter starts within a ${split.period}: truncate its bound to the ${split.period}.`
-        : 'Aggregate all rows of the keys that changed, or add the stored value.';
+        : `${spansRuns ? 'Aggregate' : 'Unless the rows of a group always arrive together, aggregate'} all rows of the keys that changed, or add the stored value.`;
     report({
-      ...placeIn(refresh, call),
-      message: `${quote(refresh, call)} sees only the new rows, and replaces the value that ${refresh.name} holds for all rows of that key. ${advice}`,
+      ...placeIn(write, call),
+      severity: spansRuns ? 'warning' : 'info',
+      message: `${quote(write, call)} sees only the new rows, and replaces the value that ${write.name} holds for all rows of that key. ${advice}`,
       links: [
-        { location: placeIn(refresh, bound.comparison).location, message: 'This filter leaves out the earlier rows.' },
+        { location: placeIn(write, bound.comparison).location, message: 'This filter leaves out the earlier rows.' },
       ],
     });
   },

@@ -1,12 +1,10 @@
-import { hasCompanion, type StepKind } from '../../../analysis/refresh/companions';
-import type { TableRefresh } from '../../../analysis/refresh/description';
-import { mayHaveSetting } from '../../../analysis/refresh/settings';
-import { readsOfVersions } from '../../../analysis/refresh/versions';
-import { mayBeSameTable } from '../../../semantic/scripts/table-facts';
-import { tableNamed } from '../../../semantic/table';
+import { readsOfVersions } from '../../../analysis/increments/row-versions';
+import { mayHaveSetting } from '../../../analysis/increments/settings';
+import { optimizationsOf } from '../../../analysis/increments/siblings';
+import type { Operation } from '../../../semantic/write';
 import { after, fixIn } from '../../fix-in';
+import { placeIn } from '../../refreshes/places';
 import { defineRule } from '../../rule';
-import { placeIn } from '../refreshes/places';
 
 const reading = (table: string) => ({
   engine: 'clickhouse',
@@ -17,7 +15,7 @@ const reading = (table: string) => ({
   },
 });
 
-export const replacingWithoutFinal = defineRule<TableRefresh>({
+export const replacingWithoutFinal = defineRule<Operation>({
   name: 'replacing-without-final',
   severity: 'warning',
   summary: 'A ReplacingMergeTree is read without `FINAL` into something that counts or stores its rows.',
@@ -27,30 +25,20 @@ then a query sees them all, so totals are too high and copies hold duplicates.`,
 values or existence. The setting \`final\` is on, or \`OPTIMIZE\` comes first. The table is a model that never appends.`,
   bad: reading('orders'),
   good: reading('orders final'),
-  check(refresh, report) {
-    if (!refresh.dialect.syntax.finalModifier) return;
-    for (const { table, input, isCounted } of readsOfVersions(refresh)) {
-      const { sql } = refresh.names();
-      const { name, node } = tableNamed(sql, table);
-      if (mayHaveSetting(refresh, 'final') || isOptimized(refresh, name)) continue;
+  check(operation, report) {
+    if (!operation.load.dialect.syntax.finalModifier) return;
+    for (const { scan, isCounted } of readsOfVersions(operation)) {
+      const { table, nameSpan } = scan;
+      if (
+        mayHaveSetting(operation, 'final') ||
+        optimizationsOf(operation, table).some(({ index }) => index < operation.index)
+      )
+        continue;
       report({
-        ...placeIn(refresh, table),
-        message: `${node?.name ?? name} keeps old versions of a row until its parts merge, so ${refresh.name} may ${isCounted ? 'count' : 'store'} a row more than once. Read it with FINAL.`,
-        fixes: fixIn(sql, { title: 'Add FINAL', safe: false }, [after(input.source.alias ?? table, ' final')]),
+        ...placeIn(operation, nameSpan),
+        message: `${table.node?.name ?? table.name} keeps old versions of a row until its parts merge, so ${operation.name} may ${isCounted ? 'count' : 'store'} a row more than once. Read it with FINAL.`,
+        fixes: fixIn(operation.lowered.sql, { title: 'Add FINAL', safe: false }, [after(scan, ' final')]),
       });
     }
   },
 });
-
-const optimizes: StepKind = ({ statement }) => statement.kind === 'command' && statement.verb === 'optimize';
-
-const isOptimized = (refresh: TableRefresh, name: string): boolean =>
-  hasCompanion(
-    refresh,
-    optimizes,
-    undefined,
-    ({ step: { statement, sql }, when }) =>
-      when === 'before' &&
-      statement.kind === 'command' &&
-      statement.tables.some((table) => mayBeSameTable(tableNamed(sql, table).name, name)),
-  );

@@ -1,18 +1,19 @@
-import { isIncremental, type TableRefresh } from '../../../analysis/refresh/description';
-import { partialWindowOf } from '../../../analysis/refresh/totals';
-import { defineRule } from '../../rule';
-import { incrementalSql, latest, modelExample, ORDERS } from '../refreshes/examples';
-import { placeIn } from '../refreshes/places';
+import { partialWindowOf } from '../../../analysis/increments/partial-results';
+import { isIncremental } from '../../../semantic/effect';
+import { defineGuessingRule } from '../../guesses';
+import { incrementalSql, latest, modelExample, ORDERS } from '../../refreshes/examples';
+import { placeIn } from '../../refreshes/places';
 
 const COLUMNS = 'id, ordered_at, sum(amount) over (order by ordered_at) as running_total';
 const IS_NEW = `ordered_at >= ${latest('ordered_at')}`;
 
-export const windowOverIncrement = defineRule<TableRefresh>({
+export const windowOverIncrement = defineGuessingRule({
   name: 'window-over-increment',
   severity: 'warning',
   summary: 'A running total, a `lag` or a rank is computed over the increment alone.',
   harm: `The window starts afresh at the first new row of each run, so the stored values differ from what a full refresh
-gives. Compute the window over all the rows that it needs, and filter afterwards.`,
+gives. Compute the window over all the rows that it needs, and filter afterwards. It is a note where nothing shows
+that the rows of one partition arrive at different times, as an order by time does.`,
   silent: `The rank only picks rows, as in \`row_number() = 1\`. The window is partitioned by the filtered column, at the
 filter's grain. A second filter trims the rows after the window, or the SQL reads the stored rows.`,
   bad: modelExample('order_totals', incrementalSql("unique_key='id'", COLUMNS, IS_NEW)),
@@ -23,15 +24,20 @@ filter's grain. A second filter trims the rows after the window, or the SQL read
       `(\n  select ${COLUMNS}\n  from ${ORDERS}\n) as totals`,
     ),
   ),
-  check(refresh, report) {
-    const partial = isIncremental(refresh) ? partialWindowOf(refresh) : undefined;
+  check(write, report, conventions) {
+    const partial = isIncremental(write.effect) ? partialWindowOf(write, conventions) : undefined;
     if (!partial) return;
-    const { call, bound } = partial;
+    const { call, bound, spansRuns } = partial;
+    const harm = call.name.startsWith('lead')
+      ? 'a stored row never learns of the next one'
+      : 'it starts afresh on each run';
+    const advice = spansRuns ? 'Compute' : 'Unless the rows of a partition always arrive together, compute';
     report({
-      ...placeIn(refresh, call),
-      message: `This ${call.name} sees only the new rows, so ${call.name.startsWith('lead') ? 'a stored row never learns of the next one' : 'it starts afresh on each run'} and ${refresh.name} differs from a full refresh. Compute it over all the rows that it needs, and filter afterwards.`,
+      ...placeIn(write, call),
+      severity: spansRuns ? 'warning' : 'info',
+      message: `This ${call.spelling} sees only the new rows, so ${harm} and ${write.name} differs from a full refresh. ${advice} it over all the rows that it needs, and filter afterwards.`,
       links: [
-        { location: placeIn(refresh, bound.comparison).location, message: 'This filter leaves out the earlier rows.' },
+        { location: placeIn(write, bound.comparison).location, message: 'This filter leaves out the earlier rows.' },
       ],
     });
   },

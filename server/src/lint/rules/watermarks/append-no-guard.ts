@@ -1,15 +1,17 @@
-import { writtenColumn, type TableRefresh } from '../../../analysis/refresh/description';
-import { aggregatesIn, isGrouped, isSelect, lastScopesOf, type SelectScope } from '../../../analysis/refresh/flow';
-import { appendsBlindly, dependsOnRun, isFullyKnown, sourceKeepsRows } from '../../../analysis/refresh/guards';
-import { provedKeyOf, singleSourceOf, treatsRowsAlone } from '../../../analysis/refresh/row-identity';
-import { habitsOf } from '../../../analysis/refresh/table-habits';
+import { appendsBlindly, keepsDuplicates, sourceKeepsRows } from '../../../analysis/increments/guards';
+import { dependsOnRun, isFullyKnown } from '../../../analysis/increments/run-dependence';
+import { scriptWritesTo } from '../../../analysis/increments/workspace-writes';
+import { provedKeyOf, singleSourceOf, treatsRowsAlone } from '../../../analysis/keys/single-source';
+import { flowInto } from '../../../analysis/predicates/flow';
+import { isSource, type Relation } from '../../../semantic/relation';
+import { writtenColumn, type Write } from '../../../semantic/write';
 import { after, fixIn, ownTextOf } from '../../fix-in';
+import { takesConjunct } from '../../fixes/keywords';
+import { incrementalSql, keyedModelExample } from '../../refreshes/examples';
+import { placeOfWrite } from '../../refreshes/places';
 import { defineRule, type Fix } from '../../rule';
-import { takesConjunct } from '../refreshes/edits';
-import { incrementalSql, keyedModelExample } from '../refreshes/examples';
-import { placeOfRefresh } from '../refreshes/places';
 
-export const appendNoGuard = defineRule<TableRefresh>({
+export const appendNoGuard = defineRule<Write>({
   name: 'append-no-guard',
   severity: 'warning',
   summary: 'A load appends, and nothing in it tells new rows from those that it has loaded before.',
@@ -24,54 +26,51 @@ assumed unless the workspace's scripts add to it and never clear it.`,
     'order_log',
     incrementalSql('', 'id, amount', 'not exists (select 1 from {{ this }} as stored where stored.id = orders.id)'),
   ),
-  check(refresh, report) {
-    if (refresh.method !== 'append' || dependsOnRun(refresh) || !isFullyKnown(refresh)) return;
-    if (addsOneRow(refresh) || !appendsBlindly(refresh) || !sourceKeepsRows(refresh) || isClearedElsewhere(refresh))
-      return;
+  check(write, report) {
+    if (!keepsDuplicates(write) || dependsOnRun(write) || !isFullyKnown(write)) return;
+    if (addsOneRow(write) || !appendsBlindly(write) || !sourceKeepsRows(write) || isClearedElsewhere(write)) return;
     report({
-      ...placeOfRefresh(refresh),
-      message: `Each run appends every row to ${refresh.name} again, since nothing here depends on what it already holds. Add a watermark or an anti-join${refresh.model ? ' under is_incremental(), or a unique_key' : ''}.`,
-      fixes: guard(refresh),
+      ...placeOfWrite(write),
+      message: `Each run appends every row to ${write.name} again, since nothing here depends on what it already holds. Add a watermark or an anti-join${write.model ? ' under is_incremental(), or a unique_key' : ''}.`,
+      fixes: guard(write),
     });
   },
 });
 
-/** A count or a maximum, as in a log of runs. */
-const addsOneRow = (refresh: TableRefresh): boolean =>
-  refresh.step !== undefined &&
-  lastScopesOf(refresh).every(
-    (scope) => isSelect(scope) && !isGrouped(scope.owner) && aggregatesIn(scope.owner).length > 0,
-  );
+const givesOneRow = (relation: Relation): boolean => relation.kind === 'aggregate' && relation.groups.length === 0;
 
-const isClearedElsewhere = ({ workspace, step }: TableRefresh): boolean =>
-  step?.target !== undefined && habitsOf(workspace, step.target.key).some(({ habit }) => habit === 'cleared');
+/** A count or a maximum, as in a log of runs. */
+const addsOneRow = ({ model, rows }: Write): boolean =>
+  !model && ![...flowInto(rows, givesOneRow)].some(({ kind }) => kind === 'scan');
+
+const isClearedElsewhere = (write: Write): boolean =>
+  !write.model && scriptWritesTo(write, write.target).some(({ clears }) => clears);
 
 /** Only by a key that is proved: any other column would keep out new rows that share its value with a stored one. */
-function guard(refresh: TableRefresh): Fix[] {
-  const { sql } = refresh.names();
-  const source = singleSourceOf(refresh.names(), refresh.root());
-  const key = source && provedKeyOf(refresh);
-  const [scope] = source?.scopes ?? [];
-  if (!key || !scope || !treatsRowsAlone(scope) || !takesConjunct(scope.owner.where)) return [];
-  const { where, from } = scope.owner;
-  const last = where ?? from.at(-1);
-  const target = refresh.step?.target ? ownTextOf(sql, refresh.step.target.name) : '{{ this }}';
-  const values = key.flatMap((name) => copiedValueOf(refresh, scope, name) ?? []);
-  if (!last || target === undefined || values.length < key.length) return [];
+function guard(write: Write): Fix[] {
+  const { sql } = write.lowered;
+  const key = singleSourceOf(write.rows) && provedKeyOf(write);
+  const lastSelect = [...flowInto(write.rows, isSource)];
+  const from = lastSelect.pop();
+  const where = lastSelect.find((step) => step.kind === 'filter')?.condition;
+  if (!key || !from || !lastSelect.every(treatsRowsAlone) || !takesConjunct(where)) return [];
+  const target = write.targetSpan ? ownTextOf(sql, write.targetSpan) : '{{ this }}';
+  const values = key.flatMap((name) => copiedValueOf(write, name) ?? []);
+  if (target === undefined || values.length < key.length) return [];
   // The stored columns get names of their own, so that the source's need no qualifier.
   const stored = key.map((name) => `${name} as stored_${name}`).join(', ');
   const matches = key.map((name, position) => `stored_${name} = ${values[position]}`).join(' and ');
   const clause = `${where ? 'and' : 'where'} not exists (select 1 from (select ${stored} from ${target}) loaded where ${matches})`;
   return fixIn(sql, { title: `Load only rows with a new ${key.join(', ')}`, safe: false }, [
-    after(last, refresh.model ? `\n{% if is_incremental() %}\n${clause}\n{% endif %}` : `\n${clause}`),
+    after(where ?? from, write.model ? `\n{% if is_incremental() %}\n${clause}\n{% endif %}` : `\n${clause}`),
   ]);
 }
 
-/** The column of the select's input that it gives under that name. */
-function copiedValueOf(refresh: TableRefresh, scope: SelectScope, name: string): string | undefined {
-  const column = writtenColumn(refresh, name);
-  if (column?.kind === 'passed' && column.scope === scope) return name;
-  const selected = column?.kind === 'passed' ? column.column : column;
-  const isCopy = selected?.kind === 'selected' && selected.expression.kind === 'column';
-  return isCopy ? ownTextOf(refresh.names().sql, selected.expression) : undefined;
+/** The column of the last select's input that it gives under that name. */
+function copiedValueOf(write: Write, name: string): string | undefined {
+  const written = writtenColumn(write, name);
+  const selected = written?.kind === 'passed' && !written.source ? written.column : written;
+  if (selected?.kind === 'passed') return selected.name === name ? name : undefined;
+  const isCopy = selected?.kind === 'computed' && selected.expr.kind === 'column';
+  return isCopy ? ownTextOf(write.lowered.sql, selected.expr) : undefined;
 }

@@ -1,5 +1,5 @@
-import { ruleSet } from '../../rule';
-import { refreshesIn } from '../refreshes/subjects';
+import { clickhouseQueriesIn, writesIn } from '../../refreshes/subjects';
+import { ruleSet, type RuleSet } from '../../rule';
 import { appendNoGuard } from './append-no-guard';
 import { clickhouseAntiJoin } from './clickhouse-anti-join';
 import { closedWindow } from './closed-window';
@@ -10,14 +10,18 @@ import { watermarkOverlap } from './watermark-overlap';
 import { watermarkStrict } from './watermark-strict';
 import { watermarkWrongColumn } from './watermark-wrong-column';
 
-export const watermarkRules = ruleSet('Appends and watermarks', refreshesIn, [
-  appendNoGuard,
-  notInNull,
-  clickhouseAntiJoin,
-  nullWatermark,
-  watermarkStrict,
-  watermarkOverlap,
-  closedWindow,
-  watermarkBeforeLoad,
-  watermarkWrongColumn,
-]);
+const TITLE = 'Appends and watermarks';
+
+export const watermarkRules: readonly RuleSet[] = [
+  ruleSet(TITLE, writesIn, [
+    appendNoGuard,
+    notInNull,
+    nullWatermark,
+    watermarkStrict,
+    watermarkOverlap,
+    closedWindow,
+    watermarkBeforeLoad,
+    watermarkWrongColumn,
+  ]),
+  ruleSet(TITLE, clickhouseQueriesIn, [clickhouseAntiJoin]),
+];

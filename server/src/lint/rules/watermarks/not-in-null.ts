@@ -1,82 +1,66 @@
-import { bindingOf } from '../../../analysis/columns/binding';
-import { factsIn } from '../../../analysis/columns/facts';
-import { resultOf } from '../../../analysis/columns/results';
-import { isIncremental, type TableRefresh } from '../../../analysis/refresh/description';
-import { armsOf, filtersIn, findOwn, reachOfRefresh, targetReadsOf } from '../../../analysis/refresh/flow';
-import { storedMomentOf } from '../../../analysis/refresh/time/timeline';
-import { definitionOf } from '../../../analysis/refresh/upstream';
-import { encloses } from '../../../base/source-file';
+import { nullSourceOf } from '../../../analysis/keys/null-keys';
+import { notInSubquery } from '../../../analysis/predicates/anti-joins';
+import { conditionsAmong } from '../../../analysis/predicates/conditions';
+import { flowInto, readsTarget, relationsOf, targetReadsOf } from '../../../analysis/predicates/flow';
+import { storedValueOf } from '../../../analysis/time/timeline';
 import { valueTraitsOf } from '../../../dialects/value-traits';
-import type { Expression, Operation, Query } from '../../../sql/tree';
-import { findAll } from '../../../sql/walk';
-import { after, fixIn, ownTextOf } from '../../fix-in';
-import { defineRule, type Fix } from '../../rule';
-import { incrementalSql, modelExample } from '../refreshes/examples';
-import { placeIn } from '../refreshes/places';
+import type { Column } from '../../../semantic/column';
+import { isIncremental } from '../../../semantic/effect';
+import { isCall, type Subquery } from '../../../semantic/expr';
+import { definitionOf } from '../../../semantic/follow';
+import { isNeverNull } from '../../../semantic/nullability';
+import { findIn } from '../../../semantic/walk';
+import { writtenColumn, type Write } from '../../../semantic/write';
+import { asNotExists } from '../../fixes/not-exists';
+import { incrementalSql, modelExample } from '../../refreshes/examples';
+import { NULL_CAUSES, placeIn } from '../../refreshes/places';
+import { defineRule } from '../../rule';
 
-export const notInNull = defineRule<TableRefresh>({
+export const notInNull = defineRule<Write>({
   name: 'not-in-null',
   severity: 'warning',
   summary: 'New rows are picked with `NOT IN` against a column of the target that may hold NULL.',
   harm: `Once the list holds one NULL, \`NOT IN\` is true of no row. The load goes on succeeding and never adds another
-row. \`NOT EXISTS\` has no such trap.`,
+row. \`NOT EXISTS\` has no such trap. It is a warning where the SQL itself makes the column NULL, and otherwise a note.`,
   silent: `The column is known not to be NULL: by a \`not_null\` test, a constraint, its expression or a filter in the
 subquery. On ClickHouse, which passes over NULL in the list.`,
-  bad: modelExample('order_log', incrementalSql('', 'id, amount', 'id not in (select id from {{ this }})')),
+  bad: modelExample(
+    'order_log',
+    incrementalSql('', 'nullif(id, 0) as id, amount', 'id not in (select id from {{ this }})'),
+  ),
   good: modelExample(
     'order_log',
     incrementalSql('', 'id, amount', 'not exists (select 1 from {{ this }} as stored where stored.id = orders.id)'),
   ),
-  check(refresh, report) {
-    if (!isIncremental(refresh) || valueTraitsOf(refresh.dialect).inSkipsNull || targetReadsOf(refresh).length === 0)
-      return;
-    const names = refresh.names();
-    const conditions = new Set(
-      reachOfRefresh(refresh)
-        .scopes.flatMap(filtersIn)
-        .map(({ condition }) => condition),
-    );
-    for (const operation of [...conditions].flatMap((condition) => findOwn(condition, 'operation'))) {
-      const [value, list] = excludedBy(operation);
-      if (!value || list?.kind !== 'query') continue;
-      const column = resultOf(names, list).list.find((each) => factsIn(names, each).nullability !== 'never');
-      const stored = column && definitionOf(names, column);
-      const readsTarget =
-        (stored?.kind === 'stored' && refresh.isTarget(stored.table)) ||
-        targetReadsOf(refresh).some(({ scope }) => armsOf(names, list).includes(scope));
-      if (!column || !readsTarget || storedMomentOf(refresh, column.name)?.hasUnknownPart) continue;
-      report({
-        ...placeIn(refresh, operation),
-        message: `If ${refresh.name} ever holds a NULL ${column.name || 'here'}, this NOT IN is true of no row, and nothing loads again. Use NOT EXISTS.`,
-        fixes: operation.operator === 'not in' && conditions.has(operation) ? asNotExists(refresh, value, list) : [],
-      });
+  check(write, report) {
+    if (!isIncremental(write.effect) || valueTraitsOf(write.load.dialect).inSkipsNull) return;
+    if (targetReadsOf(write).length === 0) return;
+    for (const { expr: condition } of conditionsAmong(relationsOf(write))) {
+      for (const call of findIn(condition, 'call')) {
+        const { value, list } = notInSubquery(call) ?? {};
+        const column = list?.query.columns.list.find((each) => !isNeverNull(each));
+        if (!value || !list || !column || !listsTarget(write, list)) continue;
+        const name = storedNameOf(column);
+        if (storedValueOf(write, name)?.hasUnknownPart) continue;
+        const written = writtenColumn(write, name);
+        const source = nullSourceOf(write, column) ?? (written && nullSourceOf(write, written));
+        report({
+          ...placeIn(write, call),
+          severity: source ? 'warning' : 'info',
+          message: source
+            ? `${name || 'This list'} is NULL for some rows of ${write.name}, since ${NULL_CAUSES[source.because]}. From then on this NOT IN is true of no row, and nothing loads again. Use NOT EXISTS.`
+            : `If ${write.name} ever holds a NULL ${name || 'here'}, this NOT IN is true of no row, and nothing loads again. Use NOT EXISTS.`,
+          fixes: isCall(call, 'not in') && call === condition ? asNotExists(write.lowered, value, list) : [],
+        });
+      }
     }
   },
 });
 
-function excludedBy({ operator, operands }: Operation): readonly Expression[] {
-  const [negated] = operands;
-  if (operator === 'not' && negated?.kind === 'operation' && negated.operator === 'in') return negated.operands;
-  return operator === 'not in' ? operands : [];
-}
+const listsTarget = (write: Write, { query }: Subquery): boolean =>
+  [...flowInto(query)].some((relation) => readsTarget(write, relation));
 
-/** The list becomes a table whose column has a name of its own, so that neither side needs a qualifier. */
-function asNotExists(refresh: TableRefresh, value: Expression, list: Query): Fix[] {
-  const names = refresh.names();
-  const { sql } = names;
-  const [item, another] = list.body.kind === 'select' && list.ctes.length === 0 ? list.body.items : [];
-  const tested = value.kind === 'column' ? ownTextOf(sql, value) : undefined;
-  // Many engines let no table in FROM see the columns of an outer query.
-  const isCorrelated = findAll(list, 'column').some((column) => {
-    const source = bindingOf(names, column).input?.source;
-    return source !== undefined && !encloses(list, source);
-  });
-  if (item?.expression.kind !== 'column' || item.alias || another || tested === undefined || isCorrelated) return [];
-  // NOT IN keeps out a row with no key. NOT EXISTS alone would add it on every run.
-  const hasKey = factsIn(names, value).nullability === 'never' ? '' : `${tested} is not null and `;
-  return fixIn(sql, { title: 'Use NOT EXISTS', safe: false }, [
-    { start: value.start, end: list.start, text: `${hasKey}not exists (select 1 from ` },
-    after(item, ' as stored_key'),
-    after(list, ` loaded where stored_key = ${tested})`),
-  ]);
+function storedNameOf(column: Column): string {
+  const definition = definitionOf(column);
+  return definition.kind === 'stored' ? definition.name : column.name;
 }

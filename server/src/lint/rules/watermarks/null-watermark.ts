@@ -1,20 +1,22 @@
-import { factsIn } from '../../../analysis/columns/facts';
-import { watermarksOf, type Bound } from '../../../analysis/refresh/bounds';
-import { isIncremental, type TableRefresh } from '../../../analysis/refresh/description';
-import { isGrouped, isSelect, targetReadsOf } from '../../../analysis/refresh/flow';
-import { namesId } from '../../../analysis/refresh/time/column-names';
-import { timelineOf } from '../../../analysis/refresh/time/timeline';
+import { conventionsOf } from '../../../analysis/conventions';
+import { relationsOf } from '../../../analysis/predicates/flow';
+import { targetWatermarksOf } from '../../../analysis/predicates/row-bounds';
+import type { TimeValue } from '../../../analysis/time/time-value';
+import { timelineOf } from '../../../analysis/time/timeline';
 import { valueTraitsOf } from '../../../dialects/value-traits';
-import type { Call } from '../../../sql/tree';
+import { isIncremental } from '../../../semantic/effect';
+import type { Call } from '../../../semantic/expr';
+import { isTemporal } from '../../../semantic/types/type';
+import type { Write } from '../../../semantic/write';
 import { after, before, fixIn } from '../../fix-in';
+import { incrementalSql, latest, modelExample } from '../../refreshes/examples';
+import { placeIn } from '../../refreshes/places';
 import { defineRule, type Fix } from '../../rule';
-import { incrementalSql, latest, modelExample } from '../refreshes/examples';
-import { placeIn } from '../refreshes/places';
 
 const filteredBy = (limit: string) =>
   modelExample('orders_now', incrementalSql("unique_key='id'", 'id, updated_at', `updated_at >= ${limit}`));
 
-export const nullWatermark = defineRule<TableRefresh>({
+export const nullWatermark = defineRule<Write>({
   name: 'null-watermark',
   severity: 'info',
   summary: 'The watermark is NULL while the target is empty.',
@@ -24,31 +26,36 @@ first run found nothing or someone cleared it, stays empty for good. Give \`coal
     'The watermark has a fallback, or an `OR` provides for it. On ClickHouse, where `max` of no rows is a default.',
   bad: filteredBy('(select max(updated_at) from {{ this }})'),
   good: filteredBy(latest('updated_at')),
-  check(refresh, report) {
-    if (!isIncremental(refresh) || refresh.dialect.defaultsInPlaceOfNull) return;
-    for (const bound of watermarksOf(refresh)) {
-      const { hasFallback, isExact, reading } = bound.limit;
-      if (hasFallback || !isExact || !reading || refresh.step?.guard) continue;
+  isMinor: true,
+  check(write, report) {
+    if (!isIncremental(write.effect) || write.load.dialect.defaultsInPlaceOfNull || write.guard) return;
+    for (const { limit, comparison } of targetWatermarksOf(write)) {
+      if (limit.hasFallback || !limit.isExact || !limit.reading) continue;
       report({
-        ...placeIn(refresh, bound.comparison),
-        message: `While ${refresh.name} is empty this watermark is NULL and no row passes, so it stays empty. Wrap it in coalesce.`,
-        fixes: coalesced(refresh, bound, reading),
+        ...placeIn(write, comparison),
+        message: `If ${write.name} is ever empty, this watermark is NULL and no row passes, so it stays empty. Wrap it in coalesce.`,
+        fixes: coalesced(write, limit, limit.reading),
       });
     }
   },
 });
 
-function coalesced(refresh: TableRefresh, { limit }: Bound, max: Call): Fix[] {
-  const names = refresh.names();
+/** A value that is before any that the column holds. */
+function startOf(write: Write, limit: TimeValue, { type }: Call): string | undefined {
+  const conventions = conventionsOf(write.lowered.sql);
+  if (type ? type.family === 'integer' : limit.columns.some(({ name }) => conventions.suggests('key', name)))
+    return '-1';
+  const isTime = type ? isTemporal(type) : timelineOf(write, limit, conventions).grain !== undefined;
+  return isTime ? `${valueTraitsOf(write.load.dialect).typedDateLiterals ? 'date ' : ''}'1900-01-01'` : undefined;
+}
+
+function coalesced(write: Write, limit: TimeValue, max: Call): Fix[] {
   // Where the maximum is taken for each key, a new key has no row to coalesce.
-  if (targetReadsOf(refresh).some(({ scope }) => isSelect(scope) && isGrouped(scope.owner))) return [];
-  const { type } = factsIn(names, max);
-  const isNumber = type ? type === 'integer' : limit.columns.some(({ name }) => namesId(name));
-  const isTime = type ? type === 'date' || type === 'timestamp' : timelineOf(refresh, limit).grain !== undefined;
-  if (!isNumber && !isTime) return [];
-  const start = isNumber ? '-1' : `${valueTraitsOf(refresh.dialect).typedDateLiterals ? 'date ' : ''}'1900-01-01'`;
-  return fixIn(names.sql, { title: `Start from ${start} when the table is empty`, safe: type !== undefined }, [
-    before(max, 'coalesce('),
-    after(max, `, ${start})`),
-  ]);
+  const isForEachKey = relationsOf(write).some(
+    (relation) => relation.kind === 'aggregate' && relation.groups.length > 0 && relation.calls.includes(max),
+  );
+  const start = isForEachKey ? undefined : startOf(write, limit, max);
+  if (start === undefined) return [];
+  const fix = { title: `Start from ${start} when the table is empty`, safe: max.type !== undefined };
+  return fixIn(write.lowered.sql, fix, [before(max, 'coalesce('), after(max, `, ${start})`)]);
 }

@@ -1,29 +1,27 @@
-import { companionsOf, hasCompanion, type StepKind } from '../../../analysis/refresh/companions';
-import { Names } from '../../../analysis/columns/names';
-import { columnNamed } from '../../../analysis/columns/shape';
-import { boundsOf, type Bound } from '../../../analysis/refresh/bounds';
-import { isIncremental, type Companion, type TableRefresh } from '../../../analysis/refresh/description';
-import { reachOfRefresh, tableReadsIn } from '../../../analysis/refresh/flow';
-import { writtenByStatement } from '../../../analysis/refresh/of-statement';
-import { MomentReader, type Moment } from '../../../analysis/refresh/time/moment';
-import { settingOf } from '../../../analysis/refresh/time/variables';
-import { loadsOfNode } from '../../../analysis/scripts/loads';
-import { boundsIn } from '../../../analysis/scripts/ranges';
-import { hasTarget } from '../../../semantic/scripts/steps';
-import { mayBeSameTable } from '../../../semantic/scripts/table-facts';
-import { tableNamed } from '../../../semantic/table';
+import { hasSibling, siblingsOf } from '../../../analysis/increments/siblings';
+import { boundsIn, type Bound } from '../../../analysis/predicates/bounds';
+import { conditionsAmong } from '../../../analysis/predicates/conditions';
+import { relationsOf, scansAmong } from '../../../analysis/predicates/flow';
+import { boundsOf, watermarksOf, type RowBound } from '../../../analysis/predicates/row-bounds';
+import type { TimeValue } from '../../../analysis/time/time-value';
+import { storedValueOf } from '../../../analysis/time/timeline';
+import { distinctBy } from '../../../base/distinct';
 import { valueTraitsOf } from '../../../dialects/value-traits';
-import type { Expression } from '../../../sql/tree';
-import { findAll } from '../../../sql/walk';
+import { isIncremental, type Effect } from '../../../semantic/effect';
+import { inOneTransaction } from '../../../semantic/scripts/step';
+import { mayBeSameTable } from '../../../semantic/table';
+import { assignmentOf } from '../../../semantic/variables';
+import { relationsUnder, subqueriesIn } from '../../../semantic/walk';
+import type { Operation, Write } from '../../../semantic/write';
+import { placeOfStatement } from '../../places';
+import { placeIn } from '../../refreshes/places';
 import { defineRule } from '../../rule';
-import { placeIn } from '../refreshes/places';
-import { nameOf, placeOf } from '../scripts/reporting';
 
 const LOAD = `insert into order_log
 select id, ordered_at from orders
 where ordered_at > (select loaded_to from watermarks)`;
 
-export const watermarkBeforeLoad = defineRule<TableRefresh>({
+export const watermarkBeforeLoad = defineRule<Write>({
   name: 'watermark-before-load',
   severity: 'warning',
   summary: 'A table of watermarks is advanced before the load that it stands for, or to a later reading of the clock.',
@@ -38,87 +36,74 @@ both statements. The engine's clock stands still during the transaction that hol
       'order_log.sql': `begin;\n${LOAD}\n  and ordered_at <= now();\nupdate watermarks set loaded_to = now();\ncommit;`,
     },
   },
-  check(refresh, report) {
-    if (!isIncremental(refresh) || (refresh.model && loadsOfNode(refresh.model).length === 0)) return;
-    if (!hasCompanion(refresh, storesValues)) return;
-    for (const bound of boundsOf(refresh).filter(({ side, from }) => side === 'lower' && from === 'table')) {
-      const tables = new Set(bound.limit.columns.map(({ table }) => table.name));
-      for (const companion of [...tables].flatMap((table) => [...companionsOf(refresh, storesValues, table)])) {
-        const { step } = companion;
-        const value = valueStoredBy(companion, bound);
-        const harm = value && harmOf(refresh, bound, companion, value);
-        if (!harm || !hasTarget(step) || isForAnotherLoad(refresh, bound, companion)) continue;
-        report({
-          ...placeOf(step),
-          message: `${nameOf(step)} is advanced ${harm}`,
-          links: [{ location: placeIn(refresh, bound.comparison).location, message: 'The load reads it here.' }],
-        });
+  check(write, report) {
+    if (!isIncremental(write.effect) || write.load.writes.length < 2) return;
+    for (const bound of watermarksOf(write).filter(({ from }) => from === 'table')) {
+      for (const { table, name } of distinctBy(bound.limit.columns, (column) => column.table.name)) {
+        for (const advance of siblingsOf(write, { effects: STORING, on: table })) {
+          const value = watermarkStoredBy(advance, name);
+          const harm =
+            value &&
+            (advance.index > write.index ? harmAfter(write, advance, value) : harmBefore(write, bound, advance, value));
+          if (!harm || isForAnotherLoad(write, bound, advance)) continue;
+          report({
+            ...placeOfStatement(advance),
+            message: `${advance.name} is advanced ${harm}`,
+            links: [{ location: placeIn(write, bound.comparison).location, message: 'The load reads it here.' }],
+          });
+        }
       }
     }
   },
 });
 
-const storesValues: StepKind = ({ effect }) => ['update', 'append', 'upsert', 'insert-new'].includes(effect);
+const STORING: readonly Effect[] = ['update', 'append', 'upsert', 'insert-new'];
+
+/** Undefined for a first value, and for the rows of a table that is no watermark. */
+function watermarkStoredBy(advance: Operation, column: string): TimeValue | undefined {
+  const value = storedValueOf(advance, column);
+  const copiesRows = advance.effect !== 'update' && value?.base === 'row' && !value.reading;
+  return value?.base === 'constant' || copiesRows ? undefined : value;
+}
+
+const constantsAmong = (bounds: readonly Bound[]) =>
+  bounds.flatMap(({ subject, value, isEquality }) =>
+    isEquality && subject.kind === 'column' && value.kind === 'literal'
+      ? { key: subject.column.key, text: value.value }
+      : [],
+  );
 
 /** One table holds a row for each load, and this update picks another row than the bound reads. */
-function isForAnotherLoad(refresh: TableRefresh, { value }: Bound, { step: { statement } }: Companion): boolean {
-  const constantsIn = (where: Expression | undefined) =>
-    boundsIn(where).flatMap(({ column, value }) => (value.kind === 'literal' ? { column, text: value.value } : []));
-  const lookup = settingOf(refresh.names().sql, value)?.step.statement ?? value;
-  const read = findAll(lookup, 'select').flatMap(({ where }) => constantsIn(where));
-  return constantsIn(statement.kind === 'update' ? statement.where : undefined).some((written) =>
-    read.some(({ column, text }) => column === written.column && text !== written.text),
-  );
+function isForAnotherLoad({ lowered }: Write, { value }: Bound, advance: Operation): boolean {
+  const assignment = value.kind === 'parameter' ? assignmentOf(lowered, value) : undefined;
+  const lookups =
+    assignment?.statement.kind === 'select' ? [assignment.statement.rows] : subqueriesIn(assignment?.value ?? value);
+  const read = constantsAmong(conditionsAmong(relationsUnder(lookups)).flatMap(({ expr }) => boundsIn(lowered, expr)));
+  const written = advance.effect === 'update' ? constantsAmong(boundsOf(advance)) : [];
+  return written.some((each) => read.some(({ key, text }) => key === each.key && text !== each.text));
 }
 
-/** What the statement puts into the column that the bound reads. */
-function valueStoredBy({ step }: Companion, { limit }: Bound): Moment | undefined {
-  const { sql, target, statement, effect } = step;
-  const read = limit.columns.find(({ table }) => target && mayBeSameTable(table.name, target.key));
-  if (!read) return undefined;
-  const names = new Names(sql);
-  const column = columnNamed(writtenByStatement(names, statement).list, read.name);
-  const moment = column && new MomentReader(names).of(column);
-  // A first value, or rows of a table that is no watermark.
-  return moment?.base === 'constant' || (effect !== 'update' && moment?.base === 'row' && !moment.reading)
-    ? undefined
-    : moment;
+function harmAfter(write: Write, advance: Operation, value: TimeValue): string | undefined {
+  const clock = value.base === 'clock' && value.floor === 'instant' && value.days === 0 ? value.reading : undefined;
+  if (!clock || (write.lowered === advance.lowered && clock.start < write.start)) return undefined;
+  const standsStill = valueTraitsOf(write.load.dialect).transactionClocks?.includes(clock.spelling);
+  if (standsStill && inOneTransaction(write, advance)) return undefined;
+  return `to a second reading of the clock, so rows that arrive while ${write.name} loads are skipped for good. Read the clock once, and use that value in both statements.`;
 }
 
-function harmOf(
-  refresh: TableRefresh,
-  bound: Bound,
-  { step, when, sharesTransaction }: Companion,
-  value: Moment,
-): string | undefined {
-  const { name, dialect } = refresh;
-  if (when === 'after') {
-    const clock = value.base === 'clock' && value.floor === 'instant' && value.days === 0 ? value.reading : undefined;
-    if (!clock || (refresh.step?.sql === step.sql && clock.start < refresh.step.statement.start)) return undefined;
-    if (sharesTransaction && valueTraitsOf(dialect).transactionClocks?.includes(clock.name)) return undefined;
-    return `to a second reading of the clock, so rows that arrive while ${name} loads are skipped for good. Read the clock once, and use that value in both statements.`;
-  }
+function harmBefore(write: Write, { limit }: RowBound, advance: Operation, value: TimeValue): string | undefined {
   // Taken from the target, it records a load that has succeeded.
-  if (value.columns.some(({ table }) => refresh.isTarget(table))) return undefined;
-  const readsNewValue = tableReadsIn(reachOfRefresh(refresh).scopes).some(({ table }) =>
-    bound.limit.columns.some((column) => column.table.name === tableNamed(refresh.names().sql, table).name),
+  if (value.columns.some(({ table }) => mayBeSameTable(table, write.target))) return undefined;
+  const readsNewValue = scansAmong(relationsOf(write)).some((scan) =>
+    limit.columns.some(({ table }) => mayBeSameTable(table, scan.table)),
   );
-  if (
-    readsNewValue &&
-    (value.base === 'clock' || value.reading) &&
-    bound.limit.days === 0 &&
-    value.days === 0 &&
-    step.effect === 'update'
-  )
-    return `before the load of ${name} reads it, so the rows since the last run are skipped. Advance it after the load.`;
-  if (
-    sharesTransaction ||
-    (readsNewValue && step.effect === 'append' && bound.limit.reading && isLogged(refresh, step))
-  )
-    return undefined;
-  return `before ${name} is loaded, and outside its transaction: if the load fails, its rows are skipped for good. Advance it after the load, in one transaction with it.`;
+  const isLatest = (value.base === 'clock' || value.reading) && value.days === 0 && limit.days === 0;
+  if (readsNewValue && isLatest && advance.effect === 'update')
+    return `before the load of ${write.name} reads it, so the rows since the last run are skipped. Advance it after the load.`;
+  // A run that is logged first and marked as done later counts only from that mark.
+  const isMarkedLater = (): boolean =>
+    hasSibling(write, { effects: ['update'], on: advance.target }, ({ index }) => index > write.index);
+  const isLogged = readsNewValue && advance.effect === 'append' && limit.reading && isMarkedLater();
+  if (isLogged || inOneTransaction(write, advance)) return undefined;
+  return `before ${write.name} is loaded, and outside its transaction: if the load fails, its rows are skipped for good. Advance it after the load, in one transaction with it.`;
 }
-
-/** A run that is logged first and marked as done later counts only from that mark. */
-const isLogged = (refresh: TableRefresh, { target }: Companion['step']): boolean =>
-  hasCompanion(refresh, storesValues, target?.key, ({ step, when }) => when === 'after' && step.effect === 'update');

@@ -1,23 +1,28 @@
-import { isEquality } from '../../../semantic/scripts/conditions';
+import type { Conventions } from '../../../analysis/conventions';
 import {
-  boundsOf,
+  appendsBlindly,
   closingBoundOf,
-  isOnlyIncremental,
+  keepsDuplicates,
+  rereads,
+  stampsEachRun,
+} from '../../../analysis/increments/guards';
+import { scriptWritesTo } from '../../../analysis/increments/workspace-writes';
+import { isOnlyIncremental } from '../../../analysis/predicates/incremental';
+import {
+  movingBoundsOf,
+  targetWatermarksOf,
   upperBoundsBeside,
-  watermarksOf,
-  type Bound,
-} from '../../../analysis/refresh/bounds';
-import type { TableRefresh } from '../../../analysis/refresh/description';
-import { appendsBlindly, rereads, stampsEachRun } from '../../../analysis/refresh/guards';
-import { habitsOf } from '../../../analysis/refresh/table-habits';
-import { defineRule } from '../../rule';
-import { incrementalSql, latest, modelExample } from '../refreshes/examples';
-import { placeIn } from '../refreshes/places';
+  type RowBound,
+} from '../../../analysis/predicates/row-bounds';
+import type { Write } from '../../../semantic/write';
+import { defineGuessingRule } from '../../guesses';
+import { incrementalSql, latest, modelExample } from '../../refreshes/examples';
+import { placeIn } from '../../refreshes/places';
 
 const configured = (config: string) =>
   modelExample('order_log', incrementalSql(config, 'id, ordered_at', `ordered_at >= ${latest('ordered_at')}`));
 
-export const watermarkOverlap = defineRule<TableRefresh>({
+export const watermarkOverlap = defineGuessingRule({
   name: 'watermark-overlap',
   severity: 'warning',
   summary: 'A load that appends reads again some rows that it has loaded, by `>=` or a look-back.',
@@ -27,34 +32,31 @@ something must absorb it: a key, or an anti-join with the target.`,
 an upper bound, or is no longer than a day, and so may match the schedule.`,
   bad: configured(''),
   good: configured("unique_key='id'"),
-  check(refresh, report) {
-    if (refresh.method !== 'append') return;
-    const overlapping = boundsOf(refresh).filter(
-      (bound) => overlaps(refresh, bound) && !closingBoundOf(refresh, bound),
+  check(write, report, conventions) {
+    if (!keepsDuplicates(write)) return;
+    const overlap = movingBoundsOf(write).find(
+      (bound) => overlaps(write, bound, conventions) && !closingBoundOf(write, bound, conventions),
     );
-    if (overlapping.length === 0 || !appendsBlindly(refresh)) return;
-    if (watermarksOf(refresh).some((bound) => rereads(refresh, bound) !== true)) return;
-    const [first] = overlapping;
-    if (!first || (first.from === 'clock' && stampsEachRun(refresh))) return;
+    if (!overlap || !appendsBlindly(write) || (overlap.from === 'clock' && stampsEachRun(write))) return;
+    if (targetWatermarksOf(write).some((bound) => rereads(write, bound, conventions) !== true)) return;
     report({
-      ...placeIn(refresh, first.comparison),
-      message: `This filter lets through rows that ${refresh.name} already holds, and the load appends, so each run stores them again. Add ${refresh.model ? 'a unique_key' : 'a merge by key'} or an anti-join.`,
+      ...placeIn(write, overlap.comparison),
+      message: `This filter lets through rows that ${write.name} already holds, and the load appends, so each run stores them again. Add ${write.model ? 'a unique_key' : 'a merge by key'} or an anti-join.`,
     });
   },
 });
 
-function overlaps(refresh: TableRefresh, bound: Bound): boolean {
-  const { side, from, limit, comparison } = bound;
-  if (side !== 'lower' || isEquality(bound)) return false;
-  if (from === 'target') return limit.reading !== undefined && rereads(refresh, bound) === true;
+function overlaps(write: Write, bound: RowBound, conventions: Conventions): boolean {
+  const { side, from, limit, inclusive, condition } = bound;
+  if (side !== 'lower' || bound.isEquality) return false;
+  if (from === 'target') return limit.reading !== undefined && rereads(write, bound, conventions) === true;
+  const isOpenEnded = upperBoundsBeside(write, bound).length === 0;
   if (from === 'table') {
     if (!limit.isExact || limit.days !== 0) return limit.isExact && (limit.days ?? 0) < 0;
-    const isAdvanced = limit.columns.some(({ table }) =>
-      habitsOf(refresh.workspace, table.name).some(({ habit }) => habit === 'updated'),
-    );
-    return limit.base === 'lookup' && bound.inclusive && upperBoundsBeside(refresh, bound).length === 0 && isAdvanced;
+    const writes = limit.columns.flatMap(({ table }) => scriptWritesTo(write, table));
+    const isAdvanced = writes.some(({ effect }) => effect === 'update' || effect === 'upsert');
+    return limit.base === 'lookup' && inclusive && isOpenEnded && isAdvanced;
   }
-  if (from !== 'clock' || limit.days === undefined || !isOnlyIncremental(refresh, comparison)) return false;
-  const reachesPastADay = limit.days < -1 || (limit.days === -1 && limit.floor !== 'instant' && bound.inclusive);
-  return reachesPastADay && upperBoundsBeside(refresh, bound).length === 0;
+  if (from !== 'clock' || limit.days === undefined || !isOnlyIncremental(write, condition.expr)) return false;
+  return isOpenEnded && (limit.days < -1 || (limit.days === -1 && limit.floor !== 'instant' && inclusive));
 }

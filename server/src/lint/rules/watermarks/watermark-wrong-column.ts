@@ -1,10 +1,11 @@
-import { watermarksOf } from '../../../analysis/refresh/bounds';
-import { isIncremental, type TableRefresh } from '../../../analysis/refresh/description';
-import { namesLoadTime } from '../../../analysis/refresh/time/column-names';
-import { momentOf, storedMomentOf } from '../../../analysis/refresh/time/timeline';
-import { defineRule } from '../../rule';
-import { incrementalSql, latest, modelExample } from '../refreshes/examples';
-import { placeIn, quote } from '../refreshes/places';
+import type { Conventions } from '../../../analysis/conventions';
+import { targetWatermarksOf } from '../../../analysis/predicates/row-bounds';
+import { timeValueOf } from '../../../analysis/time/time-value-of';
+import { shareRoot, storedValueOf, timelineOf, type Timeline } from '../../../analysis/time/timeline';
+import { isIncremental } from '../../../semantic/effect';
+import { defineGuessingRule } from '../../guesses';
+import { incrementalSql, latest, modelExample } from '../../refreshes/examples';
+import { placeIn, quote } from '../../refreshes/places';
 
 const comparedWith = (column: string) =>
   modelExample(
@@ -12,36 +13,39 @@ const comparedWith = (column: string) =>
     incrementalSql("unique_key='id'", 'id, ordered_at, now() as loaded_at', `ordered_at >= ${latest(column)}`),
   );
 
-export const watermarkWrongColumn = defineRule<TableRefresh>({
+export const watermarkWrongColumn = defineGuessingRule({
   name: 'watermark-wrong-column',
   severity: 'warning',
   summary: "A source's event time is compared with a column of the target that holds the time of loading.",
   harm: `A row reaches the source some time after its event. If a run falls in between, the watermark passes the row's
 time before the row is there, and it is never loaded. Compare a column with the target's copy of that same column.`,
-  silent: "The source's column is itself named as a time of loading.",
+  silent: "The source's column is itself a time of loading: a reading of the clock, or its `loaded_at_field`.",
   bad: comparedWith('loaded_at'),
   good: comparedWith('ordered_at'),
-  check(refresh, report) {
-    if (!isIncremental(refresh)) return;
-    for (const { limit, subject, comparison } of watermarksOf(refresh)) {
+  check(write, report, conventions) {
+    if (!isIncremental(write.effect)) return;
+    for (const { limit, subject, comparison } of targetWatermarksOf(write)) {
       const [column, more] = limit.columns;
-      if (!column || more || !holdsLoadTime(refresh, column.name)) continue;
-      const { base, columns } = momentOf(refresh, subject);
-      if (base !== 'row' || columns.some(({ name }) => namesLoadTime(name))) continue;
-      const event = quote(refresh, subject);
+      const rows = timeValueOf(write.lowered, subject);
+      if (!column || more || rows.base !== 'row') continue;
+      const ofRows = timelineOf(write, rows, conventions);
+      const ofLimit = timelineOf(write, limit, conventions);
+      // A column that an insert leaves out takes its default, and only its name tells what that is.
+      const holdsLoadTime = storedValueOf(write, column.name)
+        ? isLoadTime(ofLimit, conventions)
+        : !write.model && conventions.suggests('load-time', column.name);
+      if (!holdsLoadTime || shareRoot(ofRows, ofLimit) || isLoadTime(ofRows, conventions)) continue;
+      const event = quote(write, subject);
+      // A load that stamps a column anew takes its source's namesake for a stamp of the same kind.
+      const isRestamped = rows.columns.some(({ key }) => key === column.key);
       report({
-        ...placeIn(refresh, comparison),
-        message: `${column.name} holds the time at which a row was loaded, so a row that arrives late with an earlier ${event} never reaches ${refresh.name}. Compare with the greatest stored ${event}.`,
+        ...placeIn(write, comparison),
+        severity: isRestamped ? 'info' : 'warning',
+        message: `${column.name} holds the time at which a row was loaded, so a row that arrives late with an earlier ${event} never reaches ${write.name}. Store the source's ${event} too, and compare with its greatest value.`,
       });
     }
   },
 });
 
-function holdsLoadTime(refresh: TableRefresh, name: string): boolean {
-  const stored = storedMomentOf(refresh, name);
-  // A column that an insert leaves out takes its default.
-  if (!stored) return !refresh.model && namesLoadTime(name);
-  return (
-    stored.base === 'clock' || (stored.columns.length > 0 && stored.columns.every((each) => namesLoadTime(each.name)))
-  );
-}
+const isLoadTime = ({ isClock, roots }: Timeline, conventions: Conventions): boolean =>
+  isClock || roots.some(({ name, isLoadedAt }) => isLoadedAt || conventions.suggests('load-time', name));

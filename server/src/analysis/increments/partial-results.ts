@@ -1,0 +1,149 @@
+// Aggregates and windows that see only the increment, and whose results are stored as if they had seen all rows.
+import { once } from '../../base/query';
+import { isCall, type Call, type Expr } from '../../semantic/expr';
+import { sourcesAmong, upstreamOf, type Value } from '../../semantic/follow';
+import type { Aggregate, Relation, Window } from '../../semantic/relation';
+import { sourcesIn } from '../../semantic/walk';
+import type { Write } from '../../semantic/write';
+import type { Conventions } from '../conventions';
+import { keyValuesOf } from '../keys/declared-keys';
+import { testedRanksOf } from '../keys/ranks';
+import { flowInto, flowOf } from '../predicates/flow';
+import { boundsOver, movingBoundsOf, type RowBound } from '../predicates/row-bounds';
+import { timeValueOf } from '../time/time-value-of';
+import { shareRoot, timelineOf, type Timeline } from '../time/timeline';
+import { incrementBoundsOf, splitOf, type Split } from './splits';
+import { addsToStoredRows, readsStoredRows } from './stored-rows';
+
+export interface PartialResult {
+  readonly call: Call;
+  readonly bound: RowBound;
+  readonly split: Split;
+  /** False where the rows of a group may well all arrive together. */
+  readonly spansRuns: boolean;
+}
+
+/** Their result grows or shifts with each further row. */
+const TOTAL =
+  /^(?:sum|count|avg|uniq|approx_|array_agg|grouparray|string_agg|collect_|median|stddev|percentile|quantile)/;
+
+const writtenValuesOf = once(({ written }: Write): ReadonlySet<Value> => upstreamOf(written.list));
+
+const timelineOfExpr = (write: Write, expr: Expr, conventions: Conventions): Timeline =>
+  timelineOf(write, timeValueOf(write.lowered, expr), conventions);
+
+function isFilteredTime(write: Write, bound: RowBound, expr: Expr, conventions: Conventions): boolean {
+  const line = timelineOfExpr(write, expr, conventions);
+  if (line.isExact) return shareRoot(line, timelineOfExpr(write, bound.subject, conventions));
+  // A parent may make any value of a time, such as that day's price, so only this SQL's own copies count then.
+  const { isExact, columns } = timeValueOf(write.lowered, expr);
+  return isExact && timeValueOf(write.lowered, bound.subject).columns.some((column) => columns.includes(column));
+}
+
+/** A script has no first run to compare with, and there a window on the clock may be what the result means. */
+function boundsBefore(write: Write, bounds: readonly RowBound[], step: Aggregate | Window): RowBound[] {
+  const earlier = flowInto(step.input);
+  return bounds.filter(({ condition, from }) => earlier.has(condition.relation) && (write.model ?? from !== 'clock'));
+}
+
+/** `min` and `max` often stand for any value of a group. But the least time is in its oldest rows, and the greatest is not. */
+function needsEarlierRows(write: Write, bound: RowBound, call: Call, conventions: Conventions): boolean {
+  const [operand] = call.args;
+  if (TOTAL.test(call.name)) return true;
+  if (!operand || !isCall(call, 'min', 'max')) return false;
+  if (isFilteredTime(write, bound, operand, conventions)) return call.name === 'min';
+  const names = [...writtenValuesOf(write)].flatMap((value) =>
+    value.kind === 'computed' && value.expr === call ? value.name : [],
+  );
+  if (!names.some((name) => conventions.suggests('extreme', name))) return false;
+  const { grain, roots } = timelineOfExpr(write, operand, conventions);
+  return call.name === 'min' || !(grain ?? roots.some(({ name }) => conventions.suggests('key', name)));
+}
+
+/** It puts the elements of an unnested value back in their order, and so stays within one row of the source. */
+const reassembles = ({ orderBy }: Call): boolean =>
+  [...upstreamOf(orderBy.map(({ expr }) => expr))].some(({ kind }) => kind === 'generated');
+
+/** Whether the stored rows are this aggregate's groups, or as many, and not other rows that its totals are joined to. */
+function isKeyedByGroups(keyValues: readonly Value[], aggregate: Aggregate): boolean {
+  const key = upstreamOf(keyValues);
+  if (aggregate.calls.some((call) => key.has(call))) return false;
+  const sources = sourcesAmong(key);
+  return sourcesIn(aggregate).some((source) => sources.has(source)) || aggregate.groups.length >= keyValues.length;
+}
+
+/** The filtered rows are summed up first, and then joined to the rows of another table, which are the ones counted. */
+function onlyPicksKeys({ condition }: RowBound, values: readonly Value[], aggregate: Aggregate): boolean {
+  const used = sourcesAmong(upstreamOf(values));
+  if (sourcesIn(aggregate).filter((source) => used.has(source)).length < 2) return false;
+  return !flowInto(aggregate.input, ({ kind }) => kind === 'aggregate').has(condition.relation);
+}
+
+export function partialAggregateOf(write: Write, conventions: Conventions): PartialResult | undefined {
+  const aggregates = flowOf(write).filter((relation) => relation.kind === 'aggregate');
+  const bounds = aggregates.length > 0 ? incrementBoundsOf(write) : [];
+  const keyValues = bounds.length > 0 ? keyValuesOf(write) : undefined;
+  if (!keyValues || readsStoredRows(write) || addsToStoredRows(write)) return undefined;
+  for (const aggregate of aggregates) {
+    const earlier = boundsBefore(write, bounds, aggregate);
+    if (earlier.length === 0 || !isKeyedByGroups(keyValues, aggregate)) continue;
+    const groups = aggregate.groups.map((group) => timeValueOf(write.lowered, group));
+    const stored = aggregate.calls.filter((call) => writtenValuesOf(write).has(call) && !reassembles(call));
+    const totalsFirst = stored.toSorted((a, b) => Number(TOTAL.test(b.name)) - Number(TOTAL.test(a.name)));
+    for (const call of totalsFirst) {
+      const values = [...call.args, ...(call.filter ? [call.filter] : [])];
+      for (const bound of boundsOver(earlier, values, aggregate)) {
+        if (onlyPicksKeys(bound, values, aggregate)) continue;
+        const split = needsEarlierRows(write, bound, call, conventions) && splitOf(write, bound, groups, conventions);
+        if (split) return { call, bound, split, spansRuns: true };
+      }
+    }
+  }
+  return undefined;
+}
+
+const followsOrder = (call: Call): boolean =>
+  (call.definition?.role === 'window' && call.name !== 'last_value') || TOTAL.test(call.name);
+
+/** A wider range that is trimmed afterwards gives the window the earlier rows that it needs. */
+const isTrimmedAfter = (write: Write, window: Relation): boolean =>
+  movingBoundsOf(write).some(({ side, condition }) => side === 'lower' && flowInto(condition.relation).has(window));
+
+function partialResultOf(
+  write: Write,
+  call: Call,
+  earlier: readonly RowBound[],
+  conventions: Conventions,
+): PartialResult | undefined {
+  const { partitionBy = [], orderBy = [] } = call.over ?? {};
+  if (orderBy.length === 0 || !followsOrder(call) || !writtenValuesOf(write).has(call)) return undefined;
+  const order = orderBy.map(({ expr }) => expr);
+  const groups = partitionBy.map((expr) => timeValueOf(write.lowered, expr));
+  const bounds = boundsOver(earlier, order);
+  const splits = bounds.map((bound) => splitOf(write, bound, groups, conventions));
+  const [bound] = bounds;
+  const [split] = splits;
+  if (!bound || !split || splits.includes(undefined) || testedRanksOf(write).has(call)) return undefined;
+  // Nobody orders rows by time that all have the same.
+  const isOrderedByTime = order.some(
+    (expr) => timelineOfExpr(write, expr, conventions).grain ?? isFilteredTime(write, bound, expr, conventions),
+  );
+  return { call, bound, split, spansRuns: isOrderedByTime || groups.length === 0 || split.by === 'time' };
+}
+
+/** One that is sure to span runs comes first. */
+export function partialWindowOf(write: Write, conventions: Conventions): PartialResult | undefined {
+  const windows = flowOf(write).filter((relation) => relation.kind === 'window');
+  if (windows.length === 0 || readsStoredRows(write)) return undefined;
+  // A script that is given its period may mean to rank within it.
+  const bounds = incrementBoundsOf(write).filter(({ from }) => write.model ?? from !== 'parameter');
+  const results = windows.flatMap((window) => {
+    const earlier = bounds.length > 0 ? boundsBefore(write, bounds, window) : [];
+    const found =
+      earlier.length > 0
+        ? window.calls.flatMap((call) => partialResultOf(write, call, earlier, conventions) ?? [])
+        : [];
+    return found.length > 0 && isTrimmedAfter(write, window) ? [] : found;
+  });
+  return results.find(({ spansRuns }) => spansRuns) ?? results[0];
+}

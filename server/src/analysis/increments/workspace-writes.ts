@@ -1,0 +1,48 @@
+// What the workspace's scripts, taken together, do to a table.
+import { isDeepStrictEqual } from 'node:util';
+import { distinctBy } from '../../base/distinct';
+import { grouped } from '../../base/grouped';
+import { query, queryBy } from '../../base/query';
+import type { Script } from '../../project/handles';
+import { scriptsOf } from '../../project/scripts';
+import type { Workspace } from '../../project/workspace';
+import type { Effect } from '../../semantic/effect';
+import { loadOfScript } from '../../semantic/load';
+import { lastPartOf, mayBeSameTable, type Table } from '../../semantic/table';
+import type { Operation } from '../../semantic/write';
+import { insertsValues } from '../../semantic/writes/values';
+import { mayClear } from './siblings';
+
+export interface ScriptWrite {
+  readonly name: string;
+  readonly effect: Effect;
+  readonly clears: boolean;
+  /** Of the script. */
+  readonly path: string;
+}
+
+/** A plain CREATE TABLE has run once, and rows that are spelled out are no load. */
+const setsUp = (write: Operation): boolean =>
+  write.statement?.kind === 'create'
+    ? write.effect === 'create' && !write.statement.orReplace && !write.statement.temporary
+    : write.effect === 'append' && insertsValues(write);
+
+const writesIn = query((script: Script): ScriptWrite[] => {
+  const writes = loadOfScript(script)
+    .writes.filter((write) => !setsUp(write))
+    .map((write) => ({ name: write.target.name, effect: write.effect, clears: mayClear(write), path: script.path }));
+  return distinctBy(writes, ({ name, effect, clears }) => `${effect} ${clears} ${name}`);
+}, isDeepStrictEqual);
+
+const writesByName = query((workspace: Workspace) =>
+  grouped(scriptsOf(workspace).flatMap(writesIn), ({ name }) => lastPartOf(name)),
+);
+
+const writesNamed = queryBy(
+  (workspace: Workspace, name: string) =>
+    (writesByName(workspace).get(lastPartOf(name)) ?? []).filter((write) => mayBeSameTable(write, { name })),
+  isDeepStrictEqual,
+);
+
+export const scriptWritesTo = ({ load }: Operation, { name }: Table): readonly ScriptWrite[] =>
+  writesNamed(load.workspace, name);

@@ -1,0 +1,40 @@
+import type { Example } from '../rule';
+
+export const ORDERS = "{{ source('shop', 'orders') }}";
+
+/** One model that reads the source `shop.orders`. */
+export const modelExample = (name: string, sql: string, engine?: string): Example => ({
+  ...(engine === undefined ? {} : { engine }),
+  files: {
+    [`models/${name}.sql`]: sql,
+    'models/sources.yml': 'sources:\n  - name: shop\n    tables: [{name: orders}]',
+  },
+});
+
+const withSourceColumn =
+  (column: string) =>
+  (name: string, sql: string): Example => ({
+    files: {
+      [`models/${name}.sql`]: sql,
+      'models/sources.yml': `sources:\n  - name: shop\n    tables:\n      - name: orders\n        columns: [${column}]`,
+    },
+  });
+
+/** The same, where a test says that `id` is the source's key. */
+export const keyedModelExample = withSourceColumn('{name: id, data_tests: [unique]}');
+
+/** The same, where `order_date` is declared to be a date. */
+export const typedModelExample = withSourceColumn('{name: order_date, data_type: date}');
+
+/** An incremental model, with `filter` on its incremental runs and then `rest`. */
+export function incrementalSql(config: string, columns: string, filter?: string, rest?: string): string {
+  return [
+    `{{ config(materialized='incremental'${config && `, ${config}`}) }}`,
+    `select ${columns}`,
+    `from ${ORDERS}`,
+    ...(filter === undefined ? [] : ['{% if is_incremental() %}', `where ${filter}`, '{% endif %}']),
+    ...(rest === undefined ? [] : [rest]),
+  ].join('\n');
+}
+
+export const latest = (column: string): string => `(select coalesce(max(${column}), '1900-01-01') from {{ this }})`;

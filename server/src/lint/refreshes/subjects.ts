@@ -1,0 +1,44 @@
+// What the rules about refreshes look at.
+import { refreshOf } from '../../compile/plan/refresh';
+import type { Node } from '../../project/handles';
+import { scriptAt } from '../../project/scripts';
+import type { Workspace } from '../../project/workspace';
+import { effectOf } from '../../semantic/effect';
+import { loadOfNode, loadOfScript, mayChangeRowsInHooks } from '../../semantic/load';
+import { dialectOfProject, hasSql } from '../../semantic/sql';
+import { isWrite, type Operation, type Write } from '../../semantic/write';
+import { insertsValues } from '../../semantic/writes/values';
+import { enabledNodesIn } from '../subjects';
+
+/** Snapshots too. */
+export const modelsIn = (workspace: Workspace, path: string): Node[] =>
+  enabledNodesIn(workspace, path).filter((node) => (node.kind === 'model' || node.kind === 'snapshot') && hasSql(node));
+
+const takesRowsFromQuery = (operation: Operation): boolean =>
+  operation.model !== undefined ||
+  (operation.rows !== undefined &&
+    !['update', 'delete', 'empty'].includes(operation.effect) &&
+    !insertsValues(operation));
+
+/** The statements of a script, or the writes and hooks of those of the file's models that are worth lowering. */
+function queriesIn(workspace: Workspace, path: string, isWanted: (model: Node) => boolean): Operation[] {
+  const script = scriptAt(workspace, path);
+  const loads = script
+    ? [loadOfScript(script)]
+    : modelsIn(workspace, path)
+        .filter(isWanted)
+        .map((model) => loadOfNode(model, 'incremental'));
+  return loads.flatMap(({ operations }) => operations.filter(takesRowsFromQuery));
+}
+
+function keepsRowsBetweenRuns(model: Node): boolean {
+  const isIncremental = refreshOf(model).strategy !== undefined && effectOf(model) !== 'microbatch';
+  return isIncremental || model.kind === 'snapshot' || mayChangeRowsInHooks(model, 'incremental');
+}
+
+export const writesIn = (workspace: Workspace, path: string): Write[] =>
+  queriesIn(workspace, path, keepsRowsBetweenRuns).filter(isWrite);
+
+/** Views and bare queries too, since these traps are in how the engine reads. */
+export const clickhouseQueriesIn = (workspace: Workspace, path: string): Operation[] =>
+  queriesIn(workspace, path, ({ project }) => dialectOfProject(project).defaultsInPlaceOfNull === true);
