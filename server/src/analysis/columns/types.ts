@@ -52,25 +52,3 @@ export function coarseType(written: string): CoarseType | undefined {
   if (/^u?int\d*$/.test(word)) return 'integer';
   return /^(decimal|numeric|number|dec)\(\d+(,0)?\)$/.test(text) ? 'integer' : TYPES.get(word);
 }
-
-const SPELLINGS: ReadonlyMap<string, string> = new Map([
-  ...byWord({
-    varchar: 'text string varchar2',
-    integer: 'int int4',
-    smallint: 'int2',
-    decimal: 'numeric number dec',
-    boolean: 'bool',
-    double: 'float8 float64',
-    real: 'float4',
-    timestamp: 'timestamp_ntz',
-  }),
-  ['character varying', 'varchar'],
-  ['character', 'char'],
-  ['double precision', 'double'],
-  ['timestamp without time zone', 'timestamp'],
-  ['timestamp with time zone', 'timestamptz'],
-]);
-
-/** One spelling for the names of a type: `INT` is `integer`, and `TEXT` is `varchar`. Sizes are kept. */
-export const canonicalType = (written: string): string =>
-  bareType(written).replace(/^[\w ]+/, (name) => SPELLINGS.get(name) ?? name);

@@ -1,32 +1,15 @@
 // A type 2 dimension: a changed row is added as the current version, and the one before it is closed.
-import { reachable } from '../../base/reachable';
 import { passed, type Column } from '../../semantic/column';
-import { copiedFrom, isColumn, type Value } from '../../semantic/follow';
+import { isColumn } from '../../semantic/follow';
 import { writesTo } from '../../semantic/load';
 import type { Write } from '../../semantic/write';
-import { conventionsOf, type Evidence } from '../conventions';
+import { conventionsOf } from '../conventions';
 import { lookupsForTable } from '../hashes/vault-table';
 import { closesVersion, flagsTestedBy } from '../patterns/dimensions';
 import { rowChangesOf, storedKey, type RowChange } from '../patterns/row-changes';
 import type { KeptHistory } from './kept-history';
 import { startOfVersion, timeOfLoad } from './times';
-
-/** A column that tells the current version from the closed ones. */
-interface Mark {
-  readonly column: Column;
-  readonly role: 'flag' | 'end';
-  readonly evidence: Evidence;
-}
-
-function choicesOf(value: Value): readonly Value[] {
-  if (value.kind === 'cast') return [value.operand];
-  if (value.kind !== 'case') return copiedFrom(value);
-  return [...value.branches.map(({ result }) => result), ...(value.otherwise ? [value.otherwise] : [])];
-}
-
-/** The constants among all that it may be. */
-const constantsAmong = (column: Column): string[] =>
-  [...reachable<Value>([column], choicesOf)].flatMap((value) => (value.kind === 'literal' ? value.value : []));
+import { constantsAmong, versionMarksOf, type VersionMark } from './version-marks';
 
 /** An arm of a union may have other names for them than the table. */
 const columnsOf = ({ cells }: RowChange): Column[] =>
@@ -38,15 +21,14 @@ const keepsOneRowPer = ({ model, keys }: Write, key: readonly string[]): boolean
   keys.length > 0 &&
   keys.every(({ value }) => value && isColumn(value) && key.includes(value.key));
 
-const YES = /^(?:true|1|y|yes|t)$/i;
 const NO = /^(?:false|0|n|no|f)$/i;
-const END_OF_TIME = /^(?:null$|9999|2999)/;
 
 /** What a closing update sets: a flag is lowered, and an end is the column that it tests, or else any time. */
-function marksSetBy(update: RowChange, tested: ReadonlySet<string | undefined>): Mark[] {
+function marksSetBy(update: RowChange): VersionMark[] {
+  const tested = new Set(flagsTestedBy(update).map((value) => storedKey(value, update.write.target)));
   const conventions = conventionsOf(update.write.lowered.sql);
   const columns = columnsOf(update);
-  const flag = columns.find((column) => constantsAmong(column).some((constant) => NO.test(constant)));
+  const flag = columns.find((column) => constantsAmong(update.write, column).some(({ value }) => NO.test(value)));
   const times = columns.filter((column) => column !== flag);
   const end =
     times.find(({ key }) => tested.has(key)) ??
@@ -58,28 +40,15 @@ function marksSetBy(update: RowChange, tested: ReadonlySet<string | undefined>):
   ];
 }
 
-/** Where no update is seen to close a version: what new rows start out open in, and stored ones are picked or named by. */
-function marksOpenedBy({ written, lowered }: Write, tested: ReadonlySet<string | undefined>): Mark[] {
-  const conventions = conventionsOf(lowered.sql);
-  return written.list.flatMap((column): Mark[] => {
-    const constants = constantsAmong(column);
-    const role = constants.some((constant) => YES.test(constant)) ? 'flag' : 'end';
-    if (role === 'end' && !constants.some((constant) => END_OF_TIME.test(constant))) return [];
-    const convention = role === 'flag' ? 'current-flag' : 'version-end';
-    const evidence = tested.has(column.key) ? 'inferred' : conventions.evidenceFor(convention, column.name);
-    return evidence ? [{ column, role, evidence }] : [];
-  });
-}
-
 export function dimensionOf(write: Write): Omit<KeptHistory, 'kind'> | undefined {
   const lookups = lookupsForTable(write);
   if (lookups.size === 0) return undefined;
   const changes = writesTo(write.load, write.target).flatMap(rowChangesOf);
-  const tested = new Set(changes.flatMap(flagsTestedBy).map((value) => storedKey(value, write.target)));
+  const conventions = conventionsOf(write.lowered.sql);
   const closing = changes.find((change) => change.verb === 'update' && closesVersion(change));
   const marks = closing
-    ? marksSetBy(closing, tested)
-    : marksOpenedBy(write, tested).filter(({ column }) => !lookups.has(column.key));
+    ? marksSetBy(closing)
+    : versionMarksOf(write, conventions).filter(({ column }) => !lookups.has(column.key));
   const flag = marks.find(({ role }) => role === 'flag')?.column;
   const end = marks.find(({ role }) => role === 'end')?.column;
   if (!flag && !end) return undefined;
@@ -95,8 +64,10 @@ export function dimensionOf(write: Write): Omit<KeptHistory, 'kind'> | undefined
   const columns = inserted ? columnsOf(inserted) : write.written.list;
   const others = columns.filter((column) => !isMark(column.key) && !lookups.has(column.key));
   const loadTime = timeOfLoad(write, others);
-  const validFrom = (end && startOfVersion(write, others, end)) ?? loadTime;
-  const conventions = conventionsOf(write.lowered.sql);
+  const validFrom =
+    (end && startOfVersion(write, others, end)) ??
+    others.find(({ name }) => conventions.suggests('version-start', name)) ??
+    loadTime;
   const isAttribute = (column: Column): boolean =>
     column !== validFrom && column !== loadTime && !conventions.suggestsMetadata(column.name);
   return {

@@ -1,7 +1,7 @@
 import type { Conventions } from '../../../analysis/conventions';
+import { constantOf, versionMarksOf } from '../../../analysis/history/version-marks';
 import { isCleared, keepsDuplicates } from '../../../analysis/increments/guards';
 import { hasSibling } from '../../../analysis/increments/siblings';
-import { versionMarksOf } from '../../../analysis/increments/version-marks';
 import { readsStoredRows } from '../../../analysis/increments/stored-rows';
 import { scriptWritesTo } from '../../../analysis/increments/workspace-writes';
 import { includesKey } from '../../../analysis/keys/declared-keys';
@@ -35,7 +35,10 @@ the table lacks are inserted. The table has no flag or end date, as in a satelli
   good: { files: { 'dim_customer.sql': `begin;\n${CLOSE}\n${INSERT}\ncommit;` } },
   check(write, report, conventions) {
     if (write.model || !keepsDuplicates(write)) return;
-    const marks = versionMarksOf(write, conventions);
+    // A mark that is open in only some of the new rows may be how the old versions are closed.
+    const marks = versionMarksOf(write, conventions)
+      .map(({ column }) => column)
+      .filter((column) => constantOf(write, column));
     const [mark] = marks;
     if (!mark) return;
     const markKeys = new Set(marks.map(({ key }) => key));
