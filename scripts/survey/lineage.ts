@@ -4,12 +4,10 @@ import { createHash } from 'node:crypto';
 import { existsSync, mkdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { join, relative } from 'node:path';
 import { parseArgs } from 'node:util';
-import { columnsOfTable } from '../../server/src/analysis/columns/inputs';
-import { lineageIn } from '../../server/src/analysis/columns/lineage';
-import { namesOf, type Names } from '../../server/src/analysis/columns/names';
-import { outputOf } from '../../server/src/analysis/columns/results';
+import { lineageIn } from '../../server/src/analysis/lineage/links';
+import type { Lowered } from '../../server/src/semantic/lower/lower';
+import { catalogFor, loweredOf } from '../../server/src/semantic/lowered';
 import { sqlOf } from '../../server/src/semantic/sql';
-import { tableNamed } from '../../server/src/semantic/table';
 import { openWorkspace } from '../../server/src/cli/open';
 import { enabledNodesOf } from '../../server/src/compile/graph';
 import type { Project } from '../../server/src/project/handles';
@@ -38,7 +36,7 @@ const hash = (text: string) => createHash('sha1').update(text).digest('hex');
 const noCounts = () => Object.fromEntries(COUNTS.map((name) => [name, 0])) as Counts;
 
 /** sqlglot cannot read a placeholder, so only models that compile with no unknown take part. */
-function sampleOf(project: Project, size: number): Names[] {
+function sampleOf(project: Project, size: number): Lowered[] {
   const models = enabledNodesOf(project)
     .filter((node) => node.kind === 'model' && node.language === 'sql')
     .map((node) => ({ node, rank: hash(node.id) }))
@@ -47,26 +45,26 @@ function sampleOf(project: Project, size: number): Names[] {
   for (const { node } of models) {
     if (chosen.length === size) break;
     const { errors, unknowns } = sqlOf(node, 'first');
-    if (errors.length + unknowns.length === 0) chosen.push(namesOf(node, 'first'));
+    if (errors.length + unknowns.length === 0) chosen.push(loweredOf(node, 'first'));
   }
   return chosen;
 }
 
-function questionFor(names: Names) {
-  const { sql, dialect } = names.sql;
-  const tables = [...names.scopes.views.keys()].filter((each) => each.kind === 'table');
-  const columns = tables.flatMap((table) => {
-    const { list, gap } = columnsOfTable(names, table);
-    return gap ? [] : [[tableNamed(names.sql, table).name, list.map(({ name }) => name)]];
+function questionFor(lowered: Lowered) {
+  const { sql, dialect } = lowered.sql;
+  const scans = lowered.sources.filter((source) => source.kind === 'scan');
+  const columns = scans.flatMap(({ table }) => {
+    const schema = catalogFor(lowered.sql)(table);
+    return schema && !schema.gap ? [[table.name, schema.columns.map(({ name }) => name)]] : [];
   });
   return { sql, dialect: sqlglotDialect(dialect.name), columns: Object.fromEntries(columns) };
 }
 
-function compare(names: Names, answer: Answer, counts: Counts) {
+function compare(lowered: Lowered, answer: Answer, counts: Counts) {
   counts.Models++;
   const theirs = new Map(Object.entries(answer ?? {}));
-  return outputOf(names).list.flatMap((column) => {
-    const { links, gaps } = lineageIn(names, column);
+  return (lowered.query?.columns.list ?? []).flatMap((column) => {
+    const { links, gaps } = lineageIn(column);
     const ours = [...new Set(links.map(({ table, name }) => `${table.name}.${name.toLowerCase()}`))].sort();
     const expected = theirs.get(column.name.toLowerCase())?.toSorted();
     const agrees = gaps.length === 0 && ours.join() === expected?.join();
@@ -76,7 +74,7 @@ function compare(names: Names, answer: Answer, counts: Counts) {
     if (expected && gaps.length === 0) counts['Both answer']++;
     if (agrees) counts.Agree++;
     return expected && !agrees
-      ? [{ model: names.sql.node?.path, column: column.name, ours, gaps, sqlglot: expected }]
+      ? [{ model: lowered.sql.node?.path, column: column.name, ours, gaps, sqlglot: expected }]
       : [];
   });
 }
@@ -106,7 +104,7 @@ export async function survey(oracle: string) {
     if (!existsSync(kept)) writeFileSync(kept, execFileSync(options.python, [oracle], { input, maxBuffer: 2 ** 28 }));
     const answers: Answer[] = JSON.parse(readFileSync(kept, 'utf8'));
     const counts = noCounts();
-    differences.push(...sample.flatMap((names, index) => compare(names, answers[index], counts)));
+    differences.push(...sample.flatMap((lowered, index) => compare(lowered, answers[index], counts)));
     for (const count of COUNTS) totals[count] += counts[count];
     printRow(name, counts);
   }

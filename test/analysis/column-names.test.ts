@@ -1,11 +1,10 @@
 import { describe, expect, test } from 'vitest';
-import { bindingOf } from '../../server/src/analysis/columns/binding';
-import { lineageIn, type Lineage } from '../../server/src/analysis/columns/lineage';
-import { namesOf, namesOfScript } from '../../server/src/analysis/columns/names';
-import { shapeOf } from '../../server/src/analysis/columns/shape';
-import { lineageOf, trailOf } from '../../server/src/analysis/columns/trail';
-import { columnsWrittenBy } from '../../server/src/analysis/columns/writes';
-import { findAll } from '../../server/src/sql/walk';
+import { lineageIn, type Lineage } from '../../server/src/analysis/lineage/links';
+import { writtenInto } from '../../server/src/analysis/lineage/script-lineage';
+import { lineageOf, trailFrom, trailOf } from '../../server/src/analysis/lineage/trail';
+import { tableGraphOf } from '../../server/src/analysis/scripts/table-graph';
+import { loweredOf, loweredScript } from '../../server/src/semantic/lowered';
+import { schemaOf } from '../../server/src/semantic/schema';
 import { nodeOf, scriptOf, workspaceOf } from '../support/workspace';
 
 /** `a` and `b` are seeds, so their columns are known. `s` and `t` are sources, and `s` documents one column. */
@@ -35,7 +34,7 @@ const shown = ({ links, gaps }: Lineage) =>
 
 function output(sql: string, adapter?: string) {
   const node = model(sql, adapter);
-  const { columns, gap } = shapeOf(node);
+  const { columns, gap } = schemaOf(node);
   return [
     ...columns.map(({ name, key }) => `${name}: ${shown(lineageOf(node, key))}`.trim()),
     ...(gap ? ['…'] : []),
@@ -52,6 +51,7 @@ describe('output columns and their lineage', () => {
     ['select id from #a right join #b using (id)', 'id: b.id'],
     ['select id from #a full join #b using (id)', 'id: a.id b.id'],
     ['select x from #a union all select y from #b', 'x: a.x b.y'],
+    ['select to_json(r) as j from #b r', 'j: ~b.id ~b.y'],
     ['select x from #a except select y from #b', 'x: a.x'],
     ['select (select max(y) from #b b where b.id = a.id) as top from #a a', 'top: +b.y'],
     ['select l.v from #a a, lateral (select a.x as v) l', 'v: a.x'],
@@ -105,18 +105,14 @@ describe('what is not known', () => {
 
 describe('a reference', () => {
   function lastReference(sql: string, adapter?: string) {
-    const names = namesOf(model(sql, adapter), 'first');
-    const reference = findAll(names.sql.tree.statements[0], 'column')
-      .sort((a, b) => a.start - b.start)
-      .at(-1)!;
-    const { column } = bindingOf(names, reference);
-    return column.kind === 'unresolved' ? column.cause : shown(lineageIn(names, column));
+    const { references } = loweredOf(model(sql, adapter), 'first');
+    const { column } = references.toSorted((a, b) => a.start - b.start).at(-1)!;
+    return column.kind === 'unresolved' ? column.cause : shown(lineageIn(column));
   }
 
   test.each([
     ['postgres', 'select 1 from #a where nope = 1', 'missing'],
     ['postgres', 'select 1 from #a where ctid = 1', 'unread'],
-    ['postgres', 'select to_json(r) from #b r', '~b.id ~b.y'],
     ['postgres', 'select id as x from #a where x = 1', 'a.x'],
     ['postgres', 'select id as x from #a group by x', 'a.x'],
     ['bigquery', 'select id as x from #a group by x', 'a.id'],
@@ -170,7 +166,15 @@ test.each([
     'v: s.n, k: s.id',
   ],
 ])('a script writes: %s', (sql, expected) => {
-  const names = namesOfScript(scriptOf(workspaceOf({ 'load.sql': sql }), 'load.sql'));
-  const written = columnsWrittenBy(names, names.sql.tree.statements.at(-1)!);
-  expect(written.map((column) => `${column.name}: ${shown(lineageIn(names, column))}`).join(', ')).toBe(expected);
+  const statement = loweredScript(scriptOf(workspaceOf({ 'load.sql': sql }), 'load.sql')).statements.at(-1);
+  const written = (statement.written ?? statement.rows.columns).list;
+  expect(written.map((column) => `${column.name}: ${shown(lineageIn(column))}`).join(', ')).toBe(expected);
+});
+
+test('a trail goes by the name that a statement reads, where a script also writes it with its default schema', () => {
+  const workspace = workspaceOf({
+    'load.sql':
+      'create table dbo.mid (k int); insert into mid (k) select id from s; insert into d (k) select k from mid',
+  });
+  expect(shown(trailFrom(writtenInto(tableGraphOf(workspace).tables.get('table.d'), 'k')))).toBe('s.id');
 });

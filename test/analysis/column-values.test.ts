@@ -1,12 +1,11 @@
 import { describe, expect, test } from 'vitest';
-import { factsOfColumn } from '../../server/src/analysis/columns/facts';
-import { namesOf } from '../../server/src/analysis/columns/names';
-import { readersOf } from '../../server/src/analysis/columns/readers';
-import { shapeOf } from '../../server/src/analysis/columns/shape';
-import { trailOf } from '../../server/src/analysis/columns/trail';
-import { coarseType } from '../../server/src/analysis/columns/types';
+import { readersOf } from '../../server/src/analysis/lineage/readers';
+import { trailOf } from '../../server/src/analysis/lineage/trail';
 import { compiled } from '../../server/src/compile/compiled';
 import { childrenOf } from '../../server/src/compile/graph';
+import { loweredOf } from '../../server/src/semantic/lowered';
+import { columnOfNode, schemaOf } from '../../server/src/semantic/schema';
+import { writtenType } from '../../server/src/semantic/types/written-type';
 import { change, nodeOf, workspaceOf } from '../support/workspace';
 
 const SOURCES = `
@@ -50,10 +49,10 @@ describe('type and nullability', () => {
     ['select * from (select nullif(id, 0) as v from #s) q where v is not null', 'integer never'],
     ['select * from (select nullif(id, 0) as v from #s) q where f(v)', 'integer unknown'],
     ['select case when n is null then 0 else n end as v from (select nullif(id, 0) as n from #s) q', 'integer unknown'],
-    ['select id as v from #s union all select null where 1 = 0', '? unknown'],
+    ['select id as v from #s union all select null where 1 = 0', 'integer unknown'],
   ])('%s', (sql, expected) => {
-    const { type = '?', nullability } = factsOfColumn(model(sql), 'v');
-    expect(`${type} ${nullability}`).toBe(expected);
+    const { type, nullability } = columnOfNode(model(sql), 'v');
+    expect(`${type?.family ?? '?'} ${nullability.kind}`).toBe(expected);
   });
 });
 
@@ -61,10 +60,10 @@ test.each([
   ['[nvarchar]', 'text'],
   ['int[]', 'array'],
   ['LowCardinality(Nullable(String))', 'text'],
-  ['NUMBER(38, 0)', 'integer'],
+  ['NUMBER(38, 0)', 'decimal'],
   ['timestamp(3) with time zone', 'timestamp'],
-  ['interval', undefined],
-])('the type %s is %s', (written, expected) => expect(coarseType(written)).toBe(expected));
+  ['interval', 'interval'],
+])('the type %s is %s', (written, expected) => expect(writtenType(written).family).toBe(expected));
 
 describe('long chains', () => {
   test('3,000 CTEs that each double the last', () => {
@@ -76,13 +75,13 @@ describe('long chains', () => {
     const chain = (list: string[]) =>
       model(`with c0 as (select * from #s), ${list.join()} select id, other from c3000`);
     const doubled = chain(ctes.map((cte) => cte.replace(', *', ', other')));
-    expect(factsOfColumn(doubled, 'id')).toMatchObject({ type: 'integer', nullability: 'never' });
+    expect(columnOfNode(doubled, 'id')).toMatchObject({ type: { family: 'integer' }, nullability: { kind: 'never' } });
     expect(trailOf(chain(starred), 'other').links).toMatchObject([{ name: 'other', how: 'copy', certain: true }]);
   });
 
   test('stars that double the columns 40 times are refused', () => {
     const ctes = Array.from({ length: 40 }, (_, index) => `c${index + 1} as (select * from c${index} x, c${index} y)`);
-    const { gap } = shapeOf(model(`with c0 as (select 1 as id), ${ctes.join()} select * from c40`));
+    const { gap } = schemaOf(model(`with c0 as (select 1 as id), ${ctes.join()} select * from c40`));
     expect(gap?.reason).toBe('A star gives over 50000 columns.');
   });
 
@@ -93,7 +92,7 @@ describe('long chains', () => {
     ]);
     const workspace = workspaceOf({ 'models/m0.sql': 'select 1 as id', ...Object.fromEntries(models) });
     const last = nodeOf(workspace, 'm2000');
-    expect(factsOfColumn(last, 'id').type).toBe('integer');
+    expect(columnOfNode(last, 'id').type.family).toBe('integer');
     expect(trailOf(last, 'id').links.map(({ table }) => table.node?.name)).toEqual(['m0']);
   });
 
@@ -106,7 +105,7 @@ describe('long chains', () => {
       'models/b.sql': "select *, 1 as y from {{ ref('a') }}",
       'models/c.sql': "select x from {{ ref('a') }}",
     });
-    const complete = Object.fromEntries(order.map((name) => [name, !shapeOf(nodeOf(workspace, name)).gap]));
+    const complete = Object.fromEntries(order.map((name) => [name, !schemaOf(nodeOf(workspace, name)).gap]));
     expect(complete).toEqual({ a: false, b: false, c: true });
     expect(trailOf(nodeOf(workspace, 'c'), 'x').gaps).toEqual(['a depends on itself.']);
   });
@@ -115,11 +114,23 @@ describe('long chains', () => {
 test('an edit reaches a child only when it changes the columns', () => {
   const workspace = workspaceOf({ 'models/a.sql': 'select 1 as id', 'models/b.sql': "select * from {{ ref('a') }}" });
   const child = nodeOf(workspace, 'b');
-  const before = namesOf(child, 'first');
+  const before = loweredOf(child, 'first');
   change(workspace, { 'models/a.sql': 'select 2 as id where true' });
-  expect(namesOf(child, 'first')).toBe(before);
+  expect(loweredOf(child, 'first')).toBe(before);
   change(workspace, { 'models/a.sql': 'select 2 as key' });
-  expect(shapeOf(child).columns.map(({ name }) => name)).toEqual(['key']);
+  expect(schemaOf(child).columns.map(({ name }) => name)).toEqual(['key']);
+});
+
+test('what is declared of a column behind a star reaches the models downstream', () => {
+  const workspace = workspaceOf({
+    'models/a.yml': 'models: [{name: a, columns: [{name: id, data_type: bigint, tests: [not_null]}]}]',
+    'models/a.sql': 'select * from elsewhere',
+    'models/b.sql': "select * from {{ ref('a') }}",
+    'models/c.sql': "select id from {{ ref('b') }}",
+  });
+  const known = { type: { name: 'bigint' }, nullability: { kind: 'never' } };
+  for (const name of ['a', 'b', 'c']) expect(columnOfNode(nodeOf(workspace, name), 'id')).toMatchObject(known);
+  expect(schemaOf(nodeOf(workspace, 'b')).columns).toEqual([]);
 });
 
 test('readers are the children that select a column, pass it on or filter by it', () => {

@@ -1,5 +1,5 @@
 import { describe, expect, test } from 'vitest';
-import { shapeOf } from '../../server/src/analysis/columns/shape';
+import { schemaOf } from '../../server/src/semantic/schema';
 import { nodeOf } from '../support/workspace';
 import { COLUMNS, COLUMNS_OF } from './fixtures/columns';
 import { CONTEXT, CONTEXT_ENV } from './fixtures/context';
@@ -25,7 +25,7 @@ describe.each(['postgres', 'duckdb'] as const)('on %s, each relation has the col
 
     for (const { unique_id: id, relation_name: relation } of built) {
       const stored = (await project.query(`select * from ${relation} limit 0`)).columns;
-      const { columns, gap } = shapeOf(nodeOf(workspace, id));
+      const { columns, gap } = schemaOf(nodeOf(workspace, id));
       // DuckDB keeps a name's case as written, and Postgres folds it.
       const ours = columns.map(({ name, key }) => (adapter === 'duckdb' ? name : key));
       expect.soft({ id, columns: ours, gap }).toEqual({ id, columns: stored, gap: undefined });

@@ -1,11 +1,10 @@
 // Each cell holds its own table and column, so what a query returns shows what the engine bound each name to.
 import { describe, expect, test } from 'vitest';
-import { lineageIn } from '../../server/src/analysis/columns/lineage';
-import { namesOfScript } from '../../server/src/analysis/columns/names';
-import { outputOf } from '../../server/src/analysis/columns/results';
-import { writtenInto } from '../../server/src/analysis/columns/script-lineage';
-import { trailFrom } from '../../server/src/analysis/columns/trail';
+import { lineageIn } from '../../server/src/analysis/lineage/links';
+import { writtenInto } from '../../server/src/analysis/lineage/script-lineage';
+import { trailFrom } from '../../server/src/analysis/lineage/trail';
 import { tableGraphOf } from '../../server/src/analysis/scripts/table-graph';
+import { loweredScript } from '../../server/src/semantic/lowered';
 import { scriptOf, workspaceOf } from '../support/workspace';
 import { clickhouse } from './clickhouse';
 import { duckdb } from './duckdb';
@@ -80,11 +79,11 @@ describe.each(CASES.map(([engine, ...rest]) => [engine.dialect, engine, ...rest]
       await database.run(`insert into b values ('b.id', 'b.y')`);
 
       for (const query of queries) {
-        const names = namesOfScript(
+        const lowered = loweredScript(
           scriptOf(workspaceOf({ 'q.sql': tables + query }, { settings: { dialect } }), 'q.sql'),
         );
-        const ours = outputOf(names).list.map((column) =>
-          lineageIn(names, column)
+        const ours = lowered.query.columns.list.map((column) =>
+          lineageIn(column)
             .links.map(({ table, name }) => `${table.name}.${name}`)
             .join(),
         );
@@ -102,8 +101,8 @@ test('a bare name in a subquery is the outer column where the inner table lacks 
   await database.run("alter table b add x text default 'b.x'");
   const [[withIt]] = await database.rows(query);
 
-  const names = namesOfScript(scriptOf(workspaceOf({ 'q.sql': query }), 'q.sql'));
-  const { links } = lineageIn(names, outputOf(names).list[0]);
+  const lowered = loweredScript(scriptOf(workspaceOf({ 'q.sql': query }), 'q.sql'));
+  const { links } = lineageIn(lowered.query.columns.list[0]);
   expect(links.map(({ table, name, certain }) => [`${table.name}.${name}`, certain])).toEqual([
     [withIt, false],
     [without, false],

@@ -80,6 +80,14 @@ describe('hover', () => {
     ['models/totals.sql', 'from pa‸id', 'Columns: `id`, `amount`'],
   ] as const)('in %s on %s', (name, phrase, expected) => expect(hover(marked(name, phrase))).toContain(expected));
 
+  test.each([
+    ['select sum(cast(id as int)) as t‸otal from t', 'total · `bigint`'],
+    ['with c as (select 1.5 * count(*) as n from t) select c.‸n from c', 'n · `numeric` · never NULL'],
+    ['select round(amount) + 1 as t‸otal from t', 'total'],
+  ])('shows a type only where it is exact: %s', (sql, heading) => {
+    expect(hover({ 'models/m.sql': sql }).split('\n')[0]).toBe(heading);
+  });
+
   test('says where a trail is incomplete', () => {
     expect(hover({ 'models/m.sql': 'select k‸ey from one, other' })).toContain(
       'perhaps copy of one.key, other.key\n\nThe trail is incomplete. More than one table may hold key.',
@@ -176,4 +184,10 @@ describe('references', () => {
       PROJECT['models/totals.sql'].indexOf('paid p'),
     ]);
   });
+});
+
+test('completion shows a column’s exact type, where it has one', () => {
+  const sql = 'with c as (select count(*) as n, max(x) as top from t) select c.‸ from c';
+  const completions = sqlCompletionsAt(...at({ 'models/m.sql': sql }));
+  expect(completions.map(({ label, detail }) => `${label}: ${detail}`)).toEqual(['n: bigint · c', 'top: c']);
 });

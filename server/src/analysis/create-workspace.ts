@@ -3,8 +3,7 @@ import { catalogColumnsOf } from '../project/catalog';
 import type { Node } from '../project/handles';
 import { emptyWorkspace, type RelationColumn, type Workspace, type WorkspaceOptions } from '../project/workspace';
 import { query } from '../base/query';
-import { factsOfColumn } from './columns/facts';
-import { shapeOf } from './columns/shape';
+import { schemaOf } from '../semantic/schema';
 import { dialectOfProject } from '../semantic/sql';
 
 /** A workspace with no files yet, whose macros can ask for the columns of a relation. */
@@ -13,13 +12,10 @@ export const createWorkspace = (options: WorkspaceOptions): Workspace => emptyWo
 const relationColumnsOf = query(
   (node: Node): readonly RelationColumn[] | undefined => {
     if (isOnCycle(node)) return undefined;
-    const { columns, gap } = shapeOf(node);
+    const { columns, gap } = schemaOf(node);
     if (gap || columns.some(({ name }) => name === '')) return catalogColumnsOf(node);
     const keepsCase = dialectOfProject(node.project).syntax.nameCase === 'ignored';
-    return columns.map(({ name, key }) => ({
-      name: keepsCase ? name : key,
-      dataType: factsOfColumn(node, key).dataType,
-    }));
+    return columns.map(({ name, key, type }) => ({ name: keepsCase ? name : key, dataType: type?.name }));
   },
   (a, b) =>
     a?.length === b?.length &&

@@ -9,6 +9,8 @@ interface TimeTraits {
   /** Cutting any time down to a week or more gives a date. */
   readonly longPeriodsAreDates?: boolean;
   readonly weeksStartOnSunday?: boolean;
+  /** `date_sub(unit, from, to)` counts the whole units between two times, and moves none. */
+  readonly dateSubMeasures?: boolean;
   /** The spellings of `date_diff` that count whole units, and not the boundaries that are crossed. */
   readonly countsWholeUnitsIn?: readonly string[];
   /** `AT TIME ZONE` makes a local time of one with a zone, and the reverse. */
@@ -21,7 +23,7 @@ const TRAITS: Partial<Record<DialectName, TimeTraits>> = {
   snowflake: KEEPS_DATES,
   postgres: { zonesFlip: true },
   redshift: { zonesFlip: true },
-  duckdb: { zonesFlip: true },
+  duckdb: { zonesFlip: true, dateSubMeasures: true },
   trino: { ...KEEPS_DATES, countsWholeUnitsIn: ['date_diff'] },
   athena: { ...KEEPS_DATES, countsWholeUnitsIn: ['date_diff'] },
   mysql: { ...KEEPS_DATES, countsWholeUnitsIn: ['timestampdiff'] },

@@ -1,11 +1,11 @@
 import type { Sql } from '../semantic/sql';
 import type { Location, Span } from '../base/source-file';
 import type { Workspace } from '../project/workspace';
-import { namesInFile } from './columns/sql-in-file';
+import { loweredInFile } from './columns/sql-in-file';
 
 /** One run of each node or script in a file: the one that as a rule has the most of its text. */
 export const sqlIn = (workspace: Workspace, path: string): Sql[] =>
-  namesInFile(workspace, path)
+  loweredInFile(workspace, path)
     .map(({ sql }) => sql)
     .filter(({ node }, index, all) => all[index - 1]?.node !== node || index === 0);
 

@@ -1,5 +1,5 @@
 // How a node is named and described wherever the editor shows it.
-import type { Vertex } from '../analysis/graph/vertex';
+import type { Vertex } from '../analysis/lineage/vertex';
 import { patternOfNode } from '../analysis/patterns/of-node';
 import { isTable } from '../analysis/scripts/table-graph';
 import { locate, type Location } from '../base/source-file';

@@ -4,7 +4,7 @@ import { isMapping } from '../compile/data';
 import { hasContract } from '../compile/plan/config-values';
 import type { Dialect } from '../dialects/dialect';
 import { catalogColumnsOf } from '../project/catalog';
-import { declarationOf } from '../project/declaration';
+import { declarationOf, type DeclaredColumn } from '../project/declaration';
 import type { Node } from '../project/handles';
 import { seedColumnsOf } from '../project/seeds';
 import { field, itemsOf, scalarOf, textOf } from '../project/yaml/tree';
@@ -31,7 +31,11 @@ export function columnNamed<Named extends { readonly name: string }>(
   return columns.find(({ name }) => name === bare) ?? columns.find(({ name }) => name.toLowerCase() === lower);
 }
 
-function untyped(node: Node, name: string, quoted: boolean): SchemaColumn {
+/** What the node's properties say of a column. */
+export const declaredColumn = (node: Node, name: string): DeclaredColumn | undefined =>
+  columnNamed(declarationOf(node).columns, name);
+
+export function untypedColumn(node: Node, name: string, quoted: boolean): SchemaColumn {
   return {
     name,
     key: nameKey({ name, quoted }, dialectOfProject(node.project)),
@@ -43,7 +47,7 @@ function untyped(node: Node, name: string, quoted: boolean): SchemaColumn {
 /** A name as a config writes it, perhaps in quotes. */
 export function writtenName(node: Node, written: string): SchemaColumn {
   const name = unquoted(written.trim());
-  return untyped(node, name, name !== written.trim());
+  return untypedColumn(node, name, name !== written.trim());
 }
 
 const SNAPSHOT_COLUMNS: readonly (readonly [string, SqlType])[] = [
@@ -61,7 +65,7 @@ export function snapshotColumnsOf(node: Node): SchemaColumn[] {
   const marksDeleted = config.get('hard_deletes') === 'new_record' ? [['dbt_is_deleted', TEXT] as const] : [];
   return [...SNAPSHOT_COLUMNS, ...marksDeleted].map(([name, type]) => {
     const rename = isMapping(renames) ? renames.get(name) : undefined;
-    return { ...untyped(node, typeof rename === 'string' ? rename : name, false), type };
+    return { ...untypedColumn(node, typeof rename === 'string' ? rename : name, false), type };
   });
 }
 
@@ -74,7 +78,7 @@ export function declaredSchemaOf(node: Node): Schema {
     return {
       columns: withDeclarations(
         node,
-        header.map(({ name }) => untyped(node, name, quoted === true)),
+        header.map(({ name }) => untypedColumn(node, name, quoted === true)),
       ),
       gap: undefined,
     };
@@ -84,14 +88,14 @@ export function declaredSchemaOf(node: Node): Schema {
     return {
       columns: withDeclarations(
         node,
-        catalog.map(({ name }) => untyped(node, name, true)),
+        catalog.map(({ name }) => untypedColumn(node, name, true)),
       ),
       gap: undefined,
     };
   // Properties document some columns, and never promise that there are no others. `a.b` is a field of a struct.
   const documented = declarationOf(node)
     .columns.filter(({ name }) => !name.includes('.'))
-    .map(({ name, properties }) => untyped(node, name, scalarOf(field(properties, 'quote')) === true));
+    .map(({ name, properties }) => untypedColumn(node, name, scalarOf(field(properties, 'quote')) === true));
   return {
     columns: withDeclarations(node, documented),
     gap: { reason: `Only the warehouse knows all the columns of ${node.name}.`, after: 0 },

@@ -180,6 +180,8 @@ export interface OpaqueExpr extends Value {
   readonly kind: 'opaque';
   /** It stands for something that the files do not tell. Otherwise it is SQL that we could not read. */
   readonly isPlaceholder: boolean;
+  /** Sentences for the user on what a placeholder stands for, and what would settle it. */
+  readonly cause?: string | undefined;
   readonly text: string;
 }
 

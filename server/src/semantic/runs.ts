@@ -4,8 +4,14 @@ import { once } from '../base/query';
 import type { Location, Span } from '../base/source-file';
 import type { MacroCall, Segment, SourceMap } from '../base/source-map';
 import { compiledAlone } from '../compile/compiled';
+import { materializationOf } from '../compile/config';
 import type { Run } from '../compile/run-pass';
+import type { Node } from '../project/handles';
 import type { Sql } from './sql';
+
+/** The runs whose SQL can differ. */
+export const runsOf = (node: Node): readonly ('first' | 'incremental')[] =>
+  materializationOf(node) === 'incremental' ? ['first', 'incremental'] : ['first'];
 
 const segmentsByText = once((map: SourceMap) => grouped(map.segments, ({ piece }) => piece.text));
 

@@ -1,17 +1,19 @@
 // The columns of a table, and no more. A model's readers depend on this, and not on its SQL.
 import { isDeepStrictEqual } from 'node:util';
+import { distinctBy } from '../base/distinct';
 import { query } from '../base/query';
 import { touches } from '../base/source-file';
 import { isOnCycle } from '../compile/graph';
+import { declarationOf } from '../project/declaration';
 import type { Node } from '../project/handles';
 import { nameKey } from '../sql/names';
-import type { WrittenName } from './column';
+import type { Column, WrittenName } from './column';
 import type { Gap } from './columns';
-import { declaredSchemaOf, snapshotColumnsOf, withDeclarations } from './declared-columns';
+import { columnNamed, declaredSchemaOf, snapshotColumnsOf, untypedColumn, withDeclarations } from './declared-columns';
 import { assumedColumnOffsets } from './lower/assumptions';
 import type { Lowered } from './lower/lower';
 import { UNREAD } from './lower/lowering';
-import { loweredOf } from './lowered';
+import { catalogFor, loweredOf } from './lowered';
 import { MAYBE_NULL, NEVER_NULL, type Nullability, type Typed } from './nullability';
 import type { Relation } from './relation';
 import { tableFactsOf } from './scripts/table-facts';
@@ -26,6 +28,8 @@ export interface Schema {
   readonly columns: readonly SchemaColumn[];
   /** Absent when the columns are complete. */
   readonly gap: Pick<Gap, 'reason' | 'after'> | undefined;
+  /** What is declared of columns that the gap may hide, here or in the parents that a star passes on. */
+  readonly unlisted?: readonly SchemaColumn[];
 }
 
 /** Only a table that the same script creates has spans. */
@@ -36,14 +40,39 @@ export const schemaOf: (node: Node) => Schema = query((node: Node): Schema => {
   if (!hasSql(node)) return declaredSchemaOf(node);
   if (isOnCycle(node)) return { columns: [], gap: { reason: `${node.name} depends on itself.`, after: 0 } };
   const lowered = loweredOf(node, 'first');
-  const selected = (lowered.query?.columns.list ?? []).map(({ name, key, type, nullability }) => ({
-    name,
-    key,
-    type,
-    nullability: withoutPlace(nullability),
-  }));
-  return { columns: withDeclarations(node, [...selected, ...snapshotColumnsOf(node)]), gap: gapOf(node, lowered) };
+  const selected = (lowered.query?.columns.list ?? []).map(schemaColumnOf);
+  const columns = withDeclarations(node, [...selected, ...snapshotColumnsOf(node)]);
+  return { columns, gap: gapOf(node, lowered), unlisted: unlistedColumnsOf(node, lowered) };
 }, isDeepStrictEqual);
+
+const schemaColumnOf = ({ name, key, type, nullability }: Column): SchemaColumn => ({
+  name,
+  key,
+  type,
+  nullability: withoutPlace(nullability),
+});
+
+function unlistedColumnsOf(node: Node, { sql, sources, query: result }: Lowered): readonly SchemaColumn[] {
+  if (!result?.columns.gap) return [];
+  const catalog = catalogFor(sql, { knowsThis: false });
+  const inParents = sources.flatMap((source) =>
+    source.kind === 'scan' ? (catalog(source.table)?.unlisted ?? []) : [],
+  );
+  const documented = declarationOf(node).columns.map(({ name }) => untypedColumn(node, name, false));
+  const supposed = distinctBy([...documented, ...inParents], ({ key }) => key)
+    .filter(({ key }) => !result.columns.listed(key))
+    .flatMap((name) => result.columns.find(name) ?? []);
+  const declared = withDeclarations(node, supposed.map(schemaColumnOf));
+  return declared.filter(({ type, nullability }) => type !== undefined || nullability.kind !== 'unknown');
+}
+
+/** By a name written outside SQL. Where the columns are not all known, any plain name is taken on trust. */
+export function columnOfNode(node: Node, written: string): SchemaColumn | undefined {
+  const { columns, gap, unlisted = [] } = schemaOf(node);
+  const listed = columnNamed(columns, written) ?? columnNamed(unlisted, written);
+  if (listed || !gap || !/^[\p{L}\p{N}_$]+$/u.test(written)) return listed;
+  return untypedColumn(node, written, false);
+}
 
 const withoutPlace = (nullability: Nullability): Nullability =>
   nullability.kind === 'sometimes' ? { kind: 'sometimes', because: nullability.because } : nullability;

@@ -5,6 +5,7 @@ import type { WrittenName } from './column';
 import type { Columns } from './columns';
 import type { Expr } from './expr';
 import type { Query, Relation, Scan, Source } from './relation';
+import type { Schema } from './schema';
 import type { Table } from './table';
 import type { SqlType } from './types/type';
 
@@ -146,6 +147,8 @@ export interface Create
   readonly rows: Query | undefined;
   /** The query's columns, under the names that the table gives them. */
   readonly written: Columns;
+  /** The columns that it declares, selects or copies. Absent for an index. */
+  readonly schema: Schema | undefined;
 }
 
 export interface ColumnDefinition

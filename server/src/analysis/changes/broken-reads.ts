@@ -9,8 +9,8 @@ import { itemsOf, textOf } from '../../project/yaml/tree';
 import type { ColumnName } from '../../semantic/column';
 import { columnNamed } from '../../semantic/declared-columns';
 import { loweredOf } from '../../semantic/lowered';
+import { runsOf } from '../../semantic/runs';
 import { hasSql, sqlOf } from '../../semantic/sql';
-import { runsOf } from '../columns/trail';
 import { columnChangeOf } from './column-change';
 import { twinOf } from './twins';
 

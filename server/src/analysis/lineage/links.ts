@@ -1,7 +1,7 @@
 // From a value to the columns of tables that it is made of, within one piece of SQL.
 import type { ColumnName } from '../../semantic/column';
 import { isColumn, partsOf, type Value } from '../../semantic/follow';
-import { tableId, type Table } from '../../semantic/table';
+import { tableId, type Table, type TableIdentity } from '../../semantic/table';
 
 /** A cast or any other function makes a `derived` value. */
 export type Derivation = 'copy' | 'derived' | 'aggregate';
@@ -26,7 +26,7 @@ export interface Lineage {
   readonly gaps: readonly string[];
 }
 
-export const linkId = (link: Pick<Link, 'table' | 'key'>): string => `${tableId(link.table)}\n${link.key}`;
+export const linkId = (link: { table: TableIdentity; key: string }): string => `${tableId(link.table)}\n${link.key}`;
 
 type Route = Pick<Link, 'how' | 'certain'>;
 
@@ -50,7 +50,7 @@ function derivationOf(value: Value): Derivation {
 
 function gapIn(value: Value): string | undefined {
   if (value.kind === 'unresolved') return value.reason;
-  if (value.kind === 'opaque') return 'Part of the expression is unknown, or could not be read.';
+  if (value.kind === 'opaque') return value.cause ?? 'Part of the expression could not be read.';
   if (value.kind === 'parameter' && value.isVariable) return `${value.name} is a variable.`;
   const gap =
     value.kind === 'row' ? value.columns.gap : value.kind === 'subquery' ? value.query.columns.gap : undefined;

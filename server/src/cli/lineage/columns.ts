@@ -1,4 +1,3 @@
-import { columnNamed, shapeOf } from '../../analysis/columns/shape';
 import {
   columnsOf,
   idOf,
@@ -8,17 +7,19 @@ import {
   vertexOf,
   type Place,
   type Step,
-} from '../../analysis/graph/column-steps';
-import type { Vertex } from '../../analysis/graph/vertex';
+} from '../../analysis/lineage/column-steps';
+import type { Vertex } from '../../analysis/lineage/vertex';
 import { isTable } from '../../analysis/scripts/table-graph';
 import { nameOf } from '../../ide/node-facts';
 import { suggestion } from '../../project/spelling';
+import { columnNamed } from '../../semantic/declared-columns';
+import { schemaOf } from '../../semantic/schema';
 import { UsageError } from '../usage-error';
 import type { Drawing, DrawnEdge, DrawnNode } from './drawing';
 
 function startsIn(selected: readonly Vertex[], name: string): Place[] {
   const isOpen = (vertex: Vertex): boolean =>
-    isTable(vertex) ? vertex.parents.size === 0 : shapeOf(vertex).gap !== undefined;
+    isTable(vertex) ? vertex.parents.size === 0 : schemaOf(vertex).gap !== undefined;
   const owners = selected.filter(
     (vertex) => columnNamed(columnsOf(vertex), name) ?? (selected.length === 1 && isOpen(vertex)),
   );

@@ -1,5 +1,5 @@
 // dbt's nodes and the tables of scripts, as one graph to select from.
-import { neighboursOf, type Vertex } from '../../analysis/graph/vertex';
+import { neighboursOf, type Vertex } from '../../analysis/lineage/vertex';
 import { tableGraphOf } from '../../analysis/scripts/table-graph';
 import { isEnabled } from '../../compile/config';
 import { tableMatcherFor } from '../../compile/selection/methods';

@@ -1,4 +1,4 @@
-import type { Vertex } from '../../analysis/graph/vertex';
+import type { Vertex } from '../../analysis/lineage/vertex';
 import { isTable } from '../../analysis/scripts/table-graph';
 import { materializationOf } from '../../compile/config';
 import { parsed } from '../../compile/parsed';

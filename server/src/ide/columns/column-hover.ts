@@ -1,14 +1,14 @@
-import { bindingOf, columnOrRivals } from '../../analysis/columns/binding';
-import type { Column, ColumnName } from '../../analysis/columns/column';
-import { outputColumn, type Output } from '../../analysis/columns/column-query';
-import type { Facts } from '../../analysis/columns/fact-values';
-import { factsIn, factsOfColumn } from '../../analysis/columns/facts';
-import { lineageIn, type Lineage, type Link } from '../../analysis/columns/lineage';
-import type { Names } from '../../analysis/columns/names';
-import { readersOf } from '../../analysis/columns/readers';
-import { outputOf } from '../../analysis/columns/results';
-import { declaredColumn } from '../../analysis/columns/shape';
-import { lineageOf, trailFrom } from '../../analysis/columns/trail';
+import { lineageIn, type Lineage, type Link } from '../../analysis/lineage/links';
+import { readersOf } from '../../analysis/lineage/readers';
+import { lineageOf, trailFrom } from '../../analysis/lineage/trail';
+import { reachable } from '../../base/reachable';
+import type { Column, ColumnName } from '../../semantic/column';
+import { outputColumn, type OutputColumn } from '../../semantic/column-query';
+import { declaredColumn } from '../../semantic/declared-columns';
+import { copiedFrom, isColumn, type Value } from '../../semantic/follow';
+import type { Lowered } from '../../semantic/lower/lower';
+import type { Typed } from '../../semantic/nullability';
+import { columnOfNode } from '../../semantic/schema';
 import { hasSql } from '../../semantic/sql';
 import { grouped } from '../../base/grouped';
 import type { Node } from '../../project/handles';
@@ -23,16 +23,16 @@ const MOST_LINES = 12;
 /** Each child has to be compiled, and a hover must not wait for hundreds. */
 const MOST_CHILDREN = 40;
 
-export function columnHover({ names, column, item, reference }: Extract<SqlSubject, { kind: 'column' }>): Markdown {
+export function columnHover({ lowered, column, item, reference }: Extract<SqlSubject, { kind: 'column' }>): Markdown {
   if (column.kind === 'unresolved' && column.candidates.length === 0) return md`${column.reason}`;
-  const lineage = lineageIn(names, column);
-  const own = ownColumn(names, item ?? column);
+  const lineage = lineageIn(reference ?? column);
+  const own = ownColumn(lowered, item ?? column);
   const [only, other] = lineage.links;
   const copied =
     only?.table.node && !other && only.how === 'copy' && only.certain ? { ...only, node: only.table.node } : undefined;
   return paragraphs(
-    heading(column.name, own ? factsOfColumn(own.node, own.key) : factsIn(names, reference ?? column)),
-    expressionOf({ names, column }),
+    heading(column.name, (own && columnOfNode(own.node, own.name)) ?? reference ?? column),
+    expressionOf({ lowered, column }),
     (own && documentation(own)) ?? (copied && documentation(copied, true)),
     trail(lineage),
     readers(own ?? copied),
@@ -43,7 +43,7 @@ export function namedColumnHover(column: NamedColumn): Markdown {
   const { node, name, key } = column;
   const output = outputColumn(node, key);
   return paragraphs(
-    heading(name, factsOfColumn(node, key)),
+    heading(name, column),
     output && expressionOf(output),
     documentation(column),
     trail(lineageOf(node, key)),
@@ -53,61 +53,45 @@ export function namedColumnHover(column: NamedColumn): Markdown {
 
 type NodeColumn = ColumnName & { readonly node: Node };
 
-/** What a column is an unchanged copy of. */
-function originalsOf(names: Names, column: Column): readonly Column[] {
-  if (column.kind === 'passed') return [column.column];
-  if (column.kind === 'merged') return column.columns;
-  if (column.kind !== 'selected' || column.expression.kind !== 'column') return [];
-  const binding = bindingOf(names, column.expression);
-  return binding.part === column.expression.parts.length - 1 ? [columnOrRivals(binding)] : [];
-}
-
 /** The column, and all that it is an unchanged copy of in this SQL, the nearest first. */
-function copiesOf(names: Names, start: Column): Set<Column> {
-  const copies = new Set([start]);
-  for (const column of copies) for (const original of originalsOf(names, column)) copies.add(original);
-  return copies;
-}
+const copiesOf = (column: Column): Set<Value> =>
+  reachable<Value>([column], (value) => (value.kind === 'unresolved' ? [] : copiedFrom(value)));
 
 /** The model's own column that this one becomes, under the same name. */
-function ownColumn(names: Names, column: Column): NodeColumn | undefined {
-  const { node } = names.sql;
-  const output = names.find(outputOf(names), column);
-  return node && output && copiesOf(names, output).has(column)
-    ? { node, name: output.name, key: output.key }
-    : undefined;
+function ownColumn(lowered: Lowered, column: Column): NodeColumn | undefined {
+  const { node } = lowered.sql;
+  const output = lowered.query?.columns.find(column);
+  return node && output && copiesOf(output).has(column) ? { node, name: output.name, key: output.key } : undefined;
 }
 
 const NULLS = { 'null literal': 'a NULL is selected', 'case without else': 'a CASE has no ELSE', nullif: 'NULLIF' };
 
-function heading(name: string, { type, dataType, nullability, because }: Facts): Markdown {
-  const shownType = dataType ?? type;
+/** A type is shown only where it is exact. */
+function heading(name: string, { type, nullability }: Typed): Markdown {
   return joined(
     [
       md`**${name || 'column'}**`,
-      shownType && code(shownType),
-      nullability === 'never' && 'never NULL',
-      because && `can be NULL: ${NULLS[because]}`,
+      type?.name && code(type.name),
+      nullability.kind === 'never' && 'never NULL',
+      nullability.kind === 'sometimes' && `can be NULL: ${NULLS[nullability.because]}`,
     ],
     ' · ',
   );
 }
 
 /** The nearest expression that computes the value, here or in a parent that it is copied from. */
-function expressionOf(start: Output): Markdown | undefined {
-  let output: Output | undefined = start;
+function expressionOf(start: OutputColumn): Markdown | undefined {
+  let output: OutputColumn | undefined = start;
   for (let step = 0; output && step < MOST_STEPS; step++) {
-    const { names }: Output = output;
-    const copies: Column[] = [...copiesOf(names, output.column)];
-    const computed = copies.flatMap((each) =>
-      each.kind === 'selected' && originalsOf(names, each).length === 0 ? [each.expression] : [],
-    );
+    const { lowered } = output;
+    const copies: Value[] = [...copiesOf(output.column)];
+    const computed = copies.flatMap((each) => (isColumn(each) || each.kind === 'column' ? [] : each));
     const stored = copies.filter((each) => each.kind === 'stored');
     if (computed.length > 0) {
       const texts = new Set(
-        computed.slice(0, MOST_LINES).map(({ start, end }) => dedented(names.sql.sql.slice(start, end))),
+        computed.slice(0, MOST_LINES).map(({ start, end }) => dedented(lowered.sql.sql.slice(start, end))),
       );
-      const where = step > 0 && names.sql.node && md`Computed in ${displayNameOf(names.sql.node)} as`;
+      const where = step > 0 && lowered.sql.node && md`Computed in ${displayNameOf(lowered.sql.node)} as`;
       const union =
         copies.some(({ kind }) => kind === 'merged') &&
         md`

@@ -1,4 +1,3 @@
-import { columnsOfCte } from '../../analysis/columns/inputs';
 import { md, paragraphs, type Markdown } from '../markdown';
 import type { CursorFeature, Hover } from '../results';
 import { columnHover, namedColumnHover } from './column-hover';
@@ -13,7 +12,7 @@ function describe(subject: Subject): Markdown {
     case 'named column':
       return namedColumnHover(subject);
     case 'cte':
-      return paragraphs(md`**${subject.cte.name.name}** · CTE`, columnList(columnsOfCte(subject.names, subject.cte)));
+      return paragraphs(md`**${subject.cte.name.name}** · CTE`, columnList(subject.cte.columns));
     case 'star':
       return columnList(subject.columns);
     case 'table':

@@ -1,11 +1,11 @@
 // The places outside SQL that name a node's columns: its properties, and config values such as unique_key.
-import { columnOfNode } from '../../analysis/columns/shape';
 import { touches, type Location, type Span } from '../../base/source-file';
 import { settingsOf } from '../../compile/config';
 import { declarationOf } from '../../project/declaration';
 import type { Node } from '../../project/handles';
 import type { Workspace } from '../../project/workspace';
 import { itemsOf, textOf, type Yaml } from '../../project/yaml/tree';
+import { columnOfNode } from '../../semantic/schema';
 import { mentionsIn } from '../mentions/mentions';
 import { sqlNodesIn } from '../node-facts';
 import type { CursorFeature } from '../results';

@@ -1,14 +1,15 @@
 // Completes a node's own columns in config values and in properties files.
-import { shapeOf } from '../../analysis/columns/shape';
 import { declarationOf } from '../../project/declaration';
 import type { Node } from '../../project/handles';
 import { isYaml } from '../../project/paths';
+import { schemaOf } from '../../semantic/schema';
 import type { Completion, CursorFeature } from '../results';
+import { columnDetail } from './completion';
 import { COLUMN_ARGUMENTS, COLUMN_CONFIGS, nodeAround } from './outside-sql';
 
 export const columnCandidatesOf = (node: Node): Omit<Completion, 'span'>[] =>
-  shapeOf(node).columns.flatMap(({ name }) =>
-    name === '' ? [] : [{ label: name, kind: 'column', detail: node.name }],
+  schemaOf(node).columns.flatMap(({ name, type }) =>
+    name === '' ? [] : [{ label: name, kind: 'column', detail: columnDetail(type, node.name) }],
   );
 
 /** The start of a line up to the word that is being typed: its indent, a dash, a key, and the list so far. */

@@ -1,24 +1,25 @@
 // From a file and an offset to compiled SQL, and back.
-import { namesOf, namesOfScript, type Names } from '../../analysis/columns/names';
-import { runsOf } from '../../analysis/columns/trail';
 import type { Location, Span } from '../../base/source-file';
 import type { Node } from '../../project/handles';
 import { scriptAt } from '../../project/scripts';
 import type { Workspace } from '../../project/workspace';
+import type { Lowered } from '../../semantic/lower/lower';
+import { loweredOf, loweredScript } from '../../semantic/lowered';
+import { runsOf } from '../../semantic/runs';
 import { sqlNodesIn } from '../node-facts';
 import type { CursorFeature } from '../results';
 
 /** The incremental run comes first, since it mostly holds all that the first run does. */
-export const namesOfRuns = (node: Node): Names[] =>
-  [...new Set(runsOf(node).map((run) => namesOf(node, run)))].reverse();
+export const loweredRunsOf = (node: Node): Lowered[] =>
+  [...new Set(runsOf(node).map((run) => loweredOf(node, run)))].reverse();
 
-export function namesInFile(workspace: Workspace, path: string): Names[] {
+export function loweredInFile(workspace: Workspace, path: string): Lowered[] {
   const script = scriptAt(workspace, path);
-  return script ? [namesOfScript(script)] : sqlNodesIn(workspace, path).flatMap(namesOfRuns);
+  return script ? [loweredScript(script)] : sqlNodesIn(workspace, path).flatMap(loweredRunsOf);
 }
 
 interface SqlCursor {
-  readonly names: Names;
+  readonly lowered: Lowered;
   /** Into the compiled SQL. */
   readonly offset: number;
 }
@@ -29,11 +30,11 @@ export const sqlCursorAt: CursorFeature<SqlCursor | undefined> = (workspace, pat
   // White space at the end of a template, or before a tag, may have been stripped.
   const lastTyped = text.slice(0, offset).trimEnd().length;
   for (const wanted of [offset, lastTyped]) {
-    for (const names of namesInFile(workspace, path)) {
-      for (const { start, piece } of names.sql.map.segments) {
+    for (const lowered of loweredInFile(workspace, path)) {
+      for (const { start, piece } of lowered.sql.map.segments) {
         const { location, verbatim } = piece;
         if (verbatim && location?.file.path === path && location.start <= wanted && wanted <= location.end) {
-          return { names, offset: start + wanted - location.start };
+          return { lowered, offset: start + wanted - location.start };
         }
       }
     }
@@ -42,4 +43,4 @@ export const sqlCursorAt: CursorFeature<SqlCursor | undefined> = (workspace, pat
 };
 
 /** Where a span of the SQL was written, which may be in a macro. */
-export const writtenAt = (names: Names, span: Span): Location => names.sql.map.originOf(span).location;
+export const writtenAt = (lowered: Lowered, span: Span): Location => lowered.sql.map.originOf(span).location;

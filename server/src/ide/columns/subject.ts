@@ -1,113 +1,97 @@
 // What the name under the cursor stands for.
-import { bindingOf, columnOrRivals, ordinalColumn } from '../../analysis/columns/binding';
-import type { Column, ColumnName, Columns } from '../../analysis/columns/column';
-import { columnsOfTable } from '../../analysis/columns/inputs';
-import { joinedColumns } from '../../analysis/columns/joins';
-import type { Names } from '../../analysis/columns/names';
-import { selected, starResult } from '../../analysis/columns/results';
-import type { Input } from '../../analysis/columns/scopes';
 import { touches, type Span } from '../../base/source-file';
 import type { Node } from '../../project/handles';
-import type { ColumnReference, Cte, Identifier, TableName } from '../../sql/tree';
-import { pathTo, type SqlNode } from '../../sql/walk';
+import type { Column } from '../../semantic/column';
+import type { Columns } from '../../semantic/columns';
+import type { ColumnRef } from '../../semantic/expr';
+import type { Lowered } from '../../semantic/lower/lower';
+import type { Cte, CteName, Source } from '../../semantic/relation';
+import type { SchemaColumn } from '../../semantic/schema';
+import { tableNamed, type Table } from '../../semantic/table';
+import { statementsWithin } from '../../semantic/walk';
+import { pathTo } from '../../sql/walk';
 import type { CursorFeature } from '../results';
 import { namedColumnAt } from './outside-sql';
 import { sqlCursorAt, writtenAt } from './sql-in-file';
 
-export type SqlSubject = { readonly names: Names } & (
+export type SqlSubject = { readonly lowered: Lowered } & (
   | {
       readonly kind: 'column';
       readonly column: Column;
       /** Set where the name is also that of a select item, as in `select o.id`. */
       readonly item?: Column | undefined;
-      readonly reference?: ColumnReference;
+      readonly reference?: ColumnRef;
     }
   | { readonly kind: 'cte'; readonly cte: Cte }
-  | { readonly kind: 'table'; readonly table: TableName }
+  /** It has no columns where the statement reads and writes none, as in a `DROP`. */
+  | { readonly kind: 'table'; readonly table: Table; readonly columns?: Columns }
   | { readonly kind: 'star'; readonly columns: Columns }
 );
 
 /** A column that is named in a config value or in properties. */
-export interface NamedColumn extends ColumnName {
+export interface NamedColumn extends SchemaColumn {
   readonly kind: 'named column';
   readonly node: Node;
 }
 
 export type Subject = SqlSubject | NamedColumn;
 
-export const subjectAt: CursorFeature<{ subject: Subject; span: Span } | undefined> = (workspace, path, offset) => {
+interface Found<Kind = SqlSubject> {
+  readonly subject: Kind;
+  readonly span: Span;
+}
+
+export const subjectAt: CursorFeature<Found<Subject> | undefined> = (workspace, path, offset) => {
   const cursor = sqlCursorAt(workspace, path, offset);
-  const found = cursor && inSql(cursor.names, cursor.offset);
-  const span = found && writtenAt(cursor.names, found[1]);
+  const found = cursor && subjectInSql(cursor.lowered, cursor.offset);
+  const span = found && writtenAt(cursor.lowered, found.span);
   return span?.file.path === path && touches(span, offset) && found
-    ? { subject: found[0], span }
+    ? { subject: found.subject, span }
     : namedColumnAt(workspace, path, offset);
 };
 
-type Found = readonly [subject: SqlSubject, span: Span];
+function subjectInSql(lowered: Lowered, offset: number): Found | undefined {
+  const reference = lowered.references.find((each) => touches(each, offset));
+  if (reference) return inReference(lowered, reference, offset);
+  const column = selectedColumns(lowered).find(({ nameSpan }) => nameSpan && touches(nameSpan, offset));
+  if (column?.nameSpan) return { subject: { kind: 'column', lowered, column }, span: column.nameSpan };
+  const star = lowered.stars.find((each) => touches(each, offset));
+  if (star) return { subject: { kind: 'star', lowered, columns: star.columns }, span: star };
+  const cte = lowered.ctes.find(({ name }) => touches(name, offset));
+  return cte ? { subject: { kind: 'cte', lowered, cte }, span: cte.name } : inTableName(lowered, offset);
+}
 
-function inSql(names: Names, offset: number): Found | undefined {
-  const path = pathTo(names.sql.tree.statements, offset);
-  const node = path.at(-1);
-  const scope = path.flatMap((each) => names.scopes.all.get(each) ?? []).at(-1);
-  const at = (identifiers: readonly (Identifier | undefined)[]): Identifier | undefined =>
-    identifiers.find((identifier) => identifier && touches(identifier, offset));
-  const columnIn = (columns: Columns, name: Identifier | undefined): Found | undefined => {
-    const column = name && names.find(columns, names.nameOf(name));
-    return column && [{ kind: 'column', names, column }, name];
-  };
+const selectedColumns = ({ projects }: Lowered): Column[] => projects.flatMap(({ columns }) => columns.list);
 
-  switch (node?.kind) {
-    case 'column':
-      return inReference(names, node, offset, path.at(-2));
-    case 'item': {
-      const alias = at([node.alias]);
-      return alias && scope && [{ kind: 'column', names, column: selected(names, node, scope) }, alias];
-    }
-    case 'literal': {
-      const select = path.at(-2);
-      const column =
-        select?.kind === 'select' && select.groupBy.includes(node) ? ordinalColumn(names, select, node) : undefined;
-      return column && [{ kind: 'column', names, column }, node];
-    }
-    case 'star':
-      return path.at(-2)?.kind === 'item' && scope
-        ? [{ kind: 'star', names, columns: starResult(names, node, scope) }, node]
-        : undefined;
-    case 'cte':
-      return at([node.name]) && [{ kind: 'cte', names, cte: node }, node.name];
-    case 'table': {
-      const input = scope?.inputs.find(({ source }) => source.relation === node);
-      return input ? inputAt(names, input, node) : [{ kind: 'table', names, table: node }, node];
-    }
-    case 'source':
-      return scope && columnIn(joinedColumns(names, scope), at(node.using));
-    case 'insert':
-      return columnIn(columnsOfTable(names, node.table), at(node.columns));
-    default:
-      return undefined;
+function inReference(lowered: Lowered, reference: ColumnRef, offset: number): Found | undefined {
+  const { column, source, nameSpan, start } = reference;
+  if (offset < nameSpan.start) return source && ofSource(lowered, source, { start, end: nameSpan.start - 1 });
+  const item = selectedColumns(lowered).find(
+    (each) => each.kind === 'computed' && each.expr === reference && each.nameSpan === nameSpan,
+  );
+  return { subject: { kind: 'column', lowered, column, item, reference }, span: nameSpan };
+}
+
+function inTableName(lowered: Lowered, offset: number): Found | undefined {
+  const name = pathTo(lowered.sql.tree.statements, offset).at(-1);
+  if (name?.kind !== 'table') return undefined;
+  const targets = statementsWithin(lowered.statements).flatMap((each) => (each.kind === 'insert' ? each.target : []));
+  const source = [...lowered.sources, ...targets].find((each) => nameSpanOf(each)?.start === name.start);
+  if (source) return ofSource(lowered, source, name);
+  return { subject: { kind: 'table', lowered, table: tableNamed(lowered.sql, name) }, span: name };
+}
+
+function nameSpanOf(source: Source): Span | undefined {
+  if (source.kind === 'scan') return source.nameSpan;
+  return source.kind === 'derived' ? source.cte : undefined;
+}
+
+function ofSource(lowered: Lowered, source: Source, span: Span): Found | undefined {
+  if (source.kind === 'pivot') return ofSource(lowered, source.input, span);
+  if (source.kind === 'scan') {
+    return { subject: { kind: 'table', lowered, table: source.table, columns: source.columns }, span };
   }
-}
-
-function inReference(
-  names: Names,
-  reference: ColumnReference,
-  offset: number,
-  parent: SqlNode | undefined,
-): Found | undefined {
-  const binding = bindingOf(names, reference);
-  const { input, part } = binding;
-  const index = reference.parts.findLastIndex((each) => touches(each, offset));
-  const identifier = reference.parts[index];
-  if (!identifier || index > part) return undefined;
-  if (index < part) return input && inputAt(names, input, identifier);
-  const view = names.scopes.views.get(reference);
-  const isItem = parent?.kind === 'item' && !parent.alias && view?.kind === 'clause' && view.clause === 'select';
-  const item = isItem && part === reference.parts.length - 1 ? selected(names, parent, view.scope) : undefined;
-  return [{ kind: 'column', names, column: columnOrRivals(binding), item, reference }, identifier];
-}
-
-function inputAt(names: Names, { reads }: Input, span: Span): Found | undefined {
-  if (reads.kind === 'cte') return [{ kind: 'cte', names, cte: reads.cte }, span];
-  return reads.kind === 'table' ? [{ kind: 'table', names, table: reads.table }, span] : undefined;
+  const read: CteName | undefined = source.kind === 'derived' ? source.cte?.name : undefined;
+  const cte = lowered.ctes.find(({ name }) => name === read);
+  return cte && { subject: { kind: 'cte', lowered, cte }, span };
 }

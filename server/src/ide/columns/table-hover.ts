@@ -1,10 +1,9 @@
 // A table in a script: who writes it, by which pattern, and who reads it.
-import { columnsOfTable } from '../../analysis/columns/inputs';
-import { vertexOfTable } from '../../analysis/columns/script-lineage';
+import { vertexOfTable } from '../../analysis/lineage/script-lineage';
 import { isTable, type ScriptTable } from '../../analysis/scripts/table-graph';
-import { tableNamed } from '../../semantic/table';
 import type { Script } from '../../project/handles';
 import { fileName } from '../../project/paths';
+import { catalogFor } from '../../semantic/lowered';
 import { firstReadOf, patternsAt, writesOf } from '../graph/places';
 import { nodeHover } from '../hover/node';
 import { firstFew, joined, link, md, paragraphs, type Markdown } from '../markdown';
@@ -12,9 +11,10 @@ import { displayNameOf, nameLocationOf } from '../node-facts';
 import { columnList } from './column-list';
 import type { SqlSubject } from './subject';
 
-export function tableHover({ names, table }: Extract<SqlSubject, { kind: 'table' }>): Markdown {
-  const columns = columnsOfTable(names, table);
-  const vertex = vertexOfTable(tableNamed(names.sql, table));
+export function tableHover({ lowered, table, columns: read }: Extract<SqlSubject, { kind: 'table' }>): Markdown {
+  const declared = catalogFor(lowered.sql)(table);
+  const columns = read ?? { list: declared?.columns ?? [], gap: declared?.gap };
+  const vertex = vertexOfTable(table);
   if (!vertex) return columnList(columns);
   if (!isTable(vertex)) return nodeHover(vertex);
   const sources = [...vertex.children].flatMap((child) => (isTable(child) ? [] : [child]));

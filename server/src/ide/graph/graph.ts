@@ -1,6 +1,5 @@
-import { columnNamed, shapeOf } from '../../analysis/columns/shape';
-import { columnsOf, placeIn } from '../../analysis/graph/column-steps';
-import { neighboursOf, type Side, type Vertex } from '../../analysis/graph/vertex';
+import { columnsOf, placeIn } from '../../analysis/lineage/column-steps';
+import { neighboursOf, type Side, type Vertex } from '../../analysis/lineage/vertex';
 import { isTable } from '../../analysis/scripts/table-graph';
 import { positionAt } from '../../base/line-index';
 import { encloses } from '../../base/source-file';
@@ -8,6 +7,8 @@ import { nameList } from '../../base/word-list';
 import type { Finding } from '../../lint/findings';
 import { scriptAt } from '../../project/scripts';
 import type { Workspace } from '../../project/workspace';
+import { columnNamed } from '../../semantic/declared-columns';
+import { schemaOf } from '../../semantic/schema';
 import { nameOf } from '../node-facts';
 import { uriOf } from '../uri';
 import type { Graph, GraphNode, GraphOptions, GraphOverflow, GraphTarget } from '../views';
@@ -88,7 +89,7 @@ function spread(starts: Vertex[], side: Side, depth: number, trail: LitTrail, dr
 /** A source has columns that no file lists. A trail leads to those too, so one that is asked for is taken on trust. */
 function columnsOffered(focus: Vertex, asked: string | undefined): string[] {
   const listed = columnsOf(focus).filter(({ name }) => name !== '');
-  const mayHaveMore = isTable(focus) || shapeOf(focus).gap !== undefined;
+  const mayHaveMore = isTable(focus) || schemaOf(focus).gap !== undefined;
   const unlisted = asked !== undefined && mayHaveMore && !columnNamed(listed, asked) ? [{ name: asked }] : [];
   return [...listed, ...unlisted].map(({ name }) => name);
 }
@@ -101,7 +102,7 @@ function noteOnTrail({ gaps, outsideOrigins }: LitTrail): string | undefined {
 }
 
 function noteOnColumns(focus: Vertex): string | undefined {
-  const gap = isTable(focus) ? undefined : shapeOf(focus).gap;
+  const gap = isTable(focus) ? undefined : schemaOf(focus).gap;
   return gap && `There may be more columns. ${gap.reason}`;
 }
 

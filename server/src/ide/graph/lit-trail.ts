@@ -1,5 +1,5 @@
-import { idOf, origins, uses, vertexOf, type Place, type Step } from '../../analysis/graph/column-steps';
-import type { Side, Vertex } from '../../analysis/graph/vertex';
+import { idOf, origins, uses, vertexOf, type Place, type Step } from '../../analysis/lineage/column-steps';
+import type { Side, Vertex } from '../../analysis/lineage/vertex';
 
 /** The vertices and edges that one column passes through. */
 export class LitTrail {

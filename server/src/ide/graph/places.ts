@@ -1,6 +1,6 @@
 // Where the graph's vertices lie in files.
-import { vertexOfUse } from '../../analysis/columns/script-lineage';
-import type { Vertex } from '../../analysis/graph/vertex';
+import { vertexOfUse } from '../../analysis/lineage/script-lineage';
+import type { Vertex } from '../../analysis/lineage/vertex';
 import { patternsOfScript } from '../../analysis/patterns/of-script';
 import { fills, type Step } from '../../semantic/scripts/step';
 import { stepsOf } from '../../semantic/scripts/steps';

@@ -1,6 +1,4 @@
 // The code action that turns a table model into an incremental one.
-import { factsOfColumn } from '../../analysis/columns/facts';
-import { columnNamed, shapeOf } from '../../analysis/columns/shape';
 import { conventionsAt } from '../../analysis/conventions';
 import { provedKeyOf, singleSourceOf } from '../../analysis/keys/single-source';
 import type { TextEdit } from '../../base/edit';
@@ -11,7 +9,10 @@ import { idiomsOf } from '../../dialects/idioms/of-dialect';
 import { parseTemplate } from '../../jinja/syntax/parse';
 import type { Arguments } from '../../jinja/syntax/tree';
 import { nodesInFile } from '../../project/nodes';
+import { columnNamed } from '../../semantic/declared-columns';
 import { loadOfNode } from '../../semantic/load';
+import { isNeverNull } from '../../semantic/nullability';
+import { schemaOf } from '../../semantic/schema';
 import type { Action, CursorFeature } from '../results';
 import { tracksEveryChange } from './change-time';
 import { filterEdits } from './incremental-filter';
@@ -56,7 +57,7 @@ export const makeIncrementalActions: CursorFeature<Action[]> = (workspace, path,
   if (!isAtHead || effect !== 'rebuild' || !updates) return [];
 
   const { own, dialect } = loadOfNode(node, 'first');
-  const { columns } = shapeOf(node);
+  const { columns } = schemaOf(node);
   const written = writtenColumns(columns, dialect);
   const time = written.find((name) => tracksEveryChange(node, name));
   const provedKey = configuredKeys.length > 0 ? configuredKeys : own && provedKeyOf(own);
@@ -66,8 +67,8 @@ export const makeIncrementalActions: CursorFeature<Action[]> = (workspace, path,
     provedKey ?? written.filter((name) => source && conventions.suggestsOwnKey(name, source.name)).slice(0, 1);
   const timeColumn = time === undefined ? undefined : columnNamed(columns, time);
   if (key.length === 0 || !time || !timeColumn) return [];
-  const { type, nullability } = factsOfColumn(node, timeColumn.key);
-  const edits = filterEdits(node, file, { time, isDate: type === 'date', mayBeNull: nullability !== 'never' });
+  const isDate = timeColumn.type?.family === 'date';
+  const edits = filterEdits(node, file, { time, isDate, mayBeNull: !isNeverNull(timeColumn) });
   if (!edits) return [];
 
   const isStated = (name: string) =>

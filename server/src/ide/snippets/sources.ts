@@ -1,8 +1,8 @@
 // The tables that a snippet can be filled in from.
-import type { ColumnName } from '../../analysis/columns/column';
-import { columnsOfTable } from '../../analysis/columns/inputs';
-import { namesOfScript, type Names } from '../../analysis/columns/names';
-import { shapeOf } from '../../analysis/columns/shape';
+import { bareColumnName, type ColumnName } from '../../semantic/column';
+import type { Lowered } from '../../semantic/lower/lower';
+import { loweredScript } from '../../semantic/lowered';
+import { schemaOf } from '../../semantic/schema';
 import { dialectOfProject } from '../../semantic/sql';
 import { parentsOf } from '../../compile/graph';
 import type { Dialect } from '../../dialects/dialect';
@@ -12,9 +12,8 @@ import { nodesInFile, nodesOf } from '../../project/nodes';
 import { projectAt } from '../../project/projects';
 import { scriptAt } from '../../project/scripts';
 import type { Workspace } from '../../project/workspace';
+import type * as Syntax from '../../sql/statement-tree';
 import { wordSet } from '../../base/word-set';
-import { nameKey } from '../../sql/names';
-import type { Create } from '../../sql/statement-tree';
 
 /** Every name in it is as SQL must write it. */
 export interface KnownSource {
@@ -50,7 +49,7 @@ export function writtenColumns(columns: readonly ColumnName[], dialect: Dialect)
   if (!columns.every(({ name }) => isHarmless(name))) return [];
   const quote = dialect.syntax.nameQuotes.charAt(0);
   return columns.map(({ name, key }) =>
-    isBareName(name) && nameKey({ name, quoted: false }, dialect) === key
+    isBareName(name) && bareColumnName(name, dialect).key === key
       ? name
       : quote + (dialect.syntax.nameCase === 'ignored' ? name : key) + quote,
   );
@@ -64,7 +63,7 @@ export const choiceOfNode = (node: Node): SourceChoice => ({
   name: node.sourceName === undefined ? node.name : `${node.sourceName}.${node.name}`,
   read() {
     // Where there is a gap, the known columns are still real ones, and a better start than examples.
-    const columns = writtenColumns(shapeOf(node).columns, dialectOfProject(node.project));
+    const columns = writtenColumns(schemaOf(node).columns, dialectOfProject(node.project));
     const unique = uniqueColumnOf(node)?.toLowerCase();
     return {
       schema: node.sourceName,
@@ -75,15 +74,14 @@ export const choiceOfNode = (node: Node): SourceChoice => ({
   },
 });
 
-function choiceOfCreate(names: Names, create: Create): SourceChoice {
-  const { sql, dialect } = names.sql;
-  const parts = create.table.parts.map(({ start, end }) => sql.slice(start, end));
+function choiceOfCreate({ sql, statementFor }: Lowered, written: Syntax.Create): SourceChoice {
+  const parts = written.table.parts.map(({ start, end }) => sql.sql.slice(start, end));
   return {
     name: parts.join('.'),
     read() {
-      const { list } = columnsOfTable(names, { ...create.table, start: create.end });
-      const columns = writtenColumns(list, dialect);
-      const unique = create.columns.find((column) => column.unique)?.name.name;
+      const create = statementFor(written);
+      const columns = writtenColumns(create.schema?.columns ?? [], sql.dialect);
+      const unique = create.columns.find((column) => column.unique)?.name;
       const schema = parts.length > 1 ? parts.slice(0, -1).join('.') : undefined;
       return { schema, table: parts.at(-1) ?? '', columns, key: columns.find((name) => name === unique) };
     },
@@ -91,11 +89,11 @@ function choiceOfCreate(names: Names, create: Create): SourceChoice {
 }
 
 function createdIn(script: Script, before = Infinity): SourceChoice[] {
-  const names = namesOfScript(script);
-  return names.sql.tree.statements
-    .filter((statement): statement is Create => statement.kind === 'create' && statement.object !== 'index')
-    .filter((create) => names.sql.map.originOf(create).location.end <= before)
-    .map((create) => choiceOfCreate(names, create));
+  const lowered = loweredScript(script);
+  return lowered.sql.tree.statements
+    .filter((statement): statement is Syntax.Create => statement.kind === 'create' && statement.object !== 'index')
+    .filter((create) => lowered.sql.map.originOf(create).location.end <= before)
+    .map((create) => choiceOfCreate(lowered, create));
 }
 
 export const isSelectable = (node: Node): boolean =>

@@ -7,6 +7,7 @@ import { isNeverNull, MAYBE_NULL, NEVER_NULL, nullWhereAnyIs, withoutProof, type
 import type { TimeUnit } from '../time-unit';
 import { typeOfCall, typeOfLiteral } from '../types/inference';
 import { INTERVAL, type SqlType } from '../types/type';
+import { unknownCauseIn } from '../unknown-cause';
 import { NONE, type Draft, type Lowering } from './lowering';
 
 /** Its type is exact only in a dialect. */
@@ -33,6 +34,7 @@ export function opaqueExpr(lowering: Lowering, node: Span & { readonly kind: str
   return {
     kind: 'opaque',
     isPlaceholder: kind === 'placeholder',
+    cause: unknownCauseIn(lowering.sql, node),
     text,
     type: undefined,
     nullability: MAYBE_NULL,

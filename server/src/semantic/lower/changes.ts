@@ -61,7 +61,7 @@ const columnsSetBy = (assignments: readonly ColumnValue[]): Column[] =>
 export function lowerInsert(lowering: Lowering, insert: Syntax.Insert, around: Scope | undefined): Insert {
   const outer = scopeAfterWith(lowering, insert, around);
   const block = new Block(outer);
-  lowering.observe?.(insert.table, undefined);
+  lowering.observe?.(lowering, insert.table, undefined);
   const target = insertTargetOf(lowering, insert.table);
   block.sources.push(target);
   const scope = targetScopeOf(block);

@@ -59,6 +59,14 @@ export class WithClause {
     return position <= count || seesLater ? this.lowered(cte, position) : undefined;
   }
 
+  /** Of those among the first `count` that name rows. */
+  rowNames(count: number): Syntax.Identifier[] {
+    return this.list
+      .slice(0, count)
+      .filter(namesRows)
+      .map(({ name }) => name);
+  }
+
   valueNamed(key: string): Syntax.Cte | undefined {
     const cte = this.list[this.positions.get(key) ?? -1];
     return cte && !namesRows(cte) ? cte : undefined;

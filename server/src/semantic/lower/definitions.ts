@@ -16,7 +16,7 @@ import { Block, type Scope } from './scope';
 import { columnsOfTable, scanOf } from './sources';
 
 export function tableRef(lowering: Lowering, name: TableName): TableRef {
-  lowering.observe?.(name, undefined);
+  lowering.observe?.(lowering, name, undefined);
   return { table: tableNamed(lowering.sql, name), start: name.start, end: name.end };
 }
 
@@ -57,8 +57,9 @@ export function lowerCreate(lowering: Lowering, create: Syntax.Create): Create {
 
   const original = like ?? clone;
   const copied = original ? columnsOfTable(lowering, original.table) : rows && written;
+  let schema: Schema | undefined;
   if (object !== 'index') {
-    const schema = copied ? copiedSchema(copied) : declaredSchema(columns, create, target);
+    schema = copied ? copiedSchema(copied) : declaredSchema(columns, create, target);
     lowering.createdTables.set(target.table.name, schema);
   }
   const options = lowerOptions(lowering, create.options, scopeOfTable(lowering, create.table));
@@ -79,6 +80,7 @@ export function lowerCreate(lowering: Lowering, create: Syntax.Create): Create {
     to,
     rows,
     written,
+    schema,
     changes,
     settings,
     start,

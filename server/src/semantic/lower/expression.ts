@@ -100,7 +100,7 @@ const wholeRow = (columns: Columns, { start, end }: Span): Expr => ({
 });
 
 function lowerReference(lowering: Lowering, reference: Syntax.ColumnReference, scope: Scope | undefined): Expr {
-  lowering.observe?.(reference, scope);
+  lowering.observe?.(lowering, reference, scope);
   const binding = bind(lowering, reference, scope);
   if (binding.kind === 'row') return wholeRow(binding.source.columns, reference);
   const part = binding.kind === 'column' ? binding.part : 0;

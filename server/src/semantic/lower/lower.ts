@@ -25,7 +25,7 @@ export interface Lowered {
   readonly statementFor: <Written extends Syntax.Statement>(written: Written) => LoweredFrom<Written>;
 }
 
-type LoweredFrom<Written> = Written extends { kind: infer Kind extends 'branch' | 'loop' | 'routine' }
+type LoweredFrom<Written> = Written extends { kind: infer Kind extends 'branch' | 'create' | 'loop' | 'routine' }
   ? Extract<Statement, { kind: Kind }>
   : Statement;
 

@@ -3,7 +3,7 @@ import type { Dialect } from '../../dialects/dialect';
 import { scopingOf } from '../../dialects/scoping';
 import { nameKey } from '../../sql/names';
 import type * as Syntax from '../../sql/statement-tree';
-import type { Identifier } from '../../sql/tree';
+import type { ColumnReference, Identifier, TableName } from '../../sql/tree';
 import { bareColumnName, type ColumnName } from '../column';
 import type { Columns } from '../columns';
 import type { ColumnRef } from '../expr';
@@ -23,7 +23,7 @@ export interface Star extends Span {
 }
 
 /** Is told what is in view at each column or table name. */
-export type Observer = (name: Span, scope: Scope | undefined) => void;
+export type Observer = (lowering: Lowering, name: ColumnReference | TableName, scope: Scope | undefined) => void;
 
 /** The working state of one pass over one piece of SQL. Nothing that the pass gives refers to it. */
 export class Lowering {

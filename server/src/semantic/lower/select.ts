@@ -5,6 +5,7 @@ import { NO_COLUMNS, sideBySide, unknownColumns, type Columns } from '../columns
 import { isAggregate, type Expr } from '../expr';
 import { withoutProof } from '../nullability';
 import type { Filter, Project, Query, Relation } from '../relation';
+import { unknownCauseIn } from '../unknown-cause';
 import { findIn } from '../walk';
 import { lowerItem } from './aliases';
 import { lowerExpr, lowerExprs, lowerIfAny, referenceTo } from './expression';
@@ -108,7 +109,9 @@ function columnsOfItem(lowering: Lowering, scope: ClauseScope, item: Syntax.Sele
   const column = lowerItem(lowering, scope, item);
   const { expr } = column;
   const mayBeSeveral = expr.kind === 'opaque' || (expr.kind === 'call' && expr.name === 'columns');
-  if (holdsPlaceholder(column.name) || (mayBeSeveral && !item.alias)) return unknownColumns(UNREAD);
+  if (holdsPlaceholder(column.name) || (mayBeSeveral && !item.alias)) {
+    return unknownColumns(unknownCauseIn(lowering.sql, item) ?? UNREAD);
+  }
   const losesProof = column.nullability.kind === 'sometimes' && givesNoRows(scope.block);
   return losesProof ? { ...column, nullability: withoutProof(column.nullability) } : column;
 }

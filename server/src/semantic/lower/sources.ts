@@ -71,7 +71,7 @@ function readBy(
     return { kind: 'derived', query, cte: undefined, isLateral: false, columns: query.columns, ...entry };
   }
   if (relation.kind === 'table' && !isArrayPath(lowering, block, written, relation)) {
-    lowering.observe?.(relation, block.outer);
+    lowering.observe?.(lowering, relation, block.outer);
     const found = cteNamed(lowering, relation, block.outer);
     if (!found) return scanOf(lowering, relation, entry);
     const cte = { name: found.name, isRecursive: found.isRecursive, start: relation.start, end: relation.end };
@@ -134,14 +134,9 @@ export function columnsOfTable(lowering: Lowering, table: Table): Columns {
     type,
     nullability,
   }));
-  const suppose = ({ name, key }: ColumnName): Stored => ({
-    kind: 'stored',
-    name,
-    key,
-    nameSpan: undefined,
-    table,
-    type: undefined,
-    nullability: MAYBE_NULL,
-  });
+  const suppose = ({ name, key }: ColumnName): Stored => {
+    const { type, nullability = MAYBE_NULL } = schema?.unlisted?.find((column) => column.key === key) ?? {};
+    return { kind: 'stored', name, key, nameSpan: undefined, table, type, nullability };
+  };
   return new Columns(list, gap && { ...gap, suppose });
 }

@@ -137,12 +137,12 @@ function moveOf(
   span: Span,
 ): Expr | undefined {
   const [, verb, ownUnit] = MOVES.exec(spelling) ?? MOVES_BY_UNIT.exec(spelling) ?? [];
-  if (!verb || !first || !second) return undefined;
+  const { keepsDates = false, dateSubMeasures } = timeTraitsOf(lowering.dialect);
+  if (!verb || !first || !second || (verb === 'sub' && dateSubMeasures)) return undefined;
   const unit = ownUnit === undefined ? (third ? unitIn(first) : 'day') : timeUnitNamed(ownUnit);
   if (!unit) return undefined;
   const distance = second.kind === 'interval' ? second : interval(second, unit, second);
   const time = third && ownUnit === undefined ? third : first;
-  const keepsDates = timeTraitsOf(lowering.dialect).keepsDates ?? false;
   return moved(lowering, spelling, time, verb === 'add' ? distance : negated(lowering, distance), span, keepsDates);
 }
 

@@ -1,6 +1,6 @@
 // The project layer finds these while it reads files. Here each kind gets a name, a severity and a page.
+import { runsOf } from '../../../semantic/runs';
 import { hasSql, sqlOf, sqlOfScript, type Sql } from '../../../semantic/sql';
-import { runsOf } from '../../../analysis/columns/trail';
 import { problemsIn, type Problem } from '../../../project/problems';
 import { scriptAt } from '../../../project/scripts';
 import { PAST_LIMIT } from '../../../sql/limits';

@@ -1,6 +1,6 @@
-import { namesOf } from '../../../analysis/columns/names';
 import { nodesAtTable } from '../../../analysis/scripts/relation-names';
-import { tableNamed, type Table } from '../../../semantic/table';
+import { loweredOf } from '../../../semantic/lowered';
+import type { Table } from '../../../semantic/table';
 import { reachable } from '../../../base/reachable';
 import { startKeyOf } from '../../../base/source-file';
 import { parentsOf } from '../../../compile/graph';
@@ -35,19 +35,19 @@ the lineage, and reads the same table whatever the target.`,
     if ((node.kind !== 'model' && node.kind !== 'snapshot') || node.language !== 'sql') return;
     const reported = new Set<string>();
     for (const run of ['first', 'incremental'] as const) {
-      const { scopes, sql } = namesOf(node, run);
-      for (const { reads } of [...scopes.all.values()].flatMap(({ inputs }) => inputs)) {
-        if (reads.kind !== 'table') continue;
-        const meant = nodeWrittenOut(node, tableNamed(sql, reads.table));
+      const { sources, sql } = loweredOf(node, run);
+      for (const source of sources) {
+        if (source.kind !== 'scan') continue;
+        const meant = nodeWrittenOut(node, source.table);
         if (!meant) continue;
-        const { location, verbatim, calls } = sql.map.originOf(reads.table);
+        const { location, verbatim, calls } = sql.map.originOf(source.nameSpan);
         if (!verbatim || calls.length > 0) continue;
         const text = `{{ ${callFor(meant)} }}`;
         if (reported.has(startKeyOf(location))) continue;
         reported.add(startKeyOf(location));
         // dbt refuses a cycle, and does not see a ref that only an incremental run reaches.
         const canRefer = run === 'first' && !reachable([meant], parentsOf).has(node);
-        const edit = { start: reads.table.start, end: reads.table.end, text };
+        const edit = { ...source.nameSpan, text };
         report({
           location,
           message: `dbt does not know that ${node.name} reads the ${meant.kind} ${meant.name}, so it cannot order or select by that. Write ${text}.`,

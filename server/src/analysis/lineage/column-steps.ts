@@ -1,11 +1,11 @@
 // One step of a column's way through models and scripts, in either direction.
-import { nameKey } from '../../sql/names';
-import type { ColumnName } from '../columns/column';
-import type { Derivation } from '../columns/lineage';
-import { readersOf } from '../columns/readers';
-import { vertexOfTable, writtenColumnsOf, writtenInto } from '../columns/script-lineage';
-import { columnNamed, shapeOf } from '../columns/shape';
-import { lineageOf } from '../columns/trail';
+import { bareColumnName, type ColumnName } from '../../semantic/column';
+import { columnNamed } from '../../semantic/declared-columns';
+import { schemaOf } from '../../semantic/schema';
+import type { Derivation } from './links';
+import { readersOf } from './readers';
+import { vertexOfTable, writtenColumnsOf, writtenInto } from './script-lineage';
+import { lineageOf } from './trail';
 import { isTable } from '../scripts/table-graph';
 import { dialectOfProject } from '../../semantic/sql';
 import { tableId } from '../../semantic/table';
@@ -28,12 +28,15 @@ export const vertexOf = ({ owner }: Place): Vertex | undefined =>
 export const idOf = ({ owner, name }: Place): string => `${owner.id}.${name.toLowerCase()}`;
 
 export const columnsOf = (vertex: Vertex): readonly ColumnName[] =>
-  isTable(vertex) ? writtenColumnsOf(vertex) : shapeOf(vertex).columns;
+  isTable(vertex) ? writtenColumnsOf(vertex) : schemaOf(vertex).columns;
 
 /** Where not all of its columns are known, it may have this one too. */
 export function placeIn(owner: Vertex, name: string): Place {
-  const key = isTable(owner) ? name : nameKey({ name, quoted: false }, dialectOfProject(owner.project));
-  return { name, key, ...columnNamed(columnsOf(owner), name), owner };
+  const listed = columnNamed(columnsOf(owner), name);
+  if (listed) return { name: listed.name, key: listed.key, owner };
+  return isTable(owner)
+    ? { name, key: name, owner }
+    : { ...bareColumnName(name, dialectOfProject(owner.project)), owner };
 }
 
 export function origins(place: Place): { steps: Step[]; gaps: readonly string[] } {

@@ -1,6 +1,6 @@
 import { textAt, type Span } from '../base/source-file';
 import { callChain } from '../base/source-map';
-import type { Sql } from '../semantic/sql';
+import type { Sql } from './sql';
 
 /** Sentences for the user on the first unknown in a span: the macro that wrote it, and what would settle it. */
 export function unknownCauseIn({ map, node }: Sql, span: Span): string | undefined {

@@ -1,23 +1,28 @@
 // The step of a column's trail that a load script makes.
 import { distinctBy } from '../../base/distinct';
 import { once } from '../../base/query';
+import type { Dialect } from '../../dialects/dialect';
 import type { Node, Script } from '../../project/handles';
+import { bareColumnName, type ColumnName } from '../../semantic/column';
+import { NO_COLUMNS, type Columns } from '../../semantic/columns';
+import { loadOfScript } from '../../semantic/load';
+import { columnOfNode } from '../../semantic/schema';
 import type { TableUse } from '../../semantic/scripts/step';
-import { hasTarget, stepsOf } from '../../semantic/scripts/steps';
+import { stepsOf } from '../../semantic/scripts/steps';
+import type { Statement } from '../../semantic/statement';
 import { isTable, tableGraphOf, type ScriptTable } from '../scripts/table-graph';
 import { graphKeyOf } from '../../semantic/scripts/flows';
 import { lifetimeOf } from '../../semantic/scripts/lifetimes';
 import { sqlOfScript, type Sql } from '../../semantic/sql';
-import { tableId, type Table } from '../../semantic/table';
-import type { ColumnName, Columns } from './column';
-import { lineageIn, mergedLineage, type Lineage } from './lineage';
-import { namesOfScript, type Names } from './names';
-import { columnOfNode } from './shape';
-import { writtenBy } from './writes';
+import type { Table } from '../../semantic/table';
+import { lineageIn, mergedLineage, type Lineage } from './links';
 
-const usesById = once((sql: Sql): ReadonlyMap<string, TableUse> => {
+/** The graph keeps `dbo.orders` apart from `orders`, so uses go by the name as it is written. */
+const nameOf = ({ name, ordinal = '' }: Table): string => name + ordinal;
+
+const usesByName = once((sql: Sql): ReadonlyMap<string, TableUse> => {
   const uses = stepsOf(sql).flatMap(({ target, other, reads }) => [target ?? [], other ?? [], reads].flat());
-  return new Map(uses.reverse().map((use) => [tableId(use.table), use]));
+  return new Map(uses.reverse().map((use) => [nameOf(use.table), use]));
 });
 
 export const vertexOfUse = (script: Script, use: TableUse): ScriptTable | Node | undefined =>
@@ -26,7 +31,7 @@ export const vertexOfUse = (script: Script, use: TableUse): ScriptTable | Node |
 /** What a table that a script names is in the graph. A work table is the one that it is swapped with. */
 export function vertexOfTable(table: Table): ScriptTable | Node | undefined {
   const { script } = table;
-  const use = script && usesById(sqlOfScript(script)).get(tableId(table));
+  const use = script && usesByName(sqlOfScript(script)).get(nameOf(table));
   return use && vertexOfUse(script, use);
 }
 
@@ -35,9 +40,9 @@ export function loadedLineage(table: Table, column: ColumnName): Lineage {
   const vertex = table.node ?? vertexOfTable(table);
   if (!vertex) return { links: [], gaps: [] };
   if (!isTable(vertex) && vertex !== table.node) {
-    const name = columnOfNode(vertex, column.name) ?? column;
+    const { name, key } = columnOfNode(vertex, column.name) ?? column;
     return {
-      links: [{ ...name, table: { name: table.name, node: vertex, isThis: false }, how: 'copy', certain: true }],
+      links: [{ name, key, table: { name: table.name, node: vertex, isThis: false }, how: 'copy', certain: true }],
       gaps: [],
     };
   }
@@ -45,13 +50,20 @@ export function loadedLineage(table: Table, column: ColumnName): Lineage {
   return mergedLineage(tables.map((each) => writtenInto(each, column.name)));
 }
 
+/** Under the names of its target's columns. An insert by position is only presumed to have those of its query. */
+function columnsWrittenBy(statement: Statement | undefined): Columns {
+  if (statement?.kind === 'select') return statement.rows.columns;
+  return statement && 'written' in statement ? statement.written : NO_COLUMNS;
+}
+
 /** What each statement that changes the table gives its columns. */
-const writesTo = (table: ScriptTable): { names: Names; columns: Columns }[] =>
+const writesTo = (table: ScriptTable): { dialect: Dialect; columns: Columns }[] =>
   [...table.writers].flatMap((script) => {
-    const names = namesOfScript(script);
-    return stepsOf(names.sql)
-      .filter((step) => hasTarget(step) && vertexOfUse(script, step.target) === table)
-      .map(({ statement }) => ({ names, columns: writtenBy(names, statement) }));
+    const { operations, dialect } = loadOfScript(script);
+    const graph = tableGraphOf(script.workspace);
+    return operations
+      .filter(({ target, lifetime }) => target && graph.find(script, graphKeyOf(target, lifetime)) === table)
+      .map(({ statement }) => ({ dialect, columns: columnsWrittenBy(statement) }));
   });
 
 /** Scripts for one table may be in dialects that fold names differently, so case is ignored here. */
@@ -63,10 +75,10 @@ export function writtenColumnsOf(table: ScriptTable): ColumnName[] {
 /** What a statement keeps of the column's own values is left out. */
 export function writtenInto(table: ScriptTable, name: string): Lineage {
   const isNamed = (column: ColumnName): boolean => column.name.toLowerCase() === name.toLowerCase();
-  const lineages = writesTo(table).flatMap(({ names, columns }) => {
+  const lineages = writesTo(table).flatMap(({ dialect, columns }) => {
     const listed = columns.list.filter(isNamed);
-    const supposed = listed.length === 0 && names.find(columns, { name, key: names.keyOf({ name, quoted: false }) });
-    return (supposed ? [supposed] : listed).map((column) => lineageIn(names, column));
+    const supposed = listed.length === 0 && columns.find(bareColumnName(name, dialect));
+    return (supposed ? [supposed] : listed).map((column) => lineageIn(column));
   });
   if (lineages.length === 0 && table.parents.size > 0) {
     return { links: [], gaps: [`No statement names ${name} as a column that it writes.`] };

@@ -1,30 +1,26 @@
 // A column's way back through models and scripts to its sources.
 import { queryBy } from '../../base/query';
-import { materializationOf } from '../../compile/config';
 import { isOnCycle } from '../../compile/graph';
 import type { Node } from '../../project/handles';
+import { outputColumn } from '../../semantic/column-query';
+import { snapshotColumnsOf } from '../../semantic/declared-columns';
+import { runsOf } from '../../semantic/runs';
 import { hasSql } from '../../semantic/sql';
-import { outputColumn } from './column-query';
-import { lineageIn, linkId, mergedLineage, stronger, type Lineage, type Link } from './lineage';
+import { lineageIn, linkId, mergedLineage, stronger, type Lineage, type Link } from './links';
 import { loadedLineage } from './script-lineage';
-import { snapshotColumns } from './shape';
 
 const describe = ({ links, gaps }: Lineage): string =>
   JSON.stringify([links.map((link) => [linkId(link), link.name, link.how, link.certain]), gaps]);
-
-/** The runs whose SQL can differ. */
-export const runsOf = (node: Node): readonly ('first' | 'incremental')[] =>
-  materializationOf(node) === 'incremental' ? ['first', 'incremental'] : ['first'];
 
 /** One step: the columns of parents that a column is made of, on either run. What it keeps of `this` is left out. */
 export const lineageOf = queryBy(
   (node: Node, key: string): Lineage => {
     if (node.language === 'python') return { links: [], gaps: [`${node.name} is a Python model.`] };
     if (node.kind === 'source') return loadedLineage({ name: node.name, node, isThis: false }, { name: key, key });
-    if (!hasSql(node) || snapshotColumns(node).some((column) => column.key === key)) return { links: [], gaps: [] };
+    if (!hasSql(node) || snapshotColumnsOf(node).some((column) => column.key === key)) return { links: [], gaps: [] };
     const runs = runsOf(node).flatMap((run) => {
       const output = outputColumn(node, key, run);
-      return output ? [lineageIn(output.names, output.column)] : [];
+      return output ? [lineageIn(output.column)] : [];
     });
     if (runs.length === 0) {
       return {
