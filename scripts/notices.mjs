@@ -1,6 +1,7 @@
-// The licences of the packages that are bundled, taken from the packages themselves at build time.
+// The licences of the packages that are bundled or shipped, taken from the packages themselves at build time.
 import { readdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
+import { DUCKDB_PACKAGES } from './duckdb.mjs';
 
 function noticeOf(folder) {
   const { name, version, license } = JSON.parse(readFileSync(join(folder, 'package.json'), 'utf8'));
@@ -13,6 +14,8 @@ function noticeOf(folder) {
 
 /** `inputs` are the paths of all bundled files. */
 export function noticesFor(inputs) {
-  const folders = inputs.flatMap((path) => /^.*node_modules\/(?:@[^/]+\/)?[^/]+/.exec(path) ?? []);
+  // Each of DuckDB's bindings has the licence of the package that loads it.
+  const shipped = DUCKDB_PACKAGES.map((name) => `node_modules/${name}`);
+  const folders = [...inputs, ...shipped].flatMap((path) => /^.*node_modules\/(?:@[^/]+\/)?[^/]+/.exec(path) ?? []);
   return ['# Third-party notices\n', ...new Set([...new Set(folders)].map(noticeOf).sort())].join('\n');
 }

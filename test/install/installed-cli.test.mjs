@@ -29,7 +29,7 @@ const INSTALLS = {
 };
 
 for (const [name, install] of Object.entries(INSTALLS)) {
-  test(`installed ${name}, it checks and compiles the example`, (context) => {
+  test(`installed ${name}, it checks, compiles and rehearses the example`, (context) => {
     const folder = mkdtempSync(join(tmpdir(), 'refresh-lens-install-'));
     context.after(() => rmSync(folder, { recursive: true }));
     const { programs, packages } = install(folder);
@@ -51,9 +51,19 @@ for (const [name, install] of Object.entries(INSTALLS)) {
       /from "warehouse"."analytics"."fct_orders"/,
     );
     assert.equal(run('format').status, 0);
+    const [load] = JSON.parse(run('rehearse', 'book_prices', '--format', 'json').stdout).loads;
+    assert.equal(load.verdict, 'holds');
+    const installed = readdirSync(join(folder, packages)).filter((each) => !each.startsWith('.'));
     assert.deepEqual(
-      readdirSync(join(folder, packages)).filter((each) => !each.startsWith('.')),
+      installed.filter((each) => !['@duckdb', 'detect-libc'].includes(each)),
       ['refresh-lens'],
     );
+
+    for (const holder of [packages, `${packages}/refresh-lens/node_modules`])
+      rmSync(join(folder, holder, '@duckdb'), { recursive: true, force: true });
+    const withoutDuckDb = run('rehearse', 'book_prices');
+    assert.equal(withoutDuckDb.status, 2);
+    assert.match(withoutDuckDb.stderr, /DuckDB cannot be loaded here/);
+    assert.equal(run('check', '--format', 'json').stdout, check.stdout);
   });
 }
