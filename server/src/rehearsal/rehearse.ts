@@ -15,6 +15,8 @@ import { worldOf, type Approach } from './world/world-of';
 export interface RehearsalOptions {
   /** Which differences are cut down to their fewest rows. */
   readonly shrinks?: Shrinking;
+  /** Does the long work that comes before the first run. It may interrupt that work, and call it again. */
+  readonly prepare?: <Value>(work: () => Value) => Promise<Value>;
   /** Is called between two runs, and may throw to end the rehearsal. */
   readonly checkpoint?: () => void;
 }
@@ -28,14 +30,17 @@ const APPROACHES: readonly Approach[] = [
 ];
 
 export async function rehearse(subject: Subject, engine: Engine, options: RehearsalOptions = {}): Promise<Rehearsal> {
+  const prepare = options.prepare ?? (<Value>(work: () => Value) => Promise.resolve(work()));
   const tried = new Set<string>();
   let obstacle: NotRun | undefined;
   for (const approach of APPROACHES) {
     if (approach.waivesFilters && obstacle?.kind !== 'no-rows') continue;
     try {
       options.checkpoint?.();
-      const outline = subject.outline();
-      const world = worldOf(outline, approach);
+      const { outline, world } = await prepare(() => {
+        const outline = subject.outline();
+        return { outline, world: worldOf(outline, approach) };
+      });
       const signature = JSON.stringify([world.views.size, [...world.waived]]);
       if (tried.has(signature)) continue;
       tried.add(signature);

@@ -44,6 +44,8 @@ export interface Story {
   readonly when: string;
   /** Completes "assumes that". */
   readonly assumption: string;
+  /** How late a row may be and do no harm, as `3 days`. */
+  readonly tolerance?: string | undefined;
   readonly runs: readonly StoryRun[];
   readonly ending: Ending;
   /** The ending in one sentence. */

@@ -164,6 +164,7 @@ export function lateRow(input: Input, world: World, newPlot: NewPlot): Scenario 
       safe > 0
         ? `no row of ${input.name} is more than ${durationText(safe)} late`
         : `the rows of ${input.name} arrive in order`,
+    tolerance: safe > 0 ? durationText(safe) : undefined,
     history() {
       const plot = newPlot();
       plot.open();

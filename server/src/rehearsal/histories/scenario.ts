@@ -36,5 +36,7 @@ export interface Trial {
   readonly when: string;
   /** Completes "assumes that". */
   readonly assumption: string;
+  /** How late a row may be and do no harm, as `3 days`. */
+  readonly tolerance?: string | undefined;
   history(): History;
 }

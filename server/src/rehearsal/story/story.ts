@@ -28,6 +28,7 @@ export function storyOf(
     assumption: trial.assumption,
     runs: runsOf(history, slotsBehind(setting, difference)),
     ending,
+    tolerance: trial.tolerance,
     summary: summaryOf(setting.subject.name, difference, ending),
     cause: causeOf(setting, scenario, difference),
   };
