@@ -245,3 +245,8 @@ describe('SQL that cannot be read', () => {
 test('a script of no known dialect is left alone if // may start a comment', () => {
   expect(formattedScript('select a // b\n, c').refusal).toMatch(/Set its dialect/);
 });
+
+test('braces that only look like a Jinja comment do not turn a string into code', () => {
+  const text = "select 1 -- {#\n, '#}\n,a,b -- '";
+  expect(formattedScript(text, 'postgres').refusal).toMatch(/would change/);
+});

@@ -2,6 +2,7 @@
 import { positionAt } from '../../base/line-index';
 import { touches, type SourceFile } from '../../base/source-file';
 import { compiledAlone } from '../../compile/compiled';
+import { compiledScript } from '../../compile/script';
 import type { Dialect, Syntax } from '../../dialects/dialect';
 import { dialects } from '../../dialects/engines';
 import { parseTemplate } from '../../jinja/syntax/parse';
@@ -65,12 +66,15 @@ interface Job {
   readonly options: Options;
   /** What the file's models, snapshots and tests compile to. */
   readonly compiled: readonly string[];
+  /** For a script that no template engine changes. */
+  readonly isSentAsWritten?: boolean;
 }
 
 const definesMacro = (node: Statement): boolean =>
   node.kind === 'macro' || (node.kind === 'block' && node.tag.name !== 'snapshot');
 
-function formatText(workspace: Workspace, { file, read, dialect, options, compiled }: Job): Result {
+function formatText(workspace: Workspace, job: Job): Result {
+  const { file, read, dialect, options, compiled, isSentAsWritten } = job;
   const { syntax } = dialect;
   const template = read(file);
   const [error] = template.errors;
@@ -93,6 +97,8 @@ function formatText(workspace: Workspace, { file, read, dialect, options, compil
   const after = read({ ...file, text });
   const isSameIn = (reading: Syntax): boolean => isSameTemplate(template, after, reading, changesCase(options));
   if (!isSameIn(syntax)) throw new Refusal(WOULD_CHANGE);
+  // Braces that happen to be valid Jinja may still reach the engine as they are.
+  if (isSentAsWritten && !isSameSql(file.text, text, syntax, changesCase(options))) throw new Refusal(WOULD_CHANGE);
   if (isGeneric && !OTHER_READINGS.every((other) => isSameIn({ ...syntax, ...other })))
     throw new Refusal('Formatting would change its meaning on some engines. Set its dialect.');
   return { text, unreadLines };
@@ -138,13 +144,15 @@ export function formatFile(workspace: Workspace, path: string, indent?: EditorIn
   if (!file || !dialect || !SCRIPT_EXTENSION.test(path)) return { refusal: 'It is not a SQL file of this workspace.' };
   const unreadable = workspace.undecodable.get().has(path) ? NOT_UNICODE : workspace.refusals.get().get(path);
   if (unreadable !== undefined) return { refusal: unreadable };
+  const script = scriptAt(workspace, path);
   // Braces in a plain script may be Jinja for a scheduler, or just an array in a string.
-  const isPlain = /\.[sh]ql$/i.test(path) && scriptAt(workspace, path) && parseTemplate(file).errors.length > 0;
+  const isPlain = /\.[sh]ql$/i.test(path) && script && parseTemplate(file).errors.length > 0;
   return refusing(() => {
     refuseIfLong(file.text);
     const options = optionsFor(workspace, path, dialect, indent);
     const read = isPlain ? asPlainSql : parseTemplate;
-    const job = { file, read, dialect, options, compiled: compiledAs(workspace, file) };
+    const isSentAsWritten = script && compiledScript(script).sql === file.text;
+    const job = { file, read, dialect, options, compiled: compiledAs(workspace, file), isSentAsWritten };
     const result = formatText(workspace, job);
     if (result.text !== file.text && !compilesTheSame(workspace, job, result.text)) throw new Refusal(WOULD_CHANGE);
     return result;
