@@ -1,4 +1,5 @@
 // The stored rows that an update or a delete picks by comparing their columns with values.
+import { once } from '../../base/query';
 import type { Stored } from '../../semantic/column';
 import { conjunctsOf, type Expr } from '../../semantic/expr';
 import { findIn } from '../../semantic/walk';
@@ -21,16 +22,15 @@ function conditionOf({ statement, rows }: Write): Expr | undefined {
 const joinsNothing = ({ rows }: Write): boolean => rows?.kind === 'filter' && rows.input.kind === 'scan';
 
 /** Where both sides of a comparison name a column, the left one is the subject. */
-export function boundsOnTarget(write: Write): ColumnBound[] {
-  return conjunctsOf(conditionOf(write)).flatMap((conjunct) => {
+export const boundsOnTarget = once((write: Write): readonly ColumnBound[] =>
+ conjunctsOf(conditionOf(write)).flatMap((conjunct) => {
     const bounds = boundsIn(write.lowered, conjunct);
     const subject = bounds[0]?.subject;
     const [reference, more] = subject ? findIn(subject, 'column') : [];
     const column = reference?.column;
     if (more || column?.kind !== 'stored' || column.table !== write.target) return [];
     return bounds.filter((bound) => bound.subject === subject).map((bound) => ({ ...bound, column }));
-  });
-}
+  }));
 
 /** The one bound of a delete that removes everything older than some point. */
 export function ageLimitOf(write: Write): ColumnBound | undefined {

@@ -1,5 +1,5 @@
 // Where the range that a delete removes differs from the one that the insert after it brings.
-import { isColumn } from '../../semantic/follow';
+import { definitionOf, isColumn } from '../../semantic/follow';
 import { writtenColumn, type Write } from '../../semantic/write';
 import { namesColumn, type Bound } from '../predicates/bounds';
 import { comparisonsOf } from '../predicates/comparisons';
@@ -21,6 +21,9 @@ export interface Mismatch {
 function boundsOnWritten(insert: Write, { column }: ColumnBound): Bound[] {
   const written = writtenColumn(insert, column.name);
   if (!written) return [];
+  const definition = definitionOf(written);
+  // Each read of a table has its own columns, so a plain copy needs no more than this.
+  if (definition.kind === 'stored') return boundsOf(insert).filter(({ subject }) => definitionOf(subject) === definition);
   const terms = new ValueTerms({ dialect: insert.load.dialect });
   const bounds = boundsOf(insert).filter(({ subject }) => isSameTerm(terms.of(subject), terms.of(written)));
   return boundsOver(bounds, [written]);
@@ -76,11 +79,11 @@ function mismatchesAt(deleted: ColumnBound, deletion: Write, insert: Write): Mis
 }
 
 export function mismatchesBetween(deletion: Write, insert: Write): Mismatch[] {
-  if (hasUnreadPart(insert)) return [];
   const ageLimit = ageLimitOf(deletion);
   // A purge of old rows, followed by a load of recent ones, is no reload.
   if (ageLimit && boundsOnWritten(insert, ageLimit).some(({ side }) => side === 'lower')) return [];
-  return boundsOnTarget(deletion)
+  const mismatches = boundsOnTarget(deletion)
     .filter(({ subject }) => subject.kind === 'column')
     .flatMap((deleted) => mismatchesAt(deleted, deletion, insert));
+  return mismatches.length > 0 && hasUnreadPart(insert) ? [] : mismatches;
 }
