@@ -2,7 +2,7 @@ import { patternsOfScript } from '../analysis/patterns/of-script';
 import type { Location } from '../base/source-file';
 import { scriptAt } from '../project/scripts';
 import type { Workspace } from '../project/workspace';
-import { tableWithKey } from './graph/places';
+import { vertexNamed } from './graph/places';
 import { nameLocationOf, refreshLabelOf, sqlNodesIn } from './node-facts';
 
 export interface Lens {
@@ -20,7 +20,7 @@ export function lensesIn(workspace: Workspace, path: string): Lens[] {
       location,
       title: `${table}: ${pattern.title}`,
       views: ['lineage'],
-      focus: tableWithKey(script, table)?.id,
+      focus: vertexNamed(script, table)?.id,
     }));
   }
   // The views open on a file's first node, so a further snapshot in it gets no links.

@@ -130,12 +130,13 @@ const readersById = once((load: Load) => {
     const tables = [...write.reads.map(({ table }) => table), ...(write.other ? [write.other] : [])];
     return [...new Set(tables.map(tableId))].filter((id) => id !== tableId(write.target)).map((id) => ({ id, write }));
   });
-  return grouped(uses, ({ id }) => id);
+  const groups = [...grouped(uses, ({ id }) => id)];
+  return new Map(groups.map(([id, group]) => [id, group.map(({ write }) => write)]));
 });
 
 /** The writes on other tables that read the table, or trade rows with it. */
-export const writesReading = (load: Load, table: Table): Write[] =>
-  (readersById(load).get(tableId(table)) ?? []).map(({ write }) => write);
+export const writesReading = (load: Load, table: Table): readonly Write[] =>
+  readersById(load).get(tableId(table)) ?? [];
 
 const CHANGES_ROWS = /\b(?:insert|update|delete|merge|truncate|drop)\b/i;
 

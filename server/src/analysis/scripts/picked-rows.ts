@@ -23,14 +23,15 @@ const joinsNothing = ({ rows }: Write): boolean => rows?.kind === 'filter' && ro
 
 /** Where both sides of a comparison name a column, the left one is the subject. */
 export const boundsOnTarget = once((write: Write): readonly ColumnBound[] =>
- conjunctsOf(conditionOf(write)).flatMap((conjunct) => {
+  conjunctsOf(conditionOf(write)).flatMap((conjunct) => {
     const bounds = boundsIn(write.lowered, conjunct);
     const subject = bounds[0]?.subject;
     const [reference, more] = subject ? findIn(subject, 'column') : [];
     const column = reference?.column;
     if (more || column?.kind !== 'stored' || column.table !== write.target) return [];
     return bounds.filter((bound) => bound.subject === subject).map((bound) => ({ ...bound, column }));
-  }));
+  }),
+);
 
 /** The one bound of a delete that removes everything older than some point. */
 export function ageLimitOf(write: Write): ColumnBound | undefined {

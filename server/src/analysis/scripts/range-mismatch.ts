@@ -1,9 +1,11 @@
 // Where the range that a delete removes differs from the one that the insert after it brings.
-import { definitionOf, isColumn } from '../../semantic/follow';
+import { definitionOf, isColumn, type Value } from '../../semantic/follow';
+import { findIn } from '../../semantic/walk';
 import { writtenColumn, type Write } from '../../semantic/write';
-import { namesColumn, type Bound } from '../predicates/bounds';
+import { boundsIn, namesColumn, type Bound } from '../predicates/bounds';
 import { comparisonsOf } from '../predicates/comparisons';
-import { hasUnreadPart } from '../predicates/flow';
+import { conditionsAmong } from '../predicates/conditions';
+import { flowOf, hasUnreadPart } from '../predicates/flow';
 import { boundsOf, boundsOver } from '../predicates/row-bounds';
 import { isSameTerm } from '../terms/term';
 import { ValueTerms } from '../terms/value-terms';
@@ -23,7 +25,13 @@ function boundsOnWritten(insert: Write, { column }: ColumnBound): Bound[] {
   if (!written) return [];
   const definition = definitionOf(written);
   // Each read of a table has its own columns, so a plain copy needs no more than this.
-  if (definition.kind === 'stored') return boundsOf(insert).filter(({ subject }) => definitionOf(subject) === definition);
+  if (definition.kind === 'stored') {
+    const isCopy = (value: Value): boolean => definitionOf(value) === definition;
+    return conditionsAmong(flowOf(insert))
+      .filter(({ expr }) => findIn(expr, 'column').some(isCopy))
+      .flatMap(({ expr }) => boundsIn(insert.lowered, expr))
+      .filter(({ subject }) => isCopy(subject));
+  }
   const terms = new ValueTerms({ dialect: insert.load.dialect });
   const bounds = boundsOf(insert).filter(({ subject }) => isSameTerm(terms.of(subject), terms.of(written)));
   return boundsOver(bounds, [written]);
@@ -73,7 +81,8 @@ function mismatchesAt(deleted: ColumnBound, deletion: Write, insert: Write): Mis
   const excess = excessOf(inserted, deleted);
   if (excess !== 0) mismatches.push({ deleted, inserted, wider: excess > 0 ? 'insert' : 'delete' });
   for (const bound of bounds) {
-    if (cutsOff(bound) && isOpen(deletion, bound.side)) mismatches.push({ deleted, inserted: bound, wider: 'delete' });
+    if (bound.side !== deleted.side && cutsOff(bound) && isOpen(deletion, bound.side))
+      mismatches.push({ deleted, inserted: bound, wider: 'delete' });
   }
   return mismatches;
 }

@@ -38,9 +38,10 @@ function isSetUp(reload: Reload): boolean {
 function feedsLaterLoad(reload: Reload): boolean {
   const [{ load, target }] = reload.cleared;
   const [filling] = reload.filledBy;
-  return writesReading(load, target).some(
-    (write) => write.index > filling.index && write.effect !== 'rename' && (fills(write) || isRebuilt(reload)),
+  const last = writesReading(load, target).findLast(
+    (write) => write.effect !== 'rename' && (fills(write) || isRebuilt(reload)),
   );
+  return last !== undefined && last.index > filling.index;
 }
 
 /** Files land in it, and another script takes them further. */

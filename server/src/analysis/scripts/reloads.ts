@@ -75,6 +75,7 @@ export function readOfDropped({ cleared, recreated, filledBy }: Reload): Write |
   const between = drop.load.operations.slice(drop.index + 1, recreated.index);
   if (between.some(({ effect }) => effect === 'unknown')) return undefined;
   return filledBy.find((write, position) => {
+    // Only the very name will do, since a bare one may be found in another schema than the default.
     const ownReads = write.reads.filter(({ table }) => table.name === drop.target.name).length;
     const hasNoOtherSource = position === 0 && ownReads === write.reads.length;
     return write.index > drop.index && ownReads > 0 && (write.index <= recreated.index || hasNoOtherSource);

@@ -1,6 +1,6 @@
 // The configs on which an incremental run fails, though the adapter has the strategy and the strategy all it needs.
 import type { Adapter } from '../../dialects/adapters/adapter';
-import type { FaultKind, IncrementalFacts, Load, Restriction } from '../../dialects/adapters/incremental-facts';
+import type { FaultKind, IncrementalFacts, LoadMethod, Restriction } from '../../dialects/adapters/incremental-facts';
 import type { Node } from '../../project/handles';
 import { configOf, type Config } from '../config';
 import { isMapping, type Data } from '../data';
@@ -29,8 +29,8 @@ export interface LoadSettings {
 interface ChosenLoad extends LoadSettings {
   /** Names the strategy at the start of a sentence. */
   readonly subject: string;
-  readonly intended: Load;
-  readonly load: Load;
+  readonly intended: LoadMethod;
+  readonly load: LoadMethod;
 }
 
 interface Check {
@@ -42,7 +42,7 @@ interface Check {
 const isSurelySet = (data: Data | undefined): boolean => isSet(data) && isKnown(data);
 
 /** The load whose macro reads the configs. */
-const checkedLoadOf = ({ facts, intended, load }: ChosenLoad): Load =>
+const checkedLoadOf = ({ facts, intended, load }: ChosenLoad): LoadMethod =>
   facts.checkedWithoutKey.includes(intended) ? intended : load;
 
 const RESTRICTIONS: Record<Restriction, Check> = {

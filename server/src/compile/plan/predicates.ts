@@ -1,4 +1,4 @@
-import type { IncrementalFacts, Load, PredicateUse } from '../../dialects/adapters/incremental-facts';
+import type { IncrementalFacts, LoadMethod, PredicateUse } from '../../dialects/adapters/incremental-facts';
 import type { Config } from '../config';
 import { isSet, textsOf } from './config-values';
 
@@ -7,7 +7,7 @@ export const predicatesKeyIn = (config: Config, use?: PredicateUse): string =>
   isSet(config.get('predicates')) && !use?.ignoresOldName ? 'predicates' : 'incremental_predicates';
 
 /** None where the load ignores them. */
-export function predicatesFor(config: Config, facts: IncrementalFacts, load: Load): string[] {
+export function predicatesFor(config: Config, facts: IncrementalFacts, load: LoadMethod): string[] {
   const use = facts.predicates[load];
   return use ? textsOf(config.get(predicatesKeyIn(config, use))) : [];
 }

@@ -2,7 +2,7 @@ import { isDeepStrictEqual } from 'node:util';
 import { query } from '../../base/query';
 import type { Adapter } from '../../dialects/adapters/adapter';
 import { incrementalFactsOf } from '../../dialects/adapters/incremental';
-import type { IncrementalFacts, Load } from '../../dialects/adapters/incremental-facts';
+import type { IncrementalFacts, LoadMethod } from '../../dialects/adapters/incremental-facts';
 import type { Macro, Node } from '../../project/handles';
 import { configOf, materializationOf, type Config } from '../config';
 import { isMapping } from '../data';
@@ -12,8 +12,8 @@ import { customMaterialization } from './overrides';
 import { predicatesFor, predicatesKeyIn } from './predicates';
 import { strategyOf, writtenLoadOf, type StrategyInForce } from './strategy';
 
-/** What a run does to a relation that exists already. */
-export type Effect = Load | 'rebuild' | 'view' | 'snapshot' | 'seed' | 'none' | 'fails' | 'unknown';
+/** How dbt refreshes a relation that exists already. `effectOf` tells what that does to its rows. */
+type RefreshMethod = LoadMethod | 'rebuild' | 'view' | 'snapshot' | 'seed' | 'none' | 'fails' | 'unknown';
 
 export interface Partitioning {
   /** The config that sets it, such as `partition_by`. */
@@ -29,7 +29,7 @@ export interface Partitioning {
 export interface Refresh {
   readonly adapter: Adapter | undefined;
   readonly materialization: string | undefined;
-  readonly effect: Effect;
+  readonly effect: RefreshMethod;
   /** For an incremental model. */
   readonly strategy: StrategyInForce | undefined;
   /** The user's macro that stands in for the materialization or the strategy. The effect is then unknown. */
@@ -41,7 +41,7 @@ export interface Refresh {
   readonly predicates: readonly string[];
 }
 
-const EFFECTS = new Map<string | undefined, Effect>([
+const EFFECTS = new Map<string | undefined, RefreshMethod>([
   ['table', 'rebuild'],
   ['view', 'view'],
   ['snapshot', 'snapshot'],

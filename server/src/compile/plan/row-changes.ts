@@ -2,7 +2,7 @@
 import { isDeepStrictEqual } from 'node:util';
 import { query } from '../../base/query';
 import { incrementalFactsOf } from '../../dialects/adapters/incremental';
-import type { IncrementalFacts, Load, MergeConfigs } from '../../dialects/adapters/incremental-facts';
+import type { IncrementalFacts, LoadMethod, MergeConfigs } from '../../dialects/adapters/incremental-facts';
 import type { Node } from '../../project/handles';
 import { configOf, type Config } from '../config';
 import { isKnown, isSet, isSwitchedOn, memberOf, textOf, textsOf } from './config-values';
@@ -93,7 +93,7 @@ function partitionClauses(config: Config, { listedPartitionsKey }: IncrementalFa
   return deleteThenInsert([{ rows: 'listed-partitions', partitions }], copies ? 'listed-partitions' : 'all');
 }
 
-function clausesOf(load: Exclude<Load, 'merge'>, config: Config, facts: IncrementalFacts): Clauses {
+function clausesOf(load: Exclude<LoadMethod, 'merge'>, config: Config, facts: IncrementalFacts): Clauses {
   switch (load) {
     case 'append':
       return deleteThenInsert([]);

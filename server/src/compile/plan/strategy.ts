@@ -1,6 +1,6 @@
 import { Unknown } from '../../base/unknown';
 import { DBT_STRATEGIES } from '../../dialects/adapters/incremental';
-import type { FaultKind, Load, Strategy } from '../../dialects/adapters/incremental-facts';
+import type { FaultKind, LoadMethod, Strategy } from '../../dialects/adapters/incremental-facts';
 import type { Macro, Node } from '../../project/handles';
 import { profileOf } from '../../project/profile';
 import { flagOf } from '../../project/project-file';
@@ -25,8 +25,8 @@ export interface StrategyInForce {
   readonly name: string | undefined;
   readonly isDefault: boolean;
   /** What it does when it has all that it uses. `effect` differs where, say, a merge has no key. */
-  readonly intended?: Load;
-  readonly effect: Load | 'fails' | 'unknown';
+  readonly intended?: LoadMethod;
+  readonly effect: LoadMethod | 'fails' | 'unknown';
   readonly fault?: Fault;
   /** The project flag that makes it replace the whole table, and not its partitions. */
   readonly disabledByFlag?: string;
@@ -63,7 +63,7 @@ function applied(node: Node, strategy: Strategy, subject: string, settings: Load
     intended,
     ...fails(problem, strategy.earlyFaults ?? facts.earlyFaults),
   });
-  const loading = (load: Load): Outcome => {
+  const loading = (load: LoadMethod): Outcome => {
     const problem = configProblemOf(node, { ...settings, subject, intended, load });
     if (problem) return failing(problem);
     const selectsNothing = load === 'replace-where' && predicatesFor(configOf(node), facts, load).length === 0;
@@ -144,7 +144,7 @@ export function strategyOf(node: Node, settings: LoadSettings): StrategyInForce 
 }
 
 /** The load whose statement is written. A merge with no key is still a merge statement, which matches nothing. */
-export function writtenLoadOf({ effect, intended }: StrategyInForce): Load | undefined {
+export function writtenLoadOf({ effect, intended }: StrategyInForce): LoadMethod | undefined {
   if (effect === 'fails' || effect === 'unknown') return undefined;
   return intended === 'merge' || intended === 'replace-where' ? intended : effect;
 }

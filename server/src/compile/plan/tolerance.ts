@@ -1,5 +1,5 @@
 import { incrementalFactsOf } from '../../dialects/adapters/incremental';
-import type { Load } from '../../dialects/adapters/incremental-facts';
+import type { LoadMethod } from '../../dialects/adapters/incremental-facts';
 import type { Macro, Node } from '../../project/handles';
 import { configOf } from '../config';
 import { hasContract, isKnown, isSet, textOf } from './config-values';
@@ -28,7 +28,7 @@ export function columnChangeOutcomesOf(node: Node): ColumnChangeOutcomes | undef
   const config = configOf(node);
   if (!facts || !strategy || strategy.effect === 'unknown' || strategy.effect === 'fails') return undefined;
   if (!isKnown(config.get('on_schema_change'))) return undefined;
-  const load: Load = strategy.effect;
+  const load: LoadMethod = strategy.effect;
   const written = writtenLoadOf(strategy) ?? load;
   const { namesColumnsWith: naming, schemaEvolutionKey } = facts;
   const namesColumns = naming === 'contract' ? hasContract(config) : naming !== undefined && isSet(config.get(naming));

@@ -1,7 +1,7 @@
 // What is known of how an adapter loads an incremental model.
 
-/** What an incremental run does with the new rows, whatever the adapter calls it. */
-export type Load =
+/** The statements by which an incremental run stores the new rows, whatever the adapter calls them. */
+export type LoadMethod =
   | 'append'
   | 'merge'
   /** A merge that matches on every column. */
@@ -68,11 +68,11 @@ export interface MergeConfigs {
 }
 
 export interface Strategy {
-  readonly load: Load;
+  readonly load: LoadMethod;
   /** These three say what happens in place of `load`. */
-  readonly withoutKey?: Load | 'fails';
+  readonly withoutKey?: LoadMethod | 'fails';
   readonly withKey?: 'fails';
-  readonly withoutPartitioning?: Load | 'fails';
+  readonly withoutPartitioning?: LoadMethod | 'fails';
   /** The table formats on which it runs, where not all. */
   readonly formats?: readonly string[];
   /** Its meaning on one table format, where that differs. */
@@ -103,26 +103,26 @@ export interface IncrementalFacts {
   /** A variable for the model's SQL, which exists only where the new rows are set aside in a table. */
   readonly maxPartitionVariable?: string;
   /** A load that is left out ignores them. */
-  readonly predicates: Partial<Record<Load, PredicateUse>>;
+  readonly predicates: Partial<Record<LoadMethod, PredicateUse>>;
   readonly merge?: MergeConfigs;
   readonly restrictions: readonly Restriction[];
   /** The loads whose configs are checked even where they only append, for want of a key. */
-  readonly checkedWithoutKey: readonly Load[];
+  readonly checkedWithoutKey: readonly LoadMethod[];
   /** The faults that stop every run. Any other waits until the table exists. */
   readonly earlyFaults?: readonly FaultKind[];
   readonly format?: { readonly key: string; readonly default: string };
   /** `by-flag`: in a merge on a key given as one string, under `enable_truthy_nulls_equals_macro`. */
   readonly nullKeysMatch: 'always' | 'by-flag' | 'never';
   /** The loads that insert the select's columns by position. */
-  readonly positionalLoads?: readonly Load[];
+  readonly positionalLoads?: readonly LoadMethod[];
   /** A config that makes a positional load name its columns. `contract` counts when it is enforced. */
   readonly namesColumnsWith?: string;
   /** The loads that go on, with NULL, when the select has lost a column. */
-  readonly toleratesRemovedColumn?: readonly Load[];
+  readonly toleratesRemovedColumn?: readonly LoadMethod[];
   /** The loads that pass on every column of the select, and so fail on one that the table lacks. */
-  readonly rejectsAddedColumn?: readonly Load[];
+  readonly rejectsAddedColumn?: readonly LoadMethod[];
   /** The loads that select each of the table's columns from the new rows, whatever `on_schema_change` says. */
-  readonly selectsStoredColumns?: readonly Load[];
+  readonly selectsStoredColumns?: readonly LoadMethod[];
   /** A config with which a merge adds new columns to the table. */
   readonly schemaEvolutionKey?: string;
   /** A config, true unless set, that gives the adapter's tables columnar storage on a row store. */

@@ -1,21 +1,21 @@
 // Read from each adapter's incremental materialization, its strategy macros and `valid_incremental_strategies`, in the
 // release that `Adapter.reference` names.
 import type { Adapter, AdapterName } from './adapter';
-import type { IncrementalFacts, Load, PredicateUse, Strategy } from './incremental-facts';
+import type { IncrementalFacts, LoadMethod, PredicateUse, Strategy } from './incremental-facts';
 
 const append: Strategy = { load: 'append' };
 const merge: Strategy = { load: 'merge', withoutKey: 'append' };
 const keyedMerge: Strategy = { load: 'merge', withoutKey: 'fails' };
 const deleteInsert: Strategy = { load: 'delete+insert', withoutKey: 'append' };
 const microbatch: Strategy = { load: 'replace-period' };
-const overwrite = (withoutPartitioning: Load | 'fails'): Strategy => ({
+const overwrite = (withoutPartitioning: LoadMethod | 'fails'): Strategy => ({
   load: 'replace-partitions',
   withoutPartitioning,
 });
 const USUAL = { append, merge, 'delete+insert': deleteInsert, microbatch };
 const DELTA = ['delta'];
 /** Databricks's `INSERT … BY NAME`: https://docs.databricks.com/aws/en/sql/language-manual/sql-ref-syntax-dml-insert-into */
-const BY_NAME: readonly Load[] = ['replace-table', 'replace-where', 'replace-period'];
+const BY_NAME: readonly LoadMethod[] = ['replace-table', 'replace-where', 'replace-period'];
 
 const ON_STORED: PredicateUse = { rows: 'stored' };
 const LIST_ONLY: PredicateUse = { rows: 'stored', asText: 'refused' };

@@ -2,7 +2,8 @@
 import { vertexOfUse } from '../../analysis/lineage/script-lineage';
 import type { Vertex } from '../../analysis/lineage/vertex';
 import { patternsOfScript } from '../../analysis/patterns/of-script';
-import { fills, type Step } from '../../semantic/scripts/step';
+import { fills } from '../../semantic/effect';
+import type { Step } from '../../semantic/scripts/step';
 import { stepsOf } from '../../semantic/scripts/steps';
 import { isTable, type ScriptTable } from '../../analysis/scripts/table-graph';
 import { sqlOfScript } from '../../semantic/sql';
@@ -37,15 +38,15 @@ export function patternsAt(script: Script, writes: readonly Location[]): string[
   return [...new Set(patterns.map(({ pattern }) => pattern.title))];
 }
 
-/** The table that a script's steps know by a key. */
-export function tableWithKey(script: Script, key: string): Vertex | undefined {
-  const use = stepsOf(sqlOfScript(script)).find(({ target }) => target?.key === key)?.target;
+/** What a table that the script changes is in the graph. */
+export function vertexNamed(script: Script, name: string): Vertex | undefined {
+  const use = stepsOf(sqlOfScript(script)).find(({ target }) => target?.table.name === name)?.target;
   return use && vertexOfUse(script, use);
 }
 
 /** The table that a script is for: mostly its last load, since what follows that keeps a log or a watermark. */
 export function mainTableOf(script: Script, tables: readonly Vertex[]): Vertex | undefined {
-  const loaded = patternsOfScript(script).flatMap(({ table }) => tableWithKey(script, table) ?? []);
+  const loaded = patternsOfScript(script).flatMap(({ table }) => vertexNamed(script, table) ?? []);
   return tables.findLast((table) => loaded.includes(table)) ?? tables.findLast(isTable);
 }
 

@@ -1,7 +1,7 @@
 import { dialectOfProject, sqlOfScript } from '../../semantic/sql';
 import { adapterNamed } from '../../dialects/adapters/adapters';
 import { incrementalFactsOf } from '../../dialects/adapters/incremental';
-import type { Load, Strategy } from '../../dialects/adapters/incremental-facts';
+import type { LoadMethod, Strategy } from '../../dialects/adapters/incremental-facts';
 import type { Dialect } from '../../dialects/dialect';
 import type { Project } from '../../project/handles';
 import { resourceKindOf, type ResourceKind } from '../../project/layout';
@@ -35,7 +35,7 @@ const FILE_KINDS: Partial<Record<ResourceKind, FileKind>> = {
   properties: 'yaml',
 };
 
-const KEYED_LOADS: readonly (Load | undefined)[] = ['merge', 'delete+insert', 'copy-and-swap'];
+const KEYED_LOADS: readonly (LoadMethod | undefined)[] = ['merge', 'delete+insert', 'copy-and-swap'];
 
 export function strategiesOf(project: Project): Strategies {
   const adapter = adapterNamed(profileOf(project).type);

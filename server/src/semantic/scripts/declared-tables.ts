@@ -1,4 +1,5 @@
 // What the DDL of one script says of its tables.
+import { grouped } from '../../base/grouped';
 import { once } from '../../base/query';
 import type { DialectName, Storage } from '../../dialects/dialect';
 import { TABLE_LAYOUTS } from '../../dialects/table-layouts';
@@ -6,8 +7,9 @@ import type { AlterAction, ColumnDefinition, TableOption } from '../../sql/state
 import type { Expression } from '../../sql/tree';
 import { findAll } from '../../sql/walk';
 import type { Sql } from '../sql';
-import type { TableStep } from './step';
-import { stepsByTable, tableNamed } from './steps';
+import { tableId, type Table } from '../table';
+import type { Step } from './step';
+import { stepsOf, tableNamed } from './steps';
 
 interface ColumnFacts {
   /** As written, without quotes. */
@@ -20,7 +22,8 @@ interface ColumnFacts {
 
 /** Holds no location, so it stays the same while the DDL's meaning does. Names in lists are in lower case. */
 export interface TableFacts {
-  readonly key: string;
+  /** The table's, as `Table` has it. */
+  readonly name: string;
   /** The script that defines it. */
   readonly path: string;
   readonly dialect: DialectName;
@@ -34,7 +37,7 @@ export interface TableFacts {
   /** Its primary key and unique constraints. */
   readonly uniqueKeys: readonly (readonly string[])[];
   readonly temporary: boolean;
-  /** The key of the table whose definition it copies. */
+  /** The name of the table whose definition it copies. */
   readonly like: string | undefined;
 }
 
@@ -47,7 +50,7 @@ function wordOf(value: Expression | undefined): string | undefined {
 }
 
 /** What the statements of one script say. Indexes and constraints may come apart from the table's creation. */
-function factsFrom(key: string, steps: readonly TableStep[], sql: Sql): TableFacts[] {
+function factsFrom(target: Table, steps: readonly Step[], sql: Sql): TableFacts[] {
   const { dialect, map } = sql;
   const created = steps.findLastIndex(({ statement }) => statement.kind === 'create' && statement.object === 'table');
   const statements = steps.slice(Math.max(created, 0)).map(({ statement }) => statement);
@@ -70,7 +73,7 @@ function factsFrom(key: string, steps: readonly TableStep[], sql: Sql): TableFac
   const namesOf = (list: readonly ColumnDefinition[]): string[] => list.map(({ name }) => name.name.toLowerCase());
   return [
     {
-      key,
+      name: target.name,
       path: map.source.file.path,
       dialect: dialect.name,
       columns: columns?.map(({ name, type, notNull, identity }) => ({
@@ -114,6 +117,11 @@ function alteredColumns(created: readonly ColumnDefinition[], actions: readonly 
   return columns;
 }
 
-export const tablesDeclaredIn = once((sql: Sql) =>
-  [...stepsByTable(sql)].flatMap(([key, steps]) => factsFrom(key, steps, sql)),
-);
+export const tablesDeclaredIn = once((sql: Sql): readonly TableFacts[] => {
+  const ddl = stepsOf(sql).filter(({ statement }) => statement.kind === 'create' || statement.kind === 'alter');
+  const byTable = grouped(ddl, ({ target }) => target && tableId({ name: target.table.name }));
+  return [...byTable.values()].flatMap((steps) => {
+    const table = steps[0]?.target?.table;
+    return table ? factsFrom(table, steps, sql) : [];
+  });
+});

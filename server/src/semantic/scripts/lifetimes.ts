@@ -25,8 +25,9 @@ export interface Lifetime {
 
 type OpenLifetime = { -readonly [Key in keyof Lifetime]: Lifetime[Key] } & {
   isEmptied: boolean;
-  /** The ids of the tables that take rows from it. */
-  readonly feeds: Set<string>;
+  /** The id of the first table that takes rows from it, and whether any other does. */
+  feeds: string | undefined;
+  feedsSeveral: boolean;
 };
 
 const SWAPS = new Set<AlterAction['action']>(['replace partition', 'exchange partition', 'move partition']);
@@ -44,14 +45,17 @@ class LifetimeTracker {
     const read = step.reads.map((each) => this.at(each));
     if (!target) return;
     const id = tableId(target.table);
-    for (const { feeds } of read) feeds.add(id);
+    for (const source of read) {
+      source.feeds ??= id;
+      source.feedsSeveral ||= source.feeds !== id;
+    }
     if (creates(effect)) this.begin(target.table, step);
     const lifetime = this.at(target);
     lifetime.isFilled ||= fills(step);
     lifetime.isEmptied ||= effect === 'empty';
     for (const work of swapsPartitions(step) ? read : []) {
       const isStartedAfresh = work.isCreated || work.isEmptied;
-      work.partitionsOf = work.feeds.size === 1 && work !== lifetime && isStartedAfresh ? lifetime : undefined;
+      work.partitionsOf = !work.feedsSeveral && work !== lifetime && isStartedAfresh ? lifetime : undefined;
     }
     // Cleaning up after an error does not end the table's life on the usual path.
     if (step.inHandler) return;
@@ -72,7 +76,8 @@ class LifetimeTracker {
       droppedAt: undefined,
       movedAt: undefined,
       partitionsOf: undefined,
-      feeds: new Set<string>(),
+      feeds: undefined,
+      feedsSeveral: false,
     };
     this.current.set(tableId(table), lifetime);
     return lifetime;

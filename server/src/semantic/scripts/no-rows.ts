@@ -1,5 +1,4 @@
 import type { Expression, Query, Select } from '../../sql/tree';
-import { conjunctsOf } from './conditions';
 
 /** Of `true`, `1`, `1 = 0` and the like. Undefined for a condition that depends on the row. */
 export function constantTruthOf(condition: Expression): boolean | undefined {
@@ -8,11 +7,13 @@ export function constantTruthOf(condition: Expression): boolean | undefined {
   return left?.kind === 'literal' && right?.kind === 'literal' ? left.value === right.value : undefined;
 }
 
+function neverHolds(condition: Expression): boolean {
+  const isConjunction = condition.kind === 'operation' && condition.operator === 'and';
+  return isConjunction ? condition.operands.some(neverHolds) : constantTruthOf(condition) === false;
+}
+
 /** `WHERE 1 = 0` or `LIMIT 0`: a select that is there only for its columns. */
 export function selectsNoRows(select: Select, query: Query | undefined): boolean {
   const count = query?.limit ?? select.top;
-  return (
-    (count?.kind === 'literal' && count.value === '0') ||
-    conjunctsOf(select.where).some((condition) => constantTruthOf(condition) === false)
-  );
+  return (count?.kind === 'literal' && count.value === '0') || (select.where !== undefined && neverHolds(select.where));
 }

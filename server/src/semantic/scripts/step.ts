@@ -8,8 +8,6 @@ import type { TableRef } from '../statement';
 
 /** A table where a step names it. */
 export interface TableUse extends TableRef {
-  /** The table's name. */
-  readonly key: string;
   readonly name: TableName;
 }
 
@@ -64,10 +62,6 @@ export interface Action {
   /** The tables whose rows it reads, in written order. CTEs are not among them. The target is, if a query names it. */
   readonly reads: readonly TableUse[];
 }
-
-export type TableStep = Step & { readonly target: TableUse };
-
-export { fills } from '../effect';
 
 export const inOneTransaction = (a: Control, b: Control): boolean =>
   a.transaction !== undefined && a.transaction === b.transaction;

@@ -1,5 +1,4 @@
 // Follows a script from top to bottom, and keeps track of its transaction and its current schema.
-import { grouped } from '../../base/grouped';
 import { once } from '../../base/query';
 import { dottedName } from '../../sql/names';
 import { parseSql } from '../../sql/parse';
@@ -8,7 +7,7 @@ import type { Expression, TableName } from '../../sql/tree';
 import type { Sql } from '../sql';
 import type { Table } from '../table';
 import { actionsOf, readsOf, type Naming } from './actions';
-import { TOP_LEVEL, type Action, type Step, type TableStep, type TableUse, type TransactionScope } from './step';
+import { TOP_LEVEL, type Action, type Step, type TableUse, type TransactionScope } from './step';
 import { TableResolver } from './table-resolver';
 
 type Place = Pick<Step, 'routine' | 'loop' | 'guard' | 'inHandler' | 'inBlock'>;
@@ -27,7 +26,6 @@ function runsWithoutAutocommit({ tree }: Sql): boolean {
 
 const useOf = (table: Table, name: TableName): TableUse => ({
   table,
-  key: table.name,
   name,
   start: name.start,
   end: name.end,
@@ -228,10 +226,3 @@ export function stepsExecutedBy({ statement, sql, routine, loop }: Step): readon
   reader.read(tree.statements, { ...TOP_LEVEL, routine, loop });
   return reader.steps;
 }
-
-export const hasTarget = (step: Step): step is TableStep => step.target !== undefined;
-
-/** By the key of the table that they change. A rename is listed under its old name. */
-export const stepsByTable = once((sql: Sql): ReadonlyMap<string, readonly TableStep[]> =>
-  grouped(stepsOf(sql).filter(hasTarget), ({ target }) => target.key),
-);

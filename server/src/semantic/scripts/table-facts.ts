@@ -7,23 +7,21 @@ import type { Script } from '../../project/handles';
 import { scriptFileOf, scriptsOf } from '../../project/scripts';
 import type { Workspace } from '../../project/workspace';
 import { sqlOfScript, type Sql } from '../sql';
-import { hasFixedName, lastPartOf } from '../table';
+import { hasFixedName, lastPartOf, mayBeSameTable, tableId } from '../table';
 import { tablesDeclaredIn, type TableFacts } from './declared-tables';
 
-export { lastPartOf };
-
-const factsByNameIn = once((sql: Sql) => grouped(tablesDeclaredIn(sql), ({ key }) => lastPartOf(key)));
+const factsByNameIn = once((sql: Sql) => grouped(tablesDeclaredIn(sql), ({ name }) => lastPartOf(name)));
 
 const sharedFactsOf = query(
   (script: Script): readonly TableFacts[] =>
     /create|alter/i.test(scriptFileOf(script).text)
-      ? tablesDeclaredIn(sqlOfScript(script)).filter(({ temporary, key }) => !temporary && hasFixedName(key))
+      ? tablesDeclaredIn(sqlOfScript(script)).filter(({ temporary, name }) => !temporary && hasFixedName(name))
       : [],
   isDeepStrictEqual,
 );
 
 const factsByName = query((workspace: Workspace) =>
-  grouped(scriptsOf(workspace).flatMap(sharedFactsOf), ({ key }) => lastPartOf(key)),
+  grouped(scriptsOf(workspace).flatMap(sharedFactsOf), ({ name }) => lastPartOf(name)),
 );
 
 const factsNamed = queryBy(
@@ -31,13 +29,12 @@ const factsNamed = queryBy(
   isDeepStrictEqual,
 );
 
-/** `orders` may be `sales.orders`, but `archive.orders` is not. */
-export const mayBeSameTable = (a: string, b: string): boolean => a === b || a.endsWith(`.${b}`) || b.endsWith(`.${a}`);
-
-function matching(candidates: readonly TableFacts[], key: string): readonly TableFacts[] {
-  const exact = candidates.filter((facts) => facts.key === key);
-  const near = exact.length > 0 ? exact : candidates.filter((facts) => mayBeSameTable(facts.key, key));
-  return new Set(near.map((facts) => facts.key)).size === 1 ? near : [];
+/** None where the name may be that of several tables. */
+function matching(candidates: readonly TableFacts[], name: string): readonly TableFacts[] {
+  if (candidates.length === 0) return candidates;
+  const exact = candidates.filter((facts) => tableId(facts) === tableId({ name }));
+  const near = exact.length > 0 ? exact : candidates.filter((facts) => mayBeSameTable(facts, { name }));
+  return new Set(near.map(tableId)).size === 1 ? near : [];
 }
 
 const fitsDialect =
@@ -46,20 +43,20 @@ const fitsDialect =
     facts.dialect === dialect.name || facts.dialect === 'generic' || dialect.name === 'generic';
 
 /** By the DDL of this SQL first, and then of the workspace's scripts for the same engine. */
-export function tableFactsOf(workspace: Workspace, sql: Sql, key: string, followLike = true): TableFacts | undefined {
-  const own = matching(factsByNameIn(sql).get(lastPartOf(key)) ?? [], key);
+export function tableFactsOf(workspace: Workspace, sql: Sql, name: string, followLike = true): TableFacts | undefined {
+  const own = matching(factsByNameIn(sql).get(lastPartOf(name)) ?? [], name);
   const others = own[0]?.temporary
     ? []
-    : factsNamed(workspace, lastPartOf(key)).filter(({ path }) => path !== sql.map.source.file.path);
-  const found = [...own, ...matching(others.filter(fitsDialect(sql.dialect)), key)];
+    : factsNamed(workspace, lastPartOf(name)).filter(({ path }) => path !== sql.map.source.file.path);
+  const found = [...own, ...matching(others.filter(fitsDialect(sql.dialect)), name)];
   const like = found.find((facts) => facts.like)?.like;
   const original = like && followLike ? tableFactsOf(workspace, sql, like, false) : undefined;
   return found.length > 0 ? [...found, ...(original ? [original] : [])].reduce(completed) : undefined;
 }
 
 /** By the DDL of this SQL alone. */
-export const ownTableFactsOf = (sql: Sql, key: string): TableFacts | undefined =>
-  matching(factsByNameIn(sql).get(lastPartOf(key)) ?? [], key)[0];
+export const ownTableFactsOf = (sql: Sql, name: string): TableFacts | undefined =>
+  matching(factsByNameIn(sql).get(lastPartOf(name)) ?? [], name)[0];
 
 const orElse = <Item>(first: readonly Item[], second: readonly Item[]): readonly Item[] =>
   first.length > 0 ? first : second;

@@ -1,4 +1,4 @@
-import type { Load } from '../../../dialects/adapters/incremental-facts';
+import type { LoadMethod } from '../../../dialects/adapters/incremental-facts';
 import type { Run } from '../../run-pass';
 import type { Batch } from '../batch';
 import type { Job, Sibling, Step } from '../job';
@@ -55,7 +55,7 @@ export interface Recipe {
   readonly indexes?: { readonly create: string; readonly blockRename: boolean };
   /** Sets the select's rows aside for a load or a snapshot. */
   readonly stage: (job: Job, select: string) => Staging;
-  readonly loads: Partial<Record<Load, Loader>>;
+  readonly loads: Partial<Record<LoadMethod, Loader>>;
   /** What follows the work of any run, before the post-hooks. */
   readonly finish?: (job: Job, run: Run) => readonly Step[];
   /** Notes on where this model's statements may differ from the plan's. */

@@ -3,7 +3,7 @@ import { nodesTouchedBy } from '../../../analysis/changes/reach';
 import { placeOfSettingEdit, itemsOfSetting } from '../../../analysis/changes/setting-change';
 import { builderOfStoredTable } from '../../../analysis/changes/stored-table';
 import { flatMapQuery } from '../../../base/batches';
-import { refreshOf, type Effect } from '../../../compile/plan/refresh';
+import { refreshOf, type Refresh } from '../../../compile/plan/refresh';
 import type { Node } from '../../../project/handles';
 import { defineRule } from '../../rule';
 import { groupHarms, type Harm } from '../../edits/harms';
@@ -14,7 +14,7 @@ const lines = (key: string): string =>
 
 const files = { 'models/lines.sql': lines("['order_id', 'line_no']") };
 
-const KEYED: readonly Effect[] = ['merge', 'delete+insert', 'copy-and-swap', 'snapshot', 'unknown'];
+const KEYED: readonly Refresh['effect'][] = ['merge', 'delete+insert', 'copy-and-swap', 'snapshot', 'unknown'];
 
 /** Empty for a load that only appends. Undefined where it is not known, or rows are replaced by something else. */
 function keyInForce(node: Node): readonly string[] | undefined {
