@@ -178,3 +178,8 @@ test('a trail goes by the name that a statement reads, where a script also write
   });
   expect(shown(trailFrom(writtenInto(tableGraphOf(workspace).tables.get('table.d'), 'k')))).toBe('s.id');
 });
+
+test('the columns of an expression come in written order', () => {
+  const { links } = lineageOf(model('select abs(abs(x)) + id as n from #a'), 'n');
+  expect(links.map(({ name }) => name)).toEqual(['x', 'id']);
+});

@@ -4,7 +4,7 @@ import type * as Syntax from '../sql/tree';
 import type { ColumnName } from './column';
 import { sourcesNamed } from './lower/binding';
 import { lower } from './lower/lower';
-import type { Lowering } from './lower/lowering';
+import type { Lowering, Observer } from './lower/lowering';
 import type { ClauseScope, Scope } from './lower/scope';
 import { catalogFor } from './lowered';
 import type { Source } from './relation';
@@ -29,15 +29,24 @@ export interface TablesInView {
   readonly qualifier: readonly string[];
 }
 
-/** Undefined unless the offset lies in the name of a column or a table. It lowers the SQL anew. */
+/** Ends the lowering early. It is made once, since a stack trace costs more than a short query does. */
+const REACHED = new Error('The place was reached.');
+
+/** Undefined unless the offset lies in the name of a column or a table. It lowers the SQL anew, up to that name. */
 export function inViewAt(sql: Sql, offset: number): InView | undefined {
   let inView: InView | undefined;
-  lower(sql, catalogFor(sql), (lowering, name, scope) => {
-    if (inView || !touches(name, offset)) return;
+  const observe: Observer = (lowering, name, scope) => {
+    if (!touches(name, offset)) return;
     const qualifier = name.parts.filter(({ end }) => end < offset);
     inView =
       name.kind === 'table' ? tablesInView(lowering, scope, qualifier) : columnsInView(lowering, scope, qualifier);
-  });
+    throw REACHED;
+  };
+  try {
+    lower(sql, catalogFor(sql), observe);
+  } catch (error) {
+    if (error !== REACHED) throw error;
+  }
   return inView;
 }
 

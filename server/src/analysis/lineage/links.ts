@@ -71,11 +71,11 @@ export function lineageIn(start: Value, { trustsSubqueries = false } = {}): Line
     const best = earlier ? bestOf(earlier, route) : route;
     if (best.how === earlier?.how && best.certain === earlier.certain) return;
     routes.set(value, best);
-    waiting.push([value, best]);
+    // Following an expression at once keeps its columns in written order. A chain of columns may outgrow the stack.
+    if (isColumn(value)) waiting.push([value, best]);
+    else follow(value, best);
   };
-
-  reach(start, { how: 'copy', certain: true });
-  for (const [value, route] of waiting) {
+  const follow = (value: Value, route: Route): void => {
     if (value.kind === 'stored') links.push({ name: value.name, key: value.key, table: value.table, ...route });
     const rivals = value.kind === 'column' && !trustsSubqueries ? value.rivals : [];
     const hasRivals = value.kind === 'column' && rivals.length > 0;
@@ -86,6 +86,9 @@ export function lineageIn(start: Value, { trustsSubqueries = false } = {}): Line
       certain: route.certain && value.kind !== 'unresolved' && !hasRivals,
     };
     for (const part of [...partsOf(value), ...rivals]) reach(part, onward);
-  }
+  };
+
+  reach(start, { how: 'copy', certain: true });
+  for (const [column, route] of waiting) follow(column, route);
   return mergedLineage([{ links, gaps }]);
 }
