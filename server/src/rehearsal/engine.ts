@@ -9,6 +9,8 @@ export interface Command {
   readonly sql: string;
   /** Texts for the `$name` parameters. A command that has them is prepared once, and used again. */
   readonly parameters?: Readonly<Record<string, string>>;
+  /** If it gives a row, the commands after it are not run. */
+  readonly isCheck?: boolean;
 }
 
 /** One empty database. */

@@ -60,6 +60,7 @@ export function storedText({ slots, type = TEXT }: InputColumn, row: Row): Cell 
 
 export class InputTables {
   private readonly byId = new Map<string, InputTable>();
+  private readonly fillings = new Map<Input, string>();
   private times: number[] = [];
 
   constructor(private readonly inputs: readonly Input[]) {
@@ -100,7 +101,7 @@ export class InputTables {
     this.times = versions.flatMap(({ row }) =>
       [...row.cells].flatMap(([slot, cell]) => (isTime(slot) && cell !== null ? timeOf(cell) : [])),
     );
-    return this.inputs.map((input) => {
+    return this.inputs.flatMap((input) => {
       const name = this.byId.get(input.id)?.name;
       const filled = input.columns.filter(({ slots }) => slots.length > 0);
       const cellOf = (column: InputColumn, row: Row): string => {
@@ -112,7 +113,10 @@ export class InputTables {
         .map(
           ({ row, since, until }) => `(${[since, until, ...filled.map((column) => cellOf(column, row))].join(', ')})`,
         );
-      return `delete from ${name}${rows.length > 0 ? `; insert into ${name} values ${rows.join(', ')}` : ''}`;
+      const sql = `delete from ${name}${rows.length > 0 ? `; insert into ${name} values ${rows.join(', ')}` : ''}`;
+      if (this.fillings.get(input) === sql) return [];
+      this.fillings.set(input, sql);
+      return sql;
     });
   }
 

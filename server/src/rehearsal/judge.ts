@@ -1,14 +1,12 @@
-// Plays a history on the stage, and says whether the table ends up as it should.
+// Says whether a history leaves the table as it should be.
 import { isCoarser } from '../analysis/time/grain';
 import { timeValueOf } from '../analysis/time/time-value-of';
 import type { History } from './histories/history';
-import { NotRun } from './not-run';
+import type { Observer } from './observer';
 import type { Contents, Difference, Observation } from './oracles/outcome';
 import { compareRows, positionsOf, projected, repeatsKey, sameRows, unstableColumns } from './oracles/rows';
 import { judgeVersions } from './oracles/versions';
-import { RunError } from './run-error';
 import type { Stage } from './stage';
-import type { Player } from './subject';
 import { isBounded } from './world/world';
 
 export interface Finding {
@@ -28,8 +26,7 @@ export class Judge {
 
   constructor(
     private readonly stage: Stage,
-    private readonly player: Player,
-    private readonly checkpoint: () => void,
+    private readonly observer: Observer,
   ) {
     this.logStamps = logStampsOf(stage);
   }
@@ -37,11 +34,11 @@ export class Judge {
   /** A difference counts only if it is there with the rows in either order, in columns that the order does not decide. */
   async judge(history: History): Promise<Finding> {
     const { world, outline } = this.stage;
-    const seen = await this.observe(history, false);
+    const seen = await this.observer.observe(history, false);
     const reference = seen.references.at(-1) ?? NOTHING;
     let difference = this.differenceIn(seen, world.stamps);
     if (difference) {
-      const again = await this.observe(history, true);
+      const again = await this.observer.observe(history, true);
       const ignored = new Set([
         ...world.stamps,
         ...unstableColumns(reference, again.references.at(-1) ?? NOTHING, outline.key),
@@ -70,7 +67,7 @@ export class Judge {
 
   /** For a history that is known to be like one that was judged. */
   async glance(history: History): Promise<Pick<Finding, 'difference' | 'firstRunHasRows'>> {
-    const seen = await this.observe(history, false);
+    const seen = await this.observer.observe(history, false);
     return {
       difference: this.differenceIn(seen, this.stage.world.stamps),
       firstRunHasRows: (seen.states[0]?.rows.length ?? 0) > 0,
@@ -87,46 +84,6 @@ export class Judge {
       expected,
       ignored,
     );
-  }
-
-  private async observe(history: History, isReversed: boolean): Promise<Observation> {
-    const { stage, player } = this;
-    const { runs } = history;
-    const keepsHistory = stage.outline.history !== undefined;
-    const start = runs[0]?.clock ?? 0;
-    const states = [];
-    let error: Observation['error'];
-    stage.begin(history, isReversed);
-    try {
-      for (const [index, { clock }] of runs.entries()) {
-        this.checkpoint();
-        stage.enter(index, clock);
-        await (index === 0 ? player.firstRun({ clock, start }) : player.nextRun({ clock, start }));
-        if (keepsHistory || index === 0 || index === runs.length - 1) states.push(await this.contents());
-      }
-    } catch (thrown) {
-      if (!(thrown instanceof RunError)) throw thrown;
-      error = { kind: 'error', run: thrown.run, because: thrown.because };
-      if (thrown.run === 0) return { states, references: [], error };
-    }
-    const references = [];
-    for (const [index, { clock }] of runs.entries()) {
-      if (!keepsHistory && index < runs.length - 1) continue;
-      stage.enter(index, clock);
-      await player.rebuild({ clock, start });
-      references.push(await this.contents());
-    }
-    return { states, references, error };
-  }
-
-  private async contents(): Promise<Contents> {
-    const table = this.stage.tableAt(this.stage.outline.target);
-    if (!table) throw new NotRun('no-rows', 'A run leaves no table behind.', 'Keep the table that it loads.');
-    return {
-      columns: table.schema.columns,
-      types: table.types,
-      rows: await this.stage.fetch(`select * from ${table.sql}`),
-    };
   }
 }
 

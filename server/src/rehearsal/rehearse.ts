@@ -5,7 +5,9 @@ import type { Variety } from './histories/events';
 import { Plot } from './histories/plot';
 import { Judge } from './judge';
 import { NotRun } from './not-run';
+import { Observer } from './observer';
 import { failuresOf, type Rehearsal } from './result';
+import { RunError } from './run-error';
 import { Stage } from './stage';
 import type { Outline, Subject } from './subject';
 import { Trials, type Shrinking } from './trials';
@@ -17,6 +19,8 @@ export interface RehearsalOptions {
   readonly shrinks?: Shrinking;
   /** Does the long work that comes before the first run. It may interrupt that work, and call it again. */
   readonly prepare?: <Value>(work: () => Value) => Promise<Value>;
+  /** Leaves out the scenarios that cannot change the verdict. */
+  readonly onlyExpected?: boolean;
   /** Is called between two runs, and may throw to end the rehearsal. */
   readonly checkpoint?: () => void;
 }
@@ -75,6 +79,12 @@ function asNotRun(error: unknown): NotRun {
   if (error instanceof NotRun) return error;
   if (error instanceof RangeError)
     return new NotRun('limit', 'Its SQL is nested too deeply.', 'Split it into several loads.');
+  if (error instanceof RunError)
+    return new NotRun(
+      'repeated-keys',
+      `A full refresh of made-up rows is an error, because ${error.because}.`,
+      'Give each input a `unique` test on its key.',
+    );
   if (!(error instanceof EngineError)) throw error;
   switch (error.kind) {
     case 'sql':
@@ -109,7 +119,7 @@ async function rehearseIn(
   options: RehearsalOptions,
 ): Promise<Rehearsal> {
   const stage = new Stage(database, world, outline);
-  const judge = new Judge(stage, subject.playerOn(stage), options.checkpoint ?? (() => undefined));
+  const judge = new Judge(stage, new Observer(stage, subject.playerOn(stage), options.checkpoint));
   const { variety, mayRepeatKeys } = await castRows(judge, world, outline);
   const trials = new Trials(
     { subject, outline, world },
@@ -129,7 +139,7 @@ async function rehearseIn(
       name: input.name,
       hasRows: world.routes.some(({ inputs }) => inputs.has(input)),
     })),
-    scenarios: await trials.run(),
+    scenarios: await trials.run(options.onlyExpected ?? false),
     standIns: [...stage.standIns].sort(),
     waived: [...world.waived].map((text) => text.replace(/\s+/g, ' ')),
   };

@@ -53,6 +53,7 @@ export class Stage {
   private parameters: Record<string, string> = {};
   private queue: { command: Command; step?: Step; run: number }[] = MACROS.map((sql) => ({ command: { sql }, run: 0 }));
   private run = 0;
+  private copies = 0;
 
   constructor(
     private readonly database: Database,
@@ -74,6 +75,19 @@ export class Stage {
   begin(history: History, isReversed: boolean): void {
     this.tables.clear();
     for (const sql of this.inputs.fill(history, isReversed)) this.enqueue({ sql });
+  }
+
+  /** Keeps a copy of the load's tables, and gives what puts them back. */
+  save(): () => void {
+    const tables = [...this.tables].map(([key, table]) => ({ key, table, copy: `saved${++this.copies}` }));
+    for (const { table, copy } of tables)
+      this.enqueue({ sql: `create table ${copy} as select * from ${table.sql}`, parameters: {} });
+    return () => {
+      for (const { key, table, copy } of tables) {
+        this.tables.set(key, table);
+        this.perform([{ sql: `delete from ${table.sql}` }, { sql: `insert into ${table.sql} select * from ${copy}` }]);
+      }
+    };
   }
 
   /** From here on, the inputs are as that run of the history finds them. */
@@ -161,7 +175,8 @@ export class Stage {
   }
 
   perform(steps: readonly Step[]): void {
-    for (const step of steps) this.enqueue({ sql: step.sql, parameters: this.parameters }, step);
+    for (const step of steps)
+      this.enqueue({ sql: step.sql, parameters: this.parameters, isCheck: step.error !== undefined }, step);
   }
 
   /** Runs all that is waiting, and then the query. */
@@ -171,8 +186,10 @@ export class Stage {
     this.queue = [];
     const results = await this.database.run(sent.map(({ command }) => command));
     const failed = sent.find(({ step }, index) => step?.error !== undefined && results[index]?.length);
-    if (failed?.step?.error) throw new RunError(failed.run, failed.step.error);
-    return results.at(-1) ?? [];
+    if (!failed?.step?.error) return results.at(-1) ?? [];
+    // Later runs count on the tables that these make.
+    this.queue = sent.slice(results.length).filter(({ command }) => command.parameters === undefined);
+    throw new RunError(failed.run, failed.step.error);
   }
 
   private enqueue(command: Command, step?: Step): void {

@@ -33,10 +33,11 @@ export class Trials {
     private readonly shrinks: Shrinking,
   ) {}
 
-  async run(): Promise<ScenarioResult[]> {
+  async run(onlyExpected: boolean): Promise<ScenarioResult[]> {
     const { world, outline } = this.setting;
     for (const scenario of scenariosOf(world, outline, this.newPlot)) {
       const { name, input, isExpected } = scenario;
+      if (onlyExpected && !isExpected) continue;
       this.results.push({ name, input: input?.id, isExpected, ...(await this.resultOf(scenario)) });
     }
     return this.results;
@@ -58,10 +59,12 @@ export class Trials {
       : { result: 'same' };
   }
 
-  private async reasonToSkip({ name, isExpected }: Scenario): Promise<string | undefined> {
-    if (OWN_BASELINE.includes(name)) return undefined;
+  private async reasonToSkip({ name, input, isExpected }: Scenario): Promise<string | undefined> {
+    if (this.results.some(({ story }) => story?.ending.kind === 'error' && story.ending.run === 0))
+      return 'The first run is an error.';
+    if (!input && OWN_BASELINE.includes(name)) return undefined;
     const differs = (wanted: ScenarioName): boolean =>
-      this.results.some((each) => each.name === wanted && each.result === 'differs');
+      this.results.some((each) => each.name === wanted && each.isExpected && each.result === 'differs');
     if (!isExpected && this.results.filter((each) => each.name === name).length >= MOST_INPUTS)
       return `It is tried on ${MOST_INPUTS} inputs at most.`;
     // A repeated run is the plain runs and one more.

@@ -7,6 +7,8 @@ const SETTINGS = {
   threads: '1',
   memory_limit: '512MB',
   temp_directory: '',
+  // The smallest. Each column of each table takes a block, however few its rows.
+  default_block_size: '16384',
   enable_external_access: 'false',
   autoinstall_known_extensions: 'false',
   autoload_known_extensions: 'false',
@@ -69,7 +71,11 @@ async function open(): Promise<Reply> {
 async function run(commands: readonly Command[]): Promise<Reply> {
   const results = [];
   try {
-    for (const command of commands) results.push((await session?.run(command)) ?? []);
+    for (const command of commands) {
+      const rows = (await session?.run(command)) ?? [];
+      results.push(rows);
+      if (command.isCheck && rows.length > 0) break;
+    }
     return { results };
   } catch (error) {
     const message = firstLineOf(error);

@@ -141,9 +141,9 @@ function printCandidate(printer: Printer, column: Column): Printed {
 }
 
 function notFound(column: Column): NotRun {
-  if (column.kind === 'unresolved' && column.cause === 'missing')
-    return new NotRun('invalid-sql', column.reason, 'Correct the name.');
-  const reason = column.kind === 'unresolved' ? column.reason : `It is not known where ${column.name} comes from.`;
+  // The columns of an input are made up, so one that is missing here may well exist.
+  const hasReason = column.kind === 'unresolved' && column.cause !== 'missing';
+  const reason = hasReason ? column.reason : `It is not known where the column ${column.name} comes from.`;
   return new NotRun(
     'unknown-value',
     reason,

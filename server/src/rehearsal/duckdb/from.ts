@@ -27,7 +27,11 @@ function printJoin(printer: Printer, { first, steps }: Join): string {
 
 function printStep(printer: Printer, { type, right, condition }: JoinStep, entry: string): string {
   const modifiers = right.kind === 'join' ? [] : right.modifiers;
-  if (modifiers.includes('any')) throw unsupported('ANY JOIN');
+  if (modifiers.includes('any')) {
+    const alias = right.kind === 'join' ? undefined : printer.sources.get(right)?.alias;
+    if (type !== 'left' || alias === undefined) throw unsupported('This form of ANY JOIN');
+    return `left join lateral (select * from ${entry} where ${printOn(printer, condition)} limit 1) as ${alias} on true`;
+  }
   if (!condition && (type === 'cross' || type === 'inner')) return `cross join ${entry}`;
   const asOf = modifiers.includes('asof') ? 'asof ' : '';
   return `${asOf}${type === 'cross' ? 'inner' : type} join ${entry} on ${printOn(printer, condition)}`;
@@ -49,16 +53,21 @@ export function printSource(printer: Printer, source: Source): string {
     case 'unnest':
       return printUnnest(printer, source);
     case 'pivot':
-      return enter(printer, source, printPivot(printer, source));
+      return printPivot(printer, source);
   }
 }
 
 /** Gives the source an alias, under which later expressions find its columns. */
-export function enter(printer: Printer, source: Source, { sql, types }: PrintedRows): string {
+export function enter(
+  printer: Printer,
+  source: Source,
+  { sql, types }: PrintedRows,
+  positionOfUnlisted = (column: Column) => positionInValues(source, column),
+): string {
   const alias = printer.newName('s');
   const positions = new Map(source.columns.list.map((column, index) => [column, index]));
   const columnOf = (column: Column) => {
-    const position = positions.get(column) ?? positionInValues(source, column);
+    const position = positions.get(column) ?? positionOfUnlisted(column);
     const type = types[position];
     return type && { sql: `${alias}.${columnAt(position)}`, type };
   };

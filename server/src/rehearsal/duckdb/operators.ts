@@ -114,6 +114,8 @@ function printTimeStep(printer: Printer, operator: string, left: Printed, right:
   return { sql: `(${converted(left, TIMESTAMP)} ${operator} ${distance})`, type: TIMESTAMP };
 }
 
+const LONG_NUMBER = /\d{10}/;
+
 function printStep(printer: Printer, operator: string, left: Printed, right: Printed): Printed {
   const timeStep = printTimeStep(printer, operator, left, right);
   if (timeStep) return timeStep;
@@ -121,10 +123,10 @@ function printStep(printer: Printer, operator: string, left: Printed, right: Pri
   const joinsText =
     operator === '+' && dialect.syntax.transactSql && left.type.family === 'text' && right.type.family === 'text';
   if (joinsText) return { sql: `(${left.sql} || ${right.sql})`, type: TEXT };
-  const {
-    sqls: [a = '', b = ''],
-    type,
-  } = inSharedType([asNumber(left), asNumber(right)]);
+  // Engines have wider integers than ours, and products with 1e18 are common where amounts are scaled.
+  const mayOverflow = operator === '*' && [left, right].some(({ sql }) => LONG_NUMBER.test(sql));
+  const { sqls, type } = inSharedType([mayOverflow ? as(left, FLOAT) : asNumber(left), asNumber(right)]);
+  const [a = '', b = ''] = sqls;
   // Real rows would not divide by zero, or else the load would have stopped long ago.
   if (operator === '%') return { sql: `(${a} % nullif(${b}, 0))`, type };
   if (

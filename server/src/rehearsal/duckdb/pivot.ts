@@ -1,36 +1,60 @@
 import type { Column } from '../../semantic/column';
+import type { Call, Expr } from '../../semantic/expr';
+import { MAYBE_NULL } from '../../semantic/nullability';
 import type { Pivot } from '../../semantic/relation';
-import { TEXT } from '../../semantic/types/type';
+import { BOOLEAN, TEXT } from '../../semantic/types/type';
 import { unsupported } from '../not-run';
 import { printColumn, printExpr } from './expression';
-import { printSource } from './from';
+import { enter, printSource } from './from';
 import { columnAt, type PrintedRows, type Printer } from './printer';
-import { converted, inSharedType, quoted, sharedType, type Printed } from './values';
+import { converted, quoted, sharedType, type Printed } from './values';
 
 const selectOf = (items: readonly Printed[]): string =>
   `select ${items.map(({ sql }, index) => `${sql} as ${columnAt(index)}`).join(', ')}`;
 
 /** A PIVOT is an aggregate with a filter for each item, and an UNPIVOT a union with an arm for each. */
-export function printPivot(printer: Printer, pivot: Pivot): PrintedRows {
+export function printPivot(printer: Printer, pivot: Pivot): string {
   const from = printSource(printer, pivot.input);
-  return pivot.isUnpivot ? printUnpivot(printer, pivot, from) : printSpread(printer, pivot, from);
-}
-
-function printSpread(printer: Printer, { values, keys, items, columns }: Pivot, from: string): PrintedRows {
+  if (pivot.isUnpivot) return enter(printer, pivot, printUnpivot(printer, pivot, from));
+  const { values, keys, items, columns } = pivot;
   const [value] = values;
   const [key] = keys;
-  const kept = columns.list.filter((column) => column.kind === 'passed').map((column) => printColumn(printer, column));
-  const isPlain = values.length === 1 && keys.length === 1 && kept.length + items.length === columns.list.length;
-  if (!isPlain || !key || value?.kind !== 'call' || value.filter) throw unsupported('This form of PIVOT');
-  const summary = printExpr(printer, value);
-  if (!summary.sql.endsWith(')') || !/^\w+\(/.test(summary.sql) || summary.sql.startsWith('cast'))
+  if (values.length > 1 || keys.length > 1 || !key || value?.kind !== 'call' || value.filter)
     throw unsupported('This form of PIVOT');
-  const spread = items.map((item) => {
-    const { sqls } = inSharedType([printExpr(printer, key), printExpr(printer, item)]);
-    return { ...summary, sql: `${summary.sql} filter (where ${sqls.join(' = ')})` };
-  });
+  const kept = columns.list.filter((column) => column.kind === 'passed').map((column) => printColumn(printer, column));
+  const spread = items.map((item) => printExpr(printer, { ...value, filter: equality(value, key, item) }));
   const all = [...kept, ...spread];
-  return { sql: `(${selectOf(all)} from ${from} group by all)`, types: all.map(({ type }) => type) };
+  const rows = { sql: `(${selectOf(all)} from ${from} group by all)`, types: all.map(({ type }) => type) };
+  // Where the engine works the names out, each holds its item.
+  return enter(printer, pivot, rows, ({ name }) => {
+    const index = items.findIndex((item) => item.kind === 'literal' && namesItem(name, item.value));
+    return index < 0 ? -1 : kept.length + index;
+  });
+}
+
+const namesItem = (name: string, item: string): boolean => `_${name}`.toLowerCase().endsWith(`_${item.toLowerCase()}`);
+
+function equality({ start, end }: Call, left: Expr, right: Expr): Call {
+  const plain = {
+    modifiers: [],
+    orderBy: [],
+    isDistinct: false,
+    ignoresNulls: false,
+    filter: undefined,
+    over: undefined,
+  };
+  return {
+    ...plain,
+    kind: 'call',
+    name: '=',
+    spelling: '=',
+    definition: undefined,
+    args: [left, right],
+    type: BOOLEAN,
+    nullability: MAYBE_NULL,
+    start,
+    end,
+  };
 }
 
 function printUnpivot(printer: Printer, { items, columns }: Pivot, from: string): PrintedRows {

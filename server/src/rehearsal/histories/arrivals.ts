@@ -28,14 +28,21 @@ function clocksOf({ start, step, reach, world }: Plot): number[] {
   );
 }
 
+/** Past the position of any value that recurs. */
+const UNSEEN = 20;
+
 export function newRows(plot: Plot, plan: Partial<EventPlan> = {}): History {
   const { world, variety } = plot;
   plot.open(undefined, plan);
-  clocksOf(plot).forEach((clock, index) => {
-    if (index === 0 && variety === 'recurring' && !world.timing.isDaily)
-      plot.event({ time: clock - 2 * LEAD, ...plan });
-    plot.loadAt(clock, plan);
-  });
+  const clocks = clocksOf(plot);
+  for (const [index, clock] of clocks.entries()) {
+    // Two events of one batch share their values: first old ones, and last one that no earlier run has seen.
+    const isLast = index > 0 && index === clocks.length - 1;
+    const own = isLast ? { ...plan, recurring: UNSEEN } : plan;
+    if ((index === 0 || isLast) && variety === 'recurring' && !world.timing.isDaily)
+      plot.event({ time: clock - 2 * LEAD, ...own });
+    plot.loadAt(clock, own);
+  }
   const turnsRowsAway = world.inputs.some(({ slots }) => slots.some(({ domain }) => domain.rejected.size > 0));
   return (turnsRowsAway ? plot.loadAt(plot.clock + plot.step, { ...plan, isOdd: true }) : plot).finish();
 }
@@ -125,6 +132,23 @@ export function oddSchedules(world: World, newPlot: NewPlot): Scenario[] {
     forLoad('empty-start', false, emptyStart),
     ...(world.runsOncePerPeriod ? [] : [forLoad('missed-runs', false, missedRuns)]),
   ];
+}
+
+export function thawing(input: Input, newPlot: NewPlot): Scenario {
+  const history = (): History => {
+    const plot = newPlot();
+    plot.open();
+    return plot
+      .age()
+      .loadAt(plot.clock + plot.step, { thaws: input })
+      .finish();
+  };
+  const trial = {
+    when: `new rows arrive in ${input.name}`,
+    assumption: `no new rows arrive in ${input.name}`,
+    history,
+  };
+  return { name: 'new-rows', input, isExpected: false, trials: [trial] };
 }
 
 const LAG = 4 * HOUR;

@@ -41,6 +41,9 @@ function otherValue(slot: Slot, row: Row): Cell {
   return [valueAt(domain, 2), valueAt(domain, 1)].find((value) => value !== cell) ?? null;
 }
 
+/** Any update moves it, even that of a column which the load does not read. */
+const isStamp = ({ notes }: Slot): boolean => notes === 'change' || notes === 'load';
+
 export class InputChanges {
   constructor(
     private readonly input: Input,
@@ -84,7 +87,9 @@ export class InputChanges {
       history: () => afterOldRows(this.newPlot(), input, edits),
     });
     const trials = [
-      ...(values.length > 0 ? [trial(`a row of ${input.name} is updated`, changed)] : []),
+      ...(values.length > 0 || (updates && input.slots.some(isStamp))
+        ? [trial(`a row of ${input.name} is updated`, changed)]
+        : []),
       ...(filtered.length > 0 ? [trial(`an update takes a row of ${input.name} out of a filter`, leaving)] : []),
       ...(filtered.length > 0
         ? [trial(`a row of ${input.name} leaves a filter and comes back`, leaving, restored)]

@@ -19,6 +19,10 @@ export interface EventPlan {
   /** Values that only a name says are new in each event recur too. */
   readonly sharesEventIds?: boolean;
   readonly routes?: readonly Route[];
+  /** The position of each value that recurs, where it is not to be the usual one. */
+  readonly recurring?: number;
+  /** A frozen input that has a row in it all the same. */
+  readonly thaws?: Input;
 }
 
 const LETTERS = 'abcdefghijklmnopqrstuvwxyz';
@@ -41,6 +45,9 @@ export function valueAt(domain: Domain, position: number): string {
 
 export const timeIn = (slot: Slot, time: number): string =>
   timestampText(cutTo(time + Math.min(slot.domain.offset, 5) * MINUTE, slot.grain));
+
+/** Two events in three share the first value, and the third brings a new one. */
+const recurringPosition = (rank: number): number => (rank % 3 === 2 ? (rank + 4) / 3 : 1);
 
 export class EventMaker {
   private events = 0;
@@ -99,7 +106,8 @@ export class EventMaker {
     if (isTime(slot)) return timeIn(slot, slot.notes === 'load' ? (plan.arrival ?? plan.time) : plan.time);
     if (domain.preferred !== undefined) return domain.preferred;
     const recurs = domain.recurs === 'freely' || (domain.recurs === 'together' && plan.sharesEventIds);
-    if (recurs && this.variety === 'recurring') return valueAt(domain, rank % 3 === 2 && !plan.isOdd ? 2 : 1);
+    if (recurs && this.variety === 'recurring')
+      return valueAt(domain, plan.isOdd ? 1 : (plan.recurring ?? recurringPosition(rank)));
     // Rows of one event in one table share what they are joined and ordered by, and differ in all else.
     const isShared =
       domain.isGrouping || domain.slots.some(({ isJoined, isBounded }) => isJoined || isBounded) || domain.isSelfJoined;

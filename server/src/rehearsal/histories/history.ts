@@ -12,6 +12,8 @@ export interface Run {
   readonly changes: readonly Change[];
   /** It only gives a load that waits for a period to close the time to catch up. */
   readonly isSettling?: boolean;
+  /** Many histories are the same up to and including this run. */
+  readonly endsOpening?: boolean;
 }
 
 export interface Change {
@@ -37,6 +39,15 @@ export interface Version {
   readonly until: number;
 }
 
+/** Past the last run of any history. */
+const NEVER = 1000;
+
+/** Equal for runs that do the same. */
+export function signatureOf(runs: readonly Run[]): string {
+  const describe = ({ kind, row }: Change): unknown => [kind, row.id, row.input.id, ...row.cells.values()];
+  return JSON.stringify(runs.map(({ clock, changes }) => [clock, changes.map(describe)]));
+}
+
 export function versionsIn({ runs }: History): Version[] {
   const versions: { row: Row; since: number; until: number }[] = [];
   const current = new Map<number, (typeof versions)[number]>();
@@ -45,7 +56,7 @@ export function versionsIn({ runs }: History): Version[] {
       const earlier = current.get(row.id);
       if (earlier) earlier.until = index;
       if (kind === 'delete') continue;
-      const version = { row, since: index, until: runs.length };
+      const version = { row, since: index, until: NEVER };
       versions.push(version);
       current.set(row.id, version);
     }

@@ -45,7 +45,9 @@ export class Plot {
   }
 
   event(plan: EventPlan): readonly Change[] {
-    return this.add(this.maker.make(plan));
+    const mayArrive = ({ row }: Change): boolean =>
+      !row.input.isFrozen || this.runs.length === 0 || row.input === plan.thaws;
+    return this.add(this.maker.make(plan).filter(mayArrive));
   }
 
   run(clock: number): this {
@@ -82,6 +84,8 @@ export class Plot {
       if (withEvents) this.loadAt(clock);
       else this.run(clock);
     }
+    const last = this.runs.pop();
+    if (last) this.runs.push({ ...last, endsOpening: true });
     return this;
   }
 

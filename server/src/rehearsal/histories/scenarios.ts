@@ -1,6 +1,6 @@
 import type { Outline } from '../subject';
 import type { World } from '../world/world';
-import { alwaysExpected, laggingInput, lateRow, oddSchedules, type NewPlot } from './arrivals';
+import { alwaysExpected, laggingInput, lateRow, oddSchedules, thawing, type NewPlot } from './arrivals';
 import { InputChanges } from './changes';
 import { SCENARIO_NAMES, type Scenario } from './scenario';
 
@@ -8,6 +8,7 @@ import { SCENARIO_NAMES, type Scenario } from './scenario';
 export function scenariosOf(world: World, outline: Outline, newPlot: NewPlot): Scenario[] {
   const withRows = world.inputs.filter((input) => world.routes.some(({ inputs }) => inputs.has(input)));
   const ofInputs = withRows.flatMap((input) => {
+    if (input.isFrozen) return thawing(input, newPlot);
     const changes = new InputChanges(input, world, outline, newPlot);
     const found = [
       laggingInput(input, world, newPlot),

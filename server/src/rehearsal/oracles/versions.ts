@@ -120,7 +120,8 @@ function faultOf(
 ): HistoryFault | undefined {
   const [table, build] = [tables.at(-1), builds.at(-1)];
   if (!table || !build) return undefined;
-  const wanted = build.valuesOf(build.currentOf(key));
+  // A fresh build that repeats a key is a fault of its own, which `needless-version` finds.
+  const wanted = build.valuesOf(build.currentOf(key).slice(0, validFrom === undefined ? 1 : undefined));
   // Only a table that closes its versions can say that a key is gone.
   const mayStay = wanted.length === 0 && !table.closesVersions;
   if (validFrom === undefined && !table.closesVersions && table.of(key).length > 1) return 'needless-version';

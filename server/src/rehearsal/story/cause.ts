@@ -13,7 +13,7 @@ export function causeOf(
   const atLoad = (message: string): Story['cause'] => ({ location: subject.location, message });
   const filter = world.filters.find(({ inputs }) => input && inputs.has(input)) ?? world.filters[0];
   const keepsStaleRow = difference.kind === 'rows' && difference.expected.length === 0;
-  if (difference.kind === 'error' && !filter) return atLoad('The run stops, and leaves the table as it was.');
+  if (difference.kind === 'error') return atLoad('The run stops, and leaves the table as it was.');
   if (name === 'delete' && keepsStaleRow) return atLoad('The load does not remove a row that its source has lost.');
   if (outline.write.effect === 'snapshot') return atLoad("The snapshot's config decides what counts as a change.");
   if (outline.batches) return atLoad('Each batch reads only the rows of its own period.');

@@ -24,9 +24,12 @@ export function storyOf(
 ): Story {
   const ending = endingOf(difference, setting.outline);
   return {
-    when: trial.when,
+    when: difference.kind === 'error' && difference.run === 0 ? 'it is first run' : trial.when,
     assumption: trial.assumption,
-    runs: runsOf(history, slotsBehind(setting, difference)),
+    runs: runsOf(
+      difference.kind === 'error' ? { runs: history.runs.slice(0, difference.run + 1) } : history,
+      slotsBehind(setting, difference),
+    ),
     ending,
     tolerance: trial.tolerance,
     summary: summaryOf(setting.subject.name, difference, ending),
@@ -63,7 +66,9 @@ function changeOf({ kind, row }: Change, bearing: readonly Slot[], edits: readon
   const { id, slots, keys, columns } = row.input;
   const byPriority = [
     ...(keys[0] ?? []),
-    ...slots.filter((slot) => slot.isBounded || row.cells.get(slot) === null),
+    ...slots.filter(
+      (slot) => slot.isBounded || row.cells.get(slot) === null || slot.domain.rejected.has(row.cells.get(slot) ?? null),
+    ),
     ...bearing,
     ...slots.filter(({ isJoined, isInTargetKey }) => isJoined || isInTargetKey),
   ];

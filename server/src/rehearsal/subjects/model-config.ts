@@ -1,10 +1,19 @@
 // The parts of a model's config that only a rehearsal reads.
 import { configOf } from '../../compile/config';
 import { textOf, textsOf } from '../../compile/plan/config-values';
+import type { Run } from '../../compile/run-pass';
 import type { Node } from '../../project/handles';
 import { writtenName } from '../../semantic/declared-columns';
+import { loadOfNode } from '../../semantic/load';
 import { namesListedIn } from '../../semantic/writes/config-sql';
 import { foldsRows } from '../../semantic/writes/of-model';
+
+/** A model that tests `flags.FULL_REFRESH` may read its own table in any other run, even in the first. */
+export function buildRunOf(node: Node): 'first' | 'full-refresh' {
+  const readsItself = (run: Run): boolean =>
+    loadOfNode(node, run).operations.some(({ reads }) => reads.some(({ table }) => table.isThis));
+  return readsItself('first') && !readsItself('full-refresh') ? 'full-refresh' : 'first';
+}
 
 /** How many batches before the latest a microbatch runs again. */
 export function lookbackOf(node: Node): number {

@@ -22,7 +22,7 @@ import { performStatement } from '../perform';
 import type { Stage, StageTable } from '../stage';
 import type { Player, RunTime } from '../subject';
 import { WINDOW_START } from '../unset-vars';
-import { foldingOf, lookbackOf } from './model-config';
+import { buildRunOf, foldingOf, lookbackOf } from './model-config';
 import { SnapshotSql } from './snapshot-sql';
 import { BATCH_NAME, PERIOD, StrategySql } from './strategy-sql';
 import { Template } from './templates';
@@ -35,12 +35,14 @@ const EARLIEST_ROW = 4 * DAY;
 export class ModelPlayer implements Player {
   private readonly query: Template;
   private readonly hooks: Record<'pre' | 'post', Template[]>;
+  private readonly buildRun: Occasion['run'];
   private readonly statements = new Map<string, Sql>();
 
   constructor(
     private readonly node: Node,
     private readonly stage: Stage,
   ) {
+    this.buildRun = buildRunOf(node);
     this.query = new Template(stage, node);
     const hooks = hooksIn(parsed(node).config);
     const templatesFor = (when: 'pre' | 'post') =>
@@ -98,7 +100,11 @@ export class ModelPlayer implements Player {
 
   private async run(run: 'first' | 'incremental', clock: number, batch?: Batch): Promise<void> {
     const { stage } = this;
-    const occasion: Omit<Occasion, 'answers'> = { run, now: new Date(clock), batch };
+    const occasion: Omit<Occasion, 'answers'> = {
+      run: run === 'first' ? this.buildRun : run,
+      now: new Date(clock),
+      batch,
+    };
     stage.set(WINDOW_START, dateText(run === 'first' ? 0 : clock - DAY));
     if (batch) stage.set('batch_start', timestampText(batch.start.getTime()));
     if (batch) stage.set('batch_end', timestampText(batch.end.getTime()));

@@ -17,7 +17,7 @@ import { namesListedIn } from '../../semantic/writes/config-sql';
 import { NotRun } from '../not-run';
 import type { Outline, Subject } from '../subject';
 import { historyShapeOf } from './history-shape';
-import { foldingOf, lookbackOf } from './model-config';
+import { buildRunOf, foldingOf, lookbackOf } from './model-config';
 import { ModelPlayer } from './model-player';
 import { SnapshotSql } from './snapshot-sql';
 
@@ -68,7 +68,7 @@ function outlineOf(node: Node): Outline {
       `The template does not render: ${error?.message ?? 'it has no SQL.'}`,
       'Correct it.',
     );
-  const first = loadOfNode(node, 'first');
+  const first = loadOfNode(node, buildRunOf(node));
   const snapshot = node.kind === 'snapshot' ? new SnapshotSql(node) : undefined;
   return {
     target: write.target,

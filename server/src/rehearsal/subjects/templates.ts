@@ -15,6 +15,8 @@ import type { Stage } from '../stage';
 
 const MOST_QUERIES = 20;
 
+const CATALOG = /(?:^|\.)(?:information_schema|pg_catalog|system|sys)\./i;
+
 function valueOf(cell: Cell, type: SqlType | undefined): Value {
   if (cell === null) return null;
   if (type?.family === 'boolean') return cell === 'true';
@@ -68,6 +70,14 @@ export class Template {
   /** Gives the last statement if that is a query. */
   private performUpToQuery(sent: Sql): Query | undefined {
     const lowered = this.stage.lowered(sent);
+    // Made-up rows would name tables and columns that do not exist.
+    const catalog = lowered.sources.find((source) => source.kind === 'scan' && CATALOG.test(source.table.name));
+    if (catalog)
+      throw new NotRun(
+        'unknown-value',
+        "The template asks the warehouse's catalog which tables or columns there are.",
+        'Name them in the project.',
+      );
     for (const statement of lowered.statements) performStatement(this.stage, lowered, statement);
     return lowered.statements.at(-1)?.kind === 'select' ? lowered.query : undefined;
   }

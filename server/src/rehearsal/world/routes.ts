@@ -3,10 +3,11 @@ import { antiJoinsAmong } from '../../analysis/predicates/anti-joins';
 import { comparisonsIn } from '../../analysis/predicates/comparisons';
 import { conditionsAmong } from '../../analysis/predicates/conditions';
 import { distinctBy } from '../../base/distinct';
-import { isCall, type Expr } from '../../semantic/expr';
+import { conjunctsOf, isCall, numberIn, type Expr } from '../../semantic/expr';
 import type { Lowered } from '../../semantic/lower/lower';
 import type { Relation } from '../../semantic/relation';
 import { exprsOf, findIn, inputsOf, subqueriesIn } from '../../semantic/walk';
+import type { Operation } from '../../semantic/write';
 import type { Cell } from '../engine';
 import { constantIn, Demands } from './demands';
 import type { Part } from './survey';
@@ -58,6 +59,14 @@ export class RouteFinder {
     return distinctBy(routes, describe).map((route) => ({ ...route, inputs: new Set([...route.inputs, ...others]) }));
   }
 
+  /** The leading inputs whose rows reach the target in one kind of run. */
+  leadingInputsOf(operations: readonly Operation[]): Input[] {
+    const { survey } = this.tracer;
+    const roots = operations.flatMap(({ target, rows }) => (target && rows && survey.isTarget(target) ? rows : []));
+    const inputs = roots.flatMap((root) => this.draftsOf(root)).flatMap((draft) => [...draft.inputs]);
+    return inputs.filter(({ isLeading }) => isLeading);
+  }
+
   private meetFiltersOf(part: Part): void {
     const { lowered, relations, operation } = part;
     // The condition of a delete picks rows that are to go.
@@ -68,7 +77,8 @@ export class RouteFinder {
       if (picksStoredRows || antiJoins.has(expr) || this.moves(lowered, expr)) continue;
       const pins = new Map(this.pins.get(relation));
       const isMet = this.demands.meet(expr, true, pins);
-      if ((this.waivesAll || !isMet) && this.mayWaive(expr)) this.waived.add(textOfCondition(lowered, expr));
+      if ((this.waivesAll || !isMet) && !isNeverTrue(expr) && !isAsOfJoin(relation) && this.mayWaive(expr))
+        this.waived.add(textOfCondition(lowered, expr));
       else this.pins.set(relation, pins);
     }
   }
@@ -138,6 +148,7 @@ export class RouteFinder {
       const fillers = survey.isTarget(relation.table) ? [] : (survey.fillersOf(relation.table) ?? []);
       return either(fillers.flatMap(({ rows }) => (rows ? [this.draftsOf(rows)] : [])));
     }
+    if (relation.kind === 'filter' && conjunctsOf(relation.condition).some(isNeverTrue)) return [];
     const below = inputsOf(relation).map((input) => this.draftsOf(input));
     if (relation.kind === 'set operation' && relation.operator === 'union') return either(below);
     const pins = this.pins.get(relation);
@@ -147,6 +158,17 @@ export class RouteFinder {
       .map((query) => this.draftsOf(query));
     return side([...below, ...consulted, ...own]);
   }
+}
+
+const isAsOfJoin = (relation: Relation): boolean =>
+  relation.kind === 'join' &&
+  relation.steps.some(({ right }) => right.kind !== 'join' && right.modifiers.includes('asof'));
+
+/** Templates turn an arm off with `1 = 2`. */
+function isNeverTrue(condition: Expr): boolean {
+  if (condition.kind === 'literal') return condition.value === 'false';
+  const [left, right] = isCall(condition, '=') ? condition.args.map(numberIn) : [];
+  return left !== undefined && right !== undefined && left !== right;
 }
 
 const isFree = ({ slots, rejected, role, recurs }: Domain, value: string): boolean =>
@@ -165,8 +187,8 @@ function either(ways: readonly (readonly Draft[])[]): readonly Draft[] {
 
 /** Rows need one way of each. Pairing them off tries every way once, where all combinations would be too many. */
 function side(ways: readonly (readonly Draft[])[]): readonly Draft[] {
-  const [only] = ways;
-  if (only && ways.length === 1) return only;
+  const [first] = ways;
+  if (first && (ways.length === 1 || first.length === 0)) return first;
   return Array.from({ length: Math.max(1, ...ways.map(({ length }) => length)) }, (_, index) => {
     const drafts = ways.map((way) => way[index % way.length] ?? EMPTY);
     return {

@@ -185,6 +185,7 @@ function newInput(table: Table): Input {
     isComplete: false,
     isLeading: false,
     isOptional: false,
+    isFrozen: false,
   };
 }
 

@@ -15,7 +15,7 @@ import { NotRun } from '../not-run';
 import { assignRole } from './roles';
 import { columnOf, slotIn, type Part } from './survey';
 import type { Tracer } from './trace';
-import { isTime, type IncrementFilter, type Slot, type Timing } from './world';
+import { isTime, type IncrementFilter, type Input, type Slot, type Timing } from './world';
 
 /** What a value follows from run to run. `unknown` is a var with no value, which follows the clock where it bounds a time. */
 export type Mover = 'clock' | 'target' | 'unknown';
@@ -44,6 +44,7 @@ export interface MovingBound {
   readonly limit: Expr;
   readonly slots: readonly Slot[];
   readonly mover: Mover;
+  readonly operator: string;
   readonly isUpper: boolean;
 }
 
@@ -64,7 +65,7 @@ function boundsIn(tracer: Tracer, part: Part, condition: Expr): MovingBound[] {
     const isMatch = operator === '=' && mover === 'target' && !tracer.trace(limit).every(({ isSummary }) => isSummary);
     const isRowWise = !ownMover && tracer.trace(limit).some(({ isStored, isSummary }) => !isStored && !isSummary);
     if (!mover || (mover === 'unknown' && operator === '=') || isMatch || isRowWise || ownMover === 'target') return [];
-    return { part, condition, subject, limit, slots, mover, isUpper: !ownMover && !operator.startsWith('>') };
+    return { part, condition, subject, limit, slots, mover, operator, isUpper: !ownMover && !operator.startsWith('>') };
   });
 }
 
@@ -131,6 +132,16 @@ function distanceOf({ part, subject, limit }: MovingBound): number | undefined {
   return days === undefined ? undefined : ((timeValueOf(lowered, subject).days ?? 0) - days) * DAY;
 }
 
+/** As `placed_at <= now()` and `date(placed_at) <= current_date` do. */
+function onlyShutsOutTheFuture(bound: MovingBound): boolean {
+  const { part, subject, limit, operator, mover } = bound;
+  const distance = distanceOf(bound);
+  if (mover !== 'clock' || operator === '=' || distance === undefined || distance > 0) return false;
+  const { floor = 'instant', base } = timeValueOf(part.lowered, limit);
+  const isCutAlike = operator === '<=' && !isCoarser(floor, timeValueOf(part.lowered, subject).floor ?? 'instant');
+  return base === 'clock' && (floor === 'instant' || isCutAlike || (distance <= -DAY && !isCoarser(floor, 'day')));
+}
+
 /** Where a template works the limit out. */
 const UNKNOWN_LOOKBACK = 3 * DAY;
 const LONGEST_LOOKBACK = 400 * DAY;
@@ -161,6 +172,15 @@ function generatesDays({ survey }: Tracer): boolean {
   return recurs || [...survey.values].some(isSeries);
 }
 
+/** Nothing shows that the rows of one day come at several times. The time of loading does not. */
+function holdsWholeDays({ columns, slots, table }: Input): boolean {
+  const isSource = table.node?.kind === 'source';
+  const hasInstant =
+    isSource && columns.some(({ type, slots: own }) => type?.family === 'timestamp' && own.length === 0);
+  const times = slots.filter((slot) => isTime(slot) && (slot.isBounded || slot.notes !== 'load'));
+  return !hasInstant && times.every(({ grain }) => isCoarser(grain, 'hour'));
+}
+
 export function timingOf(tracer: Tracer, all: readonly MovingBound[]): Timing {
   const { outline, inputs } = tracer.survey;
   const bounds = all.filter(({ part, slots }) => !part.isFirstRun && slots.some(isTime));
@@ -169,19 +189,13 @@ export function timingOf(tracer: Tracer, all: readonly MovingBound[]): Timing {
     (distance) => distance > 0 && distance <= LONGEST_LOOKBACK,
   );
   const ascending = [...new Set(lookbacks)].sort((a, b) => a - b);
-  const uppers = bounds.filter(({ isUpper }) => isUpper);
+  const uppers = bounds.filter((bound) => bound.isUpper && !onlyShutsOutTheFuture(bound));
   const isHourly =
     uppers.some(({ mover }) => mover === 'clock') &&
     ascending.length > 0 &&
     ascending.every((distance) => distance < DAY);
 
   const bounded = [...inputs.values()].filter(({ slots }) => slots.some((slot) => slot.isBounded && isTime(slot)));
-  const holdsWholeDays = bounded.map(({ columns, slots, table }) => {
-    const isDeclaredDate =
-      table.node?.kind === 'source' && columns.some(({ type }) => type?.name !== undefined && type.family === 'date');
-    const hasInstant = columns.some(({ type, slots: own }) => type?.family === 'timestamp' && own.length === 0);
-    return !isDeclaredDate && !hasInstant && slots.filter(isTime).every(({ grain }) => isCoarser(grain, 'hour'));
-  });
   return {
     after: latestDateIn(tracer),
     lookbacks:
@@ -190,7 +204,7 @@ export function timingOf(tracer: Tracer, all: readonly MovingBound[]): Timing {
         : ascending,
     cadence: uppers.length === 0 && !generatesDays(tracer) ? undefined : isHourly ? HOUR : DAY,
     delay: Math.max(0, ...uppers.map((bound) => distanceOf(bound) ?? 0)),
-    isDaily: holdsWholeDays.length > 0 && holdsWholeDays.every(Boolean),
+    isDaily: bounded.length > 0 && bounded.every(holdsWholeDays),
     hasWatermark: all.some(({ mover, isUpper }) => mover === 'target' && !isUpper),
   };
 }

@@ -4,6 +4,7 @@ import type { Lowered } from '../../semantic/lower/lower';
 import { mayBeSameTable } from '../../semantic/table';
 import { hasTranslation } from '../duckdb/calls';
 import { isConstant } from '../duckdb/stand-ins';
+import { NotRun } from '../not-run';
 import type { Outline } from '../subject';
 import { linkJoinedSlots, markLeadingInputs } from './joins';
 import { assignDeclaredKeys, assignRecurrence, presumeKeys } from './recurrence';
@@ -42,11 +43,14 @@ export function worldOf(outline: Outline, { seesThroughViews, waivesFilters }: A
   const keyRecurs = assignRecurrence(tracer, links, keySlots, conventions);
 
   const finder = new RouteFinder(tracer, waivesFilters);
+  const routes = finder.routes();
+  if (outline.write.model)
+    compareRuns(finder.leadingInputsOf(outline.firstOperations), finder.leadingInputsOf(outline.operations));
   const decisive = [...keyValues, ...partitions, ...bounds.flatMap(({ subject, limit }) => [subject, limit])];
   return {
     inputs,
     views: new Set(survey.views.keys()),
-    routes: finder.routes(),
+    routes,
     timing: timingOf(tracer, bounds),
     filters: filtersOf(bounds),
     waived: finder.waived,
@@ -63,6 +67,16 @@ export function worldOf(outline: Outline, { seesThroughViews, waivesFilters }: A
       ),
     slotsBehind: (key) => survey.writtenAs(key).flatMap((column) => tracer.trace(column).map(({ slot }) => slot)),
   };
+}
+
+/** A model may read other tables once it exists. */
+function compareRuns(ofFirstRun: readonly Input[], ofLaterRuns: readonly Input[]): void {
+  const unrefreshed = ofLaterRuns.find((input) => !ofFirstRun.includes(input));
+  if (unrefreshed) {
+    const reason = `Later runs take rows from ${unrefreshed.name}, which a full refresh does not read.`;
+    throw new NotRun('unknown-value', reason, 'Let the full refresh read it too, itself or through a view.');
+  }
+  for (const input of ofFirstRun) input.isFrozen = ofLaterRuns.length > 0 && !ofLaterRuns.includes(input);
 }
 
 function addPlainSlot(survey: Survey, stored: Extract<Value, { kind: 'stored' }>): void {

@@ -56,6 +56,8 @@ export interface Input {
   isLeading: boolean;
   /** An outer join may find no row of it. */
   isOptional: boolean;
+  /** Only a full refresh reads it, so its author holds it to be complete. */
+  isFrozen: boolean;
 }
 
 export interface InputColumn extends ColumnName {

@@ -1,5 +1,5 @@
 import { commonType, FLOAT, INTEGER, TEXT } from '../types/type';
-import { alike, standard, typeOfFirst, type SqlFunction } from './sql-function';
+import { alike, typeOfFirst, type SqlFunction } from './sql-function';
 
 export const SCALARS: readonly SqlFunction[] = [
   {
@@ -36,7 +36,13 @@ export const SCALARS: readonly SqlFunction[] = [
   ...alike('replace split_part lpad rpad to_char to_varchar regexp_replace', { returns: TEXT }),
   ...alike('length char_length', { returns: INTEGER, nulls: 'strict' }),
   ...alike('to_utf8 from_utf8 hex unhex from_hex to_base64 to_binary', { nulls: 'strict', isReversible: true }),
-  ...standard('floor ceil ceiling sign', { parameters: ['number'], returns: typeOfFirst, nulls: 'strict' }),
+  ...['floor', 'ceil', 'ceiling', 'sign'].map((name): SqlFunction => ({
+    name,
+    parameters: ['number'],
+    returns: typeOfFirst,
+    nulls: 'strict',
+    duckdb: { 1: `${name}({0})` },
+  })),
   {
     name: 'round',
     parameters: ['number', 'integer'],
