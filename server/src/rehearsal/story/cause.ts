@@ -25,7 +25,7 @@ export function causeOf(
   }
   if (name === 'lagging-input')
     return { location, message: `This filter does not go by how far ${input?.name} itself has come.` };
-  if (difference.kind === 'rows' && difference.isRepeat)
+  if (difference.isRepeat)
     return { location, message: 'This filter lets the row through again, and nothing replaces the stored one.' };
   return { location, message: 'This filter decides which rows a run takes.' };
 }

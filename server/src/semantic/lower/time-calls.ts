@@ -58,6 +58,10 @@ export function timeCallOf(lowering: Lowering, spelling: string, args: readonly 
     return unit && truncated(lowering, spelling, unit, first, span);
   }
   const ownUnit = TRUNCATES_TO.get(spelling);
+  const weekMode = spelling === 'tostartofweek' && second && args.length === 2 ? numberIn(second) : undefined;
+  if (weekMode !== undefined) {
+    return truncated(lowering, spelling, 'week', first, span, weekMode % 2 === 1 ? 'week(monday)' : 'week(sunday)');
+  }
   if (ownUnit) return second ? undefined : truncated(lowering, spelling, ownUnit, first, span);
   if (TRUNCATES.has(spelling)) return truncationOf(lowering, spelling, args, span);
   if (SUBTRACTS.has(spelling)) return differenceOf(lowering, spelling, args, span);
