@@ -15,12 +15,31 @@ test('the JSON schema of refresh-lens.yml', async () => {
     shared('names', `Names that mean ${meaning}.`),
   ]);
   const rules = [...RULES.values()].map(({ name, summary }) => [name, shared('level', summary)]);
+  const columns = { type: ['string', 'array'], items: { type: 'string' } };
   const schema = {
     $schema: 'http://json-schema.org/draft-07/schema#',
     title: 'refresh-lens.yml',
     ...closed({
       ...settings,
       exclude: shared('globs', 'Files that get no findings.'),
+      tables: {
+        description: 'How the rows change in the tables that scripts read, by the name of each table.',
+        type: 'object',
+        additionalProperties: closed({
+          updates: {
+            ...columns,
+            type: ['boolean', 'string', 'array'],
+            description: 'Whether rows change, or the columns that do.',
+          },
+          deletes: { type: 'boolean', description: 'Whether rows are removed.' },
+          duplicates: { type: 'boolean', description: 'Whether a row may be delivered again.' },
+          late: {
+            description: 'How long after its own time a row may arrive.',
+            anyOf: [{ enum: [false, 0] }, { type: 'string', examples: ['40 hours', '3 days'] }],
+          },
+          key: { ...columns, description: 'The columns that tell one row from another.' },
+        }),
+      },
       overrides: {
         description: 'Settings for some files. A later entry wins.',
         type: 'array',

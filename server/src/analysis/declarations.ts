@@ -7,6 +7,7 @@ import { childrenOf, isOnCycle, parentsOf } from '../compile/graph';
 import { memberOf, textOf, textsOf } from '../compile/plan/config-values';
 import { declarationOf } from '../project/declaration';
 import type { Node } from '../project/handles';
+import { hoursInDuration } from '../project/table-settings';
 import { field, textOf as yamlText } from '../project/yaml/tree';
 import { ancestorsFirst } from '../semantic/ancestors-first';
 import { outputColumn } from '../semantic/column-query';
@@ -27,13 +28,10 @@ export interface Declared {
 
 export const DECLARATION_KEY = 'refresh_lens';
 
-const HOURS_IN: Readonly<Record<string, number>> = { minute: 1 / 60, hour: 1, day: 24, week: 168 };
-
 /** Of `40 hours` or `3 days`. A bare 0 and `false` mean that no row is late. */
 export function hoursIn(late: Data | undefined): number | undefined {
   if (late === 0 || late === false) return 0;
-  const [, count, unit = ''] = /^\s*(\d+(?:\.\d+)?)\s*(minute|hour|day|week)s?\s*$/i.exec(textOf(late) ?? '') ?? [];
-  return count === undefined ? undefined : Number(count) * (HOURS_IN[unit.toLowerCase()] ?? 1);
+  return hoursInDuration(textOf(late) ?? '');
 }
 
 export function declaredBy(settings: Data | undefined): Declared {

@@ -7,6 +7,7 @@ import { dialectNamed, dialects } from '../dialects/engines';
 import { CONVENTION_NAMES, namePattern, type ConventionName, type NamePattern } from './name-patterns';
 import { fileName, folderOf, isTopFolder, relativePath, withSlash } from './paths';
 import { notOneOf } from './spelling';
+import { faultsOfTables } from './table-settings';
 import type { Workspace } from './workspace';
 import { parseYaml } from './yaml/parse';
 import { entriesOf, field, itemsOf, scalarOf, textOf, textsOf, type Yaml, type YamlScalar } from './yaml/tree';
@@ -41,6 +42,8 @@ interface ConfigFile {
   /** The top level, and then each override. */
   readonly sections: readonly Section[];
   readonly ruleNames: readonly YamlScalar[];
+  /** From the name of a table to how its rows change. */
+  readonly tables: Yaml | undefined;
   readonly faults: readonly { readonly message: string; readonly location: Location }[];
 }
 
@@ -106,7 +109,9 @@ export const readConfigFile = once((file: SourceFile): ConfigFile => {
   }
 
   const { root } = parseYaml(file);
-  const sections = [readSection(root, ['dialect', 'exclude', 'rules', 'conventions', 'overrides'], () => true)];
+  const sections = [
+    readSection(root, ['dialect', 'exclude', 'rules', 'conventions', 'tables', 'overrides'], () => true),
+  ];
   expect(field(root, 'overrides'), 'list', 'Write overrides as a list.');
   for (const override of itemsOf(field(root, 'overrides'))) {
     if (!field(override, 'files'))
@@ -115,7 +120,9 @@ export const readConfigFile = once((file: SourceFile): ConfigFile => {
       readSection(override, ['files', 'dialect', 'rules', 'conventions'], matcherOf(field(override, 'files'))),
     );
   }
-  return { excludes: matcherOf(field(root, 'exclude')), sections, ruleNames, faults };
+  const tables = field(root, 'tables');
+  faults.push(...faultsOfTables(tables));
+  return { excludes: matcherOf(field(root, 'exclude')), sections, ruleNames, tables, faults };
 });
 
 const configIn = (workspace: Workspace, folder: string): SourceFile | undefined =>
@@ -132,6 +139,10 @@ const nearestConfigOf: (workspace: Workspace, folder: string) => SourceFile | un
     configIn(workspace, folder) ?? (isTopFolder(folder) ? undefined : nearestConfigOf(workspace, folderOf(folder))),
 );
 
+/** The refresh-lens.yml that applies to a file. */
+export const configFileFor = (workspace: Workspace, path: string): SourceFile | undefined =>
+  nearestConfigOf(workspace, folderOf(path));
+
 const UNCONFIGURED: FileConfig = {
   excluded: false,
   dialect: undefined,
@@ -141,7 +152,7 @@ const UNCONFIGURED: FileConfig = {
 };
 
 export function fileConfigOf(workspace: Workspace, path: string): FileConfig {
-  const file = nearestConfigOf(workspace, folderOf(path));
+  const file = configFileFor(workspace, path);
   if (!file) return UNCONFIGURED;
   const { excludes, sections } = readConfigFile(file);
   const relative = relativePath(folderOf(file.path), path);
