@@ -8,6 +8,7 @@ import { PreviewDocuments } from './preview/documents';
 import { registerRulePages } from './rule-pages';
 import { Server } from './server';
 import { registerStatusBar } from './status-bar';
+import { registerWalkthrough } from './walkthrough';
 
 let server: Server | undefined;
 
@@ -22,6 +23,7 @@ export async function activate(context: vscode.ExtensionContext): Promise<Server
     registerNewFiles(server),
     registerRulePages(context),
     registerExample(context),
+    registerWalkthrough(),
     vscode.commands.registerCommand('refreshLens.restartServer', () => server?.restart()),
   );
   void vscode.commands.executeCommand('setContext', 'refreshLens.active', true);

@@ -1,12 +1,17 @@
 import * as vscode from 'vscode';
 import type { Graph, GraphOptions, GraphOverflow, GraphTarget } from '../../server/src/lsp/protocol';
-import type { FromPage, ToPage } from '../webview/messages';
+import type { FromPage, ToPage, View } from '../webview/messages';
 import page from '../webview/page.html?raw';
+import { setFocusedGraph } from './active-source';
 import { plainLabel } from './plain-label';
 import { sourceUri } from './preview/address';
 import type { Server } from './server';
 import { showSource } from './show-source';
-import { registerSourceCommand } from './source-command';
+import { registerNodeCommand } from './source-command';
+import { tick } from './walkthrough';
+
+const VIEW_TYPE = 'refreshLens.lineage';
+const FIRST_OPTIONS: GraphOptions = { depth: 2 };
 
 async function pickHiddenNode({ side, nodes }: GraphOverflow): Promise<GraphTarget | undefined> {
   const items = nodes.map((node) => ({
@@ -20,64 +25,80 @@ async function pickHiddenNode({ side, nodes }: GraphOverflow): Promise<GraphTarg
 
 /** The graph around the active file. It keeps the last one while the user is in a file that has none. */
 class LineagePanel {
-  readonly panel: vscode.WebviewPanel;
   private readonly ask;
   private graph: Graph | null = null;
-  private options: GraphOptions = { depth: 2 };
 
   constructor(
+    readonly panel: vscode.WebviewPanel,
     assets: vscode.Uri,
     server: Server,
-    private uri: string,
+    private view: View,
   ) {
-    this.panel = vscode.window.createWebviewPanel(
-      'refreshLens.lineage',
-      'Lineage',
-      { viewColumn: vscode.ViewColumn.Beside, preserveFocus: true },
-      { enableScripts: true, localResourceRoots: [assets] },
-    );
-    const { webview } = this.panel;
+    const { webview } = panel;
+    webview.options = { enableScripts: true, localResourceRoots: [assets] };
     webview.html = page
       .replaceAll('%ORIGIN%', webview.cspSource)
       .replaceAll('%ASSETS%', webview.asWebviewUri(assets).toString());
 
     let disposed = false;
-    this.ask = server.follow('refreshLens/graph', (graph, { uri: drawn, ...options }) => {
-      if (graph) [this.graph, this.uri, this.options] = [graph, drawn, options];
-      if (!disposed) void webview.postMessage({ graph: this.graph, options: this.options } satisfies ToPage);
+    const announceFocus = (): void => setFocusedGraph(!disposed && panel.active ? this.view.uri : undefined);
+    this.ask = server.follow('refreshLens/graph', (graph, { uri, ...options }) => {
+      if (disposed) return;
+      if (graph) {
+        this.graph = graph;
+        this.view = { uri, options };
+      }
+      announceFocus();
+      void webview.postMessage({ graph: this.graph, view: this.view } satisfies ToPage);
     });
     const listeners = vscode.Disposable.from(
       webview.onDidReceiveMessage((message: FromPage) => this.receive(message)),
+      panel.onDidChangeViewState(announceFocus),
       vscode.window.onDidChangeActiveTextEditor(() => this.show(sourceUri())),
       server.onDidChange(({ settled }) => {
-        if (settled) this.show(this.uri);
+        if (settled) this.show(this.view.uri);
       }),
     );
-    this.panel.onDidDispose(() => {
+    panel.onDidDispose(() => {
       disposed = true;
+      announceFocus();
       listeners.dispose();
     });
   }
 
   show(uri: string | undefined): void {
-    if (uri) this.ask(uri === this.uri ? { uri, ...this.options } : { uri, depth: this.options.depth });
+    const { options } = this.view;
+    if (uri) this.ask(uri === this.view.uri ? { uri, ...options } : { uri, depth: options.depth });
   }
 
-  centreOn(uri: string, focus: string): void {
-    [this.uri, this.options] = [uri, { depth: this.options.depth, focus }];
+  centreOn(uri: string, focus: string, column?: string): void {
+    this.view = { uri, options: { depth: this.view.options.depth, focus, column } };
     this.show(uri);
   }
 
   private async receive(message: FromPage): Promise<void> {
-    if (message.kind === 'ready') this.show(this.uri);
-    else if (message.kind === 'options') this.ask({ uri: this.uri, ...message.options });
-    else await this.open(message.kind === 'open' ? message.node : await pickHiddenNode(message.overflow));
+    switch (message.kind) {
+      case 'ready':
+        this.show(this.view.uri);
+        return;
+      case 'options':
+        this.view = { uri: this.view.uri, options: message.options };
+        this.show(this.view.uri);
+        return;
+      case 'open':
+        await this.open(message.node);
+        return;
+      case 'list':
+        await this.open(await pickHiddenNode(message.overflow));
+        // The list took the keyboard, and does not hand it back to a webview.
+        this.panel.reveal();
+    }
   }
 
   private async open(node: GraphTarget | undefined): Promise<void> {
     if (node?.uri === undefined) return;
     const uri = vscode.Uri.parse(node.uri);
-    this.centreOn(uri.toString(), node.id);
+    this.centreOn(uri.toString(), node.id, node.column);
     // The keyboard stays in the graph, so that the user can walk on from here.
     await showSource(uri, new vscode.Range(node.line, 0, node.line, 0), true);
   }
@@ -85,15 +106,32 @@ class LineagePanel {
 
 export function registerLineagePanel({ extensionUri }: vscode.ExtensionContext, server: Server): vscode.Disposable {
   let open: LineagePanel | undefined;
-  return registerSourceCommand('refreshLens.showLineage', (uri, focus) => {
-    if (open) {
-      open.panel.reveal(undefined, true);
-    } else {
-      open = new LineagePanel(vscode.Uri.joinPath(extensionUri, 'dist'), server, uri);
-      open.panel.onDidDispose(() => (open = undefined));
-    }
-    // A code lens names its table, whereas a menu passes an object of VS Code's own.
-    if (typeof focus === 'string') open.centreOn(uri, focus);
-    else open.show(uri);
-  });
+
+  function adopt(panel: vscode.WebviewPanel, view: View): LineagePanel {
+    open = new LineagePanel(panel, vscode.Uri.joinPath(extensionUri, 'dist'), server, view);
+    panel.onDidDispose(() => (open = undefined));
+    return open;
+  }
+
+  function show(uri: string, focus: string | undefined): void {
+    open?.panel.reveal(undefined, true);
+    const beside = { viewColumn: vscode.ViewColumn.Beside, preserveFocus: true };
+    const graph =
+      open ?? adopt(vscode.window.createWebviewPanel(VIEW_TYPE, 'Lineage', beside), { uri, options: FIRST_OPTIONS });
+    if (focus === undefined) graph.show(uri);
+    else graph.centreOn(uri, focus);
+    tick('lineage');
+  }
+
+  return vscode.Disposable.from(
+    registerNodeCommand(server, 'refreshLens.showLineage', show),
+    vscode.window.registerWebviewPanelSerializer(VIEW_TYPE, {
+      // A tab is restored when it is first shown, by when the user may have opened another.
+      deserializeWebviewPanel(panel, view: View | undefined) {
+        if (view && !open) adopt(panel, view);
+        else panel.dispose();
+        return Promise.resolve();
+      },
+    }),
+  );
 }

@@ -1,6 +1,7 @@
 import * as vscode from 'vscode';
 import type { Status } from '../../server/src/lsp/protocol';
 import { plainLabel } from './plain-label';
+import type { Server } from './server';
 
 type Setting = 'target' | 'vars' | 'dialect' | 'base' | 'profilesDir';
 
@@ -44,11 +45,12 @@ export async function selectDialect({ dialects, facts }: Status): Promise<void> 
   ]);
 }
 
-export const overrideVars = (): Promise<void> =>
+export const overrideVars = (server: Server): Promise<void> =>
   ask('vars', {
     title: 'Override Vars',
     prompt: 'A YAML mapping, as dbt’s --vars takes it. Leave it empty for the project’s own values.',
     placeHolder: '{start_date: 2024-01-01, region: emea}',
+    validateInput: (text) => server.request('refreshLens/varsFault', { text }),
   });
 
 export const selectBaseline = (): Promise<void> =>

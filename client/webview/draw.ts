@@ -31,7 +31,7 @@ function cardElement(card: Card, graph: Graph): HTMLElement {
   button.dataset.id = card.id;
   button.tabIndex = card.id === graph.focus ? 0 : -1;
   if ('overflow' in card) {
-    button.className = 'card overflow';
+    button.className = card.overflow.lit ? 'card overflow lit' : 'card overflow';
     button.textContent = `${card.overflow.nodes.length} more…`;
     button.title = `List the other ${card.overflow.side}`;
     return button;

@@ -29,7 +29,8 @@ export const edgesOf = ({ edges, overflows }: Graph): Edge[] => [
   ...edges,
   ...overflows.map((overflow) => {
     const [own, rest] = [overflow.of, overflowId(overflow)];
-    return overflow.side === 'parents' ? { from: rest, to: own, lit: false } : { from: own, to: rest, lit: false };
+    const { side, lit } = overflow;
+    return side === 'parents' ? { from: rest, to: own, lit } : { from: own, to: rest, lit };
   }),
 ];
 

@@ -2,9 +2,9 @@ import { cardTowards, DIRECTIONS } from './arrow-keys';
 import { Camera, ZOOM_STEP } from './camera';
 import { draw, type Drawn } from './draw';
 import './lineage.css';
-import type { FromPage, ToPage } from './messages';
+import type { FromPage, ToPage, View } from './messages';
 
-declare function acquireVsCodeApi(): { postMessage(message: FromPage): void };
+declare function acquireVsCodeApi(): { postMessage(message: FromPage): void; setState(view: View): void };
 
 const PAN_STEP = 60;
 
@@ -32,13 +32,16 @@ const focusedId = (): string | undefined =>
 
 function show(message: ToPage): void {
   if (JSON.stringify(message) === JSON.stringify(shown)) return;
-  const { graph, options } = message;
-  const sameView = graph?.focus === shown?.graph?.focus && JSON.stringify(options) === JSON.stringify(shown?.options);
+  const { graph, view } = message;
+  const { options } = view;
+  const sameView =
+    graph?.focus === shown?.graph?.focus && JSON.stringify(options) === JSON.stringify(shown?.view.options);
   shown = message;
+  editor.setState(view);
   depth.valueAsNumber = options.depth;
   column.replaceChildren(new Option('none', ''), ...(graph?.columns ?? []).map((name) => new Option(name, name)));
-  column.value = options.column ?? '';
-  note.textContent = note.title = graph ? (graph.note ?? '') : 'Open a model or a script to see its lineage.';
+  column.value = graph?.column ?? '';
+  note.textContent = graph ? (graph.note ?? '') : 'Open a model or a script to see its lineage.';
   if (!graph) return;
 
   const focused = focusedId();
@@ -53,7 +56,7 @@ function sendOptions(): void {
   if (!depth.reportValidity() || depth.value === '') return;
   editor.postMessage({
     kind: 'options',
-    options: { ...shown?.options, depth: depth.valueAsNumber, column: column.value || undefined },
+    options: { ...shown?.view.options, depth: depth.valueAsNumber, column: column.value || undefined },
   });
 }
 
@@ -87,6 +90,12 @@ viewport.addEventListener('keydown', (event) => {
 for (const { button, run } of VIEW_ACTIONS) byId(button, HTMLElement).addEventListener('click', run);
 depth.addEventListener('change', sendOptions);
 column.addEventListener('change', sendOptions);
-window.addEventListener('resize', frameFocus);
+// A note that takes more lines changes the viewport's size too.
+new ResizeObserver(() => {
+  if (cards.size > 0) frameFocus();
+}).observe(viewport);
+window.addEventListener('focus', () => {
+  if (document.activeElement === document.body) cards.get(shown?.graph?.focus ?? '')?.element.focus();
+});
 window.addEventListener('message', (event: MessageEvent<ToPage>) => show(event.data));
 editor.postMessage({ kind: 'ready' });

@@ -4,11 +4,12 @@ import { startCodeServer } from './code-server.mjs';
 import { createSandbox } from './sandbox.mjs';
 
 export class Workbench {
-  static async start(file, { restricted, env, workspace, ...contents } = {}) {
+  static async start(file, { restricted, env, workspace, otherExtension, ...contents } = {}) {
     const sandbox = createSandbox(contents);
     const server = await startCodeServer(sandbox, { vsix: 'refresh-lens.vsix', restricted, env });
-    server.page.setDefaultTimeout(120_000);
-    await server.open({ openFile: join(sandbox.folder, file) }, workspace);
+    server.page.setDefaultTimeout(Number(process.env.EDITOR_PATIENCE_MS ?? 120_000));
+    const other = otherExtension && { extensionDevelopmentPath: join(sandbox.folder, otherExtension) };
+    await server.open({ openFile: join(sandbox.folder, file), ...other }, workspace);
     return new Workbench(sandbox, server);
   }
 
@@ -44,6 +45,14 @@ export class Workbench {
     await this.pick(name);
     // Its tab is drawn before it can take keys.
     await this.page.locator(`.monaco-editor.focused[data-uri$="/${name}"]`).waitFor();
+  }
+
+  async reload() {
+    // A window that is told to open a file restores no other tab.
+    const address = new URL(this.page.url());
+    address.searchParams.delete('payload');
+    await this.page.evaluate((href) => globalThis.history.replaceState(null, '', href), address.href);
+    await Promise.all([this.page.waitForEvent('load'), this.run('Developer: Reload Window')]);
   }
 
   activeTab = (name) => this.page.locator('.tab.active', { hasText: name });

@@ -50,8 +50,31 @@ describe('completion', () => {
     ["{{ ref('orders'‸", 0],
     ["select 1 from {{ ref('orders') }} where id = '‸", 0],
   ])('opens by itself only at a quote that starts a name: %s', (text, count) => {
-    const { items } = ask((...cursor) => completionsAt(...cursor, true), { ...shop, 'models/a.sql': text });
+    const { items } = ask((...cursor) => completionsAt(...cursor, "'"), { ...shop, 'models/a.sql': text });
     expect(items).toHaveLength(count);
+  });
+
+  const openedBy = (text) =>
+    ask((...cursor) => completionsAt(...cursor, text.split('‸')[0].at(-1)), { ...shop, 'models/a.sql': text }).items;
+
+  it.each([
+    ['{{ ref(‸) }}', "'orders'"],
+    ['{{ config(‸) }}', 'materialized='],
+    ['{{ config(materialized=‸) }}', "'incremental'"],
+    ['{{ config(on_schema_change =‸', "'fail'"],
+  ])('opens by itself at %s', (text, expected) => {
+    expect(openedBy(text).map(({ insert }) => insert)).toContain(expected);
+  });
+
+  it.each(['select count(‸', 'select 1 where a =‸', '{% set a =‸', '{{ log(‸', "{{ ref('a(‸", '{{ config(alias=‸'])(
+    'stays shut at %s',
+    (text) => expect(openedBy(text)).toEqual([]),
+  );
+
+  it('completes the config of the snapshot that the cursor is in', () => {
+    const first = '{% snapshot a %}select 1 as one{% endsnapshot %}';
+    const second = "{% snapshot b %}{{ config(unique_key='‸') }}select 2 as two{% endsnapshot %}";
+    expect(labels(first + second, 'snapshots/s.sql').filter((label) => !label.startsWith('dbt_'))).toEqual(['two']);
   });
 
   it('completes a bare call in YAML', () => {

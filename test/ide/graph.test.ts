@@ -120,7 +120,7 @@ it('follows a trail past the depth to its source, and draws nothing else there',
   const graph = graphOf(chain, 'models/d.sql', { depth: 1, column: 'net' });
   expect(edgesOf(graph)).toEqual(['a => b', 'b => c', 'c => d', 'web.orders => a']);
   expect(graph.nodes.map(({ column }) => column)).toEqual(['net', 'net', 'euros', 'cents', 'cents']);
-  expect(graph).toMatchObject({ overflows: [], note: undefined });
+  expect(graph).toMatchObject({ overflows: [], note: 'It comes from web.orders.cents.' });
 });
 
 it('lists the readers that a trail has past the depth', () => {
@@ -142,9 +142,7 @@ it('lights a column of a source that no file lists, but none that a model is kno
 
 it('says so when a trail starts in a table that has no card', () => {
   const files = { ...chain, 'models/a.sql': 'select id, cents from legacy.orders' };
-  expect(graphOf(files, 'models/d.sql', { depth: 1, column: 'net' }).note).toBe(
-    'It comes from outside the graph: legacy.orders.cents.',
-  );
+  expect(graphOf(files, 'models/d.sql', { depth: 1, column: 'net' }).note).toBe('It comes from legacy.orders.cents.');
 });
 
 describe('a trail that stops at a macro which lists columns', () => {
@@ -173,7 +171,7 @@ describe('a trail that stops at a macro which lists columns', () => {
     const columns = { id: { index: 1 }, cents: { index: 2 } };
     const catalog = JSON.stringify({ sources: { 'source.shop.web.orders': { columns } } });
     const graph = trailIn({ ...tools, ...selecting(star), 'target/catalog.json': catalog });
-    expect([graph.note, edgesOf(graph).at(-1)]).toEqual([undefined, 'web.orders => a']);
+    expect([graph.note, edgesOf(graph).at(-1)]).toEqual(['It comes from web.orders.cents.', 'web.orders => a']);
   });
 
   it('asks for the package where that is missing', () => {

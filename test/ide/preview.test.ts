@@ -1,4 +1,5 @@
 import { describe, expect, it } from 'vitest';
+import { lensesIn, nodeIdAt } from '../../server/src/ide/code-lenses';
 import { originsOf, previewOf } from '../../server/src/ide/preview/preview';
 import { pathOf, workspaceOf } from '../support/workspace';
 import { placeOf } from './cursor';
@@ -70,4 +71,46 @@ describe.each([false, true])('a jump from the preview (formatted: %s)', (formatt
   });
 
   it('leads from an error to its place', () => expect(originsAt('Error')).toEqual(["models/a.sql:3 'gone'"]));
+});
+
+describe.each(['postgres', 'snowflake', 'bigquery'])('a jump from the plan on %s', (adapter) => {
+  const model = `{{ config(materialized='incremental', unique_key='id', post_hook='{{ tidy() }}') }}\r
+select id, {{ half('cost') }} as cost\r
+from t {% if is_incremental() %}where fresh{% endif %}`;
+  const macros = '{% macro half(c) %}{{ c }} / 2{% endmacro %}\n{% macro tidy() %}vacuum it{% endmacro %}';
+  const workspace = workspaceOf({ 'models/a.sql': model, 'macros/m.sql': macros }, { adapter });
+  const options = { kind: 'plan', run: 'incremental' } as const;
+  const originAt = (text) =>
+    placeOf(originsOf(workspace, MODEL, options, previewOf(workspace, MODEL, options).text.lastIndexOf(text))[0]);
+
+  it.each([
+    ['fresh', 'models/a.sql:3 f'],
+    ['/ 2', 'macros/m.sql:1 /'],
+    ['vacuum', 'macros/m.sql:2 v'],
+    ['insert', 'models/a.sql:1'],
+  ])('leads from %s to %s', (text, place) => expect(originAt(text)).toBe(place));
+});
+
+const SNAPSHOT_CONFIG = "unique_key='id', strategy='check', check_cols='all'";
+const block = (name) =>
+  `{% snapshot ${name} %}{{ config(${SNAPSHOT_CONFIG}) }}\nselect id from {{ ref('${name}_rows') }}\n{% endsnapshot %}\n`;
+const entry = (name) =>
+  `- name: ${name}\n  relation: ref('${name}_rows')\n  config: {unique_key: id, strategy: check, check_cols: all}\n`;
+
+it.each([
+  ['snapshots/s.sql', block('one') + block('two'), block('two')],
+  ['snapshots/s.yml', `snapshots:\n${entry('one')}${entry('two')}`, entry('two')],
+])('each snapshot in %s has its own preview and plan', (name, text, second) => {
+  const rows = 'select 1 as id';
+  const workspace = workspaceOf({ [name]: text, 'models/one_rows.sql': rows, 'models/two_rows.sql': rows });
+  const path = pathOf(name);
+  const [, lens] = lensesIn(workspace, path);
+  expect(lens).toMatchObject({ views: ['preview', 'plan', 'lineage'], focus: 'snapshot.shop.two' });
+  const idAt = (offset) => nodeIdAt(workspace, path, offset);
+  expect([0, text.indexOf(second) - 1, text.indexOf(second), text.length].map(idAt)).toEqual(
+    ['one', 'one', 'two', 'two'].map((each) => `snapshot.shop.${each}`),
+  );
+  for (const kind of ['sql', 'plan'] as const)
+    expect(previewOf(workspace, path, { kind, node: lens.focus }).text).toContain('"two_rows"');
+  expect(previewOf(workspace, path, { kind: 'sql', node: 'snapshot.shop.gone' }).isEmpty).toBe(true);
 });

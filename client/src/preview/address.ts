@@ -11,11 +11,11 @@ export const RUN_TITLES: Record<RunName, string> = {
   'full-refresh': 'Full refresh',
 };
 
-export const sourceNameOf = ({ uri }: PreviewParams): string =>
-  posix.basename(vscode.Uri.parse(uri).path).replace(/(\.sql)?\.\w+$/, '');
+export const sourceNameOf = ({ uri, node }: PreviewParams): string =>
+  node?.split('.').at(-1) ?? posix.basename(vscode.Uri.parse(uri).path).replace(/(\.sql)?\.\w+$/, '');
 
 export function previewUri(params: PreviewParams): vscode.Uri {
-  const { uri, kind, run, formatted, committed } = params;
+  const { uri, node, kind, run, formatted, committed } = params;
   const notes = [
     kind === 'plan' ? 'plan' : !run && 'compiled',
     run && RUN_TITLES[run].toLowerCase(),
@@ -25,7 +25,7 @@ export function previewUri(params: PreviewParams): vscode.Uri {
   return vscode.Uri.from({
     scheme: PREVIEW_SCHEME,
     path: `/${sourceNameOf(params)} (${notes.filter(Boolean).join(', ')}).sql`,
-    query: JSON.stringify({ uri, kind, run, formatted: formatted || undefined, committed }),
+    query: JSON.stringify({ uri, node, kind, run, formatted: formatted || undefined, committed }),
   });
 }
 

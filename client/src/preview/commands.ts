@@ -2,7 +2,8 @@ import * as vscode from 'vscode';
 import type { PreviewParams } from '../../../server/src/lsp/protocol';
 import type { Server } from '../server';
 import { showSource } from '../show-source';
-import { registerSourceCommand } from '../source-command';
+import { nodeAtCursor, registerNodeCommand } from '../source-command';
+import { tick } from '../walkthrough';
 import { isPreview, isSource, paramsOf, previewUri, sourceNameOf } from './address';
 import { visiblePreviews } from './documents';
 
@@ -32,9 +33,10 @@ async function follow(server: Server, { document }: vscode.TextEditor): Promise<
   const { uri: earlier, kind, run = 'incremental', formatted } = paramsOf(shown);
   const uri = document.uri.toString();
   if (uri === earlier) return;
-  const { runs, isEmpty } = await server.request('refreshLens/preview', { uri, kind });
+  const node = await nodeAtCursor(server, uri);
+  const { runs, isEmpty } = await server.request('refreshLens/preview', { uri, node, kind });
   if (isEmpty || vscode.window.activeTextEditor?.document !== document || !tabOf(shown)?.isActive) return;
-  await replacePreview(shown, previewUri({ uri, kind, formatted, run: runs.includes(run) ? run : undefined }));
+  await replacePreview(shown, previewUri({ uri, node, kind, formatted, run: runs.includes(run) ? run : undefined }));
 }
 
 /** The preview that a command is about: the one given or active, or else one in sight. */
@@ -56,21 +58,26 @@ export function registerPreviewCommands(server: Server): vscode.Disposable {
       if (preview) await replacePreview(preview, previewUri(await change(paramsOf(preview))));
     });
 
-  const open = (kind: PreviewParams['kind']) => async (uri: string) => {
+  const open = (kind: PreviewParams['kind']) => async (uri: string, node: string | undefined) => {
     const viewColumn = visiblePreviews()[0]?.viewColumn ?? vscode.ViewColumn.Beside;
-    const preview = previewUri(await usualRun(server, { uri, kind }));
+    const preview = previewUri(await usualRun(server, { uri, node, kind }));
     await vscode.window.showTextDocument(preview, { viewColumn, preserveFocus: true });
+    tick('preview');
   };
 
   return vscode.Disposable.from(
     vscode.window.onDidChangeActiveTextEditor((editor) => editor && follow(server, editor)),
-    registerSourceCommand('refreshLens.preview', open('sql')),
-    registerSourceCommand('refreshLens.showPlan', open('plan')),
-    registerSourceCommand('refreshLens.compareRuns', (uri) =>
-      compare({ uri, kind: 'sql', run: 'first' }, { uri, kind: 'sql', run: 'incremental' }, 'first ↔ incremental run'),
+    registerNodeCommand(server, 'refreshLens.preview', open('sql')),
+    registerNodeCommand(server, 'refreshLens.showPlan', open('plan')),
+    registerNodeCommand(server, 'refreshLens.compareRuns', (uri, node) =>
+      compare(
+        { uri, node, kind: 'sql', run: 'first' },
+        { uri, node, kind: 'sql', run: 'incremental' },
+        'first ↔ incremental run',
+      ),
     ),
-    registerSourceCommand('refreshLens.compareWithHead', async (uri) => {
-      const params = await usualRun(server, { uri, kind: 'sql' });
+    registerNodeCommand(server, 'refreshLens.compareWithHead', async (uri, node) => {
+      const params = await usualRun(server, { uri, node, kind: 'sql' });
       await compare({ ...params, committed: true }, params, 'compiled at HEAD ↔ working copy');
     }),
     onPreview('refreshLens.switchRun', async (params) => {
@@ -90,7 +97,10 @@ export function registerPreviewCommands(server: Server): vscode.Disposable {
 async function goToTemplate(server: Server, { document, selection }: vscode.TextEditor): Promise<void> {
   const params = { ...paramsOf(document.uri), offset: document.offsetAt(selection.active) };
   const [origin] = await server.request('refreshLens/previewOrigin', params);
-  if (!origin) return;
+  if (!origin) {
+    void vscode.window.showInformationMessage('No template in the working copy wrote this text.');
+    return;
+  }
   const { uri, range } = server.client.protocol2CodeConverter.asLocation(origin);
   await showSource(uri, range);
 }

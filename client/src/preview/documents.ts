@@ -2,6 +2,7 @@ import * as vscode from 'vscode';
 import type { Preview, PreviewMark } from '../../../server/src/lsp/protocol';
 import type { Server } from '../server';
 import { isPreview, paramsOf, PREVIEW_SCHEME, previewUri, RUN_TITLES } from './address';
+import { ComputedFiles } from './files';
 
 const underlined = (style: string, colour: string, background?: string): vscode.TextEditorDecorationType =>
   vscode.window.createTextEditorDecorationType({
@@ -16,16 +17,9 @@ const rangeIn = (document: vscode.TextDocument, { start, end }: PreviewMark): vs
   new vscode.Range(document.positionAt(start), document.positionAt(end));
 
 /** Serves previews as read-only documents, and keeps them in step with the files. */
-export class PreviewDocuments
-  implements
-    vscode.TextDocumentContentProvider,
-    vscode.HoverProvider,
-    vscode.DefinitionProvider,
-    vscode.CodeLensProvider
-{
+export class PreviewDocuments implements vscode.HoverProvider, vscode.DefinitionProvider, vscode.CodeLensProvider {
   private readonly shown = new Map<string, Preview>();
-  private readonly outdated = new vscode.EventEmitter<vscode.Uri>();
-  readonly onDidChange = this.outdated.event;
+  private readonly files = new ComputedFiles((uri) => this.read(uri));
   private readonly styles = new Map<PreviewMark['kind'], vscode.TextEditorDecorationType>([
     ['unknown', underlined('dashed', 'editorWarning.foreground', 'editor.wordHighlightBackground')],
     ['error', underlined('solid', 'editorError.foreground')],
@@ -36,9 +30,12 @@ export class PreviewDocuments
   register(): vscode.Disposable {
     const selector = { scheme: PREVIEW_SCHEME };
     return vscode.Disposable.from(
-      this.outdated,
+      this.files,
       ...this.styles.values(),
-      vscode.workspace.registerTextDocumentContentProvider(PREVIEW_SCHEME, this),
+      vscode.workspace.registerFileSystemProvider(PREVIEW_SCHEME, this.files, {
+        isCaseSensitive: true,
+        isReadonly: true,
+      }),
       vscode.languages.registerHoverProvider(selector, this),
       vscode.languages.registerDefinitionProvider(selector, this),
       vscode.languages.registerCodeLensProvider(selector, this),
@@ -54,8 +51,8 @@ export class PreviewDocuments
     );
   }
 
-  async provideTextDocumentContent(uri: vscode.Uri, token: vscode.CancellationToken): Promise<string> {
-    const preview = await this.server.request('refreshLens/preview', paramsOf(uri), token);
+  private async read(uri: vscode.Uri): Promise<string> {
+    const preview = await this.server.request('refreshLens/preview', paramsOf(uri));
     this.shown.set(uri.toString(), preview);
     this.decorate();
     return preview.text;
@@ -95,7 +92,7 @@ export class PreviewDocuments
   }
 
   private refresh(): void {
-    for (const { document } of visiblePreviews()) this.outdated.fire(document.uri);
+    this.files.markChanged(visiblePreviews().map(({ document }) => document.uri));
   }
 
   private decorate(): void {

@@ -9,7 +9,7 @@ import { folderOf, foldersUpFrom, isWithin, resolvePath } from '../project/paths
 import { PROFILES_FILE, profileOf } from '../project/profile';
 import { projectsOf } from '../project/projects';
 import { notOneOf } from '../project/spelling';
-import { varOverridesOf } from '../project/vars';
+import { faultInVarOverrides } from '../project/var-overrides';
 import type { Workspace } from '../project/workspace';
 import { targetBranch } from './ci';
 import type { SharedOptions } from './options';
@@ -70,16 +70,13 @@ export function chosenProjects(workspace: Workspace, { projectDir }: SharedOptio
 }
 
 function checkSettings(workspace: Workspace): void {
-  const { dialect, target } = workspace.settings.get();
+  const { dialect, target, vars } = workspace.settings.get();
   if (dialect !== undefined && !dialectNamed(dialect)) {
     throw new UsageError(notOneOf(dialect, 'a dialect', Object.keys(dialects)));
   }
 
-  const { root, error } = varOverridesOf(workspace);
-  if (error) throw new UsageError(`--vars is not valid YAML: ${error.message}.`);
-  // YAML reads `{day:1}` as one key with no value.
-  if (root && (root.kind !== 'map' || [...root.entries.keys()].some((name) => name.includes(':'))))
-    throw new UsageError('--vars takes a mapping, such as "{day: 2024-01-31}". Put a space after each colon.');
+  const varsFault = faultInVarOverrides(vars ?? '');
+  if (varsFault !== undefined) throw new UsageError(`--vars cannot be used. ${varsFault}`);
 
   const targets = [...new Set(projectsOf(workspace).flatMap((project) => profileOf(project).targets))];
   if (target !== undefined && targets.length > 0 && !targets.includes(target)) {

@@ -1,15 +1,18 @@
 import { patternsOfScript } from '../analysis/patterns/of-script';
+import { hasSql } from '../semantic/sql';
 import type { Location } from '../base/source-file';
+import type { Node } from '../project/handles';
+import { nodesInFile } from '../project/nodes';
 import { scriptAt } from '../project/scripts';
-import type { Workspace } from '../project/workspace';
+import { fileAt, type Workspace } from '../project/workspace';
 import { vertexNamed } from './graph/places';
-import { nameLocationOf, refreshLabelOf, sqlNodesIn } from './node-facts';
+import { nameLocationOf, refreshLabelOf } from './node-facts';
 
 export interface Lens {
   readonly location: Location;
   readonly title: string;
   readonly views: readonly ('preview' | 'plan' | 'lineage')[];
-  /** What the graph is to be drawn around, where the file has several loads. */
+  /** The id that the views are to show, where the file has several nodes or loads. */
   readonly focus?: string | undefined;
 }
 
@@ -23,11 +26,23 @@ export function lensesIn(workspace: Workspace, path: string): Lens[] {
       focus: vertexNamed(script, table)?.id,
     }));
   }
-  // The views open on a file's first node, so a further snapshot in it gets no links.
-  return sqlNodesIn(workspace, path).map((node, index) => ({
+  const nodes = nodesInFile(workspace, path).filter(hasSql);
+  return nodes.map((node) => ({
     location: nameLocationOf(node),
     title: refreshLabelOf(node),
-    views:
-      index > 0 ? [] : node.kind === 'model' || node.kind === 'snapshot' ? ['preview', 'plan', 'lineage'] : ['preview'],
+    views: node.kind === 'model' || node.kind === 'snapshot' ? ['preview', 'plan', 'lineage'] : ['preview'],
+    focus: isOneOfSeveral(node) ? node.id : undefined,
   }));
+}
+
+/** A file may hold several snapshots, and a properties file may hold sources too. */
+const isOneOfSeveral = ({ workspace, path }: Node): boolean => nodesInFile(workspace, path).length > 1;
+
+/** The id that the lens above an offset passes to the views. */
+export function nodeIdAt(workspace: Workspace, path: string, offset: number): string | undefined {
+  const { text } = fileAt(workspace, path);
+  const lineEnd = text.includes('\n', offset) ? text.indexOf('\n', offset) : text.length;
+  const nodes = nodesInFile(workspace, path).filter(hasSql);
+  const node = nodes.findLast((each) => nameLocationOf(each).start <= lineEnd) ?? nodes[0];
+  return node && isOneOfSeveral(node) ? node.id : undefined;
 }

@@ -13,20 +13,33 @@ export interface Hover {
 }
 
 export type CompletionKind =
-  'model' | 'source' | 'table' | 'cte' | 'column' | 'macro' | 'package' | 'var' | 'config' | 'value' | 'snippet';
+  | 'model'
+  | 'source'
+  | 'table'
+  | 'cte'
+  | 'column'
+  | 'macro'
+  | 'package'
+  | 'var'
+  | 'config'
+  | 'value'
+  | 'snippet'
+  | 'line break';
 
 export interface Completion {
   readonly label: string;
   readonly kind: CompletionKind;
   /** The text that it replaces. Lies on the cursor's line, and touches the cursor. */
   readonly span: Span;
-  /** Defaults to the label. For the kind `snippet` it is in snippet syntax, and otherwise it is plain text. */
+  /** Defaults to the label. For a snippet or a line break it is in snippet syntax, and otherwise it is plain text. */
   readonly insert?: string;
   /** A few plain words beside the label. */
   readonly detail?: string;
   readonly documentation?: Markdown;
   /** A pattern that needs a new file. No completion can write one, so the client is asked to insert it. */
   readonly pattern?: { readonly name: string; readonly source: string | undefined } | undefined;
+  /** Another list is to open once this is inserted, as of a config key's values. */
+  readonly leadsToList?: boolean;
 }
 
 export interface Action {

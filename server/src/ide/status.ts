@@ -8,6 +8,7 @@ import { profileOf, type Profile } from '../project/profile';
 import { projectAt } from '../project/projects';
 import { scriptDialectOf } from '../project/script-dialect';
 import { scriptAt } from '../project/scripts';
+import { faultInVarOverrides } from '../project/var-overrides';
 import type { Workspace } from '../project/workspace';
 import type { Status, StatusFact } from './views';
 
@@ -100,7 +101,9 @@ function scriptStatus(script: Script): Status {
 
 export function statusOf(workspace: Workspace, path: string): Status | undefined {
   const script = scriptAt(workspace, path);
-  if (script) return scriptStatus(script);
   const project = workspace.files.get(path) && projectAt(workspace, path);
-  return project && projectStatus(project);
+  const status = script ? scriptStatus(script) : project && projectStatus(project);
+  const varsFault = faultInVarOverrides(workspace.settings.get().vars ?? '');
+  if (!status || varsFault === undefined) return status;
+  return { ...status, facts: [...status.facts, fact('vars', 'invalid vars', varsFault, true)] };
 }

@@ -4,6 +4,8 @@ export type RunName = 'first' | 'incremental' | 'full-refresh';
 
 export interface PreviewOptions {
   readonly kind: 'sql' | 'plan';
+  /** The id of one of several snapshots in the file. Defaults to the first. */
+  readonly node?: string | undefined;
   /** Defaults to the first run. */
   readonly run?: RunName | undefined;
   readonly formatted?: boolean | undefined;
@@ -27,7 +29,7 @@ export interface Preview {
 }
 
 export interface StatusFact {
-  readonly kind: 'project' | 'target' | 'dialect' | 'baseline' | 'packages';
+  readonly kind: 'project' | 'target' | 'dialect' | 'baseline' | 'packages' | 'vars';
   readonly value: string;
   readonly explanation: string;
   /** Something is absent, and results are poorer for it. */
@@ -85,6 +87,6 @@ export interface Graph {
   readonly columns: readonly string[];
   /** The one of them whose trail is lit. */
   readonly column: string | undefined;
-  /** Says where the columns or their trail are incomplete, or go on outside the graph. */
+  /** Says where the trail starts, or why it or the list of columns is incomplete. */
   readonly note: string | undefined;
 }

@@ -31,6 +31,10 @@ export interface Requests {
   'refreshLens/preview': (params: PreviewParams) => Preview;
   /** What wrote the preview's text at an offset: the text itself first, and then the calls that led to it. */
   'refreshLens/previewOrigin': (params: PreviewParams & { readonly offset: number }) => Location[];
+  /** In a file of several snapshots, the id of the one at a position. */
+  'refreshLens/nodeAt': (params: { readonly uri: string; readonly position: Position }) => string | null;
+  /** Why a text will not do for the `vars` setting. Null if it will. */
+  'refreshLens/varsFault': (params: { readonly text: string }) => string | null;
   'refreshLens/status': (params: { readonly uri: string }) => Status | null;
   'refreshLens/graph': (params: GraphOptions & { readonly uri: string }) => Graph | null;
   /** The tables whose columns a pattern can be filled in with. `pattern` is the `name` of a choice. */
@@ -53,10 +57,14 @@ export interface ChangedParams {
   readonly settled: boolean;
 }
 
-/** The languages and names of SQL files. Other extensions own most of these. */
+/** Ids that other extensions give to .sql files, and to files in their own languages too. */
+const SHARED_LANGUAGES = ['oracle-sql', 'oraclesql', 'oracle_sql', 'plsql', 'postgres', 'pgsql'];
+
+/** The languages and names of SQL files. Other extensions own most of these. Each language is an activation event. */
 export const SQL_FILES = [
   ...['sql', 'jinja-sql', 'snowflake-sql', 'sql-bigquery'].flatMap((language) =>
     ['file', 'untitled'].map((scheme) => ({ scheme, language })),
   ),
-  { scheme: 'file', pattern: '**/*.{sql,hql,sql.j2,sql.jinja,sql.jinja2}' },
+  ...SHARED_LANGUAGES.map((language) => ({ scheme: 'untitled', language })),
+  { scheme: 'file', pattern: '**/*.{sql,SQL,hql,sql.j2,sql.jinja,sql.jinja2}' },
 ];

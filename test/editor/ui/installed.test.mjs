@@ -110,6 +110,7 @@ describe('the installed extension', () => {
     await vscode.run('Refresh Lens: Insert Refresh Pattern');
     await vscode.page.locator('.quick-input-title', { hasText: 'Insert Refresh Pattern' }).waitFor();
     await vscode.pick('Build aside and swap');
+    await vscode.page.locator('.quick-input-title', { hasText: 'Fill in the columns of' }).waitFor();
     await vscode.pick('Example names');
     await vscode.page.locator('.view-line', { hasText: /exchange\stables/i }).waitFor();
   });

@@ -58,6 +58,8 @@ describe('patterns', () => {
     await vscode.openFile('sales.sql');
     await keyboard().press('Control+End');
     await keyboard().type('refresh-merge');
+    // On a busy machine, keys that arrive all at once open no list.
+    await keyboard().press('Control+Space');
     await suggestion('refresh-merge').waitFor();
     await keyboard().press('Tab');
     await line(/MERGE\sINTO/).waitFor();

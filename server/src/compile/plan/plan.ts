@@ -6,7 +6,7 @@ import { compiled, compiledHooks, compiledWith } from '../compiled';
 import { configOf } from '../config';
 import type { TemplateFault } from '../outcome';
 import { relationOf } from '../relation';
-import type { Run } from '../run-pass';
+import type { MappedSql, Run } from '../run-pass';
 import type { Compiled, CompiledHook } from '../runs';
 import { firstBatch, latestBatch, UNKNOWN_PERIOD, type Batch } from './batch';
 import { isKnown, textOf } from './config-values';
@@ -33,6 +33,8 @@ interface Plan {
   readonly notes: readonly string[];
   readonly unknowns: readonly Unknown[];
   readonly errors: readonly TemplateFault[];
+  /** The SQL in the steps that the project's own templates wrote. */
+  readonly parts: readonly MappedSql[];
   /** Why this run fails. There are no steps then. */
   readonly fault?: Fault;
 }
@@ -131,6 +133,7 @@ export const planOf = queryBy((node: Node, asked: Run): Plan => {
     notes,
     unknowns: [],
     errors: [],
+    parts: [],
   });
   if (!FOLLOWED.includes(materialization) || (refresh.custom && !strategy)) return bare();
   if (!adapter) return bare("The statements of this project's adapter are unknown to us.");
@@ -183,5 +186,6 @@ export const planOf = queryBy((node: Node, asked: Run): Plan => {
     notes: [...new Set(notes)],
     unknowns: [...parts.flatMap(({ unknowns }) => unknowns), ...ours],
     errors: parts.flatMap(({ errors }) => errors),
+    parts: parts.flatMap((part) => [part, ...part.statements]),
   };
 });

@@ -7,13 +7,12 @@ import type { Expression } from '../../jinja/syntax/tree';
 import type { Node, Package, Project } from '../../project/handles';
 import { referableNodesOf, sourcesOf } from '../../project/names';
 import { varsOf } from '../../project/vars';
-import { COLUMN_CONFIGS } from '../columns/outside-sql';
+import { COLUMN_CONFIGS, nodeAround } from '../columns/outside-sql';
 import { columnCandidatesOf } from '../columns/properties-completion';
 import { CONFIG_KEYS } from '../config-keys';
 import { shortValue } from '../hover/setting';
 import { md } from '../markdown';
 import { functionNameOf, stringArgumentsOf } from '../mentions/calls';
-import { sqlNodesIn } from '../node-facts';
 import type { Completion } from '../results';
 import type { OpenCall, Typing } from './typing';
 
@@ -58,7 +57,13 @@ function configKeys(node: Node | undefined, { call }: OpenCall): Candidate[] {
   const written = new Set(call.args.items.map(({ keyword }) => keyword?.name));
   return [...CONFIG_KEYS]
     .filter(([key, { only }]) => !written.has(key) && (only === undefined || only === node?.kind))
-    .map(([label, { summary }]) => ({ label, kind: 'config', insert: `${label}=`, documentation: md`${summary}` }));
+    .map(([label, { summary, values }]) => ({
+      label,
+      kind: 'config',
+      insert: `${label}=`,
+      documentation: md`${summary}`,
+      leadsToList: values !== undefined || label === 'incremental_strategy' || COLUMN_CONFIGS.includes(label),
+    }));
 }
 
 function strategiesOf(project: Project): readonly string[] {
@@ -85,7 +90,7 @@ function startsValue(value: Expression | undefined): boolean {
 
 /** Undefined where the cursor is on no argument that dbt gives a meaning to. */
 export function argumentCandidates(
-  { package: pkg, inString, calls: [open] }: Typing,
+  { package: pkg, span, inString, calls: [open] }: Typing,
   path: string,
 ): readonly Candidate[] | undefined {
   if (!open || !startsValue(open.argument?.value)) return undefined;
@@ -98,7 +103,7 @@ export function argumentCandidates(
     case 'var':
       return open.index === 0 ? strings(vars(pkg)) : undefined;
     case 'config': {
-      const [node] = sqlNodesIn(pkg.workspace, path);
+      const node = nodeAround(pkg.workspace, path, span.start);
       if (keyword === undefined) return inString ? undefined : configKeys(node, open);
       const values = configValues(node, keyword);
       return values.length > 0 ? strings(values) : undefined;

@@ -24,14 +24,35 @@ function listed<Item extends Candidate>(candidates: readonly Item[], typed: stri
   return candidates.length <= MOST_LISTED ? candidates : shortlist(candidates, ({ label }) => label, typed);
 }
 
-/** `byQuote` says that a typed quote asked, and not the user: it may as well have closed a string, or be SQL's. */
-export function completionsAt(workspace: Workspace, path: string, offset: number, byQuote = false): Completions {
-  const typedIn = ({ start }: Span): string => fileAt(workspace, path).text.slice(start, offset);
+/** The characters that open a list unasked. Each is mostly SQL's own, or has another job, and then opens none. */
+export const TRIGGERS = ["'", '"', '.', '(', '='];
+
+function inJinjaAfter(trigger: string | undefined, typing: Typing, path: string): readonly Candidate[] {
+  if (trigger === undefined || trigger === '.') return inJinja(typing, path);
+  const isQuote = trigger === "'" || trigger === '"';
+  return (isQuote === typing.inString ? argumentCandidates(typing, path) : undefined) ?? [];
+}
+
+/** Enter often follows `config(`, and would take the first suggestion. So the first one does what Enter does. */
+const lineBreakBefore = (next: string): Candidate => ({
+  label: 'new line',
+  kind: 'line break',
+  insert: next === ')' ? '\n\t$0\n' : '\n\t',
+});
+
+/** `trigger` is the character that asked for the list, where the user did not. */
+export function completionsAt(workspace: Workspace, path: string, offset: number, trigger?: string): Completions {
+  const { text } = fileAt(workspace, path);
+  const typedIn = ({ start }: Span): string => text.slice(start, offset);
   const typing = typingAt(workspace, path, offset);
-  if (byQuote && !typing?.inString) return { items: [], complete: true };
+  if (!typing && trigger !== undefined && trigger !== '.') return { items: [], complete: true };
   if (typing) {
     const { span } = typing;
-    const candidates = inJinja(typing, path);
+    const candidates = inJinjaAfter(trigger, typing, path);
+    if (trigger === '(' && candidates[0]?.kind === 'config') {
+      const items = [lineBreakBefore(text.charAt(offset)), ...candidates].map((each) => ({ ...each, span }));
+      return { items, complete: true };
+    }
     const items = listed(candidates, typedIn(span)).map((each) => ({ ...each, span }));
     return { items, complete: candidates.length <= MOST_LISTED };
   }

@@ -94,11 +94,10 @@ function columnsOffered(focus: Vertex, asked: string | undefined): string[] {
   return [...listed, ...unlisted].map(({ name }) => name);
 }
 
-function noteOnTrail({ gaps, outsideOrigins }: LitTrail): string | undefined {
-  const sentences = [];
-  if (gaps.size > 0) sentences.push('The trail is incomplete.', ...[...gaps].slice(0, 2));
-  if (outsideOrigins.size > 0) sentences.push(`It comes from outside the graph: ${nameList([...outsideOrigins])}.`);
-  return sentences.length > 0 ? sentences.join(' ') : undefined;
+/** The start of a long trail lies out of sight, so it is named. */
+function noteOnTrail({ gaps, sources }: LitTrail): string | undefined {
+  if (gaps.size > 0) return ['The trail is incomplete.', ...[...gaps].slice(0, 2)].join(' ');
+  return sources.size > 0 ? `It comes from ${nameList([...sources])}.` : undefined;
 }
 
 function noteOnColumns(focus: Vertex): string | undefined {

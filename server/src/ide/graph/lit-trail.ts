@@ -1,5 +1,11 @@
 import { idOf, origins, uses, vertexOf, type Place, type Step } from '../../analysis/lineage/column-steps';
 import type { Side, Vertex } from '../../analysis/lineage/vertex';
+import { nameOf } from '../node-facts';
+
+function titleOf(place: Place): string {
+  const vertex = vertexOf(place);
+  return `${vertex ? nameOf(vertex) : place.owner.name}.${place.name}`;
+}
 
 /** The vertices and edges that one column passes through. */
 export class LitTrail {
@@ -8,8 +14,8 @@ export class LitTrail {
   private readonly next = { parents: new Map<Vertex, Set<Vertex>>(), children: new Map<Vertex, Set<Vertex>>() };
   /** Why the trail may have more origins. */
   readonly gaps = new Set<string>();
-  /** Columns of tables that the SQL names in full, and that have no card. */
-  readonly outsideOrigins = new Set<string>();
+  /** The columns that it starts from. One of a table that the SQL names in full has no card. */
+  readonly sources = new Set<string>();
 
   /** A `?` marks one of several candidates. */
   columnsOf(vertex: Vertex): string[] {
@@ -44,6 +50,7 @@ export class LitTrail {
       if (distance === mostSteps) break;
       const { steps, gaps } = side === 'parents' ? origins(place) : { steps: uses(place), gaps: [] };
       for (const gap of gaps) this.gaps.add(gap);
+      if (side === 'parents' && distance > 0 && steps.length + gaps.length === 0) this.sources.add(titleOf(place));
       for (const step of steps) {
         this.link(place, step, side);
         if (!reached.has(idOf(step))) reached.set(idOf(step), { place: step, distance: distance + 1 });
@@ -54,7 +61,6 @@ export class LitTrail {
   private link(place: Place, step: Step, side: Side): void {
     const from = vertexOf(place);
     const to = vertexOf(step);
-    if (!to) this.outsideOrigins.add(`${step.owner.name}.${step.name}`);
     if (from && to) this.next[side].set(from, (this.next[side].get(from) ?? new Set<Vertex>()).add(to));
     this.light(step, step.certain);
   }

@@ -6,7 +6,7 @@ import { compiled } from '../../compile/compiled';
 import { materializationOf } from '../../compile/config';
 import { planOf } from '../../compile/plan/plan';
 import { planText } from '../../compile/plan/text';
-import type { Run } from '../../compile/run-pass';
+import type { MappedSql, Run } from '../../compile/run-pass';
 import type { Compiled } from '../../compile/runs';
 import type { Dialect } from '../../dialects/dialect';
 import type { Node } from '../../project/handles';
@@ -14,9 +14,11 @@ import { nodesInFile } from '../../project/nodes';
 import { scriptAt } from '../../project/scripts';
 import type { Baseline, Workspace } from '../../project/workspace';
 import { formatCompiled } from '../format/document';
+import { nameLocationOf } from '../node-facts';
 import type { Preview, PreviewMark, PreviewOptions } from '../views';
 import { alignedOffset } from './alignment';
 import { notesOn, type Note } from './notes';
+import { placeInParts } from './plan-origin';
 
 const commented = (text: string): string => `${text.replace(/^/gm, '-- ')}\n`;
 
@@ -24,8 +26,10 @@ const message = (text: string): Preview => ({ text: commented(text), marks: [], 
 
 const withPlainLineBreaks = (text: string): string => text.replace(/\r\n?/g, '\n');
 
-const nodeIn = (workspace: Workspace, path: string): Node | undefined =>
-  nodesInFile(workspace, path).find((node) => hasSql(node) || node.language === 'python');
+const nodeIn = (workspace: Workspace, path: string, id: string | undefined): Node | undefined =>
+  nodesInFile(workspace, path).find((node) =>
+    id === undefined ? hasSql(node) || node.language === 'python' : node.id === id,
+  );
 
 function unknownMarks(text: string, unknowns: readonly Unknown[]): PreviewMark[] {
   const reasons = new Map(unknowns.map(({ placeholder, reason }) => [placeholder, reason]));
@@ -54,17 +58,24 @@ interface Shown {
   readonly body: string;
 }
 
-function compiledIn(workspace: Workspace, path: string, run: Run): (Compiled & { dialect: Dialect }) | undefined {
-  const [node, script] = [nodeIn(workspace, path), scriptAt(workspace, path)];
+function compiledIn(
+  workspace: Workspace,
+  path: string,
+  node: Node | undefined,
+  run: Run,
+): (Compiled & { dialect: Dialect }) | undefined {
   if (node && hasSql(node)) return { ...compiled(node, run), dialect: dialectOfProject(node.project) };
+  const script = scriptAt(workspace, path);
   return script && sqlOfScript(script);
 }
 
-function shownFor(workspace: Workspace, path: string, { run = 'first', formatted }: PreviewOptions): Shown | undefined {
-  const source = compiledIn(workspace, path, run);
+function shownFor(workspace: Workspace, path: string, options: PreviewOptions): Shown | undefined {
+  const { run = 'first', formatted } = options;
+  const node = nodeIn(workspace, path, options.node);
+  const source = compiledIn(workspace, path, node, run);
   if (!source) return undefined;
   let header = '';
-  const notes = notesOn(source, nodeIn(workspace, path)).map((note) => {
+  const notes = notesOn(source, node).map((note) => {
     const start = header.length;
     header += `${note.line}\n`;
     return { ...note, start };
@@ -83,7 +94,8 @@ export function previewOf(workspace: Workspace, path: string, options: PreviewOp
     const existed = commit.workspace.files.get(earlierPath) !== undefined;
     return existed ? previewOf(commit.workspace, earlierPath, options) : message('The file is not in the last commit.');
   }
-  const node = nodeIn(workspace, path);
+  const node = nodeIn(workspace, path, options.node);
+  if (!node && options.node !== undefined) return message(`The file does not define ${options.node}.`);
   if (options.kind === 'plan') {
     return node
       ? planPreview(node, options.run ?? 'first')
@@ -105,9 +117,27 @@ export function previewOf(workspace: Workspace, path: string, options: PreviewOp
   };
 }
 
+function writersOf(workspace: Workspace, { map }: MappedSql, start: number): Location[] {
+  const { location, calls } = map.originOf({ start, end: start + 1 });
+  return [location, ...calls.map((call) => call.location)].filter(
+    ({ file }) => workspace.files.get(file.path) === file,
+  );
+}
+
+/** What dbt writes around the user's SQL follows from the node's config, so it leads to the node. */
+function originsInPlan(node: Node, run: Run, offset: number): Location[] {
+  const place = placeInParts(planPreview(node, run).text, offset, planOf(node, run).parts);
+  const writers = place ? writersOf(node.workspace, place.part, place.offset) : [];
+  return writers.length > 0 ? writers : [nameLocationOf(node)];
+}
+
 /** What wrote the preview's text at an offset: the text itself, and then each call that led to it. */
 export function originsOf(workspace: Workspace, path: string, options: PreviewOptions, offset: number): Location[] {
-  const sql = options.kind === 'sql' && shownFor(workspace, path, options);
+  if (options.kind === 'plan') {
+    const node = nodeIn(workspace, path, options.node);
+    return node ? originsInPlan(node, options.run ?? 'first', offset) : [];
+  }
+  const sql = shownFor(workspace, path, options);
   if (!sql) return [];
   const { source, notes, header, body } = sql;
   if (offset < header.length)
@@ -115,9 +145,5 @@ export function originsOf(workspace: Workspace, path: string, options: PreviewOp
       .filter(({ start }) => start <= offset)
       .slice(-1)
       .map(({ location }) => location);
-  const start = alignedOffset(body, source.sql, offset - header.length);
-  const { location, calls } = source.map.originOf({ start, end: start + 1 });
-  return [location, ...calls.map((call) => call.location)].filter(
-    ({ file }) => workspace.files.get(file.path) === file,
-  );
+  return writersOf(workspace, source, alignedOffset(body, source.sql, offset - header.length));
 }

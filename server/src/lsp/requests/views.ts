@@ -1,10 +1,12 @@
 // The requests behind the client's own views.
 import type * as lsp from 'vscode-languageserver/node';
 import { offsetAt } from '../../base/line-index';
+import { nodeIdAt } from '../../ide/code-lenses';
 import { lineageGraph } from '../../ide/graph/graph';
 import { originsOf, previewOf } from '../../ide/preview/preview';
 import { snippetChoices, sourceNamesFor } from '../../ide/snippets/choices';
 import { statusOf } from '../../ide/status';
+import { faultInVarOverrides } from '../../project/var-overrides';
 import { fileAt, type Baseline } from '../../project/workspace';
 import { answer } from '../answer';
 import { pathOf, toLocation } from '../convert';
@@ -14,7 +16,7 @@ import type { Session } from '../session';
 
 export function registerViews(session: Session, problems: Problems): void {
   const { connection, workspace, host } = session;
-  const serve = <Method extends keyof Requests>(
+  const serve = <Method extends Exclude<keyof Requests, 'refreshLens/varsFault'>>(
     method: Method,
     work: (path: string, params: ParamsOf<Method>, commit: Baseline | undefined) => ResultOf<Method>,
   ): void => {
@@ -31,6 +33,14 @@ export function registerViews(session: Session, problems: Problems): void {
   // The committed text has no place in the editor to jump to.
   serve('refreshLens/previewOrigin', (path, options, commit) =>
     commit ? [] : originsOf(workspace, path, options, options.offset).map(toLocation),
+  );
+  serve(
+    'refreshLens/nodeAt',
+    (path, { position }) => nodeIdAt(workspace, path, offsetAt(fileAt(workspace, path), position)) ?? null,
+  );
+  connection.onRequest(
+    'refreshLens/varsFault',
+    ({ text }: ParamsOf<'refreshLens/varsFault'>) => faultInVarOverrides(text) ?? null,
   );
   serve('refreshLens/status', (path) => statusOf(workspace, path) ?? null);
   serve(

@@ -2,7 +2,7 @@
 import { setTimeout } from 'node:timers/promises';
 import * as lsp from 'vscode-languageserver/node';
 import type { SourceFile } from '../../base/source-file';
-import { completionsAt } from '../../ide/completion/completion';
+import { completionsAt, TRIGGERS } from '../../ide/completion/completion';
 import { hoverAt } from '../../ide/hover/hover';
 import type { Completion, CompletionKind } from '../../ide/results';
 import { signatureHelpAt } from '../../ide/signature-help';
@@ -16,8 +16,6 @@ const STILL_READING: lsp.Hover = {
   contents: { kind: 'plaintext', value: 'Refresh Lens is still reading the project.' },
 };
 
-const QUOTES = ["'", '"'];
-
 const KINDS: Record<CompletionKind, lsp.CompletionItemKind> = {
   model: lsp.CompletionItemKind.Class,
   source: lsp.CompletionItemKind.Module,
@@ -30,7 +28,13 @@ const KINDS: Record<CompletionKind, lsp.CompletionItemKind> = {
   config: lsp.CompletionItemKind.Property,
   value: lsp.CompletionItemKind.EnumMember,
   snippet: lsp.CompletionItemKind.Snippet,
+  'line break': lsp.CompletionItemKind.Text,
 };
+
+const isInSnippetSyntax = (kind: CompletionKind): boolean => kind === 'snippet' || kind === 'line break';
+
+/** Comes first, and is gone as soon as a letter is typed. */
+const AS_DEFAULT = { preselect: true, sortText: '!', filterText: '\n' };
 
 const toItem = (
   file: SourceFile,
@@ -41,10 +45,12 @@ const toItem = (
   detail,
   documentation: documentation && toMarkup(documentation),
   textEdit: toTextEdit(file, { ...span, text: insert }),
-  insertTextFormat: kind === 'snippet' ? lsp.InsertTextFormat.Snippet : undefined,
+  insertTextFormat: isInSnippetSyntax(kind) ? lsp.InsertTextFormat.Snippet : undefined,
+  ...(kind === 'line break' && AS_DEFAULT),
 });
 
-function commandAfter({ kind, pattern }: Completion): lsp.Command | undefined {
+function commandAfter({ kind, pattern, leadsToList }: Completion): lsp.Command | undefined {
+  if (leadsToList) return lsp.Command.create('Suggest', 'editor.action.triggerSuggest');
   if (pattern)
     return lsp.Command.create('Insert the pattern', 'refreshLens.insertNamedPattern', pattern.name, pattern.source);
   return kind === 'snippet' ? lsp.Command.create('Fill in the pattern', 'refreshLens.fillPattern') : undefined;
@@ -63,10 +69,13 @@ export function registerWriting(session: Session): lsp.ServerCapabilities {
   const hasSnippets = client.textDocument?.completion?.completionItem?.snippetSupport;
   connection.onCompletion(
     atCursor(session, (file, offset, { context }: lsp.CompletionParams) => {
-      const byQuote = QUOTES.includes(context?.triggerCharacter ?? '');
-      const { items, complete } = completionsAt(workspace, file.path, offset, byQuote);
+      const isByCharacter = context?.triggerKind === lsp.CompletionTriggerKind.TriggerCharacter;
+      const trigger = isByCharacter ? context.triggerCharacter : undefined;
+      const { items, complete } = completionsAt(workspace, file.path, offset, trigger);
       const { hasCommands } = session.options;
-      const usable = items.filter(({ kind, pattern }) => (pattern ? hasCommands : kind !== 'snippet' || hasSnippets));
+      const usable = items.filter(({ kind, pattern }) =>
+        pattern ? hasCommands : !isInSnippetSyntax(kind) || hasSnippets,
+      );
       return {
         isIncomplete: !complete,
         items: usable.map((item) => ({ ...toItem(file, item), command: hasCommands ? commandAfter(item) : undefined })),
@@ -90,8 +99,7 @@ export function registerWriting(session: Session): lsp.ServerCapabilities {
 
   return {
     hoverProvider: true,
-    // Not a bracket: the Enter that so often follows one would accept a suggestion.
-    completionProvider: { triggerCharacters: [...QUOTES, '.'] },
+    completionProvider: { triggerCharacters: TRIGGERS },
     signatureHelpProvider: { triggerCharacters: ['(', ','] },
   };
 }
