@@ -6,10 +6,13 @@ const CORE = [
   'sql',
   'project',
   'compile',
+  'plan',
   'semantic',
   'analysis',
   'rehearsal',
   'lint',
+  'format',
+  'snippets',
   'ide',
 ];
 const LAYERS = [...CORE, 'host', 'lsp', 'cli'];
@@ -21,6 +24,11 @@ module.exports = {
     ...LAYERS.slice(0, -1).map((layer, index) =>
       forbid(`${layer}-imports-a-later-layer`, within([layer]), { path: within(LAYERS.slice(index + 1)) }),
     ),
+    // A folder's own subfolders are part of it. This holds between folders of which neither is inside the other.
+    { ...forbid('folders-import-each-other', '^(server/src|client)/', { circular: true }), scope: 'folder' },
+    forbid('meaning-is-read-from-the-resolved-form', within(['analysis', 'rehearsal', 'lint']), {
+      path: within(['sql']),
+    }),
     forbid('sql-knows-nothing-of-jinja', within(['sql']), { path: within(['jinja']) }),
     forbid('jinja-knows-nothing-of-engines', within(['jinja']), { path: within(['dialects']) }),
     forbid('core-does-no-io', within(CORE), { dependencyTypes: ['core'], pathNot: '^(node:)?(path|crypto|util)' }),

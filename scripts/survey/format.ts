@@ -8,7 +8,7 @@ import { PLACEHOLDER_CLOSE, PLACEHOLDER_OPEN } from '../../server/src/base/unkno
 import { openWorkspace } from '../../server/src/cli/open';
 import { tellingRunsOf } from '../../server/src/compile/runs';
 import { compiledScript } from '../../server/src/compile/script';
-import { formatFile, isFormattable } from '../../server/src/ide/format/document';
+import { formatFile, isFormattable } from '../../server/src/format/document';
 import { replaceFiles, workspaceBeside } from '../../server/src/project/baseline';
 import { nodesInFile } from '../../server/src/project/nodes';
 import { scriptDialectOf } from '../../server/src/project/script-dialect';

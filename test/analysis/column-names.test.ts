@@ -2,7 +2,7 @@ import { describe, expect, test } from 'vitest';
 import { lineageIn, type Lineage } from '../../server/src/analysis/lineage/links';
 import { writtenInto } from '../../server/src/analysis/lineage/script-lineage';
 import { lineageOf, trailFrom, trailOf } from '../../server/src/analysis/lineage/trail';
-import { tableGraphOf } from '../../server/src/analysis/scripts/table-graph';
+import { tableGraphOf } from '../../server/src/analysis/lineage/table-graph';
 import { loweredOf, loweredScript } from '../../server/src/semantic/lowered';
 import { schemaOf } from '../../server/src/semantic/schema';
 import { nodeOf, scriptOf, workspaceOf } from '../support/workspace';

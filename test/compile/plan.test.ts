@@ -1,10 +1,10 @@
 import fc from 'fast-check';
 import { describe, expect, it } from 'vitest';
-import { firstBatch, latestBatch } from '../../server/src/compile/plan/batch';
-import { planOf } from '../../server/src/compile/plan/plan';
-import { refreshOf } from '../../server/src/compile/plan/refresh';
-import { rowChangesOf } from '../../server/src/compile/plan/row-changes';
-import { planText } from '../../server/src/compile/plan/text';
+import { firstBatch, latestBatch } from '../../server/src/plan/batch';
+import { planOf } from '../../server/src/plan/plan';
+import { refreshOf } from '../../server/src/plan/refresh';
+import { rowChangesOf } from '../../server/src/plan/row-changes';
+import { planText } from '../../server/src/plan/text';
 import type { Run } from '../../server/src/compile/run-pass';
 import { ADAPTERS } from '../../server/src/dialects/adapters/adapters';
 import { incrementalFactsOf } from '../../server/src/dialects/adapters/incremental';

@@ -1,7 +1,7 @@
 import { describe, expect, it } from 'vitest';
-import { refreshOf } from '../../server/src/compile/plan/refresh';
-import { sentenceOf } from '../../server/src/compile/plan/sentence';
-import { columnChangeOutcomesOf, nullKeysMatch } from '../../server/src/compile/plan/tolerance';
+import { refreshOf } from '../../server/src/plan/refresh';
+import { sentenceOf } from '../../server/src/plan/sentence';
+import { columnChangeOutcomesOf, nullKeysMatch } from '../../server/src/plan/tolerance';
 import { change, nodeOf, workspaceOf, type Files } from '../support/workspace';
 
 const text = (config: string) => `{{ config(materialized='incremental', ${config}) }} select 1 as id`;

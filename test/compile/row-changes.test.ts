@@ -1,10 +1,10 @@
 // test/dbt/recorded-adapters.test.ts holds the statements that each description here was read from.
 import { describe, expect, it } from 'vitest';
-import { faultOf } from '../../server/src/compile/plan/fault';
-import { planOf } from '../../server/src/compile/plan/plan';
-import { refreshOf } from '../../server/src/compile/plan/refresh';
-import { rowChangesOf } from '../../server/src/compile/plan/row-changes';
-import { sentenceOf } from '../../server/src/compile/plan/sentence';
+import { faultOf } from '../../server/src/plan/fault';
+import { planOf } from '../../server/src/plan/plan';
+import { refreshOf } from '../../server/src/plan/refresh';
+import { rowChangesOf } from '../../server/src/plan/row-changes';
+import { sentenceOf } from '../../server/src/plan/sentence';
 import { nodeOf, workspaceOf, type Files } from '../support/workspace';
 
 function modelOn(adapter: string, config: string, files: Files = {}, sql = 'select 1 as id') {

@@ -1,6 +1,6 @@
 import { beforeAll, describe, expect, it } from 'vitest';
-import { planOf } from '../../server/src/compile/plan/plan';
-import { planText } from '../../server/src/compile/plan/text';
+import { planOf } from '../../server/src/plan/plan';
+import { planText } from '../../server/src/plan/text';
 import type { Run } from '../../server/src/compile/run-pass';
 import { nodeOf } from '../support/workspace';
 import { dbtProject, type TestedAdapter } from './harness/project';

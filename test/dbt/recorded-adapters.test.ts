@@ -1,7 +1,7 @@
 // The real adapter's materializations run against a connection that only records. No warehouse runs their SQL.
 import { join } from 'node:path';
 import { beforeAll, describe, expect, it } from 'vitest';
-import { planOf } from '../../server/src/compile/plan/plan';
+import { planOf } from '../../server/src/plan/plan';
 import { nodeOf, workspaceOf } from '../support/workspace';
 import { COLUMNS, RECORDINGS, SNAPSHOTS, SOURCES } from './fixtures/warehouses';
 import { newProjectFolder, writeFiles } from './harness/project';

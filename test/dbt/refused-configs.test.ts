@@ -1,5 +1,5 @@
 import { describe, expect, it } from 'vitest';
-import { planOf } from '../../server/src/compile/plan/plan';
+import { planOf } from '../../server/src/plan/plan';
 import { nodeOf } from '../support/workspace';
 import { dbtProject } from './harness/project';
 

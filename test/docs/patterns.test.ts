@@ -4,8 +4,8 @@ import { FAMILIES } from '../../server/src/analysis/patterns/pattern';
 import { ADAPTERS } from '../../server/src/dialects/adapters/adapters';
 import { dialects } from '../../server/src/dialects/engines';
 import { idiomsOf } from '../../server/src/dialects/idioms/of-dialect';
-import { allSnippets, snippetNamed } from '../../server/src/ide/snippets/catalog';
-import { newFileKindOf } from '../../server/src/ide/snippets/new-file';
+import { allSnippets, snippetNamed } from '../../server/src/snippets/catalog';
+import { newFileKindOf } from '../../server/src/snippets/new-file';
 import { completionsIn, snippetsFor } from '../snippets/typing';
 import { RUN, UNREAD } from '../snippets/unread';
 

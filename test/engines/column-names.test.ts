@@ -3,7 +3,7 @@ import { describe, expect, test } from 'vitest';
 import { lineageIn } from '../../server/src/analysis/lineage/links';
 import { writtenInto } from '../../server/src/analysis/lineage/script-lineage';
 import { trailFrom } from '../../server/src/analysis/lineage/trail';
-import { tableGraphOf } from '../../server/src/analysis/scripts/table-graph';
+import { tableGraphOf } from '../../server/src/analysis/lineage/table-graph';
 import { loweredScript } from '../../server/src/semantic/lowered';
 import { scriptOf, workspaceOf } from '../support/workspace';
 import { clickhouse } from './clickhouse';

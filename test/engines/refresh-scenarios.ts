@@ -1,7 +1,7 @@
 // The loads that show each refresh rule's harm on a real engine.
 import { inRunOrder } from '../../server/src/compile/graph';
-import { UNKNOWN_PARTITION } from '../../server/src/compile/plan/job';
-import { planOf } from '../../server/src/compile/plan/plan';
+import { UNKNOWN_PARTITION } from '../../server/src/plan/job';
+import { planOf } from '../../server/src/plan/plan';
 import { nodesOf } from '../../server/src/project/nodes';
 import { pathOf, projectOf } from '../support/workspace';
 import { clickhouse } from './clickhouse';

@@ -2,7 +2,7 @@ import { describe, expect, test } from 'vitest';
 import { textAt, type Location } from '../../server/src/base/source-file';
 import { sqlCompletionsAt } from '../../server/src/ide/columns/completion';
 import { sqlDefinitionsAt } from '../../server/src/ide/columns/definitions';
-import { sqlHoverAt } from '../../server/src/ide/columns/hover';
+import { sqlHoverAt } from '../../server/src/ide/hover/sql';
 import { propertiesCompletionsAt } from '../../server/src/ide/columns/properties-completion';
 import { sqlReferencesAt } from '../../server/src/ide/columns/references';
 import { rememberChildren } from '../../server/src/ide/graph-state';

@@ -1,7 +1,7 @@
 // What formatting must not touch. test/engines/format.test.ts and test/dbt/format.test.ts run its output.
 import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
-import { formatFile } from '../../server/src/ide/format/document';
+import { formatFile } from '../../server/src/format/document';
 import { checkFile } from '../../server/src/lint/findings';
 import { pathOf, workspaceOf } from '../support/workspace';
 import { formatted, formattedScript, lines, withConfig } from './formatting';

@@ -1,5 +1,5 @@
 import { expect } from 'vitest';
-import { formatFile } from '../../server/src/ide/format/document';
+import { formatFile } from '../../server/src/format/document';
 import { pathOf, workspaceOf } from '../support/workspace';
 
 /** The new text, or else the refusal. */

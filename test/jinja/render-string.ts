@@ -1,5 +1,5 @@
 import { Unknown } from '../../server/src/base/unknown';
-import { RETURN } from '../../server/src/jinja/evaluate/call';
+import { RETURN } from '../../server/src/jinja/values/call';
 import { macroOf } from '../../server/src/jinja/evaluate/macro';
 import { datetimeModule } from '../../server/src/jinja/modules/datetime';
 import { ITERTOOLS_MODULE } from '../../server/src/jinja/modules/itertools';

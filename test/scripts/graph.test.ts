@@ -1,5 +1,5 @@
 import { describe, expect, test } from 'vitest';
-import { tableGraphOf } from '../../server/src/analysis/scripts/table-graph';
+import { tableGraphOf } from '../../server/src/analysis/lineage/table-graph';
 import { change, workspaceOf } from '../support/workspace';
 
 /** `child < parents` for each table that has parents, and for each dbt source that one feeds. */

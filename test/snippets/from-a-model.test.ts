@@ -1,8 +1,8 @@
 // The patterns that need more than the open model's own text.
 import { expect, test } from 'vitest';
 import { ADAPTERS } from '../../server/src/dialects/adapters/adapters';
-import { allSnippets } from '../../server/src/ide/snippets/catalog';
-import { snippetChoices, sourceNamesFor } from '../../server/src/ide/snippets/choices';
+import { allSnippets } from '../../server/src/snippets/catalog';
+import { snippetChoices, sourceNamesFor } from '../../server/src/snippets/choices';
 import { cursorIn } from '../support/workspace';
 import { completionsIn, pick, snippetsFor } from './typing';
 

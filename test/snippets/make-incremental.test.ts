@@ -1,6 +1,6 @@
 import { expect, test } from 'vitest';
 import { applyEdits } from '../../server/src/base/edit';
-import { makeIncrementalActions } from '../../server/src/ide/snippets/make-incremental';
+import { makeIncrementalActions } from '../../server/src/ide/make-incremental';
 import { cursorIn } from '../support/workspace';
 
 function refactor(model: string, more = {}, adapter = 'postgres') {

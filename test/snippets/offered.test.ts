@@ -4,10 +4,10 @@ import { describe, expect, test } from 'vitest';
 import { searchPatterns } from '../../client/src/pattern-search';
 import { PATTERNS } from '../../server/src/analysis/patterns/pattern';
 import { configOf } from '../../server/src/compile/config';
-import { allSnippets, snippetNamed } from '../../server/src/ide/snippets/catalog';
-import { snippetChoices } from '../../server/src/ide/snippets/choices';
-import { SNIPPET_FILES } from '../../server/src/ide/snippets/files';
-import { field, withTabStops } from '../../server/src/ide/snippets/tab-stops';
+import { allSnippets, snippetNamed } from '../../server/src/snippets/catalog';
+import { snippetChoices } from '../../server/src/snippets/choices';
+import { SNIPPET_FILES } from '../../server/src/snippets/files';
+import { field, withTabStops } from '../../server/src/snippets/tab-stops';
 import { cursorIn, nodeOf, onEngine, workspaceOf } from '../support/workspace';
 import { accept, completionsIn, snippetsFor } from './typing';
 

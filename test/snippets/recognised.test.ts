@@ -5,7 +5,7 @@ import { patternsOfScript } from '../../server/src/analysis/patterns/of-script';
 import { sqlOfScript } from '../../server/src/semantic/sql';
 import { ADAPTERS } from '../../server/src/dialects/adapters/adapters';
 import { dialects } from '../../server/src/dialects/engines';
-import { snippetNamed } from '../../server/src/ide/snippets/catalog';
+import { snippetNamed } from '../../server/src/snippets/catalog';
 import { findingsIn } from '../support/lint';
 import { nodeOf, scriptOf, workspaceOf } from '../support/workspace';
 import { accept, completionsIn, pick, snippetsFor } from './typing';

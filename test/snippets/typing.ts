@@ -1,6 +1,6 @@
 // Plays the editor's part: asks for completions, and fills in tab stops as VS Code would.
-import { snippetChoices } from '../../server/src/ide/snippets/choices';
-import { snippetCompletions } from '../../server/src/ide/snippets/completion';
+import { snippetChoices } from '../../server/src/snippets/choices';
+import { snippetCompletions } from '../../server/src/ide/completion/snippets';
 import { CURSOR, cursorIn, onEngine, ROOT, type Files, type Options } from '../support/workspace';
 
 /** By the example that a tab stop shows. */

@@ -1,5 +1,5 @@
 import { expect, test, vi } from 'vitest';
-import { hashEditRules } from '../../server/src/lint/rules/edits/hash-rules';
+import { hashEditRules } from '../../server/src/lint/rules/edits';
 import { change, pathOf, workspaceOf } from '../support/workspace';
 import { byHand } from './vaults';
 

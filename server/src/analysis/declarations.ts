@@ -4,7 +4,7 @@ import { query } from '../base/query';
 import { configOf } from '../compile/config';
 import { isList, isMapping, type Data } from '../compile/data';
 import { childrenOf, isOnCycle, parentsOf } from '../compile/graph';
-import { memberOf, textOf, textsOf } from '../compile/plan/config-values';
+import { memberOf, textOf, textsOf } from '../plan/config-values';
 import { declarationOf } from '../project/declaration';
 import type { Node } from '../project/handles';
 import { hoursInDuration } from '../project/table-settings';

@@ -1,7 +1,7 @@
 import { counted } from '../base/word-list';
 import { corePath } from '../host/native-path';
 import { applyChanges, UnsafeWrite } from '../host/write';
-import { formatFile, isFormattable } from '../ide/format/document';
+import { formatFile, isFormattable } from '../format/document';
 import { fileConfigOf } from '../project/lens-config';
 import { isWithin } from '../project/paths';
 import { fileAt, type Workspace } from '../project/workspace';

@@ -1,8 +1,8 @@
 import { patternOfNode } from '../analysis/patterns/of-node';
-import { faultOf } from '../compile/plan/fault';
-import { planOf } from '../compile/plan/plan';
-import { refreshOf } from '../compile/plan/refresh';
-import { planText } from '../compile/plan/text';
+import { faultOf } from '../plan/fault';
+import { planOf } from '../plan/plan';
+import { refreshOf } from '../plan/refresh';
+import { planText } from '../plan/text';
 import type { Run } from '../compile/run-pass';
 import type { Node } from '../project/handles';
 import { projectsOf } from '../project/projects';

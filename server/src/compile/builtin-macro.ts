@@ -1,6 +1,6 @@
 import type { SourceFile } from '../base/source-file';
 import { defineFunction } from '../jinja/values/native';
-import { callValue } from '../jinja/evaluate/call';
+import { callValue } from '../jinja/values/call';
 import { Text } from '../jinja/values/text';
 import type { Call, Value } from '../jinja/values/value';
 

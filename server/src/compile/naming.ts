@@ -18,7 +18,7 @@ import { PARTS, provisionalRelationOf, type RelationValue } from './context/rela
 import { unlocated } from './data';
 import { adapterOf, findMacro, macroNamed } from './macro-lookup';
 import { parsed } from './parsed';
-import { overrideOf } from './plan/overrides';
+import { overrideOf } from './overrides';
 
 /** dbt calls the macros that name relations outside any node. */
 class NamingPass extends DbtEnvironment {

@@ -1,6 +1,6 @@
 // A node's children are known only once every model has been parsed, and a hover must not wait for that.
 import type { Side } from '../analysis/lineage/vertex';
-import { tableGraphOf, type ScriptTable, type TableGraph } from '../analysis/scripts/table-graph';
+import { tableGraphOf, type ScriptTable, type TableGraph } from '../analysis/lineage/table-graph';
 import { childrenByNodeOf } from '../compile/graph';
 import type { Node, Project } from '../project/handles';
 

@@ -1,7 +1,7 @@
 // A project's text is untrusted. A plain string becomes Markdown only through these functions, which keep it text.
 import { positionAt } from '../base/line-index';
 import type { Location } from '../base/source-file';
-import { uriOf } from './uri';
+import { uriOf } from '../base/uri';
 
 export interface Markdown {
   readonly markdown: string;

@@ -1,14 +1,13 @@
 // How a node is named and described wherever the editor shows it.
 import type { Vertex } from '../analysis/lineage/vertex';
 import { patternOfNode } from '../analysis/patterns/of-node';
-import { isTable } from '../analysis/scripts/table-graph';
+import { isTable } from '../analysis/lineage/table-graph';
 import { locate, type Location } from '../base/source-file';
 import { materializationOf } from '../compile/config';
-import { refreshOf } from '../compile/plan/refresh';
+import { refreshOf } from '../plan/refresh';
 import type { Node } from '../project/handles';
 import { declarationOf } from '../project/declaration';
-import { definitionOf, nodesInFile, snapshotBlockOf } from '../project/nodes';
-import type { Workspace } from '../project/workspace';
+import { definitionOf, snapshotBlockOf } from '../project/nodes';
 import { field } from '../project/yaml/tree';
 
 /** As the user would write it in `ref` or `source`. */
@@ -34,9 +33,5 @@ export function nameLocationOf(node: Node): Location {
   const name = node.language === 'yaml' ? field(declarationOf(node).properties, 'name') : undefined;
   return name ?? snapshotBlockOf(node)?.location ?? locate(file, { start, end: start });
 }
-
-/** The nodes whose SQL is in a file. */
-export const sqlNodesIn = (workspace: Workspace, path: string): Node[] =>
-  nodesInFile(workspace, path).filter(({ language }) => language === 'sql');
 
 export const isData = ({ kind }: Node): boolean => kind !== 'test';

@@ -1,5 +1,5 @@
 import type { Action, CursorFeature } from './results';
-import { makeIncrementalActions } from './snippets/make-incremental';
+import { makeIncrementalActions } from './make-incremental';
 import { swapActions } from './swap-action';
 
 export const refactoringsAt: CursorFeature<Action[]> = (workspace, path, offset) => [

@@ -10,7 +10,7 @@ import { scriptAt } from '../project/scripts';
 import type { Workspace } from '../project/workspace';
 import { parseYaml } from '../project/yaml/parse';
 import { entriesOf, itemsOf, type Yaml } from '../project/yaml/tree';
-import { contentOf, tokenize } from '../sql/tokens';
+import { quotedOver } from '../semantic/sql-text';
 import { topOf } from './tool-markers';
 
 /** An item of a list that is written with `|` or `>` has its dash on the line above. */
@@ -69,13 +69,6 @@ export function commentLine(workspace: Workspace, file: SourceFile, lineStart: n
 export function commentAtTop(workspace: Workspace, file: SourceFile, words: string): TextEdit {
   const top = topOf(file.text);
   return { start: top, end: top, text: commentLine(workspace, file, top, words) };
-}
-
-/** The string or quoted name that runs over a line's start. A routine's body in dollar quotes is code, and no string. */
-function quotedOver(text: string, syntax: Syntax, lineStart: number, code: number, within?: Span): Span | undefined {
-  const token = tokenize(text, syntax, within).find(({ start, end }) => start < lineStart && lineStart < end);
-  const isBody = token && text[token.start] === '$' && code < token.end;
-  return isBody ? quotedOver(text, syntax, lineStart, code, contentOf(text, token, syntax)) : token;
 }
 
 /** A comment that speaks of the line of a location: above that line or, where the line starts inside a string, on it. */

@@ -5,7 +5,7 @@ import { rangeOf } from '../base/line-index';
 import { locate, type Location, type SourceFile, type Span } from '../base/source-file';
 import { corePath } from '../host/native-path';
 import type { Markdown } from '../ide/markdown';
-import { pathOfUntitled, uriOf } from '../ide/uri';
+import { pathOfUntitled, uriOf } from '../base/uri';
 
 export const isFileUri = (uri: string): boolean => uri.startsWith('file:');
 

@@ -3,7 +3,7 @@ import { pathToFileURL } from 'node:url';
 import * as lsp from 'vscode-languageserver/node';
 import { rangeOf } from '../base/line-index';
 import type { Location } from '../base/source-file';
-import { uriOf } from '../ide/uri';
+import { uriOf } from '../base/uri';
 import type { FileCheck, Finding } from '../lint/findings';
 import { mergeFindings } from '../lint/merge';
 import { toLocation } from './convert';

@@ -1,6 +1,6 @@
 // What we add to the Language Server Protocol. This is the one file of the server that the client imports.
 import type { Location, Position, WorkspaceEdit } from 'vscode-languageserver';
-import type { SnippetChoice } from '../ide/snippets/choices';
+import type { SnippetChoice } from '../snippets/choices';
 import type { Graph, GraphOptions, Preview, PreviewOptions, Status } from '../ide/views';
 
 export type * from '../ide/views';

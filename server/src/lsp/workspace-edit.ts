@@ -1,6 +1,6 @@
 import * as lsp from 'vscode-languageserver/node';
 import type { FileChange } from '../base/edit';
-import { uriOf } from '../ide/uri';
+import { uriOf } from '../base/uri';
 import { fileAt } from '../project/workspace';
 import { toTextEdit } from './convert';
 import type { Session } from './session';

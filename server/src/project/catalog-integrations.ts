@@ -6,7 +6,7 @@ import { yamlAt } from './package-root';
 import { resolvePath } from './paths';
 import { profileOf } from './profile';
 import { namedItems } from './properties-file';
-import { renderYaml } from './yaml/render';
+import { renderYaml } from './context/render-yaml';
 import { field, nameIn, textOf } from './yaml/tree';
 
 export const integrationsPathOf = ({ root }: Project): string => resolvePath(root, 'catalogs.yml');

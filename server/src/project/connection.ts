@@ -4,7 +4,7 @@ import { adapterNamed } from '../dialects/adapters/adapters';
 import type { Project } from './handles';
 import { fileName } from './paths';
 import type { Profile } from './profile';
-import { renderYaml } from './yaml/render';
+import { renderYaml } from './context/render-yaml';
 import { entriesOf, nameIn, textOf, type Yaml } from './yaml/tree';
 
 /** Adapters keep credentials under many names, so only keys that are known to hold none are read. */

@@ -5,7 +5,7 @@ import type { Node } from './handles';
 import { profileOf } from './profile';
 import { namedItems, propertiesScopeOf, type Entry } from './properties-file';
 import type { Properties } from './yaml-nodes';
-import { renderYaml } from './yaml/render';
+import { renderYaml } from './context/render-yaml';
 import { entriesOf, field, itemsOf, scalarOf, textOf, textsOf, type Yaml, type YamlEntry } from './yaml/tree';
 
 /** One use of a generic test. */

@@ -9,7 +9,7 @@ import { resourcePathsOf } from './layout';
 import { packagesOf } from './packages';
 import { propertiesScopeOf } from './properties-file';
 import { fileAt } from './workspace';
-import { renderYaml } from './yaml/render';
+import { renderYaml } from './context/render-yaml';
 import { textOf, type Yaml } from './yaml/tree';
 
 const docNamesAt = queryBy((pkg: Package, path: string): readonly string[] => {

@@ -85,3 +85,7 @@ export const snapshotBlockOf = (node: Node): Block | undefined =>
   node.kind === 'snapshot' && node.language === 'sql'
     ? blocksIn(fileAt(node.workspace, node.path)).snapshots.find(({ name }) => name === node.name)
     : undefined;
+
+/** The nodes whose SQL is in a file. */
+export const sqlNodesIn = (workspace: Workspace, path: string): Node[] =>
+  nodesInFile(workspace, path).filter(({ language }) => language === 'sql');

@@ -6,7 +6,7 @@ import { installFolderOf } from './layout';
 import { packageAt, PROJECT_FILE, yamlAt } from './package-root';
 import { fileName, folderOf, pathsUnder, resolvePath } from './paths';
 import { projectFileVarsOf } from './vars';
-import { renderYaml } from './yaml/render';
+import { renderYaml } from './context/render-yaml';
 import { field, itemsOf, textOf, textsOf, type Yaml } from './yaml/tree';
 
 const LOCK_FILE = 'package-lock.yml';

@@ -22,7 +22,7 @@ import { DOTENV_FILE } from './variables';
 import { VARS_FILE, varsFileVarsOf, varsPathOf } from './vars';
 import { REPLACEMENT_CHARACTER, type Workspace } from './workspace';
 import { parseYaml } from './yaml/parse';
-import { renderFaultsIn } from './yaml/render';
+import { renderFaultsIn } from './context/render-yaml';
 import { entriesOf, field, itemsOf, scalarOf, type Yaml } from './yaml/tree';
 
 /** A fault in what a file declares. The lint layer gives it a rule and a severity. */

@@ -10,7 +10,7 @@ import { PROJECT_FILE, writtenProjectFile } from './package-root';
 import { resolvePath } from './paths';
 import { variableOf } from './variables';
 import { parseYaml } from './yaml/parse';
-import { renderYaml } from './yaml/render';
+import { renderYaml } from './context/render-yaml';
 import { entriesOf, field, nameIn, textOf, type Yaml } from './yaml/tree';
 
 export const PROFILES_FILE = 'profiles.yml';

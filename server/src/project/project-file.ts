@@ -3,7 +3,7 @@ import type { Package, Project } from './handles';
 import { writtenProjectFile } from './package-root';
 import { targetValueOf } from './target';
 import { projectFileVarsOf } from './vars';
-import { renderYaml } from './yaml/render';
+import { renderYaml } from './context/render-yaml';
 import { field, scalarOf, type YamlMap } from './yaml/tree';
 
 const RENDERED_WHERE_USED = new Set(['on-run-start', 'on-run-end', 'query-comment', 'vars']);

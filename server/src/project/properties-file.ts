@@ -4,7 +4,7 @@ import type { NodeKind, Package } from './handles';
 import { yamlAt } from './package-root';
 import { targetValueOf } from './target';
 import { varsOf } from './vars';
-import { renderYaml, type RenderScope } from './yaml/render';
+import { renderYaml, type RenderScope } from './context/render-yaml';
 import { field, itemsOf, textOf, type Yaml, type YamlMap } from './yaml/tree';
 
 /** The key under which properties files and dbt_project.yml describe each kind of node. */

@@ -1,7 +1,7 @@
 // What seeds, the catalog, properties and dbt itself say of a node's columns.
 import { configOf, materializationOf } from '../compile/config';
 import { isMapping } from '../compile/data';
-import { hasContract } from '../compile/plan/config-values';
+import { hasContract } from '../plan/config-values';
 import type { Dialect } from '../dialects/dialect';
 import { catalogColumnsOf } from '../project/catalog';
 import { declarationOf, type DeclaredColumn } from '../project/declaration';

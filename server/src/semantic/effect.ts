@@ -1,5 +1,5 @@
 // What a statement, or a model's strategy, does to a table.
-import { refreshOf, type Refresh } from '../compile/plan/refresh';
+import { refreshOf, type Refresh } from '../plan/refresh';
 import type { Run } from '../compile/run-pass';
 import type { Node } from '../project/handles';
 

@@ -1,8 +1,8 @@
 // What the next incremental run does with a select whose columns are no longer those of the stored table.
 import { isDeepStrictEqual } from 'node:util';
 import { query } from '../../base/query';
-import { refreshOf } from '../../compile/plan/refresh';
-import { columnChangeOutcomesOf, type ColumnChangeOutcomes } from '../../compile/plan/tolerance';
+import { refreshOf } from '../../plan/refresh';
+import { columnChangeOutcomesOf, type ColumnChangeOutcomes } from '../../plan/tolerance';
 import type { Node } from '../../project/handles';
 import type { ColumnName } from '../../semantic/column';
 import { carriersOf } from './column-blame';

@@ -1,6 +1,6 @@
 import { query } from '../../base/query';
 import { configOf, materializationOf } from '../../compile/config';
-import { isSet } from '../../compile/plan/config-values';
+import { isSet } from '../../plan/config-values';
 import { relationOf } from '../../compile/relation';
 import type { Node } from '../../project/handles';
 import { twinOf } from './twins';

@@ -6,7 +6,7 @@ import { copiedFrom, isColumn, partsOf, type Value } from '../../semantic/follow
 import { loadOfScript, writesTo } from '../../semantic/load';
 import type { Lowered } from '../../semantic/lower/lower';
 import { tableId } from '../../semantic/table';
-import { isTable, tableGraphOf } from '../scripts/table-graph';
+import { isTable, tableGraphOf } from '../lineage/table-graph';
 import { hasQuery, loweredWithStandIns } from './stand-in-sql';
 
 export interface Traced<Kind extends Value = Value> {

@@ -2,7 +2,7 @@
 import { query } from '../../base/query';
 import { compiledAlone } from '../../compile/compiled';
 import { childrenOf, parentsOf, postOrder } from '../../compile/graph';
-import { refreshOf } from '../../compile/plan/refresh';
+import { refreshOf } from '../../plan/refresh';
 import type { Node, Script } from '../../project/handles';
 import { writesTo } from '../../semantic/load';
 import type { Write } from '../../semantic/write';

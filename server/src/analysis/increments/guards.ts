@@ -1,5 +1,5 @@
 // What keeps a write from storing a row that it has stored before.
-import { refreshOf } from '../../compile/plan/refresh';
+import { refreshOf } from '../../plan/refresh';
 import { changesWorkTable } from '../../semantic/scripts/lifetimes';
 import type { Operation, Write } from '../../semantic/write';
 import type { Conventions } from '../conventions';

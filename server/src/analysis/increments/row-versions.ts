@@ -1,7 +1,7 @@
 // Reads of a ReplacingMergeTree that see each version of a row, and whose result depends on that.
 import { query } from '../../base/query';
 import { configOf } from '../../compile/config';
-import { textOf } from '../../compile/plan/config-values';
+import { textOf } from '../../plan/config-values';
 import type { Node } from '../../project/handles';
 import { effectOf } from '../../semantic/effect';
 import type { Call } from '../../semantic/expr';

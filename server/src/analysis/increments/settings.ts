@@ -1,7 +1,7 @@
 import { grouped } from '../../base/grouped';
 import { once } from '../../base/query';
 import { configOf } from '../../compile/config';
-import { memberOf, textOf as configText } from '../../compile/plan/config-values';
+import { memberOf, textOf as configText } from '../../plan/config-values';
 import type { Node } from '../../project/handles';
 import { profileOf } from '../../project/profile';
 import { field, textOf } from '../../project/yaml/tree';

@@ -1,5 +1,5 @@
 // The columns that are said to tell a table's rows apart.
-import { refreshOf } from '../../compile/plan/refresh';
+import { refreshOf } from '../../plan/refresh';
 import { declarationOf } from '../../project/declaration';
 import type { Node } from '../../project/handles';
 import { textOf, textsOf } from '../../project/yaml/tree';

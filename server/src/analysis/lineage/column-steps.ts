@@ -6,7 +6,7 @@ import type { Derivation } from './links';
 import { readersOf } from './readers';
 import { vertexOfTable, writtenColumnsOf, writtenInto } from './script-lineage';
 import { lineageOf } from './trail';
-import { isTable } from '../scripts/table-graph';
+import { isTable } from './table-graph';
 import { dialectOfProject } from '../../semantic/sql';
 import { tableId } from '../../semantic/table';
 import { neighboursOf, type Vertex } from './vertex';

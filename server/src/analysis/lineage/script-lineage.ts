@@ -10,7 +10,7 @@ import { columnOfNode } from '../../semantic/schema';
 import type { TableUse } from '../../semantic/scripts/step';
 import { stepsOf } from '../../semantic/scripts/steps';
 import type { Statement } from '../../semantic/statement';
-import { isTable, tableGraphOf, type ScriptTable } from '../scripts/table-graph';
+import { isTable, tableGraphOf, type ScriptTable } from './table-graph';
 import { graphKeyOf } from '../../semantic/scripts/flows';
 import { lifetimeOf } from '../../semantic/scripts/lifetimes';
 import { sqlOfScript, type Sql } from '../../semantic/sql';

@@ -1,7 +1,7 @@
 // dbt's nodes and the tables of scripts, as one graph.
 import { childrenOf, parentsOf } from '../../compile/graph';
 import type { Node } from '../../project/handles';
-import { isTable, tableGraphOf, type ScriptTable } from '../scripts/table-graph';
+import { isTable, tableGraphOf, type ScriptTable } from './table-graph';
 
 export type Vertex = Node | ScriptTable;
 

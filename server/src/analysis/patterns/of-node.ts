@@ -2,7 +2,7 @@ import { query } from '../../base/query';
 import { compiledAlone } from '../../compile/compiled';
 import { configOf } from '../../compile/config';
 import { parentsOf } from '../../compile/graph';
-import { refreshOf, type Refresh } from '../../compile/plan/refresh';
+import { refreshOf, type Refresh } from '../../plan/refresh';
 import type { Node } from '../../project/handles';
 import { effectOf } from '../../semantic/effect';
 import { loadOfNode, type Load } from '../../semantic/load';

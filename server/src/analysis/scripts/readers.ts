@@ -7,9 +7,9 @@ import { hasFixedName } from '../../semantic/table';
 import type { Write } from '../../semantic/write';
 import { insertsValues, isBulkLoad } from '../../semantic/writes/values';
 import { conventionsOf } from '../conventions';
-import { nodesAtTable } from './relation-names';
+import { nodesAtTable } from '../lineage/relation-names';
 import type { Reload } from './reloads';
-import { isTable, tableGraphOf } from './table-graph';
+import { isTable, tableGraphOf } from '../lineage/table-graph';
 
 /** `unknown` is a table that may be no more than a step on the way, or may be built just once. */
 export type Readers = 'none' | 'unknown' | 'likely';

@@ -2,7 +2,7 @@
 import { isDeepStrictEqual } from 'node:util';
 import { distinctBy } from '../../base/distinct';
 import { configOf } from '../../compile/config';
-import { textOf } from '../../compile/plan/config-values';
+import { textOf } from '../../plan/config-values';
 import type { Node } from '../../project/handles';
 import type { Stored } from '../../semantic/column';
 import { columnQuery, outputColumn } from '../../semantic/column-query';

@@ -9,7 +9,7 @@ import {
   type Step,
 } from '../../analysis/lineage/column-steps';
 import type { Vertex } from '../../analysis/lineage/vertex';
-import { isTable } from '../../analysis/scripts/table-graph';
+import { isTable } from '../../analysis/lineage/table-graph';
 import { nameOf } from '../../ide/node-facts';
 import { suggestion } from '../../project/spelling';
 import { columnNamed } from '../../semantic/declared-columns';

@@ -1,6 +1,6 @@
 // dbt's nodes and the tables of scripts, as one graph to select from.
 import { neighboursOf, type Vertex } from '../../analysis/lineage/vertex';
-import { tableGraphOf } from '../../analysis/scripts/table-graph';
+import { tableGraphOf } from '../../analysis/lineage/table-graph';
 import { isEnabled } from '../../compile/config';
 import { tableMatcherFor } from '../../compile/selection/methods';
 import { nodeGraphOf, type SelectableGraph } from '../../compile/selection/select';

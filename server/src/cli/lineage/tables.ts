@@ -1,5 +1,5 @@
 import type { Vertex } from '../../analysis/lineage/vertex';
-import { isTable } from '../../analysis/scripts/table-graph';
+import { isTable } from '../../analysis/lineage/table-graph';
 import { materializationOf } from '../../compile/config';
 import { parsed } from '../../compile/parsed';
 import { nameOf } from '../../ide/node-facts';

@@ -1,4 +1,4 @@
-import { callValue } from '../../jinja/evaluate/call';
+import { callValue } from '../../jinja/values/call';
 import { NativeObject, type Call, type Value } from '../../jinja/values/value';
 
 /** A function that also has attributes, as `var` has `has_var`. */

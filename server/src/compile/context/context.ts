@@ -1,7 +1,7 @@
 import type { Location } from '../../base/source-file';
 import { callChain } from '../../base/source-map';
 import type { Unknown } from '../../base/unknown';
-import type { Environment } from '../../jinja/evaluate/state';
+import type { Environment } from '../../jinja/values/render-state';
 import type { Str } from '../../jinja/values/text';
 import type { Call, Value } from '../../jinja/values/value';
 import type { Node, Package } from '../../project/handles';

@@ -1,6 +1,6 @@
 // What a template sends to the warehouse. The SQL is recorded, and outside a rehearsal the answer is unknown.
 import { Unknown } from '../../base/unknown';
-import { invoke } from '../../jinja/evaluate/call';
+import { invoke } from '../../jinja/values/call';
 import { Dict } from '../../jinja/values/collections';
 import { asString } from '../../jinja/values/convert';
 import { defineFunction } from '../../jinja/values/native';

@@ -1,5 +1,5 @@
 // Completes columns, CTEs and tables in SQL.
-import { tableGraphOf } from '../../analysis/scripts/table-graph';
+import { tableGraphOf } from '../../analysis/lineage/table-graph';
 import { distinctBy } from '../../base/distinct';
 import { holdsPlaceholder } from '../../base/unknown';
 import type { Dialect } from '../../dialects/dialect';

@@ -3,11 +3,11 @@ import { touches, type Location, type Span } from '../../base/source-file';
 import { settingsOf } from '../../compile/config';
 import { declarationOf } from '../../project/declaration';
 import type { Node } from '../../project/handles';
+import { sqlNodesIn } from '../../project/nodes';
 import type { Workspace } from '../../project/workspace';
 import { itemsOf, textOf, type Yaml } from '../../project/yaml/tree';
 import { columnOfNode } from '../../semantic/schema';
 import { mentionsIn } from '../mentions/mentions';
-import { sqlNodesIn } from '../node-facts';
 import type { CursorFeature } from '../results';
 import type { NamedColumn } from './subject';
 

@@ -1,12 +1,12 @@
 // From a file and an offset to compiled SQL, and back.
 import type { Location, Span } from '../../base/source-file';
 import type { Node } from '../../project/handles';
+import { sqlNodesIn } from '../../project/nodes';
 import { scriptAt } from '../../project/scripts';
 import type { Workspace } from '../../project/workspace';
 import type { Lowered } from '../../semantic/lower/lower';
 import { loweredOf, loweredScript } from '../../semantic/lowered';
 import { runsOf } from '../../semantic/runs';
-import { sqlNodesIn } from '../node-facts';
 import type { CursorFeature } from '../results';
 
 /** The incremental run comes first, since it mostly holds all that the first run does. */

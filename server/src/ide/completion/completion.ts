@@ -5,7 +5,7 @@ import { sqlCompletionsAt } from '../columns/completion';
 import { propertiesCompletionsAt } from '../columns/properties-completion';
 import type { Completion } from '../results';
 import { MOST_LISTED, shortlist } from '../shortlist';
-import { snippetCompletions } from '../snippets/completion';
+import { snippetCompletions } from './snippets';
 import { argumentCandidates, type Candidate } from './arguments';
 import { callableCandidates } from './callables';
 import { typingAt, type Typing } from './typing';

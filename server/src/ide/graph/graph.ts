@@ -1,6 +1,6 @@
 import { columnsOf, placeIn } from '../../analysis/lineage/column-steps';
 import { neighboursOf, type Side, type Vertex } from '../../analysis/lineage/vertex';
-import { isTable } from '../../analysis/scripts/table-graph';
+import { isTable } from '../../analysis/lineage/table-graph';
 import { positionAt } from '../../base/line-index';
 import { encloses } from '../../base/source-file';
 import { nameList } from '../../base/word-list';
@@ -10,7 +10,7 @@ import type { Workspace } from '../../project/workspace';
 import { columnNamed } from '../../semantic/declared-columns';
 import { schemaOf } from '../../semantic/schema';
 import { nameOf } from '../node-facts';
-import { uriOf } from '../uri';
+import { uriOf } from '../../base/uri';
 import type { Graph, GraphNode, GraphOptions, GraphOverflow, GraphTarget } from '../views';
 import { LitTrail } from './lit-trail';
 import { extentsOf, homeOf, labelOf, mainTableOf, verticesIn } from './places';

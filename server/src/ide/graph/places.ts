@@ -5,7 +5,7 @@ import { patternsOfScript } from '../../analysis/patterns/of-script';
 import { fills } from '../../semantic/effect';
 import type { Step } from '../../semantic/scripts/step';
 import { stepsOf } from '../../semantic/scripts/steps';
-import { isTable, type ScriptTable } from '../../analysis/scripts/table-graph';
+import { isTable, type ScriptTable } from '../../analysis/lineage/table-graph';
 import { sqlOfScript } from '../../semantic/sql';
 import { touches, type Location } from '../../base/source-file';
 import type { Script } from '../../project/handles';

@@ -1,4 +1,4 @@
-import { sqlHoverAt } from '../columns/hover';
+import { sqlHoverAt } from './sql';
 import { md, type Markdown } from '../markdown';
 import type { Subject } from '../mentions/mention';
 import { mentionAt, nodesNamedBy } from '../mentions/mentions';

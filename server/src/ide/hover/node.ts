@@ -1,8 +1,8 @@
-import type { ScriptTable } from '../../analysis/scripts/table-graph';
+import type { ScriptTable } from '../../analysis/lineage/table-graph';
 import { configOf, isEnabled } from '../../compile/config';
 import { parentsOf } from '../../compile/graph';
 import { parsed } from '../../compile/parsed';
-import { sentenceOf } from '../../compile/plan/sentence';
+import { sentenceOf } from '../../plan/sentence';
 import { relationOf } from '../../compile/relation';
 import { declarationOf } from '../../project/declaration';
 import type { Node } from '../../project/handles';

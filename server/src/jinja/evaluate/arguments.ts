@@ -9,7 +9,7 @@ import { NO_KEYWORDS } from '../values/native';
 import type { Call, Value } from '../values/value';
 import { evaluate } from './expressions';
 import { locateIn, type Frame } from './frame';
-import type { Render } from './state';
+import type { Render } from '../values/render-state';
 
 type Calling = Extract<Expression, { kind: 'call' | 'filter' | 'test' }>;
 

@@ -8,7 +8,7 @@ import { placeholderText } from '../values/text';
 import type { Value } from '../values/value';
 import { doubtEffects } from './effects';
 import type { Frame } from './frame';
-import type { Render } from './state';
+import type { Render } from '../values/render-state';
 import type { Exit } from './statements';
 
 const TESTS_OF_ABSENCE = new Set(['none', 'undefined', 'false', 'eq', 'equalto', 'sameas', 'in']);

@@ -10,13 +10,13 @@ import { truth } from '../values/inspect';
 import { str } from '../values/print';
 import { concat } from '../values/text';
 import { Float, Tuple, Undefined, type Value } from '../values/value';
-import { attributeOf, itemOf, sliceOf } from './access';
+import { attributeOf, itemOf, sliceOf } from '../library/access';
 import { evaluateArguments } from './arguments';
-import { callValue } from './call';
+import { callValue } from '../values/call';
 import { evaluateConditional, holds } from './conditions';
 import type { Frame } from './frame';
 import { stringAt } from './literals';
-import { brokenAt } from './state';
+import { brokenAt } from '../values/render-state';
 
 type Node<Kind> = Extract<Expression, { kind: Kind }>;
 

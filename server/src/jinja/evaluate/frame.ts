@@ -2,7 +2,7 @@ import type { Location, Span } from '../../base/source-file';
 import { GLOBALS } from '../library/globals';
 import type { Template } from '../syntax/tree';
 import type { Value } from '../values/value';
-import type { Render } from './state';
+import type { Render } from '../values/render-state';
 
 export function locateIn({ source }: Template, span: Span): Location {
   return source.locate(span) ?? { file: { path: '', text: source.value }, start: span.start, end: span.end };

@@ -6,10 +6,10 @@ import { walk } from '../syntax/walk';
 import { Dict } from '../values/collections';
 import { markText, type Text } from '../values/text';
 import { NativeObject, Tuple, Undefined, type Call, type Value } from '../values/value';
-import { RETURNING } from './call';
+import { RETURNING } from '../values/call';
 import { evaluate } from './expressions';
 import { Frame, locateIn } from './frame';
-import { Output } from './output';
+import { Output } from '../values/output';
 import { execute, type Exit } from './statements';
 
 type Definition = Extract<Statement, { kind: 'macro' | 'call-block' }> | BlockStatement;

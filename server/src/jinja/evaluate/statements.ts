@@ -8,15 +8,15 @@ import { unknownOf, unpack } from '../values/inspect';
 import { str } from '../values/print';
 import type { Value } from '../values/value';
 import { evaluateArguments } from './arguments';
-import { callValue, RETURN } from './call';
+import { callValue, RETURN } from '../values/call';
 import { executeIf } from './conditions';
 import { BLOCK_TEXT, evaluate, evaluateFor } from './expressions';
 import type { Frame } from './frame';
 import { printTemplateText } from './literals';
 import { executeFor } from './loops';
 import { Macro } from './macro';
-import { Output } from './output';
-import { brokenAt } from './state';
+import { Output } from '../values/output';
+import { brokenAt } from '../values/render-state';
 
 /** How a statement leaves the code around it, if it does. */
 export type Exit = 'break' | 'continue' | 'return' | undefined;

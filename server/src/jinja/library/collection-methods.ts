@@ -1,6 +1,6 @@
 import { checkLimit, fail, spend } from '../errors';
-import { invoke } from '../evaluate/call';
-import type { ArithmeticOperator } from '../syntax/tree';
+import type { ArithmeticOperator } from '../operators';
+import { invoke } from '../values/call';
 import { difference } from '../values/arithmetic';
 import { Dict, PySet, type Entry } from '../values/collections';
 import { equals, isSubset, sorted } from '../values/compare';

@@ -1,7 +1,7 @@
 import { fail, unsupported } from '../errors';
-import { absent, ownAttribute } from '../evaluate/access';
-import { invoke } from '../evaluate/call';
-import type { Render } from '../evaluate/state';
+import { absent, ownAttribute } from './access';
+import { invoke } from '../values/call';
+import type { Render } from '../values/render-state';
 import { expectString } from '../values/convert';
 import { isTrue, requireKnown } from '../values/inspect';
 import { defineRoutines, runRoutine, type Routines } from '../values/native';

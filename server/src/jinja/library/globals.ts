@@ -1,5 +1,5 @@
 import { checkLimit, fail, spend } from '../errors';
-import type { Render } from '../evaluate/state';
+import type { Render } from '../values/render-state';
 import { Dict } from '../values/collections';
 import { expectInt, expectString } from '../values/convert';
 import { defineFunction, defineRoutines, methodOf } from '../values/native';

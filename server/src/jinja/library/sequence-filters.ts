@@ -1,6 +1,6 @@
 import { Unknown } from '../../base/unknown';
 import { checkLimit, fail } from '../errors';
-import { itemOf } from '../evaluate/access';
+import { itemOf } from './access';
 import { arithmetic } from '../values/arithmetic';
 import { Dict } from '../values/collections';
 import { compare, equals, sorted } from '../values/compare';

@@ -1,5 +1,5 @@
 import { fail } from '../errors';
-import { attributeOf, itemOf } from '../evaluate/access';
+import { attributeOf, itemOf } from './access';
 import { formatNumber, formatText, parseSpec } from '../values/format-spec';
 import { typeName, unknownOf } from '../values/inspect';
 import { convert } from '../values/interpolate';

@@ -1,6 +1,6 @@
 import { Unknown } from '../../base/unknown';
 import { checkLimit, fail } from '../errors';
-import { sliceOf } from '../evaluate/access';
+import { sliceOf } from './access';
 import { Dict } from '../values/collections';
 import { expectInt, expectStr, expectString, optionalInt } from '../values/convert';
 import { pad } from '../values/format-spec';

@@ -1,8 +1,8 @@
 import { Unknown } from '../../base/unknown';
 import { Undecidable } from '../errors';
-import { attributeOf } from '../evaluate/access';
-import { invoke } from '../evaluate/call';
-import type { ComparisonOperator } from '../syntax/tree';
+import type { ComparisonOperator } from '../operators';
+import { attributeOf } from './access';
+import { invoke } from '../values/call';
 import { arithmetic } from '../values/arithmetic';
 import { Dict } from '../values/collections';
 import { COMPARISONS, equals } from '../values/compare';

@@ -1,5 +1,5 @@
 import { checkLimit, fail, spend, unsupported } from '../errors';
-import { invoke } from '../evaluate/call';
+import { invoke } from '../values/call';
 import { arithmetic, sizedList } from '../values/arithmetic';
 import { expectInt, optionalInt } from '../values/convert';
 import { isTrue, itemsOf, OnePass } from '../values/inspect';

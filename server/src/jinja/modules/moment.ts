@@ -1,5 +1,5 @@
 import { fail } from '../errors';
-import type { ArithmeticOperator } from '../syntax/tree';
+import type { ArithmeticOperator } from '../operators';
 import { expectInt, expectString } from '../values/convert';
 import { typeName } from '../values/inspect';
 import { defineFunction, defineRoutines, methodOf, type Bound } from '../values/native';

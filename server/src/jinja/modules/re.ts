@@ -1,5 +1,5 @@
 import { fail } from '../errors';
-import { invoke } from '../evaluate/call';
+import { invoke } from '../values/call';
 import { unescapeString } from '../syntax/tokens';
 import { Dict } from '../values/collections';
 import { expectInt, expectStr, expectString } from '../values/convert';

@@ -1,5 +1,5 @@
 import { fail } from '../errors';
-import type { ArithmeticOperator } from '../syntax/tree';
+import type { ArithmeticOperator } from '../operators';
 import { expectNumber } from '../values/convert';
 import { defineFunction } from '../values/native';
 import { isInt, isNumeric, numberArithmetic, scaleAndRound, toDouble } from '../values/numbers';

@@ -1,18 +1,10 @@
 // Jinja's grammar, from the loosest binding to the tightest. It is not Python's: `~` binds tighter than `+`,
 // `**` is left-associative, and a filter applies to a whole `-x`.
 import { LIMITS } from '../limits';
+import type { ArithmeticOperator, ComparisonOperator } from '../operators';
 import type { Cursor } from './cursor';
 import { unescapeString, type Token } from './tokens';
-import type {
-  Argument,
-  Arguments,
-  ArithmeticOperator,
-  ComparisonOperator,
-  Expression,
-  FilterExpression,
-  Name,
-  StringLiteral,
-} from './tree';
+import type { Argument, Arguments, Expression, FilterExpression, Name, StringLiteral } from './tree';
 
 type Parse = (cursor: Cursor) => Expression;
 

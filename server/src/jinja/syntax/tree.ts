@@ -1,5 +1,6 @@
 // Every span counts UTF-16 units of the template's text: for a whole file, these are offsets in the file.
 import type { Span } from '../../base/source-file';
+import type { ArithmeticOperator, ComparisonOperator } from '../operators';
 import type { Text } from '../values/text';
 
 export interface Template {
@@ -39,9 +40,6 @@ export interface Arguments extends Span {
   readonly items: readonly Argument[];
   readonly closed: boolean;
 }
-
-export type ArithmeticOperator = '+' | '-' | '*' | '/' | '//' | '%' | '**';
-export type ComparisonOperator = '==' | '!=' | '<' | '<=' | '>' | '>=' | 'in' | 'not in';
 
 export type CallExpression = Shaped<'call', { callee: Expression; args: Arguments }>;
 

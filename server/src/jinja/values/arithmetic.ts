@@ -1,6 +1,6 @@
 import { Unknown } from '../../base/unknown';
 import { checkLimit, fail, spend, spendOnText } from '../errors';
-import type { ArithmeticOperator } from '../syntax/tree';
+import type { ArithmeticOperator } from '../operators';
 import { PySet } from './collections';
 import { itemsOf, requireKnown, typeName } from './inspect';
 import { interpolate } from './interpolate';

@@ -1,5 +1,5 @@
 import { fail, spend, spendOnText, Undecidable } from '../errors';
-import type { ComparisonOperator } from '../syntax/tree';
+import type { ComparisonOperator } from '../operators';
 import { Dict, PySet } from './collections';
 import { hasAstral, isIterable, itemsOf, lookUp, requireKnown, typeName, unknownOf } from './inspect';
 import { isNumeric, magnitudeOf } from './numbers';

@@ -1,5 +1,5 @@
 import { checkLimit, fail, spend } from '../errors';
-import type { ArithmeticOperator } from '../syntax/tree';
+import type { ArithmeticOperator } from '../operators';
 import { Float, type Value } from './value';
 
 type Int = number | bigint;

@@ -1,8 +1,8 @@
 import type { Location } from '../../base/source-file';
 import type { MacroCall, Mark } from '../../base/source-map';
 import type { Unknown } from '../../base/unknown';
-import type { Render } from '../evaluate/state';
-import type { ArithmeticOperator } from '../syntax/tree';
+import type { ArithmeticOperator } from '../operators';
+import type { Render } from './render-state';
 import type { Dict, PySet } from './collections';
 import type { Str, Text } from './text';
 

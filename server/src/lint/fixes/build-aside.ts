@@ -7,7 +7,7 @@ import type { ErrorGuard } from '../../dialects/idioms/idioms';
 import { idiomsOf } from '../../dialects/idioms/of-dialect';
 import { errorGuardOf, lines, renameStatement, swapSteps, type WrittenName } from '../../dialects/idioms/statements';
 import { writesTo } from '../../semantic/load';
-import { featuresGivenBy, mentionsOf, writtenTargetOf } from '../../semantic/scripts/statement-text';
+import { featuresGivenBy, mentionsOf, writtenTargetOf } from '../../semantic/writes/statement-text';
 import { tableFactsOf } from '../../semantic/scripts/table-facts';
 import { featuresOf } from '../../semantic/scripts/table-features';
 import { lastPartOf, mayBeSameTable } from '../../semantic/table';

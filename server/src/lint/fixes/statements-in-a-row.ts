@@ -1,5 +1,6 @@
 import type { Reload } from '../../analysis/scripts/reloads';
-import { hasKnownEnd, isBlank } from '../../semantic/scripts/statement-text';
+import { isBlank } from '../../semantic/sql-text';
+import { hasKnownEnd } from '../../semantic/writes/statement-text';
 import type { Operation } from '../../semantic/write';
 import { dividesSections } from '../tool-markers';
 import { textOf, withSemicolon } from './statement-edits';

@@ -1,5 +1,5 @@
 // What the rules about refreshes look at.
-import { refreshOf } from '../../compile/plan/refresh';
+import { refreshOf } from '../../plan/refresh';
 import type { Node } from '../../project/handles';
 import { scriptAt } from '../../project/scripts';
 import type { Workspace } from '../../project/workspace';

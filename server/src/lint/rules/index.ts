@@ -1,6 +1,5 @@
 import type { RuleSet, RuleText } from '../rule';
-import { tableEditRules } from './edits';
-import { hashEditRules } from './edits/hash-rules';
+import { tableEditRules, hashEditRules } from './edits';
 import { rehearsalRules } from './failed-rehearsal';
 import { historyRules } from './history';
 import { keyRules } from './keys';

@@ -3,7 +3,7 @@ import type { FileChange } from '../../base/edit';
 import { offsetAt } from '../../base/line-index';
 import { obstacleTo } from '../../host/write';
 import { refactoringsAt } from '../../ide/refactorings';
-import { uriOf } from '../../ide/uri';
+import { uriOf } from '../../base/uri';
 import { checkFile, type Finding } from '../../lint/findings';
 import { changesOf, silencingFixes } from '../../lint/fixes';
 import type { Fix } from '../../lint/rule';

@@ -1,6 +1,6 @@
 import * as lsp from 'vscode-languageserver/node';
 import { obstacleTo } from '../../host/write';
-import { formatFile, isFormattable } from '../../ide/format/document';
+import { formatFile, isFormattable } from '../../format/document';
 import { fileName } from '../../project/paths';
 import { pathOf, toTextEdit, warn } from '../convert';
 import { SQL_FILES } from '../protocol';

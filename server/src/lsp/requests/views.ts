@@ -4,7 +4,7 @@ import { offsetAt } from '../../base/line-index';
 import { nodeIdAt } from '../../ide/code-lenses';
 import { lineageGraph } from '../../ide/graph/graph';
 import { originsOf, previewOf } from '../../ide/preview/preview';
-import { snippetChoices, sourceNamesFor } from '../../ide/snippets/choices';
+import { snippetChoices, sourceNamesFor } from '../../snippets/choices';
 import { statusOf } from '../../ide/status';
 import { faultInVarOverrides } from '../../project/var-overrides';
 import { fileAt, type Baseline } from '../../project/workspace';

@@ -3,7 +3,7 @@ import { createHash } from 'node:crypto';
 import { once, query } from '../../base/query';
 import { Unknown } from '../../base/unknown';
 import { LimitError, TemplateError } from '../../jinja/errors';
-import { RETURN } from '../../jinja/evaluate/call';
+import { RETURN } from '../../jinja/values/call';
 import { datetimeModule, utcDateTime } from '../../jinja/modules/datetime';
 import { ITERTOOLS_MODULE } from '../../jinja/modules/itertools';
 import { PYTZ_MODULE } from '../../jinja/modules/pytz';

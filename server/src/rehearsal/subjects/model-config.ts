@@ -1,6 +1,6 @@
 // The parts of a model's config that only a rehearsal reads.
 import { configOf } from '../../compile/config';
-import { textOf, textsOf } from '../../compile/plan/config-values';
+import { textOf, textsOf } from '../../plan/config-values';
 import type { Run } from '../../compile/run-pass';
 import type { Node } from '../../project/handles';
 import { writtenName } from '../../semantic/declared-columns';

@@ -1,7 +1,7 @@
 // What dbt does with a snapshot's query, as statements in its own dialect.
 import { configOf } from '../../compile/config';
-import { isSet, textOf, textsOf } from '../../compile/plan/config-values';
-import { refreshOf } from '../../compile/plan/refresh';
+import { isSet, textOf, textsOf } from '../../plan/config-values';
+import { refreshOf } from '../../plan/refresh';
 import type { Node } from '../../project/handles';
 import type { ColumnName } from '../../semantic/column';
 import { columnNamed, looseName, snapshotColumnsOf, writtenName } from '../../semantic/declared-columns';

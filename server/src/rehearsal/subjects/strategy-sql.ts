@@ -1,9 +1,9 @@
 // What an incremental strategy does with a batch, as statements in the model's own dialect.
 import { configOf } from '../../compile/config';
-import { textOf } from '../../compile/plan/config-values';
-import { refreshOf } from '../../compile/plan/refresh';
-import type { Deletion, RowChanges, Update } from '../../compile/plan/row-changes';
-import { nullKeysMatch } from '../../compile/plan/tolerance';
+import { textOf } from '../../plan/config-values';
+import { refreshOf } from '../../plan/refresh';
+import type { Deletion, RowChanges, Update } from '../../plan/row-changes';
+import { nullKeysMatch } from '../../plan/tolerance';
 import type { Dialect } from '../../dialects/dialect';
 import type { Node } from '../../project/handles';
 import type { ColumnName } from '../../semantic/column';

@@ -4,7 +4,7 @@ import { testedKeysOf } from '../../analysis/keys/declared-keys';
 import { isRank } from '../../analysis/keys/ranks';
 import { antiJoinsWithTarget } from '../../analysis/predicates/anti-joins';
 import { comparisonsIn } from '../../analysis/predicates/comparisons';
-import { refreshOf } from '../../compile/plan/refresh';
+import { refreshOf } from '../../plan/refresh';
 import { columnNamed } from '../../semantic/declared-columns';
 import type { Call } from '../../semantic/expr';
 import { definitionOf, type Value } from '../../semantic/follow';

@@ -7,7 +7,7 @@ import type { Column } from '../column';
 import { conjunctsOf, type Expr } from '../expr';
 import { MAYBE_NULL, NEVER_NULL, withoutProof, type Nullability } from '../nullability';
 import type { Source } from '../relation';
-import { selectsNoRows } from '../scripts/no-rows';
+import { selectsNoRows } from '../../sql/no-rows';
 import { NONE, type Lowering } from './lowering';
 import type { Block, ClauseScope } from './scope';
 

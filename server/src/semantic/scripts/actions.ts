@@ -16,7 +16,7 @@ import { tablesReadBy } from '../../sql/tables-read';
 import type { Query, TableName } from '../../sql/tree';
 import type { SqlNode } from '../../sql/walk';
 import type { Effect } from '../effect';
-import { constantTruthOf, selectsNoRows } from './no-rows';
+import { constantTruthOf, selectsNoRows } from '../../sql/no-rows';
 import type { Action, TableUse } from './step';
 
 export interface Naming {

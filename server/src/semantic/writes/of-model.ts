@@ -1,7 +1,7 @@
 // The write that dbt makes of a model's or a snapshot's query.
 import { configOf } from '../../compile/config';
-import { textOf } from '../../compile/plan/config-values';
-import { refreshOf } from '../../compile/plan/refresh';
+import { textOf } from '../../plan/config-values';
+import { refreshOf } from '../../plan/refresh';
 import { relationOf } from '../../compile/relation';
 import type { Run } from '../../compile/run-pass';
 import type { Node } from '../../project/handles';

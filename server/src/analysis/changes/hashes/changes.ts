@@ -14,7 +14,7 @@ import type { Traced } from '../../hashes/traced';
 import { vaultTableOf, vaultTablesOfScript, type VaultTable } from '../../hashes/vault-table';
 import { addingWritesOf, columnOf, isRebuilt, nextWriteOf } from '../../hashes/writes';
 import { flowsOf } from '../../../semantic/scripts/flows';
-import { isTable, tableGraphOf } from '../../scripts/table-graph';
+import { isTable, tableGraphOf } from '../../lineage/table-graph';
 import type { Edit } from '../edit';
 import { nodesReachedBy } from '../reach';
 import { twinOf, twinOfScript } from '../twins';

@@ -1,14 +1,28 @@
 import { editAt } from '../../../analysis/changes/edit';
+import { hashEditIn } from '../../edits/hash-edit';
 import { ruleSet } from '../../rule';
+import { businessKeyChanged } from './business-key-changed';
 import { columnAdded } from './column-added';
 import { columnRemoved } from './column-removed';
 import { columnStillRead } from './column-still-read';
 import { columnsReordered } from './columns-reordered';
+import { hashSettingsChanged } from './hash-settings-changed';
+import { hashdiffChanged } from './hashdiff-changed';
+import { linkKeysChanged } from './link-keys-changed';
 import { partitioningChanged } from './partitioning-changed';
 import { uniqueKeyChanged } from './unique-key-changed';
+import { vaultPackageChanged } from './vault-package-changed';
 
 export const tableEditRules = ruleSet(
   'Edits to a loaded table',
   (workspace, path) => [editAt(workspace, path) ?? []].flat(),
   [uniqueKeyChanged, partitioningChanged, columnAdded, columnRemoved, columnStillRead, columnsReordered],
 );
+
+export const hashEditRules = ruleSet('Edits to a loaded table', hashEditIn, [
+  hashdiffChanged,
+  businessKeyChanged,
+  linkKeysChanged,
+  hashSettingsChanged,
+  vaultPackageChanged,
+]);

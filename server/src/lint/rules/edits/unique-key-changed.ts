@@ -3,7 +3,7 @@ import { nodesTouchedBy } from '../../../analysis/changes/reach';
 import { placeOfSettingEdit, itemsOfSetting } from '../../../analysis/changes/setting-change';
 import { builderOfStoredTable } from '../../../analysis/changes/stored-table';
 import { flatMapQuery } from '../../../base/batches';
-import { refreshOf, type Refresh } from '../../../compile/plan/refresh';
+import { refreshOf, type Refresh } from '../../../plan/refresh';
 import type { Node } from '../../../project/handles';
 import { defineRule } from '../../rule';
 import { groupHarms, type Harm } from '../../edits/harms';

@@ -4,7 +4,7 @@ import { keyValuesOf } from '../../../analysis/keys/declared-keys';
 import { finerGrainOf } from '../../../analysis/keys/finer-grain';
 import { boundsOver } from '../../../analysis/predicates/row-bounds';
 import { timeValueOf } from '../../../analysis/time/time-value-of';
-import { refreshOf } from '../../../compile/plan/refresh';
+import { refreshOf } from '../../../plan/refresh';
 import type { Write } from '../../../semantic/write';
 import { defineGuessingRule } from '../../guesses';
 import { incrementalSql, modelExample } from '../../refreshes/examples';

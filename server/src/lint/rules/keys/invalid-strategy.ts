@@ -1,5 +1,5 @@
-import { faultOf } from '../../../compile/plan/fault';
-import { refreshOf } from '../../../compile/plan/refresh';
+import { faultOf } from '../../../plan/fault';
+import { refreshOf } from '../../../plan/refresh';
 import { incrementalFactsOf } from '../../../dialects/adapters/incremental';
 import type { Node } from '../../../project/handles';
 import { incrementalSql, modelExample } from '../../refreshes/examples';

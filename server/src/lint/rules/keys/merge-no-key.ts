@@ -5,7 +5,7 @@ import { hasUnreadPart } from '../../../analysis/predicates/flow';
 import { targetWatermarksOf } from '../../../analysis/predicates/row-bounds';
 import { textAt } from '../../../base/source-file';
 import { settingsOf } from '../../../compile/config';
-import { refreshOf } from '../../../compile/plan/refresh';
+import { refreshOf } from '../../../plan/refresh';
 import { incrementalFactsOf } from '../../../dialects/adapters/incremental';
 import type { Node } from '../../../project/handles';
 import { defineGuessingRule } from '../../guesses';

@@ -1,8 +1,8 @@
 import { compiled, compiledWith } from '../../../compile/compiled';
 import { configOf } from '../../../compile/config';
 import { parentsOf } from '../../../compile/graph';
-import { isSet } from '../../../compile/plan/config-values';
-import { refreshOf } from '../../../compile/plan/refresh';
+import { isSet } from '../../../plan/config-values';
+import { refreshOf } from '../../../plan/refresh';
 import type { Node } from '../../../project/handles';
 import { incrementalSql } from '../../refreshes/examples';
 import { placeOfConfig } from '../../refreshes/places';

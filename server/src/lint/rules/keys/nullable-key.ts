@@ -1,5 +1,5 @@
 import { nullKeysOf } from '../../../analysis/keys/null-keys';
-import { nullKeysMatch } from '../../../compile/plan/tolerance';
+import { nullKeysMatch } from '../../../plan/tolerance';
 import type { Node } from '../../../project/handles';
 import { columnNamed } from '../../../semantic/declared-columns';
 import type { Expr } from '../../../semantic/expr';

@@ -3,8 +3,8 @@ import { conditionsAmong, type Condition } from '../../../analysis/predicates/co
 import { flowOf } from '../../../analysis/predicates/flow';
 import { isOnlyIncremental } from '../../../analysis/predicates/incremental';
 import { targetWatermarksOf } from '../../../analysis/predicates/row-bounds';
-import { refreshOf } from '../../../compile/plan/refresh';
-import { configThatDeletesUnmatched } from '../../../compile/plan/row-changes';
+import { refreshOf } from '../../../plan/refresh';
+import { configThatDeletesUnmatched } from '../../../plan/row-changes';
 import { adapterNamed } from '../../../dialects/adapters/adapters';
 import { incrementalFactsOf } from '../../../dialects/adapters/incremental';
 import type { Write } from '../../../semantic/write';

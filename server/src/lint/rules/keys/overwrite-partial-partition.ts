@@ -3,7 +3,7 @@ import { carriesStoredRows } from '../../../analysis/increments/stored-rows';
 import type { Bound } from '../../../analysis/predicates/bounds';
 import type { Grain } from '../../../analysis/time/grain';
 import { configOf } from '../../../compile/config';
-import { isSet } from '../../../compile/plan/config-values';
+import { isSet } from '../../../plan/config-values';
 import { valueTraitsOf } from '../../../dialects/value-traits';
 import { findIn } from '../../../semantic/walk';
 import type { Write } from '../../../semantic/write';

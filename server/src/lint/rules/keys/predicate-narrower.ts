@@ -2,7 +2,7 @@ import { dependsOnRun, isFullyKnown } from '../../../analysis/increments/run-dep
 import { boundsIn, type Bound } from '../../../analysis/predicates/bounds';
 import { boundsOver, movingBoundsOf, type RowBound } from '../../../analysis/predicates/row-bounds';
 import { reachesFurtherBack } from '../../../analysis/time/time-value';
-import { rowChangesOf } from '../../../compile/plan/row-changes';
+import { rowChangesOf } from '../../../plan/row-changes';
 import { upstreamOf } from '../../../semantic/follow';
 import { findIn } from '../../../semantic/walk';
 import { writtenColumn, type Write } from '../../../semantic/write';

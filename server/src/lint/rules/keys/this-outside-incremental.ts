@@ -2,7 +2,7 @@ import { conditionsAmong } from '../../../analysis/predicates/conditions';
 import { relationsOf, scansAmong } from '../../../analysis/predicates/flow';
 import { encloses } from '../../../base/source-file';
 import { compiledAlone } from '../../../compile/compiled';
-import { refreshOf } from '../../../compile/plan/refresh';
+import { refreshOf } from '../../../plan/refresh';
 import { valueTraitsOf } from '../../../dialects/value-traits';
 import type { Node } from '../../../project/handles';
 import { creates } from '../../../semantic/effect';

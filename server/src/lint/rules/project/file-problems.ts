@@ -3,7 +3,7 @@ import { runsOf } from '../../../semantic/runs';
 import { hasSql, sqlOf, sqlOfScript, type Sql } from '../../../semantic/sql';
 import { problemsIn, type Problem } from '../../../project/problems';
 import { scriptAt } from '../../../project/scripts';
-import { PAST_LIMIT } from '../../../sql/limits';
+import { firstPastLimit } from '../../../semantic/sql-text';
 import { defineRule, type Rule } from '../../rule';
 import { enabledNodesIn, type WorkspaceFile } from '../../subjects';
 
@@ -53,10 +53,11 @@ export const unreadableFile = defineRule<WorkspaceFile>({
   harm: 'What was not read is not known. Save the file as UTF-8, split it, or list it under `exclude` in `refresh-lens.yml`. See [limits](../limits.md).',
   check(subject, report) {
     reportProblems('unreadable-file')(subject, report);
-    for (const { tree, map } of sqlIn(subject)) {
-      const { start = 0, limit } = tree.opaque.find((piece) => piece.limit) ?? {};
-      const message = limit && `This SQL is not checked: it ${PAST_LIMIT[limit]}.`;
-      if (message) report({ location: map.originOf({ start, end: start + 1 }).site, message });
+    for (const sql of sqlIn(subject)) {
+      const piece = firstPastLimit(sql);
+      if (!piece) continue;
+      const location = sql.map.originOf({ start: piece.start, end: piece.start + 1 }).site;
+      report({ location, message: `This SQL is not checked: it ${piece.reason}.` });
     }
   },
 });

@@ -1,4 +1,4 @@
-import { nodesAtTable } from '../../../analysis/scripts/relation-names';
+import { nodesAtTable } from '../../../analysis/lineage/relation-names';
 import { loweredOf } from '../../../semantic/lowered';
 import type { Table } from '../../../semantic/table';
 import { reachable } from '../../../base/reachable';

@@ -2,7 +2,7 @@ import { referencesOf } from '../../../compile/references';
 import type { Node } from '../../../project/handles';
 import { definitionOf } from '../../../project/nodes';
 import { defineRule, type Fix } from '../../rule';
-import { placeOfReference } from './reference-report';
+import { placeOfReference } from '../../reference-report';
 
 const EVENTS = `{{ config(materialized='incremental', unique_key='id') }}
 select id from {{ ref('raw_events') }}

@@ -2,7 +2,7 @@ import { cycleThrough } from '../../../compile/graph';
 import { referencesOf } from '../../../compile/references';
 import type { Node } from '../../../project/handles';
 import { defineRule } from '../../rule';
-import { placeOfReference } from './reference-report';
+import { placeOfReference } from '../../reference-report';
 
 const MOST_NAMES = 8;
 const ORDERS = { 'models/orders.sql': "select * from {{ ref('customers') }}" };

@@ -3,7 +3,7 @@ import type { Node } from '../../../project/handles';
 import { referableNodesOf } from '../../../project/names';
 import { defineRule } from '../../rule';
 import { respell } from '../../spelling';
-import { outcomeOfMissing, placeOfReference } from './reference-report';
+import { outcomeOfMissing, placeOfReference } from '../../reference-report';
 
 export const unknownRef = defineRule<Node>({
   name: 'unknown-ref',

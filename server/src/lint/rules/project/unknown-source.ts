@@ -4,7 +4,7 @@ import type { Node } from '../../../project/handles';
 import { nodesOf } from '../../../project/nodes';
 import { defineRule } from '../../rule';
 import { respell } from '../../spelling';
-import { outcomeOfMissing, placeOfReference } from './reference-report';
+import { outcomeOfMissing, placeOfReference } from '../../reference-report';
 
 const SOURCES = 'sources:\n  - name: shop\n    tables: [{name: orders}]';
 

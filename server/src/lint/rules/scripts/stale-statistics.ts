@@ -5,7 +5,7 @@ import { statisticsStatement } from '../../../dialects/idioms/statements';
 import { creates, fills, overwrites } from '../../../semantic/effect';
 import { operationsThat, type Load } from '../../../semantic/load';
 import { liveTableOf } from '../../../semantic/scripts/lifetimes';
-import { hasKnownEnd } from '../../../semantic/scripts/statement-text';
+import { hasKnownEnd } from '../../../semantic/writes/statement-text';
 import { mayBeSameTable } from '../../../semantic/table';
 import type { Write } from '../../../semantic/write';
 import { insertsValues } from '../../../semantic/writes/values';

@@ -1,0 +1,34 @@
+import type { Node } from '../project/handles';
+import type { Run } from '../compile/run-pass';
+import type { Step } from './job';
+import { planOf } from './plan';
+
+const RUN_TITLES: Record<Run, string> = {
+  first: 'first run',
+  incremental: 'incremental run',
+  'full-refresh': 'full refresh',
+};
+
+/** The user's names may hold line breaks, and must not end the comment. */
+const comment = (text: string): string => text.replace(/^/gm, '-- ');
+
+function terminated(sql: string): string {
+  const mayEndInComment = /--[^\n]*$/.test(sql);
+  return mayEndInComment ? `${sql}\n;` : sql.endsWith(';') ? sql : `${sql};`;
+}
+
+const stepText = ({ title, sql }: Step, index: number): string =>
+  comment(`${index + 1}. ${title}`) + (sql === undefined ? '' : `\n${terminated(sql)}`);
+
+/** The plan as a SQL script, with all else in comments. `pattern` names the refresh pattern, where one is recognised. */
+export function planText(node: Node, run: Run, pattern?: string): string {
+  const { sentence, steps, notes, unknowns, errors } = planOf(node, run);
+  const heading = [
+    `${node.name}: ${RUN_TITLES[run]}${pattern ? ` (${pattern})` : ''}`,
+    sentence,
+    ...errors.map(({ message }) => `Error: ${message}`),
+    ...notes.map((note) => `Note: ${note}`),
+    ...new Set(unknowns.map(({ label, reason }) => `Unknown (${label}): ${reason}`)),
+  ];
+  return `${[heading.map(comment).join('\n'), ...steps.map(stepText)].join('\n\n')}\n`;
+}

@@ -1,0 +1,119 @@
+// The tables that a snippet can be filled in from.
+import { bareColumnName, type ColumnName } from '../semantic/column';
+import type { Lowered } from '../semantic/lower/lower';
+import { loweredScript } from '../semantic/lowered';
+import { schemaOf } from '../semantic/schema';
+import { dialectOfProject } from '../semantic/sql';
+import { parentsOf } from '../compile/graph';
+import type { Dialect } from '../dialects/dialect';
+import { declarationOf } from '../project/declaration';
+import type { Node, Script } from '../project/handles';
+import { nodesInFile, nodesOf } from '../project/nodes';
+import { projectAt } from '../project/projects';
+import { scriptAt } from '../project/scripts';
+import type { Workspace } from '../project/workspace';
+import type * as Syntax from '../sql/statement-tree';
+import { wordSet } from '../base/word-set';
+
+/** Every name in it is as SQL must write it. */
+export interface KnownSource {
+  /** In dbt, the name of the source that the table belongs to. */
+  readonly schema: string | undefined;
+  readonly table: string;
+  /** Empty where they are not known. */
+  readonly columns: readonly string[];
+  /** A column that is declared unique. */
+  readonly key: string | undefined;
+}
+
+export interface SourceChoice {
+  readonly name: string;
+  /** Works out the columns, so ask only for the chosen few. */
+  readonly read: () => KnownSource;
+}
+
+/** Anything else could end a string, a comment or a Jinja tag of the snippet. */
+const HARMLESS = /^[\p{L}\p{N}_ $.-]+$/u;
+
+const isHarmless = (name: string): boolean => HARMLESS.test(name) && !name.includes('--');
+
+/** The words that most engines reserve, and that people name columns by all the same. */
+const RESERVED = wordSet(`
+  all case check column constraint default desc distinct end from group having in index is join limit on order primary
+  references select table to union unique user values when where window`);
+
+const isBareName = (name: string): boolean =>
+  /^[\p{L}_][\p{L}\p{N}_]*$/u.test(name) && !RESERVED.has(name.toLowerCase());
+
+export function writtenColumns(columns: readonly ColumnName[], dialect: Dialect): string[] {
+  if (!columns.every(({ name }) => isHarmless(name))) return [];
+  const quote = dialect.syntax.nameQuotes.charAt(0);
+  return columns.map(({ name, key }) =>
+    isBareName(name) && bareColumnName(name, dialect).key === key
+      ? name
+      : quote + (dialect.syntax.nameCase === 'ignored' ? name : key) + quote,
+  );
+}
+
+/** The column that a node's properties test as unique. */
+const uniqueColumnOf = (node: Node): string | undefined =>
+  declarationOf(node).columns.find(({ tests }) => tests.some(({ name }) => name === 'unique'))?.name;
+
+export const choiceOfNode = (node: Node): SourceChoice => ({
+  name: node.sourceName === undefined ? node.name : `${node.sourceName}.${node.name}`,
+  read() {
+    // Where there is a gap, the known columns are still real ones, and a better start than examples.
+    const columns = writtenColumns(schemaOf(node).columns, dialectOfProject(node.project));
+    const unique = uniqueColumnOf(node)?.toLowerCase();
+    return {
+      schema: node.sourceName,
+      table: node.name,
+      columns,
+      key: columns.find((name) => name.toLowerCase() === unique),
+    };
+  },
+});
+
+function choiceOfCreate({ sql, statementFor }: Lowered, written: Syntax.Create): SourceChoice {
+  const parts = written.table.parts.map(({ start, end }) => sql.sql.slice(start, end));
+  return {
+    name: parts.join('.'),
+    read() {
+      const create = statementFor(written);
+      const columns = writtenColumns(create.schema?.columns ?? [], sql.dialect);
+      const unique = create.columns.find((column) => column.unique)?.name;
+      const schema = parts.length > 1 ? parts.slice(0, -1).join('.') : undefined;
+      return { schema, table: parts.at(-1) ?? '', columns, key: columns.find((name) => name === unique) };
+    },
+  };
+}
+
+function createdIn(script: Script, before = Infinity): SourceChoice[] {
+  const lowered = loweredScript(script);
+  return lowered.sql.tree.statements
+    .filter((statement): statement is Syntax.Create => statement.kind === 'create' && statement.object !== 'index')
+    .filter((create) => lowered.sql.map.originOf(create).location.end <= before)
+    .map((create) => choiceOfCreate(lowered, create));
+}
+
+export const isSelectable = (node: Node): boolean =>
+  ['model', 'seed', 'snapshot', 'source'].includes(node.kind) && isHarmless(node.name + (node.sourceName ?? ''));
+
+/** A project's models, seeds, snapshots and sources, or the tables that a script creates. */
+export function sourceChoices(workspace: Workspace, path: string): SourceChoice[] {
+  const script = scriptAt(workspace, path);
+  if (script) return createdIn(script);
+  const project = projectAt(workspace, path);
+  const nodes = project ? nodesOf(project) : [];
+  return nodes.filter((node) => isSelectable(node) && node.path !== path).map(choiceOfNode);
+}
+
+/** What the file itself suggests: the last table that a script creates before the cursor, or a model's only parent. */
+export function nearbySource(workspace: Workspace, path: string, offset: number): SourceChoice | undefined {
+  const script = scriptAt(workspace, path);
+  if (script) return createdIn(script, offset).at(-1);
+  const [parent, ...others] = nodesInFile(workspace, path)
+    .filter(({ language }) => language === 'sql')
+    .flatMap(parentsOf);
+  return parent && others.length === 0 && isSelectable(parent) ? choiceOfNode(parent) : undefined;
+}
