@@ -322,6 +322,20 @@ export const WATERMARK_CASES = {
     ],
   ],
   'scd2-not-closed': [
+    [
+      'an end that it looks for',
+      script(
+        "insert into dim (a, b, e) select s.a, s.b, to_date('9999-12-31', 'yyyy-mm-dd') from s where not exists (select 1 from dim d where d.a = s.a and d.b = s.b and d.e = '9999-12-31')",
+      ),
+      ['warning: insert into dim'],
+    ],
+    [
+      "a tenant's number",
+      script(
+        'insert into dim (a, b, t) select s.a, s.b, 1 from s where not exists (select 1 from dim d where d.a = s.a and d.b = s.b and d.t = 1)',
+      ),
+      [],
+    ],
     ['a flag', script(SCD), ['info: insert into dim']],
     ['an update of something else', script(`update dim set city = upper(city);\n${SCD}`), ['info: insert into dim']],
     ['closed afterwards', script(`${SCD};\nupdate dim set is_current = false where id in (select id from s);`), []],

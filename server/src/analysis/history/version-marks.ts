@@ -55,7 +55,8 @@ export function versionMarksOf(write: Write, conventions: Conventions): VersionM
     const constant = constantsAmong(write, column).find((each) => isYes(each) || isEndOfTime(each));
     if (!constant) return [];
     const role = isYes(constant) ? 'flag' : 'end';
-    if (conditions.some(({ expr }) => looksFor(write, expr, column, constant)))
+    // A 1 that is written and looked for may as well be the number of a tenant or a source.
+    if (constant.form !== 'number' && conditions.some(({ expr }) => looksFor(write, expr, column, constant)))
       return [{ column, role, evidence: 'inferred' }];
     const convention = role === 'flag' ? 'current-flag' : 'version-end';
     const evidence = conventions.suggests(convention, column.name) && conventions.evidenceFor(convention, column.name);

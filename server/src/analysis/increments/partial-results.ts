@@ -1,5 +1,7 @@
 // Aggregates and windows that see only the increment, and whose results are stored as if they had seen all rows.
+import { grouped } from '../../base/grouped';
 import { once } from '../../base/query';
+import { reachable } from '../../base/reachable';
 import { isCall, type Call, type Expr } from '../../semantic/expr';
 import { sourcesAmong, upstreamOf, type Value } from '../../semantic/follow';
 import type { Aggregate, Relation, Window } from '../../semantic/relation';
@@ -8,7 +10,7 @@ import type { Write } from '../../semantic/write';
 import type { Conventions } from '../conventions';
 import { keyValuesOf } from '../keys/declared-keys';
 import { testedRanksOf } from '../keys/ranks';
-import { flowInto, flowOf } from '../predicates/flow';
+import { flowInto, flowOf, rowInputsOf } from '../predicates/flow';
 import { boundsOver, movingBoundsOf, type RowBound } from '../predicates/row-bounds';
 import { timeValueOf } from '../time/time-value-of';
 import { shareRoot, timelineOf, type Timeline } from '../time/timeline';
@@ -40,10 +42,19 @@ function isFilteredTime(write: Write, bound: RowBound, expr: Expr, conventions: 
   return isExact && timeValueOf(write.lowered, bound.subject).columns.some((column) => columns.includes(column));
 }
 
-/** A script has no first run to compare with, and there a window on the clock may be what the result means. */
-function boundsBefore(write: Write, bounds: readonly RowBound[], step: Aggregate | Window): RowBound[] {
-  const earlier = flowInto(step.input);
-  return bounds.filter(({ condition, from }) => earlier.has(condition.relation) && (write.model ?? from !== 'clock'));
+/** In a long chain of filtered selects, each further bound would be weighed against every aggregate after it. */
+const MOST_BOUNDS = 20;
+
+/** Gives the bounds that rows pass before a step, the nearest first. */
+function boundFinder(write: Write, isWanted: (bound: RowBound) => boolean): (step: Aggregate | Window) => RowBound[] {
+  const byRelation = grouped(
+    incrementBoundsOf(write).filter(isWanted),
+    ({ condition }): Relation => condition.relation,
+  );
+  return (step) =>
+    byRelation.size === 0
+      ? []
+      : [...flowInto(step.input)].flatMap((each) => byRelation.get(each) ?? []).slice(0, MOST_BOUNDS);
 }
 
 /** `min` and `max` often stand for any value of a group. But the least time is in its oldest rows, and the greatest is not. */
@@ -64,12 +75,13 @@ function needsEarlierRows(write: Write, bound: RowBound, call: Call, conventions
 const reassembles = ({ orderBy }: Call): boolean =>
   [...upstreamOf(orderBy.map(({ expr }) => expr))].some(({ kind }) => kind === 'generated');
 
-/** Whether the stored rows are this aggregate's groups, or as many, and not other rows that its totals are joined to. */
-function isKeyedByGroups(keyValues: readonly Value[], aggregate: Aggregate): boolean {
+/** Gives whether the stored rows are an aggregate's groups, or as many, and not other rows that its totals are joined to. */
+function keyedByGroupsTest(keyValues: readonly Value[]): (aggregate: Aggregate) => boolean {
   const key = upstreamOf(keyValues);
-  if (aggregate.calls.some((call) => key.has(call))) return false;
   const sources = sourcesAmong(key);
-  return sourcesIn(aggregate).some((source) => sources.has(source)) || aggregate.groups.length >= keyValues.length;
+  return (aggregate) =>
+    !aggregate.calls.some((call) => key.has(call)) &&
+    (sourcesIn(aggregate).some((source) => sources.has(source)) || aggregate.groups.length >= keyValues.length);
 }
 
 /** The filtered rows are summed up first, and then joined to the rows of another table, which are the ones counted. */
@@ -81,20 +93,21 @@ function onlyPicksKeys({ condition }: RowBound, values: readonly Value[], aggreg
 
 export function partialAggregateOf(write: Write, conventions: Conventions): PartialResult | undefined {
   const aggregates = flowOf(write).filter((relation) => relation.kind === 'aggregate');
-  const bounds = aggregates.length > 0 ? incrementBoundsOf(write) : [];
-  const keyValues = bounds.length > 0 ? keyValuesOf(write) : undefined;
+  const keyValues = aggregates.length > 0 && movingBoundsOf(write).length > 0 ? keyValuesOf(write) : undefined;
   if (!keyValues || readsStoredRows(write) || addsToStoredRows(write)) return undefined;
-  for (const aggregate of aggregates) {
-    const earlier = boundsBefore(write, bounds, aggregate);
-    if (earlier.length === 0 || !isKeyedByGroups(keyValues, aggregate)) continue;
+  // A script has no first run to compare with, and there a window on the clock may be what the total means.
+  const boundsBefore = boundFinder(write, ({ from }) => write.model !== undefined || from !== 'clock');
+  for (const aggregate of aggregates.filter(keyedByGroupsTest(keyValues))) {
     const groups = aggregate.groups.map((group) => timeValueOf(write.lowered, group));
+    const splits = new Map(boundsBefore(aggregate).map((bound) => [bound, splitOf(write, bound, groups, conventions)]));
+    const earlier = [...splits.keys()].filter((bound) => splits.get(bound));
     const stored = aggregate.calls.filter((call) => writtenValuesOf(write).has(call) && !reassembles(call));
     const totalsFirst = stored.toSorted((a, b) => Number(TOTAL.test(b.name)) - Number(TOTAL.test(a.name)));
     for (const call of totalsFirst) {
       const values = [...call.args, ...(call.filter ? [call.filter] : [])];
       for (const bound of boundsOver(earlier, values, aggregate)) {
         if (onlyPicksKeys(bound, values, aggregate)) continue;
-        const split = needsEarlierRows(write, bound, call, conventions) && splitOf(write, bound, groups, conventions);
+        const split = needsEarlierRows(write, bound, call, conventions) && splits.get(bound);
         if (split) return { call, bound, split, spansRuns: true };
       }
     }
@@ -106,8 +119,10 @@ const followsOrder = (call: Call): boolean =>
   (call.definition?.role === 'window' && call.name !== 'last_value') || TOTAL.test(call.name);
 
 /** A wider range that is trimmed afterwards gives the window the earlier rows that it needs. */
-const isTrimmedAfter = (write: Write, window: Relation): boolean =>
-  movingBoundsOf(write).some(({ side, condition }) => side === 'lower' && flowInto(condition.relation).has(window));
+const relationsBeforeBounds = once((write: Write): ReadonlySet<Relation> => {
+  const filters = movingBoundsOf(write).flatMap(({ side, condition }) => (side === 'lower' ? condition.relation : []));
+  return reachable<Relation>(filters, rowInputsOf);
+});
 
 function partialResultOf(
   write: Write,
@@ -135,15 +150,17 @@ function partialResultOf(
 export function partialWindowOf(write: Write, conventions: Conventions): PartialResult | undefined {
   const windows = flowOf(write).filter((relation) => relation.kind === 'window');
   if (windows.length === 0 || readsStoredRows(write)) return undefined;
-  // A script that is given its period may mean to rank within it.
-  const bounds = incrementBoundsOf(write).filter(({ from }) => write.model ?? from !== 'parameter');
-  const results = windows.flatMap((window) => {
-    const earlier = bounds.length > 0 ? boundsBefore(write, bounds, window) : [];
-    const found =
-      earlier.length > 0
-        ? window.calls.flatMap((call) => partialResultOf(write, call, earlier, conventions) ?? [])
-        : [];
-    return found.length > 0 && isTrimmedAfter(write, window) ? [] : found;
+  // A script has no first run to compare with, and may mean to rank within the period that it is given.
+  const boundsBefore = boundFinder(
+    write,
+    ({ from }) => write.model !== undefined || from === 'target' || from === 'table',
+  );
+  const untrimmed = windows.filter((window) => !relationsBeforeBounds(write).has(window));
+  const results = untrimmed.flatMap((window) => {
+    const earlier = boundsBefore(window);
+    return earlier.length > 0
+      ? window.calls.flatMap((call) => partialResultOf(write, call, earlier, conventions) ?? [])
+      : [];
   });
   return results.find(({ spansRuns }) => spansRuns) ?? results[0];
 }

@@ -41,12 +41,12 @@ export function addsToStoredRows({ statement }: Operation): boolean {
 }
 
 /** Whether a stored value has a part in a new one, or in anything but a watermark. */
-export function buildsOnStoredRows(operation: Operation): boolean {
+export const buildsOnStoredRows = once((operation: Operation): boolean => {
   const watermarks = new Set(targetWatermarksOf(operation).map(({ limit }) => limit.reading));
   const givesWatermarks = (relation: Relation): boolean =>
     relation.kind === 'aggregate' && relation.calls.length > 0 && relation.calls.every((call) => watermarks.has(call));
   return addsToStoredRows(operation) || readsTargetBeside(operation, givesWatermarks);
-}
+});
 
 /** Whether rows of the target go into the result, as in a union of the stored rows with the new. */
 export function carriesStoredRows(operation: Operation): boolean {

@@ -1,9 +1,10 @@
 // What gives a write several rows for one key.
+import { distinctBy } from '../../base/distinct';
 import { reachable } from '../../base/reachable';
 import type { Stored } from '../../semantic/column';
 import { isCall, type Expr } from '../../semantic/expr';
 import { sourcesAmong, upstreamOf, type Value } from '../../semantic/follow';
-import type { Aggregate, Relation } from '../../semantic/relation';
+import type { Aggregate, Relation, Source } from '../../semantic/relation';
 import { tableId, type Table } from '../../semantic/table';
 import { sourcesIn } from '../../semantic/walk';
 import type { Operation } from '../../semantic/write';
@@ -24,11 +25,13 @@ export interface FinerGrain {
   readonly expr: Expr;
 }
 
-/** The key of one write, and all that it is made of. */
+/** The key of one write. */
 interface KeyContext {
   readonly operation: Operation;
   readonly conventions: Conventions;
-  readonly upstream: ReadonlySet<Value>;
+  /** The entries of FROM that it comes in by. */
+  readonly sources: ReadonlySet<Source>;
+  readonly timelines: readonly Timeline[];
   /** The columns of tables that are the same for all rows of one key: its own, and those that a filter fixes. */
   readonly fixed: readonly Stored[];
 }
@@ -41,9 +44,7 @@ const timelineOfValue = ({ operation, conventions }: KeyContext, value: Value): 
 /** The key holds the group's time only as a longer period. */
 function hasCoarserKey(key: KeyContext, group: Expr): boolean {
   const ofGroup = timelineOfValue(key, group);
-  const ofKeys = key.operation.keys
-    .flatMap(({ value }) => (value ? timelineOfValue(key, value) : []))
-    .filter((line) => shareRoot(line, ofGroup));
+  const ofKeys = key.timelines.filter((line) => shareRoot(line, ofGroup));
   return ofKeys.length > 0 && ofKeys.every(({ grain }) => grain && ofGroup.grain && isCoarser(grain, ofGroup.grain));
 }
 
@@ -65,8 +66,7 @@ function mayFollowFromKey(key: KeyContext, aggregate: Aggregate, group: Expr): b
   // What a join looks up describes the row, and does not divide it.
   const sources = sourcesIn(aggregate);
   const ofGroup = sourcesAmong(upstream);
-  const ofKey = sourcesAmong(key.upstream);
-  const isLookedUp = sources.some((source) => ofGroup.has(source) && !ofKey.has(source));
+  const isLookedUp = sources.some((source) => ofGroup.has(source) && !key.sources.has(source));
   if (isLookedUp && sources[0] && !ofGroup.has(sources[0])) return true;
 
   const keyNamesIn = (table: Table): string[] =>
@@ -88,12 +88,11 @@ function mayBeOneForEachKey(earlier: readonly Relation[], aggregate: Aggregate):
 }
 
 function finerGroupIn(key: KeyContext, aggregate: Aggregate): Expr | undefined {
-  const { operation, conventions, upstream } = key;
+  const { operation, conventions } = key;
   const earlier = [...flowInto(aggregate.input)];
   if (mayBeOneForEachKey(earlier, aggregate)) return undefined;
   const others = aggregate.groups.filter((group) => !mayFollowFromKey(key, aggregate, group));
   if (others.length === 0 || others.length > MOST_DIMENSIONS) return undefined;
-  if (storedAmong(upstream).some(({ name }) => conventions.suggests('event', name))) return undefined;
 
   // In a short list, other columns of the key's own table are what a total is broken down by.
   const isShort = aggregate.groups.length <= MOST_DIMENSIONS + (others.length === 1 ? 1 : 0);
@@ -153,11 +152,19 @@ export function finerGrainOf(operation: Operation, conventions: Conventions): Fi
   const equatedWithConstant = conditions.flatMap((expr) =>
     isCall(expr, '=') && !expr.args.every(namesColumn) ? expr.args.filter(({ kind }) => kind === 'column') : [],
   );
-  const key = { operation, conventions, upstream, fixed: storedAmong(upstreamOf([...values, ...equatedWithConstant])) };
+  const key: KeyContext = {
+    operation,
+    conventions,
+    sources: sourcesAmong(upstream),
+    timelines: values.map((value) => timelineOf(operation, timeValueOf(operation.lowered, value), conventions)),
+    fixed: distinctBy(storedAmong(upstreamOf([...values, ...equatedWithConstant])), linkId),
+  };
+  // All else that is known of one event follows from its id.
+  const isEvent = storedAmong(upstream).some(({ name }) => conventions.suggests('event', name));
   // A filter on the elements may leave one for each row.
   const used = upstreamOf([...values, ...conditions]);
   for (const relation of candidates) {
-    const group = relation.kind === 'aggregate' ? finerGroupIn(key, relation) : undefined;
+    const group = relation.kind === 'aggregate' && !isEvent ? finerGroupIn(key, relation) : undefined;
     if (group) return { by: 'grouping', expr: group };
     const unnested = relation.kind === 'project' ? unusedUnnestingIn(relation, used) : undefined;
     if (unnested) return { by: 'unnesting', expr: unnested };

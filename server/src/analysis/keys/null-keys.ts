@@ -1,4 +1,5 @@
 // Key columns that the SQL itself makes NULL.
+import { once } from '../../base/query';
 import { isCall, type Expr } from '../../semantic/expr';
 import { definitionOf, isColumn, sourcesAmong, upstreamOf, type Value } from '../../semantic/follow';
 import type { NullProof } from '../../semantic/nullability';
@@ -38,8 +39,9 @@ export function nullSourceOf(operation: Operation, value: Value): NullSource | u
   return mayCoverAllValues(source) || mayDropArm(operation, upstream, source) ? undefined : source;
 }
 
-export const nullKeysOf = (operation: Operation): (NullSource & { readonly name: string })[] =>
+export const nullKeysOf = once((operation: Operation): (NullSource & { readonly name: string })[] =>
   operation.keys.flatMap(({ name, value }) => {
     const source = value && nullSourceOf(operation, value);
     return source ? { ...source, name } : [];
-  });
+  }),
+);

@@ -3,7 +3,8 @@ import { grouped } from '../../base/grouped';
 import { once } from '../../base/query';
 import { reachable } from '../../base/reachable';
 import type { Stored } from '../../semantic/column';
-import { sourcesAmong, upstreamOf, type Value } from '../../semantic/follow';
+import type { Expr } from '../../semantic/expr';
+import { partsOf, sourcesAmong, upstreamOf, type Value } from '../../semantic/follow';
 import { writesTo } from '../../semantic/load';
 import { LATEST_PARTITION } from '../../semantic/lower/lower';
 import { isSource, type Relation, type Source } from '../../semantic/relation';
@@ -74,14 +75,21 @@ export const watermarksOf = (operation: Operation): RowBound[] =>
       side === 'lower' && !isEquality && (from === 'table' || (from === 'target' && limit.reading !== undefined)),
   );
 
-export const targetWatermarksOf = (operation: Operation): RowBound[] =>
-  watermarksOf(operation).filter(({ from }) => from === 'target');
+export const targetWatermarksOf = once((operation: Operation): readonly RowBound[] =>
+  watermarksOf(operation).filter(({ from }) => from === 'target'),
+);
 
 /** The first table of a select, and of each select behind that one. */
 function leadingSourcesOf(last: Relation): Set<Source> {
   const leading = reachable([last], (relation) => (relation.kind === 'join' ? [relation.first] : inputsOf(relation)));
   return new Set([...leading].filter(isSource));
 }
+
+/** The entries of its own select's FROM, also through that select's aliases. */
+const sourcesNamedBy = once((expr: Expr): Source[] => {
+  const isFromSource = (value: Value): boolean => 'source' in value && value.source !== undefined;
+  return [...sourcesAmong(reachable<Value>([expr], (value) => (isFromSource(value) ? [] : partsOf(value))))];
+});
 
 /**
  * Those of the bounds that keep rows from a value: the ones on the very tables that it comes through. A bound on a list
@@ -91,12 +99,9 @@ export function boundsOver(bounds: readonly RowBound[], values: readonly Value[]
   if (bounds.length === 0) return [];
   const named = sourcesAmong(upstreamOf(values));
   const sources = named.size === 0 && rows ? leadingSourcesOf(rows) : named;
-  return bounds.filter(({ condition, subject }) => {
-    const shared = condition.sources.filter((source) => sources.has(source));
-    if (shared.length === 0) return false;
-    const limited = sourcesAmong(upstreamOf([subject]));
-    return shared.some((source) => limited.has(source));
-  });
+  return bounds.filter(({ condition, subject }) =>
+    sourcesNamedBy(subject).some((source) => sources.has(source) && condition.sources.includes(source)),
+  );
 }
 
 const columnIdsOf = ({ lowered }: Operation, { subject }: Bound): string[] =>

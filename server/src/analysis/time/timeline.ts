@@ -1,10 +1,11 @@
 // What is known of a time's columns beyond the SQL at hand: from parents, types, and what a write stores in its target.
 import { isDeepStrictEqual } from 'node:util';
 import { distinctBy } from '../../base/distinct';
+import { once } from '../../base/query';
 import { configOf } from '../../compile/config';
 import { textOf } from '../../plan/config-values';
 import type { Node } from '../../project/handles';
-import type { Stored } from '../../semantic/column';
+import type { Column, Stored } from '../../semantic/column';
 import { columnQuery, outputColumn } from '../../semantic/column-query';
 import { columnNamed } from '../../semantic/declared-columns';
 import { schemaOf } from '../../semantic/schema';
@@ -45,9 +46,14 @@ function grainOfType(type: SqlType | undefined): Grain | undefined {
   return type?.family === 'timestamp' ? 'instant' : undefined;
 }
 
+const grainsByNameFor = once<Conventions, Map<string, readonly Grain[]>>(() => new Map());
+
 /** `date_hour` is an hour and `order_month_date` a month, but `day_started_at` is an instant. */
 export function grainNamedBy(conventions: Conventions, name: string): Grain | undefined {
-  const named = GRAINS.filter((grain) => conventions.suggests(grain === 'instant' ? 'timestamp' : grain, name));
+  const known = grainsByNameFor(conventions);
+  const named =
+    known.get(name) ?? GRAINS.filter((grain) => conventions.suggests(grain === 'instant' ? 'timestamp' : grain, name));
+  known.set(name, named);
   return named.find((grain) => grain !== 'day') ?? named[0];
 }
 
@@ -124,11 +130,23 @@ function timelineInTarget(operation: Operation, column: Stored, conventions: Con
   return withType(line.grain ? line : withNames(line, conventions, [column.name]), typeInTarget(operation, column));
 }
 
+/** Each arm of a union may have its own watermark, and the target's column is made of all the arms. */
+const targetTimelinesFor = once<Conventions, Map<Column, Timeline>>(() => new Map());
+
+/** Conventions last for one check, so no file changes while they hold a timeline. */
+function rememberedTimelineInTarget(operation: Operation, column: Stored, conventions: Conventions): Timeline {
+  const known = targetTimelinesFor(conventions);
+  const written = writtenColumn(operation, column.name) ?? column;
+  const line = known.get(written) ?? timelineInTarget(operation, column, conventions);
+  known.set(written, line);
+  return line;
+}
+
 export function timelineOf(operation: Operation, value: TimeValue, conventions: Conventions): Timeline {
   const { target } = operation;
   const ofColumns = value.columns.map((column) =>
     target && mayBeSameTable(column.table, target)
-      ? timelineInTarget(operation, column, conventions)
+      ? rememberedTimelineInTarget(operation, column, conventions)
       : timelineOfSource(column, conventions),
   );
   return timelineAlong(value, ofColumns);

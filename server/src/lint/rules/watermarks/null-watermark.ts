@@ -1,8 +1,9 @@
-import { conventionsOf } from '../../../analysis/conventions';
+import { conventionsOf, type Conventions } from '../../../analysis/conventions';
 import { relationsOf } from '../../../analysis/predicates/flow';
 import { targetWatermarksOf } from '../../../analysis/predicates/row-bounds';
 import type { TimeValue } from '../../../analysis/time/time-value';
 import { timelineOf } from '../../../analysis/time/timeline';
+import { once } from '../../../base/query';
 import { valueTraitsOf } from '../../../dialects/value-traits';
 import { isIncremental } from '../../../semantic/effect';
 import type { Call } from '../../../semantic/expr';
@@ -29,32 +30,36 @@ first run found nothing or someone cleared it, stays empty for good. Give \`coal
   isMinor: true,
   check(write, report) {
     if (!isIncremental(write.effect) || write.load.dialect.defaultsInPlaceOfNull || write.guard) return;
+    const conventions = conventionsOf(write.lowered.sql);
     for (const { limit, comparison } of targetWatermarksOf(write)) {
       if (limit.hasFallback || !limit.isExact || !limit.reading) continue;
       report({
         ...placeIn(write, comparison),
         message: `If ${write.name} is ever empty, this watermark is NULL and no row passes, so it stays empty. Wrap it in coalesce.`,
-        fixes: coalesced(write, limit, limit.reading),
+        fixes: coalesced(write, limit, limit.reading, conventions),
       });
     }
   },
 });
 
 /** A value that is before any that the column holds. */
-function startOf(write: Write, limit: TimeValue, { type }: Call): string | undefined {
-  const conventions = conventionsOf(write.lowered.sql);
+function startOf(write: Write, limit: TimeValue, { type }: Call, conventions: Conventions): string | undefined {
   if (type ? type.family === 'integer' : limit.columns.some(({ name }) => conventions.suggests('key', name)))
     return '-1';
   const isTime = type ? isTemporal(type) : timelineOf(write, limit, conventions).grain !== undefined;
   return isTime ? `${valueTraitsOf(write.load.dialect).typedDateLiterals ? 'date ' : ''}'1900-01-01'` : undefined;
 }
 
-function coalesced(write: Write, limit: TimeValue, max: Call): Fix[] {
+const groupedCallsOf = once(
+  (write: Write): ReadonlySet<Call> =>
+    new Set(
+      relationsOf(write).flatMap((each) => (each.kind === 'aggregate' && each.groups.length > 0 ? each.calls : [])),
+    ),
+);
+
+function coalesced(write: Write, limit: TimeValue, max: Call, conventions: Conventions): Fix[] {
   // Where the maximum is taken for each key, a new key has no row to coalesce.
-  const isForEachKey = relationsOf(write).some(
-    (relation) => relation.kind === 'aggregate' && relation.groups.length > 0 && relation.calls.includes(max),
-  );
-  const start = isForEachKey ? undefined : startOf(write, limit, max);
+  const start = groupedCallsOf(write).has(max) ? undefined : startOf(write, limit, max, conventions);
   if (start === undefined) return [];
   const fix = { title: `Start from ${start} when the table is empty`, safe: max.type !== undefined };
   return fixIn(write.lowered.sql, fix, [before(max, 'coalesce('), after(max, `, ${start})`)]);
