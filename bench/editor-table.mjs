@@ -1,4 +1,13 @@
-import { BUSY_STATES, EVERYDAY, IN_A_STAGE, KEYSTROKE, PREVIEW, timeEditor } from './editor.mjs';
+import {
+  BUSY_STATES,
+  DURING_REHEARSAL,
+  EVERYDAY,
+  IN_A_STAGE,
+  KEYSTROKE,
+  PREVIEW,
+  timeEditor,
+  WITHOUT_REHEARSAL,
+} from './editor.mjs';
 import { duration, median, percentile, printTable } from './statistics.mjs';
 import { atMost } from './targets.mjs';
 
@@ -19,6 +28,12 @@ function noteTargets(columns) {
         p95(largest.samples.get(`${name}, ${state}`)) / idle,
       );
   }
+  for (const { label, samples } of columns)
+    atMost(
+      1.5,
+      `${DURING_REHEARSAL} against none, p95, ${label}`,
+      p95(samples.get(DURING_REHEARSAL)) / p95(samples.get(WITHOUT_REHEARSAL)),
+    );
   for (const { label, samples } of columns)
     atMost(
       3,

@@ -11,12 +11,16 @@ export const KEYSTROKE = 'keystroke to diagnostics';
 export const PREVIEW = 'keystroke to preview';
 export const IN_A_STAGE = 'keystroke in a stage to its finding';
 export const EVERYDAY = ['hover', 'completion', KEYSTROKE];
+export const DURING_REHEARSAL = 'keystroke after a pause, during a rehearsal';
+export const WITHOUT_REHEARSAL = 'keystroke after a pause, with rehearsal off';
 export const BUSY_STATES = ['just after an edit to a macro that every model uses', 'while the workspace is checked'];
 
 const EVERYDAY_SAMPLES = 100;
 const OTHER_SAMPLES = 40;
 /** The server starts to check the whole workspace a little before this much time has passed since an edit. */
 const CHECK_STARTS_MS = 250;
+/** A rehearsal starts this long after an edit. */
+const REHEARSAL_STARTS_MS = 500;
 /** Between two actions, as when typing fast. */
 const PAUSE_MS = 15;
 
@@ -92,6 +96,19 @@ async function timeWhileBusy(editor, everyday, results) {
   }
 }
 
+/** Each keystroke falls a little later into the rehearsal that the one before it set off. */
+async function timeAfterPauses(editor, keystroke, results) {
+  for (const name of [WITHOUT_REHEARSAL, DURING_REHEARSAL]) {
+    editor.configure({ rehearse: name === DURING_REHEARSAL });
+    const times = [];
+    while (times.length < OTHER_SAMPLES) {
+      await sleep(REHEARSAL_STARTS_MS + times.length * 5);
+      times.push(await timed(keystroke));
+    }
+    results.set(name, times);
+  }
+}
+
 /** The samples of each action, by its name. */
 export async function timeEditor(folder, { alsoBusy }) {
   const results = new Map();
@@ -110,6 +127,7 @@ export async function timeEditor(folder, { alsoBusy }) {
     results.set(name, await sample(action, name in everyday ? EVERYDAY_SAMPLES : OTHER_SAMPLES));
   }
 
+  await timeAfterPauses(editor, everyday[KEYSTROKE], results);
   if (alsoBusy) await timeWhileBusy(editor, everyday, results);
   const fault = editor.received.find(({ method }) => method === 'window/logMessage');
   await editor.stop();

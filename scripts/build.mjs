@@ -48,7 +48,11 @@ const BUNDLES = {
     plugins: [rawText, librariesApart],
   },
   extension: { ...node, entryPoints: ['client/src/extension.ts'], external: ['vscode'] },
-  lineage: { platform: 'browser', target: 'chrome122', entryPoints: ['client/webview/lineage.ts'] },
+  pages: {
+    platform: 'browser',
+    target: 'chrome122',
+    entryPoints: { lineage: 'client/webview/lineage.ts', rehearsal: 'client/webview/rehearsal/rehearsal.ts' },
+  },
 };
 
 const { values, positionals } = parseArgs({ options: { watch: { type: 'boolean' } }, allowPositionals: true });

@@ -21,9 +21,15 @@ async function save(name) {
 try {
   await vscode.status.getByText('HEAD').waitFor();
   await vscode.run('View: Toggle Primary Side Bar Visibility');
+  await resize(920);
+  await vscode.run('Refresh Lens: Rehearse');
+  await vscode.graph.getByText('Only in fct_orders').first().waitFor();
+  await vscode.graph.locator('#progress:empty').waitFor();
+  await save('rehearsal');
+  await vscode.run('View: Close Editors in Other Groups');
+
   await vscode.run('Refresh Lens: Show Refresh Plan');
   await vscode.activeTab('plan').waitFor();
-  await resize(920);
   await save('plan');
   await resize(540);
 

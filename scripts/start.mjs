@@ -9,6 +9,10 @@ run('npm run package');
 console.log('\nChecking the example, whose load script has a fault on purpose:\n');
 run('node dist/cli.js check examples --fail-on error');
 
+console.log('\nRehearsing its incremental model, whose join is stale on purpose:\n');
+// Where DuckDB cannot load this says so, and the rest still works.
+spawnSync(process.execPath, ['../dist/cli.js', 'rehearse', 'fct_orders'], { cwd: 'examples', stdio: 'inherit' });
+
 if (spawnSync('code --version', { shell: true }).status === 0) {
   run(`code --install-extension ${VSIX} --force`);
   run('code examples examples/warehouse/models/marts/fct_orders.sql');

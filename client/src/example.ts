@@ -8,7 +8,7 @@ export function registerExample({
 }: vscode.ExtensionContext): vscode.Disposable {
   const copies = vscode.Uri.joinPath(vscode.Uri.file(globalStorageUri.fsPath), 'examples');
   if (vscode.workspace.workspaceFolders?.[0]?.uri.fsPath.startsWith(copies.fsPath)) {
-    const step = { category: `${extension.id}#start`, step: 'preview' };
+    const step = { category: `${extension.id}#start`, step: 'rehearse' };
     void vscode.commands.executeCommand('workbench.action.openWalkthrough', step);
   }
   return vscode.commands.registerCommand('refreshLens.openExample', async () => {

@@ -5,6 +5,7 @@ import { registerLineagePanel } from './lineage-panel';
 import { registerNewFiles } from './new-files';
 import { registerPreviewCommands } from './preview/commands';
 import { PreviewDocuments } from './preview/documents';
+import { registerRehearsalPanel } from './rehearsal-panel';
 import { registerRulePages } from './rule-pages';
 import { Server } from './server';
 import { registerStatusBar } from './status-bar';
@@ -19,6 +20,7 @@ export async function activate(context: vscode.ExtensionContext): Promise<Server
     registerPreviewCommands(server),
     registerStatusBar(server),
     registerLineagePanel(context, server),
+    registerRehearsalPanel(context, server),
     registerInsertPattern(server),
     registerNewFiles(server),
     registerRulePages(context),

@@ -1,8 +1,9 @@
 import * as vscode from 'vscode';
 import type { Graph, GraphOptions, GraphOverflow, GraphTarget } from '../../server/src/lsp/protocol';
+import html from '../webview/lineage.html?raw';
 import type { FromPage, ToPage, View } from '../webview/messages';
-import page from '../webview/page.html?raw';
-import { setFocusedGraph } from './active-source';
+import { setFocusedPage } from './active-source';
+import { createPanelBeside, loadPage } from './page-panel';
 import { plainLabel } from './plain-label';
 import { sourceUri } from './preview/address';
 import type { Server } from './server';
@@ -30,18 +31,15 @@ class LineagePanel {
 
   constructor(
     readonly panel: vscode.WebviewPanel,
-    assets: vscode.Uri,
+    extensionUri: vscode.Uri,
     server: Server,
     private view: View,
   ) {
     const { webview } = panel;
-    webview.options = { enableScripts: true, localResourceRoots: [assets] };
-    webview.html = page
-      .replaceAll('%ORIGIN%', webview.cspSource)
-      .replaceAll('%ASSETS%', webview.asWebviewUri(assets).toString());
+    loadPage(panel, extensionUri, html);
 
     let disposed = false;
-    const announceFocus = (): void => setFocusedGraph(!disposed && panel.active ? this.view.uri : undefined);
+    const announceFocus = (): void => setFocusedPage(panel, !disposed && panel.active ? this.view.uri : undefined);
     this.ask = server.follow('refreshLens/graph', (graph, { uri, ...options }) => {
       if (disposed) return;
       if (graph) {
@@ -108,16 +106,14 @@ export function registerLineagePanel({ extensionUri }: vscode.ExtensionContext, 
   let open: LineagePanel | undefined;
 
   function adopt(panel: vscode.WebviewPanel, view: View): LineagePanel {
-    open = new LineagePanel(panel, vscode.Uri.joinPath(extensionUri, 'dist'), server, view);
+    open = new LineagePanel(panel, extensionUri, server, view);
     panel.onDidDispose(() => (open = undefined));
     return open;
   }
 
   function show(uri: string, focus: string | undefined): void {
     open?.panel.reveal(undefined, true);
-    const beside = { viewColumn: vscode.ViewColumn.Beside, preserveFocus: true };
-    const graph =
-      open ?? adopt(vscode.window.createWebviewPanel(VIEW_TYPE, 'Lineage', beside), { uri, options: FIRST_OPTIONS });
+    const graph = open ?? adopt(createPanelBeside(VIEW_TYPE, 'Lineage'), { uri, options: FIRST_OPTIONS });
     if (focus === undefined) graph.show(uri);
     else graph.centreOn(uri, focus);
     tick('lineage');

@@ -6,13 +6,17 @@ import type { Server } from './server';
  * Creates each file with its text in one step. The protocol can only create an empty file and then edit it, and
  * VS Code's redo brings back that file without the edit.
  */
-async function applyWithNewFiles(server: Server, { edit, newFiles }: EditWithNewFiles): Promise<void> {
+export async function applyWithNewFiles(server: Server, { edit, newFiles }: EditWithNewFiles): Promise<void> {
   const whole = await server.client.protocol2CodeConverter.asWorkspaceEdit(edit);
   for (const { uri, text } of newFiles) whole.createFile(vscode.Uri.parse(uri), { contents: Buffer.from(text) });
   if (!(await vscode.workspace.applyEdit(whole, { isRefactoring: true })))
-    throw new Error('The fix could not be applied.');
+    throw new Error('The edit could not be applied.');
+}
+
+async function applyAndShow(server: Server, change: EditWithNewFiles): Promise<void> {
+  await applyWithNewFiles(server, change);
   // VS Code writes a new file without showing it, and the user has to read what a fix wrote.
-  for (const { uri } of newFiles)
+  for (const { uri } of change.newFiles)
     await vscode.window.showTextDocument(vscode.Uri.parse(uri), {
       viewColumn: vscode.ViewColumn.Beside,
       preserveFocus: true,
@@ -21,5 +25,5 @@ async function applyWithNewFiles(server: Server, { edit, newFiles }: EditWithNew
 
 export const registerNewFiles = (server: Server): vscode.Disposable =>
   vscode.commands.registerCommand('refreshLens.applyWithNewFiles', (change: EditWithNewFiles) =>
-    applyWithNewFiles(server, change),
+    applyAndShow(server, change),
   );

@@ -2,7 +2,7 @@
 import * as vscode from 'vscode';
 
 /** The key is set only for a moment: VS Code never ticks a step whose key is already set when it loads the walkthrough. */
-export function tick(step: 'preview' | 'break' | 'fix' | 'lineage'): void {
+export function tick(step: 'rehearse' | 'repair' | 'preview' | 'break' | 'fix' | 'lineage'): void {
   const set = (isDone: boolean) =>
     vscode.commands.executeCommand('setContext', `refreshLens.walkthrough.${step}`, isDone);
   void set(true).then(() => set(false));

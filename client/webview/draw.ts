@@ -1,5 +1,5 @@
-// Names come from the project, so they enter the page only as text nodes and attribute values.
 import type { Graph, GraphNode } from '../../server/src/lsp/protocol';
+import { element as create } from './dom';
 import { arrange, cardsOf, edgesOf, GAP, type Box, type Card, type Edge, type Point } from './layout';
 
 const SVG = 'http://www.w3.org/2000/svg';
@@ -10,12 +10,7 @@ export interface Drawn {
   readonly box: Box;
 }
 
-function span(className: string, ...content: (string | Node)[]): HTMLElement {
-  const element = document.createElement('span');
-  element.className = className;
-  element.append(...content);
-  return element;
-}
+const span = (className: string, ...content: (string | Node)[]): HTMLElement => create('span', className, ...content);
 
 const badge = (noun: string, count: number): HTMLElement[] =>
   count > 0 ? [span(noun, `${count} ${noun}${count === 1 ? '' : 's'}`)] : [];

@@ -1,5 +1,6 @@
 import { cardTowards, DIRECTIONS } from './arrow-keys';
 import { Camera, ZOOM_STEP } from './camera';
+import { byId } from './dom';
 import { draw, type Drawn } from './draw';
 import './lineage.css';
 import type { FromPage, ToPage, View } from './messages';
@@ -7,12 +8,6 @@ import type { FromPage, ToPage, View } from './messages';
 declare function acquireVsCodeApi(): { postMessage(message: FromPage): void; setState(view: View): void };
 
 const PAN_STEP = 60;
-
-function byId<Kind extends HTMLElement>(id: string, kind: new () => Kind): Kind {
-  const element = document.getElementById(id);
-  if (element instanceof kind) return element;
-  throw new Error(`The page has no #${id}.`);
-}
 
 const editor = acquireVsCodeApi();
 const viewport = byId('viewport', HTMLElement);

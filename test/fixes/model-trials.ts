@@ -119,6 +119,11 @@ export const MODEL_TRIALS = [
 select id from {{ source('shop', 'orders') }} {% if is_incremental() %}where id > (select id from {{ ref('cutoff') }}){% endif %}`,
   }),
   harmless('invalid-setting', /^Change to/, model(KEYED, 'select id -- refresh-lens-ignore unknwon-ref\nfrom $orders')),
+  harmless(
+    'invalid-declaration',
+    /^Change to/,
+    model(`${KEYED}, meta={'refresh_lens': {'delete': true}}`, 'select id from $orders'),
+  ),
   harmless('hardcoded-relation', /^Silence .* line/, model(KEYED, "select id, 'a\nb' as note from shop.orders")),
   harmless('hardcoded-relation', /^Silence .* file/, model(KEYED, 'select id from shop.orders')),
   vault(/new satellite/, 3),

@@ -38,9 +38,9 @@ export class Editor {
 
   static async start(
     folder,
-    { settings = {}, options = {}, capabilities = FULL_CAPABILITIES, env = process.env } = {},
+    { settings = {}, options = {}, capabilities = FULL_CAPABILITIES, env = process.env, server = SERVER } = {},
   ) {
-    const editor = new Editor(folder, settings, env);
+    const editor = new Editor(folder, settings, env, server);
     const workspaceFolders = [{ uri: editor.uriOf('.'), name: 'workspace' }];
     const params = { processId: null, rootUri: null, workspaceFolders, capabilities, initializationOptions: options };
     editor.capabilities = (await editor.request('initialize', params)).capabilities;
@@ -48,10 +48,10 @@ export class Editor {
     return editor;
   }
 
-  constructor(folder, settings, env) {
+  constructor(folder, settings, env, server) {
     this.folder = folder;
     this.settings = settings;
-    this.process = spawn(process.execPath, [SERVER, 'lsp'], { env, stdio: ['pipe', 'pipe', 'inherit'] });
+    this.process = spawn(process.execPath, [server, 'lsp'], { env, stdio: ['pipe', 'pipe', 'inherit'] });
     this.connection = createProtocolConnection(this.process.stdout, this.process.stdin);
     this.connection.onNotification((method, params) => this.#receive(method, params));
     this.connection.onRequest((method, params) => {

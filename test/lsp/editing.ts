@@ -5,9 +5,9 @@ import { Editor } from './client.mjs';
 
 export const PROJECT = { 'dbt_project.yml': 'name: shop\nprofile: shop\n', 'profiles.yml': profileFor('postgres') };
 
-/** A server on a folder, which has checked it once. A fault that it logs fails the test. */
+/** A server on a folder, which has checked it once. A fault that it logs fails the test. It rehearses only if given settings. */
 export async function editorOn(folder, options = {}) {
-  const editor = await Editor.start(folder.root, options);
+  const editor = await Editor.start(folder.root, { settings: { rehearse: false }, ...options });
   onTestFinished(async () => {
     await editor.stop();
     const fault = editor.received.find(({ method }) => method === 'window/logMessage');

@@ -55,7 +55,7 @@ function ownSettingsOf(node: Node): Data | undefined {
 }
 
 /** The node's own declaration or, for a model that has none, what follows from those of its parents. */
-const inheritedOf: (node: Node) => Declared = query((node: Node): Declared => {
+export const inheritedOf: (node: Node) => Declared = query((node: Node): Declared => {
   const own = ownSettingsOf(node);
   if (own || node.kind !== 'model' || !hasSql(node) || isOnCycle(node)) return declaredBy(own);
   return ancestorsFirst(node, inheritedOf, () => {

@@ -9,6 +9,7 @@ export interface Bulky {
 
 const bulky = new Set<Bulky>();
 let heldSize = 0;
+let holders = 0;
 
 export function listAsBulky(result: Bulky): void {
   bulky.add(result);
@@ -18,9 +19,19 @@ export function addBulk(size: number): void {
   heldSize += size;
 }
 
+/** For work that holds results while it awaits. None is dropped meanwhile. */
+export async function keepingBulk<Value>(work: () => Promise<Value>): Promise<Value> {
+  holders++;
+  try {
+    return await work();
+  } finally {
+    holders--;
+  }
+}
+
 /** Call it only where nothing holds a result: between two files of a check, and never inside a query or a feature. */
 export function shedBulkOver(limit: number): void {
-  if (heldSize <= limit) return;
+  if (heldSize <= limit || holders > 0) return;
   for (const result of bulky) result.drop();
   bulky.clear();
   heldSize = 0;

@@ -29,6 +29,7 @@ function sweepNowAndThen(): void {
 }
 
 let reader: (ReactiveNode & { isBulky: boolean }) | undefined;
+let recording: Reads | undefined;
 let runCount = 0;
 let sealed = false;
 
@@ -64,7 +65,9 @@ abstract class Cell implements ReactiveNode {
   flags: number = CLEAN;
 
   protected noteRead(): void {
-    if (reader && !sealed) graph.link(this, reader, runCount);
+    if (sealed) return;
+    if (reader) graph.link(this, reader, runCount);
+    else recording?.add(this);
   }
 }
 
@@ -197,6 +200,43 @@ export class Result<Key, Name, Value> extends Cell implements Reader, Bulky {
 
   private dropUnreadDependencies(): void {
     let link = this.depsTail ? this.depsTail.nextDep : this.deps;
+    while (link) link = graph.unlink(link, this);
+  }
+}
+
+/** The inputs and results that some work has read, where that work awaits and so cannot be a query. */
+export class Reads extends Cell {
+  private readonly cells = new Set<Cell>();
+
+  /** Until `pause`, each read from outside a query is taken for the work's own. */
+  record(): void {
+    // eslint-disable-next-line @typescript-eslint/no-this-alias -- reads are credited to the work that is running
+    recording = this;
+  }
+
+  pause(): void {
+    if (recording === this) recording = undefined;
+  }
+
+  add(cell: Cell): void {
+    if (!this.cells.has(cell)) graph.link(cell, this, runCount);
+    this.cells.add(cell);
+  }
+
+  /** Whether reading it all again would give the same. It may run queries to find out. */
+  areCurrent(): boolean {
+    finishMarking(runsSoFar);
+    const isStale = this.flags & DIRTY || (this.flags & MAYBE_DIRTY && this.deps && graph.checkDirty(this.deps, this));
+    this.flags = isStale ? CLEAN | DIRTY : CLEAN;
+    return !isStale;
+  }
+
+  /** Lets the results be forgotten once nothing else reads them. */
+  release(): void {
+    this.pause();
+    this.cells.clear();
+    this.flags = CLEAN | DIRTY;
+    let link = this.deps;
     while (link) link = graph.unlink(link, this);
   }
 }

@@ -3,7 +3,7 @@
 import { Input, Result, type Same } from './cell';
 import { slot } from './slots';
 
-export { holdsBulk, sealInputs, untracked } from './cell';
+export { holdsBulk, Reads, sealInputs, untracked } from './cell';
 export type { Input };
 
 export const input = <Value>(initial: Value): Input<Value> => new Input(initial);

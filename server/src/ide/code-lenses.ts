@@ -5,6 +5,7 @@ import type { Node } from '../project/handles';
 import { nodesInFile } from '../project/nodes';
 import { scriptAt } from '../project/scripts';
 import { fileAt, type Workspace } from '../project/workspace';
+import type { Subject } from '../rehearsal/subject';
 import { vertexNamed } from './graph/places';
 import { nameLocationOf, refreshLabelOf } from './node-facts';
 
@@ -46,3 +47,7 @@ export function nodeIdAt(workspace: Workspace, path: string, offset: number): st
   const node = nodes.findLast((each) => nameLocationOf(each).start <= lineEnd) ?? nodes[0];
   return node && isOneOfSeveral(node) ? node.id : undefined;
 }
+
+/** Where the load's other lenses are. */
+export const lensPlaceOf = ({ owner, location }: Subject): Location =>
+  'project' in owner ? nameLocationOf(owner) : location;

@@ -35,6 +35,8 @@ export class Problems {
   private readonly checks = new Map<string, FileCheck>();
   /** The checked files that have a finding, or its cause, in a file. */
   private readonly origins = new Map<string, Set<string>>();
+  /** Of the failed rehearsals of the files that are open. */
+  private rehearsed: readonly Finding[] = [];
   private readonly outdated = new Set<string>();
   private readonly sent = new Map<string, string>();
   private readonly logged = new Set<string>();
@@ -71,6 +73,13 @@ export class Problems {
     }
   }
 
+  /** Replaces the findings of all rehearsals, and tells the editor. */
+  showRehearsed(findings: readonly Finding[]): void {
+    const paths = new Set([...this.rehearsed, ...findings].map(({ location }) => location.file.path));
+    this.rehearsed = findings;
+    for (const path of paths) this.publish(path);
+  }
+
   /** Leaves out any finding that was made for an earlier text. */
   findingsIn(path: string): Finding[] {
     const { workspace } = this.session;
@@ -81,7 +90,7 @@ export class Problems {
     const own = findingsFor(path);
     // Findings that share a cause fold into one, so those of other files matter too.
     const causes = new Set(own.flatMap(({ cause }) => (cause && cause.file.path !== path ? [cause.file.path] : [])));
-    const related = [...own, ...[...causes].flatMap(findingsFor)];
+    const related = [...own, ...[...causes].flatMap(findingsFor), ...this.rehearsed];
     return mergeFindings(
       workspace,
       related.filter(({ location, cause }) => isCurrent(location) && isCurrent(cause)),

@@ -1,13 +1,15 @@
 // What we add to the Language Server Protocol. This is the one file of the server that the client imports.
 import type { Location, Position, WorkspaceEdit } from 'vscode-languageserver';
 import type { SnippetChoice } from '../snippets/choices';
+import type { Declaration, RehearsalPage } from '../ide/rehearsal/views';
 import type { Graph, GraphOptions, Preview, PreviewOptions, Status } from '../ide/views';
 
+export type * from '../ide/rehearsal/views';
 export type * from '../ide/views';
 export type { SnippetChoice };
 
 export interface InitializationOptions {
-  /** When false, git is not run and no environment variable is read. Defaults to true. */
+  /** When false, git is not run, no environment variable is read and nothing is rehearsed. Defaults to true. */
   readonly trusted?: boolean;
   /** The client has the `refreshLens.*` commands, which code lenses and fixes call. */
   readonly hasCommands?: boolean;
@@ -26,6 +28,16 @@ export interface PreviewParams extends PreviewOptions {
   readonly committed?: boolean | undefined;
 }
 
+export interface RehearsalParams {
+  readonly uri: string;
+  /** The id of one of several loads in the file. Defaults to the first. */
+  readonly load?: string | undefined;
+}
+
+/** `uri` and `line` are where the declaration goes. */
+export type DeclareResult =
+  (EditWithNewFiles & { readonly uri: string; readonly line: number }) | { readonly refusal: string };
+
 /** Each request's parameters and result. Null means that the file is no model or script. */
 export interface Requests {
   'refreshLens/preview': (params: PreviewParams) => Preview;
@@ -37,6 +49,10 @@ export interface Requests {
   'refreshLens/varsFault': (params: { readonly text: string }) => string | null;
   'refreshLens/status': (params: { readonly uri: string }) => Status | null;
   'refreshLens/graph': (params: GraphOptions & { readonly uri: string }) => Graph | null;
+  /** Answers at once with what is known. That load then goes before all others, until `REHEARSAL_CLOSED`. */
+  'refreshLens/rehearsal': (params: RehearsalParams) => RehearsalPage | null;
+  /** The edit that declares something of an input of a load in the file. */
+  'refreshLens/declare': (params: Declaration & { readonly uri: string }) => DeclareResult;
   /** The tables whose columns a pattern can be filled in with. `pattern` is the `name` of a choice. */
   'refreshLens/patternSources': (params: { readonly uri: string; readonly pattern?: string }) => string[];
   /** `source` is one of those tables, or empty for example names. */
@@ -56,6 +72,12 @@ export const CHANGED = 'refreshLens/changed';
 export interface ChangedParams {
   readonly settled: boolean;
 }
+
+/** Sent when a verdict has come in, or has gone out of date. */
+export const REHEARSED = 'refreshLens/rehearsed';
+
+/** Sent by the client when it no longer shows a rehearsal. */
+export const REHEARSAL_CLOSED = 'refreshLens/rehearsalClosed';
 
 /** Ids that other extensions give to .sql files, and to files in their own languages too. */
 const SHARED_LANGUAGES = ['oracle-sql', 'oraclesql', 'oracle_sql', 'plsql', 'postgres', 'pgsql'];

@@ -2,9 +2,12 @@ import * as lsp from 'vscode-languageserver/node';
 import { Checker } from './checker';
 import { noteInput } from './job';
 import { Problems } from './problems';
+import { Rehearser } from './rehearsal/rehearser';
 import { registerCodeActions } from './requests/code-actions';
+import { registerCodeLenses } from './requests/code-lenses';
 import { registerFormatting } from './requests/formatting';
 import { registerNavigation } from './requests/navigation';
+import { registerRehearsal } from './requests/rehearsal';
 import { FILE_OPERATIONS, registerRename } from './requests/rename';
 import { registerViews } from './requests/views';
 import { registerWriting } from './requests/writing';
@@ -19,9 +22,12 @@ export function startServer(): void {
     const problems = new Problems(session);
     const checker = new Checker(session, problems);
     session.onDidChange((path) => checker.restart(path));
+    const rehearser = new Rehearser(session, problems);
+    session.onDidChange((path) => rehearser.noteChange(path));
     connection.onInitialized(() => loadAndWatch(session));
     process.on('unhandledRejection', (error) => session.log('A message to the editor failed.', error));
     registerViews(session, problems);
+    registerRehearsal(session, rehearser);
     return {
       serverInfo: { name: 'Refresh Lens' },
       capabilities: {
@@ -32,6 +38,7 @@ export function startServer(): void {
         },
         ...registerWriting(session),
         ...registerNavigation(session),
+        ...registerCodeLenses(session, rehearser),
         ...registerCodeActions(session, problems),
         ...registerRename(session),
         ...registerFormatting(session),

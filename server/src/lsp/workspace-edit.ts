@@ -3,6 +3,7 @@ import type { FileChange } from '../base/edit';
 import { uriOf } from '../base/uri';
 import { fileAt } from '../project/workspace';
 import { toTextEdit } from './convert';
+import type { EditWithNewFiles } from './protocol';
 import type { Session } from './session';
 
 /** A client declares which of `create` and `rename` it can do to a file. */
@@ -40,6 +41,16 @@ export function toWorkspaceEdit(session: Session, changes: readonly FileChange[]
   return {
     changes: Object.fromEntries(
       edited.map(({ textDocument, edits }) => [textDocument.uri, edits.filter((edit) => lsp.TextEdit.is(edit))]),
+    ),
+  };
+}
+
+export function toEditWithNewFiles(session: Session, changes: readonly FileChange[]): EditWithNewFiles {
+  const others = changes.filter(({ kind }) => kind !== 'create');
+  return {
+    edit: toWorkspaceEdit(session, others),
+    newFiles: changes.flatMap((change) =>
+      change.kind === 'create' ? { uri: uriOf(change.path), text: change.text } : [],
     ),
   };
 }

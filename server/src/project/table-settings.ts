@@ -1,5 +1,6 @@
-// The `tables` of refresh-lens.yml: how the rows change in tables that scripts read.
+// The form of a declaration of how a table's rows change: under `tables` in refresh-lens.yml, or in a node's `meta`.
 import type { Location } from '../base/source-file';
+import { Unknown } from '../base/unknown';
 import { notOneOf } from './spelling';
 import { entriesOf, scalarOf, textOf, type Yaml } from './yaml/tree';
 
@@ -37,25 +38,42 @@ const TABLE_SETTINGS = new Map<string, TableSetting>([
 interface Fault {
   readonly message: string;
   readonly location: Location;
+  /** The key that is not known, and those that are. */
+  readonly misspelt?: { readonly written: string; readonly valid: readonly string[] };
 }
 
 const isMappingOrEmpty = (yaml: Yaml): boolean => yaml.kind === 'map' || scalarOf(yaml) === null;
 
-function faultsOfTable(settings: Yaml): Fault[] {
-  const names = [...TABLE_SETTINGS.keys()];
-  if (!isMappingOrEmpty(settings))
+const isUnknown = (yaml: Yaml): boolean => scalarOf(yaml) instanceof Unknown;
+
+function faultsOfTable(settings: Yaml, names: readonly string[]): Fault[] {
+  if (!isMappingOrEmpty(settings) && !isUnknown(settings))
     return [{ location: settings, message: `Describe a table by a mapping, with the keys ${names.join(', ')}.` }];
   return [...entriesOf(settings)].flatMap(([name, { key, value }]) => {
-    const setting = TABLE_SETTINGS.get(name);
-    if (!setting) return { location: key, message: notOneOf(name, 'a declaration', names) };
-    return setting.accepts(value) ? [] : { location: value, message: `Write ${name} as ${setting.form}.` };
+    const setting = names.includes(name) && TABLE_SETTINGS.get(name);
+    if (!setting)
+      return {
+        location: key,
+        message: notOneOf(name, 'a declaration', names),
+        misspelt: { written: name, valid: names },
+      };
+    return setting.accepts(value) || isUnknown(value)
+      ? []
+      : { location: value, message: `Write ${name} as ${setting.form}.` };
   });
 }
+
+/** A node has no `key`, since its tests say that. */
+export const faultsOfDeclaration = (settings: Yaml): Fault[] =>
+  faultsOfTable(
+    settings,
+    [...TABLE_SETTINGS.keys()].filter((name) => name !== 'key'),
+  );
 
 export function faultsOfTables(tables: Yaml | undefined): Fault[] {
   if (tables && !isMappingOrEmpty(tables))
     return [
       { location: tables, message: 'Write tables as a mapping from the name of a table to how its rows change.' },
     ];
-  return [...entriesOf(tables).values()].flatMap(({ value }) => faultsOfTable(value));
+  return [...entriesOf(tables).values()].flatMap(({ value }) => faultsOfTable(value, [...TABLE_SETTINGS.keys()]));
 }

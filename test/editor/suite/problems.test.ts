@@ -24,11 +24,14 @@ async function applyFix(document, title) {
 const shows = (uri, rules) => eventually(() => assert.deepEqual(rulesIn(uri), rules));
 
 describe('the Problems panel', () => {
-  it('holds the example’s one fault, in a file that is not open, and nothing else', async () => {
+  it('holds the example’s two faults, one in a file that is not open, and nothing else', async () => {
     await open(FCT_ORDERS);
     await eventually(() => {
       const all = vscode.languages.getDiagnostics().flatMap(([uri]) => rulesIn(uri).map((rule) => [uri.path, rule]));
-      assert.deepEqual(all, [[uriOf(LOAD_SCRIPT).path, 'single-row-insert']]);
+      assert.deepEqual(all.sort(), [
+        [uriOf(LOAD_SCRIPT).path, 'single-row-insert'],
+        [uriOf(FCT_ORDERS).path, 'failed-rehearsal'],
+      ]);
     });
   });
 
@@ -38,7 +41,7 @@ describe('the Problems panel', () => {
     await shows(editor.document.uri, ['unknown-ref']);
     assert.ok(findingsIn(editor.document.uri)[0].range.contains(rangeOf(editor.document, 'stg_boks')));
     await replace(editor, 'stg_boks', 'stg_books');
-    await shows(editor.document.uri, []);
+    await shows(editor.document.uri, ['failed-rehearsal']);
   });
 
   it('follows a folder that is moved away on disk, and back', async () => {

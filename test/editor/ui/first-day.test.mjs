@@ -97,6 +97,17 @@ describe('a first day', () => {
     await vscode.card('stg_orders').waitFor();
     await closeAll();
 
+    await vscode.openFile('fct_orders.sql');
+    await lens('Rehearse').click();
+    await vscode.graph.locator('h1', { hasText: 'fails' }).waitFor();
+    await vscode.token('where').click();
+    await press('Home');
+    await press('Shift+End');
+    await vscode.page.keyboard.insertText('where greatest(orders.updated_at, books.updated_at) >= (');
+    await vscode.graph.locator('h1', { hasText: 'holds' }).waitFor();
+    await vscode.run('File: Revert File');
+    await closeAll();
+
     await vscode.openFile('stg_customers.sql');
     await vscode.token('city').click();
     await press('End');
@@ -111,7 +122,7 @@ describe('a first day', () => {
     await vscode.activeTab('sat_customer_email.sql').waitFor();
 
     await openWalkthrough();
-    for (const step of ['preview', 'break', 'fix', 'lineage'])
+    for (const step of ['rehearse', 'repair', 'preview', 'break', 'fix', 'lineage'])
       await vscode.page.locator(`.complete[data-done-step-id$="#${step}"]`).waitFor();
   });
 

@@ -19,6 +19,17 @@ describe('in Restricted Mode', () => {
     await line('«unknown').waitFor();
   });
 
+  it('rehearses nothing', async () => {
+    await vscode.openFile('fct_orders.sql');
+    await vscode.run('Refresh Lens: Rehearse');
+    await vscode.graph.getByText('this workspace is not trusted').waitFor();
+    await vscode.page
+      .locator('.tab', { hasText: 'Rehearsal' })
+      .getByRole('button', { name: /^Close/ })
+      .click();
+    await vscode.openFile('region.sql');
+  });
+
   it('reads both once the folder is trusted', async () => {
     await vscode.page.locator('.statusbar').getByText('Restricted Mode').click();
     await vscode.page

@@ -3,6 +3,7 @@ import { isYaml } from '../../project/paths';
 import { fileAt, type Workspace } from '../../project/workspace';
 import { sqlCompletionsAt } from '../columns/completion';
 import { propertiesCompletionsAt } from '../columns/properties-completion';
+import { declarationCompletionsAt } from '../declarations/completion';
 import type { Completion } from '../results';
 import { MOST_LISTED, shortlist } from '../shortlist';
 import { snippetCompletions } from './snippets';
@@ -56,7 +57,8 @@ export function completionsAt(workspace: Workspace, path: string, offset: number
     const items = listed(candidates, typedIn(span)).map((each) => ({ ...each, span }));
     return { items, complete: candidates.length <= MOST_LISTED };
   }
-  const names = (isYaml(path) ? propertiesCompletionsAt : sqlCompletionsAt)(workspace, path, offset);
+  const features = isYaml(path) ? [propertiesCompletionsAt, declarationCompletionsAt] : [sqlCompletionsAt];
+  const names = features.flatMap((feature) => feature(workspace, path, offset));
   const snippets = snippetCompletions(workspace, path, offset);
   return {
     items: [...listed(names, names[0] ? typedIn(names[0].span) : ''), ...snippets],

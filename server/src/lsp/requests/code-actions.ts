@@ -3,15 +3,13 @@ import type { FileChange } from '../../base/edit';
 import { offsetAt } from '../../base/line-index';
 import { obstacleTo } from '../../host/write';
 import { refactoringsAt } from '../../ide/refactorings';
-import { uriOf } from '../../base/uri';
 import { checkFile, type Finding } from '../../lint/findings';
 import { changesOf, silencingFixes } from '../../lint/fixes';
 import type { Fix } from '../../lint/rule';
 import { aboutFile } from '../answer';
 import { toDiagnostic, type Problems } from '../problems';
-import type { EditWithNewFiles } from '../protocol';
 import type { Session } from '../session';
-import { canApply, toWorkspaceEdit } from '../workspace-edit';
+import { canApply, toEditWithNewFiles, toWorkspaceEdit } from '../workspace-edit';
 
 const { QuickFix, RefactorRewrite } = lsp.CodeActionKind;
 
@@ -19,13 +17,9 @@ export function registerCodeActions(session: Session, problems: Problems): lsp.S
   const { connection, workspace } = session;
   const offer = (action: lsp.CodeAction, changes: readonly FileChange[]): lsp.CodeAction[] => {
     if (!changes.every((change) => canApply(session, change) && !obstacleTo(workspace, change))) return [];
-    const newFiles = changes.flatMap((change) =>
-      change.kind === 'create' ? { uri: uriOf(change.path), text: change.text } : [],
-    );
-    if (newFiles.length === 0 || !session.options.hasCommands)
+    if (!session.options.hasCommands || !changes.some(({ kind }) => kind === 'create'))
       return [{ ...action, edit: toWorkspaceEdit(session, changes) }];
-    const others = changes.filter(({ kind }) => kind !== 'create');
-    const argument: EditWithNewFiles = { edit: toWorkspaceEdit(session, others), newFiles };
+    const argument = toEditWithNewFiles(session, changes);
     return [{ ...action, command: lsp.Command.create(action.title, 'refreshLens.applyWithNewFiles', argument) }];
   };
   const quickFix = (finding: Finding, fix: Fix): lsp.CodeAction[] =>

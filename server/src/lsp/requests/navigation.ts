@@ -1,7 +1,6 @@
-// Definition, references, the outline, symbols, folding and code lenses.
+// Definition, references, the outline, symbols and folding.
 import * as lsp from 'vscode-languageserver/node';
 import { rangeOf } from '../../base/line-index';
-import { lensesIn, type Lens } from '../../ide/code-lenses';
 import { foldsIn } from '../../ide/folding';
 import { definitionsAt, referencesAt } from '../../ide/navigation';
 import { outlineOf } from '../../ide/outline';
@@ -10,7 +9,6 @@ import { symbolsMatching } from '../../ide/workspace-symbols';
 import { aboutFile, answer, atCursor } from '../answer';
 import { toLocation, toRange } from '../convert';
 import type { Session } from '../session';
-import { editorSettings } from '../settings';
 
 const KINDS: Record<SymbolKind, lsp.SymbolKind> = {
   model: lsp.SymbolKind.Class,
@@ -37,14 +35,8 @@ const flatSymbols = (symbols: readonly OutlineSymbol[], containerName?: string):
     ...flatSymbols(children, name),
   ]);
 
-const COMMANDS: Record<Lens['views'][number], lsp.Command> = {
-  preview: { title: 'Preview', command: 'refreshLens.preview' },
-  plan: { title: 'Plan', command: 'refreshLens.showPlan' },
-  lineage: { title: 'Lineage', command: 'refreshLens.showLineage' },
-};
-
 export function registerNavigation(session: Session): lsp.ServerCapabilities {
-  const { connection, workspace, options } = session;
+  const { connection, workspace } = session;
   connection.onDefinition(
     atCursor(session, ({ path }, offset) => definitionsAt(workspace, path, offset).map(toLocation)),
   );
@@ -78,24 +70,11 @@ export function registerNavigation(session: Session): lsp.ServerCapabilities {
     }),
   );
 
-  const lenses = aboutFile(session, ({ path }, { textDocument: { uri } }) =>
-    lensesIn(workspace, path).flatMap(({ location, title, views, focus }) => {
-      const links = options.hasCommands
-        ? views.map((view) => ({ ...COMMANDS[view], arguments: focus ? [uri, focus] : [uri] }))
-        : [];
-      return [{ title, command: '' }, ...links].map((command) => ({ range: rangeOf(location), command }));
-    }),
-  );
-  connection.onCodeLens(async (params, token) =>
-    (await editorSettings(session)).codeLens === false ? [] : lenses(params, token),
-  );
-
   return {
     definitionProvider: true,
     referencesProvider: true,
     documentSymbolProvider: { label: 'Refresh Lens' },
     workspaceSymbolProvider: true,
     foldingRangeProvider: true,
-    codeLensProvider: {},
   };
 }

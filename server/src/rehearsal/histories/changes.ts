@@ -20,13 +20,19 @@ const withCells = (row: Row, cells: Iterable<readonly [Slot, Cell]>): Row => ({
   cells: new Map([...row.cells, ...cells]),
 });
 
+/** `newest` is the row of the same input that arrived last. */
+type Edit = (row: Row, time: number, newest: Row) => Change;
+
 /** Each of `edits` takes place before a run of its own, along with a new event. */
-function afterOldRows(plot: Plot, input: Input, edits: readonly ((row: Row, time: number) => Change)[]): History {
+function afterOldRows(plot: Plot, input: Input, edits: readonly Edit[]): History {
   const rows = rowsOf(plot.open(), input);
-  plot.age();
+  const arrived = plot
+    .age()
+    .finish()
+    .runs.flatMap(({ changes }) => rowsOf(changes, input));
   for (const edit of edits) {
     const clock = plot.clock + plot.step;
-    plot.add(rows.map((row) => edit(row, clock - LEAD / 2)));
+    plot.add(rows.map((row) => edit(row, clock - LEAD / 2, arrived.at(-1) ?? row)));
     plot.loadAt(clock);
   }
   return plot.finish();
@@ -63,13 +69,14 @@ export class InputChanges {
     const values = changeable.filter(
       (slot) => !isPinned(slot) && !isTime(slot) && (slot.domain.role !== 'boolean' || !slot.isFiltered),
     );
-    const filtered = changeable.filter((slot) => isPinned(slot) || slot.domain.rejected.size > 0);
-    const changed = (row: Row, time: number): Change =>
+    const filtered = changeable.filter((slot) => !slot.isJoined && (isPinned(slot) || slot.domain.rejected.size > 0));
+    // A joined column takes a value that has a partner.
+    const changed: Edit = (row, time, newest) =>
       this.updated(
         row,
         time,
         isExpected,
-        values.map((slot) => [slot, otherValue(slot, row)]),
+        values.map((slot) => [slot, slot.isJoined ? (newest.cells.get(slot) ?? null) : otherValue(slot, row)]),
       );
     const leaving = (row: Row, time: number): Change =>
       this.updated(
@@ -81,7 +88,7 @@ export class InputChanges {
     const restored = (row: Row, time: number): Change => this.updated(row, time, isExpected, []);
 
     const assumption = `the rows of ${input.name} never change`;
-    const trial = (when: string, ...edits: (typeof changed)[]): Trial => ({
+    const trial = (when: string, ...edits: Edit[]): Trial => ({
       when,
       assumption,
       history: () => afterOldRows(this.newPlot(), input, edits),
@@ -233,8 +240,10 @@ export class InputChanges {
   private mayChange(slot: Slot): boolean {
     const { declared, keys, hasDeclaredKey } = this.input;
     const { updates } = declared;
-    if (slot.isJoined || slot.isBounded || keys.flat().includes(slot)) return false;
+    if (slot.isBounded || keys.flat().includes(slot)) return false;
     if (typeof updates === 'object') return updates.includes(slot.column.name.toLowerCase());
+    // A row is moved to another partner only where its column is declared by name to change.
+    if (slot.isJoined) return false;
     // With no key of its own, what the target's key is made of is taken for it.
     const isOwnKey = slot.isInTargetKey && (!hasDeclaredKey || this.outline.history !== undefined);
     return !isOwnKey && slot.notes === undefined;

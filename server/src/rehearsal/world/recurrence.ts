@@ -29,7 +29,10 @@ export function assignDeclaredKeys(input: Input, tracer: Tracer): void {
 
 /** Where nothing is declared, a table that is looked up has one row for each value that it is joined on. */
 export function presumeKeys(input: Input): void {
-  const joined = input.slots.filter(({ isJoined }) => isJoined);
+  const { updates } = input.declared;
+  const changes = ({ column }: Slot): boolean =>
+    typeof updates === 'object' && updates.includes(column.name.toLowerCase());
+  const joined = input.slots.filter((slot) => slot.isJoined && !changes(slot));
   if (joined.length > 0 && isLookup(input) && (!input.hasDeclaredKey || joined.some(isTime))) input.keys.push(joined);
 }
 

@@ -5,6 +5,7 @@ import { duplicateModel } from './duplicate-model';
 import { unmatchedProperties, unreadableFile, yamlError } from './file-problems';
 import { hardcodedRelation } from './hardcoded-relation';
 import { hiddenRef } from './hidden-ref';
+import { invalidDeclaration } from './invalid-declaration';
 import { invalidSetting } from './invalid-setting';
 import { missingPackage } from './missing-package';
 import { missingProfile } from './missing-profile';
@@ -16,7 +17,15 @@ import { unknownSource } from './unknown-source';
 const TITLE = 'The project itself';
 
 export const projectRules = (ruleNames: () => readonly string[]): RuleSet[] => [
-  ruleSet(TITLE, enabledNodesIn, [unknownRef, unknownSource, hiddenRef, refCycle, duplicateModel, hardcodedRelation]),
+  ruleSet(TITLE, enabledNodesIn, [
+    unknownRef,
+    unknownSource,
+    hiddenRef,
+    refCycle,
+    duplicateModel,
+    hardcodedRelation,
+    invalidDeclaration,
+  ]),
   ruleSet(TITLE, fileIn, [
     templateError,
     yamlError,

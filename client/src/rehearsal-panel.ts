@@ -1,0 +1,132 @@
+import * as vscode from 'vscode';
+import { REHEARSAL_CLOSED, REHEARSED, type DeclareAction, type RehearsalParams } from '../../server/src/lsp/protocol';
+import type { FromRehearsalPage, ToRehearsalPage } from '../webview/rehearsal/messages';
+import html from '../webview/rehearsal/rehearsal.html?raw';
+import { setFocusedPage } from './active-source';
+import { applyWithNewFiles } from './new-files';
+import { createPanelBeside, loadPage } from './page-panel';
+import { sourceUri } from './preview/address';
+import type { Server } from './server';
+import { showSource } from './show-source';
+import { registerNodeCommand } from './source-command';
+import { tick } from './walkthrough';
+
+const VIEW_TYPE = 'refreshLens.rehearsal';
+/** The walkthrough has the user repair it. */
+const EXAMPLE_MODEL = 'fct_orders';
+
+/** The rehearsal of the active file's load. It keeps the last one while the user is in a file that has none. */
+class RehearsalPanel {
+  private readonly ask;
+  /** Differs from `shown` until the server has said whether a newly active file has a load. */
+  private asked: RehearsalParams;
+  private isDisposed = false;
+
+  constructor(
+    readonly panel: vscode.WebviewPanel,
+    extensionUri: vscode.Uri,
+    private readonly server: Server,
+    private shown: RehearsalParams,
+  ) {
+    this.asked = shown;
+    loadPage(panel, extensionUri, html);
+    const announceFocus = (): void =>
+      setFocusedPage(panel, !this.isDisposed && panel.active ? this.shown.uri : undefined);
+    this.ask = server.follow('refreshLens/rehearsal', (page, { uri }) => {
+      if (this.isDisposed) return;
+      if (page) this.shown = this.asked = { uri, load: page.id };
+      if (page?.report?.verdict === 'holds' && page.name === EXAMPLE_MODEL) tick('repair');
+      if (page || uri === this.shown.uri) this.post({ kind: 'page', page, shown: this.shown });
+      else this.follow(this.shown);
+    });
+    const listeners = vscode.Disposable.from(
+      panel.onDidChangeViewState(announceFocus),
+      panel.webview.onDidReceiveMessage((message: FromRehearsalPage) => this.receive(message)),
+      vscode.window.onDidChangeActiveTextEditor(() => {
+        const uri = sourceUri();
+        if (uri) this.follow(uri === this.shown.uri ? this.shown : { uri });
+      }),
+      server.onDidChange(() => this.ask(this.asked)),
+      server.client.onNotification(REHEARSED, () => this.ask(this.asked)),
+    );
+    panel.onDidDispose(() => {
+      this.isDisposed = true;
+      announceFocus();
+      listeners.dispose();
+      if (server.client.isRunning()) void server.client.sendNotification(REHEARSAL_CLOSED);
+    });
+  }
+
+  show(load: RehearsalParams): void {
+    this.shown = load;
+    this.follow(load);
+  }
+
+  private follow(load: RehearsalParams): void {
+    this.asked = load;
+    this.ask(load);
+  }
+
+  private post(message: ToRehearsalPage): void {
+    if (!this.isDisposed) void this.panel.webview.postMessage(message);
+  }
+
+  private async receive(message: FromRehearsalPage): Promise<void> {
+    if (message.kind === 'ready') this.ask(this.asked);
+    else if (message.kind === 'choose') this.show({ ...this.shown, load: message.load });
+    else if (message.kind === 'declare') await this.declare(message.action);
+    else {
+      const { uri, line, character } = message.link;
+      await showSource(vscode.Uri.parse(uri), new vscode.Range(line, character, line, character));
+    }
+  }
+
+  private async declare({ declaration, question }: DeclareAction): Promise<void> {
+    const { uri } = this.shown;
+    const value = question
+      ? await vscode.window.showInputBox({ prompt: question, value: String(declaration.value) })
+      : declaration.value;
+    // The input box took the keyboard, and does not hand it back to a webview.
+    if (question) this.panel.reveal();
+    if (value === undefined) return;
+    const change = await this.server.request('refreshLens/declare', { ...declaration, value, uri });
+    if ('refusal' in change) {
+      this.post({ kind: 'notice', text: change.refusal, link: undefined });
+      return;
+    }
+
+    const target = vscode.Uri.parse(change.uri);
+    const document = change.newFiles.length === 0 ? await vscode.workspace.openTextDocument(target) : undefined;
+    const hadUnsavedEdits = document?.isDirty;
+    await applyWithNewFiles(this.server, change);
+    // The file may not be in sight, and the command line reads only what is saved.
+    if (!hadUnsavedEdits) await document?.save();
+    const link = { label: vscode.workspace.asRelativePath(target), uri: change.uri, line: change.line, character: 0 };
+    this.post({ kind: 'notice', text: `Declared ${declaration.key}: ${String(value)} in`, link });
+  }
+}
+
+export function registerRehearsalPanel({ extensionUri }: vscode.ExtensionContext, server: Server): vscode.Disposable {
+  let open: RehearsalPanel | undefined;
+
+  function adopt(panel: vscode.WebviewPanel, load: RehearsalParams): RehearsalPanel {
+    open = new RehearsalPanel(panel, extensionUri, server, load);
+    panel.onDidDispose(() => (open = undefined));
+    return open;
+  }
+
+  return vscode.Disposable.from(
+    registerNodeCommand(server, 'refreshLens.rehearse', (uri, load) => {
+      open?.panel.reveal(undefined, true);
+      (open ?? adopt(createPanelBeside(VIEW_TYPE, 'Rehearsal'), { uri, load })).show({ uri, load });
+      tick('rehearse');
+    }),
+    vscode.window.registerWebviewPanelSerializer(VIEW_TYPE, {
+      deserializeWebviewPanel(panel, load: RehearsalParams | undefined) {
+        if (load && !open) adopt(panel, load);
+        else panel.dispose();
+        return Promise.resolve();
+      },
+    }),
+  );
+}

@@ -1,0 +1,90 @@
+// Runs a rehearsal on the server's one thread. It goes on from each wait for DuckDB only if nothing that it has read has
+// changed, so it never sees two versions of the workspace.
+import { keepingBulk } from '../../base/bulk';
+import type { Reads } from '../../base/query';
+import type { DuckDbEngine } from '../../host/duckdb/engine';
+import type { Database, Engine } from '../../rehearsal/engine';
+import { rehearse } from '../../rehearsal/rehearse';
+import type { Rehearsal } from '../../rehearsal/result';
+import type { Subject } from '../../rehearsal/subject';
+import type { Shrinking } from '../../rehearsal/trials';
+import { Job } from '../job';
+
+/** A query that takes this long may never end, so it is not waited for once its answer is of no use. */
+const PATIENCE_MS = 1000;
+
+class Abandoned extends Error {}
+
+function settlesWithin(pending: Promise<unknown>, milliseconds: number): Promise<boolean> {
+  return new Promise((resolve) => {
+    const timer = setTimeout(resolve, milliseconds, false);
+    const settled = (): void => {
+      clearTimeout(timer);
+      resolve(true);
+    };
+    pending.then(settled, settled);
+  });
+}
+
+export class InterleavedRehearsal implements Engine {
+  private readonly job = new Job();
+
+  constructor(
+    private readonly engine: DuckDbEngine,
+    private readonly reads: Reads,
+    /** Settles when the server has time for the rehearsal, and says whether it is still wanted. */
+    private readonly takeTurn: () => Promise<boolean>,
+  ) {}
+
+  /** Undefined where it was abandoned. */
+  async run(subject: Subject, shrinks: Shrinking): Promise<Rehearsal | undefined> {
+    try {
+      return await keepingBulk(() => rehearse(subject, this, { shrinks, prepare: (work) => this.inSlices(work) }));
+    } catch (error) {
+      if (error instanceof Abandoned) return undefined;
+      throw error;
+    } finally {
+      this.reads.pause();
+    }
+  }
+
+  withDatabase<Result>(work: (database: Database) => Promise<Result>): Promise<Result> {
+    this.reads.pause();
+    return this.engine.withDatabase(async (database) => {
+      await this.resume();
+      return work({ run: (commands) => this.waitFor(database.run(commands)) });
+    });
+  }
+
+  private async waitFor<Value>(pending: Promise<Value>): Promise<Value> {
+    this.reads.pause();
+    try {
+      while (!(await settlesWithin(pending, PATIENCE_MS))) await this.inSlices(() => undefined);
+    } catch (error) {
+      this.engine.close();
+      throw error;
+    }
+    await this.resume();
+    return pending;
+  }
+
+  private async resume(): Promise<void> {
+    await this.inSlices(() => undefined);
+    this.reads.record();
+  }
+
+  private async inSlices<Value>(work: () => Value): Promise<Value> {
+    const { reads } = this;
+    reads.pause();
+    if (!(await this.takeTurn())) throw new Abandoned();
+    return this.job.run(() => {
+      if (!reads.areCurrent()) throw new Abandoned();
+      reads.record();
+      try {
+        return work();
+      } finally {
+        reads.pause();
+      }
+    });
+  }
+}
