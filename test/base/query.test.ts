@@ -4,7 +4,16 @@ import { FileSet } from '../../server/src/base/file-set';
 import { flatMapQuery } from '../../server/src/base/batches';
 import { shedBulkOver } from '../../server/src/base/bulk';
 import { attempt } from '../../server/src/base/interruption';
-import { holdsBulk, input, query, queryBy, remembered, sameItems } from '../../server/src/base/query';
+import {
+  holdsBulk,
+  input,
+  once,
+  query,
+  queryBy,
+  remembered,
+  sameItems,
+  withoutReads,
+} from '../../server/src/base/query';
 
 test('an edit reruns only the queries that read that file', () => {
   const files = new FileSet();
@@ -31,7 +40,7 @@ test('a query that missed a file sees it arrive', () => {
 
 test('an equal result stops a change from spreading', () => {
   const text = input('a b');
-  const words = remembered(() => text.get().split(/ +/), sameItems);
+  const words = remembered(() => text.get().split(/ +/), { same: sameItems });
   let runs = 0;
   const count = remembered(() => (runs++, words().length));
   count();
@@ -188,4 +197,53 @@ test('trees are dropped together with what was made from them, and their readers
   expect(interrupted).toBeUndefined();
   text.set('abc');
   expect(length()).toBe(3);
+});
+
+test('only a result that asks to be retained outlasts the trees that it was made from', () => {
+  let runs = 0;
+  const tree = remembered(() => (holdsBulk(10), {}));
+  const compared = remembered(() => [tree()], { same: sameItems });
+  const retained = remembered(() => (tree(), [++runs]), { retain: true });
+  const reader = remembered(() => [retained()]);
+  const before = [compared(), reader()];
+  shedBulkOver(0);
+  expect(compared()[0]).toBe(tree());
+  expect(compared()).not.toBe(before[0]);
+  expect(reader()).toBe(before[1]);
+  expect(runs).toBe(1);
+});
+
+test('work on an immutable key passes its reads on to every caller, and is redone only when they change', () => {
+  const factor = input(2);
+  const parity = remembered(() => factor.get() % 2);
+  let runs = 0;
+  const inner = once(({ size }) => (runs++, size * parity()));
+  const outer = once((key) => inner(key) + 1);
+  const key = { size: 5 };
+  const readers = [remembered(() => outer(key)), remembered(() => outer(key))];
+  const answers = () => [...readers.map((reader) => reader()), runs];
+  expect(answers()).toEqual([1, 1, 1]);
+  factor.set(4);
+  expect([outer(key), ...answers()]).toEqual([1, 1, 1, 1]);
+  factor.set(3);
+  expect(answers()).toEqual([6, 6, 2]);
+});
+
+test('a chain of 50,000 results is brought up to date without a deep stack', () => {
+  const start = input(0);
+  let last = () => start.get();
+  for (let index = 0; index < 50_000; index++) {
+    const previous = last;
+    last = remembered(() => previous() + 1);
+    last();
+  }
+  start.set(7);
+  expect(last()).toBe(50_007);
+});
+
+test('what would leave a result stale is refused', () => {
+  const count = input(0);
+  expect(remembered(() => count.set(count.get() + 1))).toThrow('changed an input');
+  expect(remembered(() => shedBulkOver(0))).toThrow('inside a query');
+  expect(() => withoutReads(() => count.get())).toThrow('lazy part');
 });

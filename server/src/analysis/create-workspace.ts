@@ -17,7 +17,10 @@ const relationColumnsOf = query(
     const keepsCase = dialectOfProject(node.project).syntax.nameCase === 'ignored';
     return columns.map(({ name, key, type }) => ({ name: keepsCase ? name : key, dataType: type?.name }));
   },
-  (a, b) =>
-    a?.length === b?.length &&
-    (a ?? []).every(({ name, dataType }, index) => name === b?.[index]?.name && dataType === b[index].dataType),
+  {
+    same: (a, b) =>
+      a?.length === b?.length &&
+      (a ?? []).every(({ name, dataType }, index) => name === b?.[index]?.name && dataType === b[index].dataType),
+    retain: true,
+  },
 );

@@ -55,22 +55,25 @@ function ownSettingsOf(node: Node): Data | undefined {
 }
 
 /** The node's own declaration or, for a model that has none, what follows from those of its parents. */
-export const inheritedOf: (node: Node) => Declared = query((node: Node): Declared => {
-  const own = ownSettingsOf(node);
-  if (own || node.kind !== 'model' || !hasSql(node) || isOnCycle(node)) return declaredBy(own);
-  return ancestorsFirst(node, inheritedOf, () => {
-    const parents = parentsOf(node).map(inheritedOf);
-    const hours = parents.flatMap(({ lateHours }) => lateHours ?? []);
-    const latest = Math.max(...hours);
-    return {
-      updates: updatedColumnsOf(node, parents),
-      deletes: anyOf(parents.map(({ deletes }) => deletes)),
-      // A model may fold a row that is delivered twice.
-      duplicates: anyOf(parents.map(({ duplicates }) => duplicates)) === false ? false : undefined,
-      lateHours: latest > 0 || (hours.length > 0 && hours.length === parents.length) ? latest : undefined,
-    };
-  });
-}, isDeepStrictEqual);
+export const inheritedOf: (node: Node) => Declared = query(
+  (node: Node): Declared => {
+    const own = ownSettingsOf(node);
+    if (own || node.kind !== 'model' || !hasSql(node) || isOnCycle(node)) return declaredBy(own);
+    return ancestorsFirst(node, inheritedOf, () => {
+      const parents = parentsOf(node).map(inheritedOf);
+      const hours = parents.flatMap(({ lateHours }) => lateHours ?? []);
+      const latest = Math.max(...hours);
+      return {
+        updates: updatedColumnsOf(node, parents),
+        deletes: anyOf(parents.map(({ deletes }) => deletes)),
+        // A model may fold a row that is delivered twice.
+        duplicates: anyOf(parents.map(({ duplicates }) => duplicates)) === false ? false : undefined,
+        lateHours: latest > 0 || (hours.length > 0 && hours.length === parents.length) ? latest : undefined,
+      };
+    });
+  },
+  { same: isDeepStrictEqual, retain: true },
+);
 
 function anyOf(flags: readonly (boolean | undefined)[]): boolean | undefined {
   if (flags.includes(true)) return true;
@@ -93,14 +96,17 @@ function updatedColumnsOf(node: Node, parents: readonly Declared[]): Declared['u
 }
 
 /** A snapshot of a table says that its rows change, unless the table itself says otherwise. */
-export const declaredOf = query((node: Node): Declared => {
-  const declared = inheritedOf(node);
-  if (declared.updates !== undefined) return declared;
-  const snapshot = childrenOf(node).find((child) => child.kind === 'snapshot' && parentsOf(child).length === 1);
-  if (!snapshot) return declared;
-  const checked = configOf(snapshot).get('check_cols');
-  return { ...declared, updates: isList(checked) ? textsOf(checked).map(looseName) : true };
-}, isDeepStrictEqual);
+export const declaredOf = query(
+  (node: Node): Declared => {
+    const declared = inheritedOf(node);
+    if (declared.updates !== undefined) return declared;
+    const snapshot = childrenOf(node).find((child) => child.kind === 'snapshot' && parentsOf(child).length === 1);
+    if (!snapshot) return declared;
+    const checked = configOf(snapshot).get('check_cols');
+    return { ...declared, updates: isList(checked) ? textsOf(checked).map(looseName) : true };
+  },
+  { same: isDeepStrictEqual, retain: true },
+);
 
 /** The column in which a source notes when each row was loaded. In lower case. */
 export function loadedAtColumnOf(node: Node): string | undefined {

@@ -1,54 +1,66 @@
 // The one mechanism by which work is lazy and remembered. A query records the inputs and queries that it
 // reads, and runs again only when it is asked for after one of them has changed.
-import { Input, Result, type Same } from './cell';
+import { Input, Result, type QueryOptions, type Recipe } from './cell';
 import { slot } from './slots';
 
-export { holdsBulk, Reads, sealInputs, untracked } from './cell';
+export { holdsBulk } from './bulk';
+export { sealInputs } from './cell';
+export { once } from './once';
+export { Reads } from './reads';
+export { untracked, withoutReads } from './tracking';
 export type { Input };
+
+/**
+ * What a query is keyed by: an object that outlives edits, such as a workspace, a project, a node or a script. A file
+ * or a tree would be kept alive by what the query read, so work on those takes `once`. The compiler accepts only a
+ * type that extends this one.
+ */
+export interface Handle {
+  readonly outlivesEdits?: true;
+}
 
 export const input = <Value>(initial: Value): Input<Value> => new Input(initial);
 
 /** A query with no key. */
-export function remembered<Value>(compute: () => Value, same?: Same<Value>): () => Value {
-  const cell = new Result({ compute, same }, undefined, undefined);
+export function remembered<Value>(compute: () => Value, options?: QueryOptions<Value>): () => Value {
+  const cell = new Result(recipeOf(compute, options), undefined, undefined);
   return () => cell.get();
 }
 
-/** For work on an immutable key, such as parsing a file. It must read no input or query. */
-export function once<Key extends object, Value>(compute: (key: Key) => Value): (key: Key) => Value {
-  const results = new WeakMap<Key, Value>();
-  return (key) => {
-    const known = results.get(key);
-    if (known !== undefined || results.has(key)) return known as Value;
-    const result = compute(key);
-    results.set(key, result);
-    return result;
-  };
-}
-
-/** The key is a handle that outlives edits: a workspace, a project, a node or a script. */
-export function query<Key extends object, Value>(
+export function query<Key extends Handle, Value>(
   compute: (key: Key) => Value,
-  same?: Same<Value>,
+  options?: QueryOptions<Value>,
 ): (key: Key) => Value {
-  const recipe = { compute, same };
+  const recipe = recipeOf<Key, undefined, Value>(compute, options);
   const cellOf = slot((key: Key) => new Result(recipe, key, undefined));
   return (key) => cellOf(key).get();
 }
 
 /** A query with a second key, such as a run, a path or a name. */
-export function queryBy<Key extends object, Name, Value>(
+export function queryBy<Key extends Handle, Name, Value>(
   compute: (key: Key, name: Name) => Value,
-  same?: Same<Value>,
+  options?: QueryOptions<Value>,
 ): (key: Key, name: Name) => Value {
   const cellsOf = slot<Key, Map<Name, Result<Key, Name, Value>>>(() => new Map());
-  const recipe = { compute, same, release: (key: Key, name: Name) => cellsOf(key).delete(name) };
+  const recipe = recipeOf(compute, options, (key, name) => cellsOf(key).delete(name));
   return (key, name) => {
     const cells = cellsOf(key);
     let cell = cells.get(name);
-    if (!cell) cells.set(name, (cell = new Result(recipe, key, name)));
+    if (!cell) {
+      cell = new Result(recipe, key, name);
+      cells.set(name, cell);
+    }
     return cell.get();
   };
+}
+
+/** All recipes have one shape, which keeps the engine's access to them fast. */
+function recipeOf<Key, Name, Value>(
+  compute: (key: Key, name: Name) => Value,
+  { same, retain = false }: QueryOptions<Value> = {},
+  release?: (key: Key, name: Name) => void,
+): Recipe<Key, Name, Value> {
+  return { compute, same, retain, release };
 }
 
 export const sameItems = <Item>(a: readonly Item[], b: readonly Item[]): boolean =>

@@ -21,11 +21,14 @@ interface ConfigSetting {
 }
 
 /** Stays the same object while the values do. */
-export const configOf = query((node: Node): Config => {
-  const config = new Map<string, Data>();
-  for (const [key, value] of parsed(node).config) config.set(key, dataOf(value));
-  return config;
-}, sameData);
+export const configOf = query(
+  (node: Node): Config => {
+    const config = new Map<string, Data>();
+    for (const [key, value] of parsed(node).config) config.set(key, dataOf(value));
+    return config;
+  },
+  { same: sameData, retain: true },
+);
 
 /** Each place that sets the key, the strongest last. It changes with each keystroke in the node: ask only to report. */
 export function settingsOf(node: Node, key: string): readonly ConfigSetting[] {

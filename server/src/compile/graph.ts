@@ -21,11 +21,14 @@ export const enabledNodesOf = flatMapQuery(nodesOf, (node) =>
 );
 
 /** Each once, in the order of the references. Stays the same array while the edges do. */
-export const parentsOf = query((node: Node): readonly Node[] => {
-  const parents = new Set<Node>();
-  for (const resolution of resolutionsOf(node)) if (resolution.kind === 'found') parents.add(resolution.node);
-  return [...parents];
-}, sameItems);
+export const parentsOf = query(
+  (node: Node): readonly Node[] => {
+    const parents = new Set<Node>();
+    for (const resolution of resolutionsOf(node)) if (resolution.kind === 'found') parents.add(resolution.node);
+    return [...parents];
+  },
+  { same: sameItems, retain: true },
+);
 
 const NO_NODES: readonly Node[] = [];
 
@@ -47,10 +50,10 @@ function childrenAmong(nodesIn: (project: Project) => readonly Node[]) {
 export const childrenByNodeOf = childrenAmong(enabledNodesOf);
 
 /** Enabled nodes, tests and exposures among them. The first call parses the whole project. */
-export const childrenOf = query(
-  (node: Node): readonly Node[] => childrenByNodeOf(node.project).get(node) ?? NO_NODES,
-  sameItems,
-);
+export const childrenOf = query((node: Node): readonly Node[] => childrenByNodeOf(node.project).get(node) ?? NO_NODES, {
+  same: sameItems,
+  retain: true,
+});
 
 /** The nodes and all that `next` leads to, each after those that it leads to. */
 export function postOrder(
@@ -84,17 +87,20 @@ export function inRunOrder(nodes: readonly Node[]): Node[] {
 const referableChildrenOf = childrenAmong(referableNodesOf);
 
 /** Kosaraju's algorithm: against the run order, what a node's children lead to is its strongly connected component. */
-const cyclicNodesOf = query((project: Project): ReadonlySet<Node> => {
-  const children = referableChildrenOf(project);
-  // The children tell of every change to an edge, so a dependency on each node would only slow keystrokes.
-  const order = untracked(() => postOrder(referableNodesOf(project), parentsOf));
-  const below = (node: Node): readonly Node[] => children.get(node) ?? NO_NODES;
-  const seen = new Set<Node>();
-  const components = order.reverse().map((node) => postOrder([node], below, seen));
-  return new Set(
-    components.filter((nodes) => nodes.length > 1 || nodes.some((node) => below(node).includes(node))).flat(),
-  );
-}, sameMembers);
+const cyclicNodesOf = query(
+  (project: Project): ReadonlySet<Node> => {
+    const children = referableChildrenOf(project);
+    // The children tell of every change to an edge, so a dependency on each node would only slow keystrokes.
+    const order = untracked(() => postOrder(referableNodesOf(project), parentsOf));
+    const below = (node: Node): readonly Node[] => children.get(node) ?? NO_NODES;
+    const seen = new Set<Node>();
+    const components = order.reverse().map((node) => postOrder([node], below, seen));
+    return new Set(
+      components.filter((nodes) => nodes.length > 1 || nodes.some((node) => below(node).includes(node))).flat(),
+    );
+  },
+  { same: sameMembers, retain: true },
+);
 
 /** Searches the ancestors breadth first, and gives up past `limit` of them. */
 function searchCycle(start: Node, limit: number): Node[] | 'none' | 'gave up' {

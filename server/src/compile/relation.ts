@@ -74,7 +74,7 @@ const sameRelation = (a: RelationValue, b: RelationValue): boolean =>
 /** The node's `this`. */
 export const ownRelationOf = query(
   (node: Node): RelationValue => (node.kind === 'source' ? sourceRelation(node) : generatedRelation(node)),
-  sameRelation,
+  { same: sameRelation, retain: true },
 );
 
 /** What `ref` or `source` gives for the node. */

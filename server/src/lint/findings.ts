@@ -28,9 +28,6 @@ export interface FileCheck {
 
 const CLEAN: FileCheck = { findings: [], faults: [] };
 
-/** As a `same` function, it keeps a file's check from being dropped with the trees that it was made from. */
-const keepsWhenTreesGo = Object.is;
-
 export const isUsersFile = (workspace: Workspace, path: string): boolean =>
   !isInstalledFile(workspace, path) && !fileConfigOf(workspace, path).excluded;
 
@@ -59,28 +56,31 @@ function withoutDistractions(findings: readonly Finding[]): readonly Finding[] {
  * Runs every rule on what one file brings. Some findings may lie in other files, such as a macro or a properties
  * file, and several files may give the same one: pass them through `mergeFindings` before they are shown.
  */
-export const checkFile = queryBy((workspace: Workspace, path: string): FileCheck => {
-  if (!isUsersFile(workspace, path)) return CLEAN;
-  const findings: Finding[] = [];
-  const faults: Fault[] = [];
-  const contain = (rule: string, work: () => void): void => {
-    try {
-      work();
-    } catch (error) {
-      faults.push({ path, rule, error });
-    }
-  };
-  for (const set of RULE_SETS) {
-    contain(set.title, () => {
-      for (const { rule, run } of set.checksIn(workspace, path)) {
-        contain(rule.name, () =>
-          run((report) => {
-            const finding = admit(workspace, rule, report);
-            if (finding) findings.push(finding);
-          }),
-        );
+export const checkFile = queryBy(
+  (workspace: Workspace, path: string): FileCheck => {
+    if (!isUsersFile(workspace, path)) return CLEAN;
+    const findings: Finding[] = [];
+    const faults: Fault[] = [];
+    const contain = (rule: string, work: () => void): void => {
+      try {
+        work();
+      } catch (error) {
+        faults.push({ path, rule, error });
       }
-    });
-  }
-  return findings.length + faults.length === 0 ? CLEAN : { findings: withoutDistractions(findings), faults };
-}, keepsWhenTreesGo);
+    };
+    for (const set of RULE_SETS) {
+      contain(set.title, () => {
+        for (const { rule, run } of set.checksIn(workspace, path)) {
+          contain(rule.name, () =>
+            run((report) => {
+              const finding = admit(workspace, rule, report);
+              if (finding) findings.push(finding);
+            }),
+          );
+        }
+      });
+    }
+    return findings.length + faults.length === 0 ? CLEAN : { findings: withoutDistractions(findings), faults };
+  },
+  { retain: true },
+);

@@ -53,5 +53,5 @@ function maxPartitionFault(node: Node): Fault | undefined {
 /** Why an incremental model's run fails, by its config or by its SQL. */
 export const faultOf = query(
   (node: Node): Fault | undefined => refreshOf(node).strategy?.fault ?? maxPartitionFault(node),
-  isDeepStrictEqual,
+  { same: isDeepStrictEqual, retain: true },
 );

@@ -99,5 +99,5 @@ export const refreshOf = query(
     return { adapter, materialization, effect, strategy, custom, keys, partitioning, predicates };
   },
   // Handles lead to the whole workspace, so they are compared as objects and not walked.
-  (a, b) => a.custom === b.custom && isDeepStrictEqual(a, b),
+  { same: (a, b) => a.custom === b.custom && isDeepStrictEqual(a, b), retain: true },
 );

@@ -113,28 +113,32 @@ function clausesOf(load: Exclude<LoadMethod, 'merge'>, config: Config, facts: In
 }
 
 /** Undefined for all but incremental models, where the config makes the run fail, and where it is not known. */
-export const rowChangesOf = query((node: Node): RowChanges | undefined => {
-  const { adapter, strategy, predicates } = refreshOf(node);
-  if (!adapter || !strategy || strategy.effect === 'fails' || strategy.effect === 'unknown') return undefined;
-  const { effect } = strategy;
-  const config = configOf(node);
-  const facts = incrementalFactsOf(adapter);
-  const isKeylessMerge = effect === 'append' && writtenLoadOf(strategy) === 'merge';
-  const clauses =
-    effect === 'merge' || isKeylessMerge
-      ? mergeClauses(config, facts.merge ?? {}, !isKeylessMerge)
-      : clausesOf(effect, config, facts);
-  if (!clauses) return undefined;
-  const rows = facts.predicates[effect]?.rows;
-  const deletesInPeriod = strategy.name === 'microbatch' && (effect === 'replace-period' || effect === 'delete+insert');
-  return {
-    batchFilter: rows === 'new' ? predicates : [],
-    storedFilter: rows === 'stored' || rows === 'checked' ? predicates : [],
-    checksBatch: rows === 'checked',
-    periodColumn: deletesInPeriod ? textOf(config.get('event_time')) : undefined,
-    ...clauses,
-  };
-}, isDeepStrictEqual);
+export const rowChangesOf = query(
+  (node: Node): RowChanges | undefined => {
+    const { adapter, strategy, predicates } = refreshOf(node);
+    if (!adapter || !strategy || strategy.effect === 'fails' || strategy.effect === 'unknown') return undefined;
+    const { effect } = strategy;
+    const config = configOf(node);
+    const facts = incrementalFactsOf(adapter);
+    const isKeylessMerge = effect === 'append' && writtenLoadOf(strategy) === 'merge';
+    const clauses =
+      effect === 'merge' || isKeylessMerge
+        ? mergeClauses(config, facts.merge ?? {}, !isKeylessMerge)
+        : clausesOf(effect, config, facts);
+    if (!clauses) return undefined;
+    const rows = facts.predicates[effect]?.rows;
+    const deletesInPeriod =
+      strategy.name === 'microbatch' && (effect === 'replace-period' || effect === 'delete+insert');
+    return {
+      batchFilter: rows === 'new' ? predicates : [],
+      storedFilter: rows === 'stored' || rows === 'checked' ? predicates : [],
+      checksBatch: rows === 'checked',
+      periodColumn: deletesInPeriod ? textOf(config.get('event_time')) : undefined,
+      ...clauses,
+    };
+  },
+  { same: isDeepStrictEqual, retain: true },
+);
 
 /** The config by which a merge deletes every stored row that the new batch lacks, if one does. */
 export function configThatDeletesUnmatched(node: Node): string | undefined {

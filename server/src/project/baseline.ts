@@ -1,6 +1,6 @@
 import { flatMapQuery } from '../base/batches';
 import { FileSet } from '../base/file-set';
-import { input, once, query } from '../base/query';
+import { input, once, query, type Handle } from '../base/query';
 import type { SourceFile } from '../base/source-file';
 import type { Baseline, Workspace } from './workspace';
 
@@ -28,14 +28,17 @@ export function baselineOf(current: Workspace, facts: Omit<Comparison, 'changedP
   return { ...facts, changedPaths: () => changedPathsOf(pair) };
 }
 
-type Pair = readonly [current: Workspace, earlier: Workspace];
+interface Pair extends Handle {
+  readonly current: Workspace;
+  readonly earlier: Workspace;
+}
 
-const pairsOf = once((current: Workspace) => once((earlier: Workspace): Pair => [current, earlier]));
+const pairsOf = once((current: Workspace) => once((earlier: Workspace): Pair => ({ current, earlier })));
 
-const allPathsOf = query(([current, earlier]: Pair) =>
+const allPathsOf = query(({ current, earlier }: Pair) =>
   [...new Set([...current.files.paths(), ...earlier.files.paths()])].sort(),
 );
 
-const changedPathsOf = flatMapQuery(allPathsOf, (path, [current, earlier]) =>
+const changedPathsOf = flatMapQuery(allPathsOf, (path, { current, earlier }) =>
   current.files.get(path)?.text === earlier.files.get(path)?.text ? [] : [path],
 );

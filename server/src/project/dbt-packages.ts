@@ -13,9 +13,12 @@ export function dbtPackageFoldersOf(project: Project): string[] {
 }
 
 /** In the order of lookup: the adapter (such as `dbt_postgres`), its parents, then `dbt`. None unless all are there. */
-export const dbtPackagesOf = query((project: Project): readonly Package[] => {
-  const { workspace } = project;
-  const folders = dbtPackageFoldersOf(project);
-  const isWhole = folders.every((folder) => workspace.files.get(`${folder}/${PROJECT_FILE}`));
-  return isWhole ? folders.map((folder) => packageAt(workspace, folder, project)) : [];
-}, sameItems);
+export const dbtPackagesOf = query(
+  (project: Project): readonly Package[] => {
+    const { workspace } = project;
+    const folders = dbtPackageFoldersOf(project);
+    const isWhole = folders.every((folder) => workspace.files.get(`${folder}/${PROJECT_FILE}`));
+    return isWhole ? folders.map((folder) => packageAt(workspace, folder, project)) : [];
+  },
+  { same: sameItems },
+);

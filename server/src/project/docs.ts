@@ -12,10 +12,13 @@ import { fileAt } from './workspace';
 import { renderYaml } from './context/render-yaml';
 import { textOf, type Yaml } from './yaml/tree';
 
-const docNamesAt = queryBy((pkg: Package, path: string): readonly string[] => {
-  const file = fileAt(pkg.workspace, path);
-  return file.text.includes('enddocs') ? blocksIn(file).docs.map(({ name }) => name) : [];
-}, sameItems);
+const docNamesAt = queryBy(
+  (pkg: Package, path: string): readonly string[] => {
+    const file = fileAt(pkg.workspace, path);
+    return file.text.includes('enddocs') ? blocksIn(file).docs.map(({ name }) => name) : [];
+  },
+  { same: sameItems },
+);
 
 const docPathsOf = query(
   (pkg: Package): ReadonlyMap<string, string> =>

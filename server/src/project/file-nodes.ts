@@ -10,17 +10,20 @@ import { fileAt } from './workspace';
 
 type WholeFileKind = 'model' | 'seed' | 'analysis' | 'test';
 
-const versionsByPathOf = query((pkg: Package): ReadonlyMap<string, ModelVersion> => {
-  const byPath = new Map<string, ModelVersion>();
-  const versions = resourcePathsOf(pkg, 'properties').flatMap((path) => outlineAt(pkg, path).versions);
-  if (versions.length === 0) return byPath;
-  const pathsByName = new Map(resourcePathsOf(pkg, 'model').map((path) => [nodeNameOf(path), path]));
-  for (const version of versions) {
-    const path = version.fileNames.map((name) => pathsByName.get(name)).find(Boolean);
-    if (path !== undefined) byPath.set(path, version);
-  }
-  return byPath;
-}, isDeepStrictEqual);
+const versionsByPathOf = query(
+  (pkg: Package): ReadonlyMap<string, ModelVersion> => {
+    const byPath = new Map<string, ModelVersion>();
+    const versions = resourcePathsOf(pkg, 'properties').flatMap((path) => outlineAt(pkg, path).versions);
+    if (versions.length === 0) return byPath;
+    const pathsByName = new Map(resourcePathsOf(pkg, 'model').map((path) => [nodeNameOf(path), path]));
+    for (const version of versions) {
+      const path = version.fileNames.map((name) => pathsByName.get(name)).find(Boolean);
+      if (path !== undefined) byPath.set(path, version);
+    }
+    return byPath;
+  },
+  { same: isDeepStrictEqual },
+);
 
 export function wholeFileNode(pkg: Package, kind: WholeFileKind, path: string): Node {
   const versioned = kind === 'model' ? versionsByPathOf(pkg).get(path) : undefined;
@@ -41,7 +44,7 @@ export function wholeFileNode(pkg: Package, kind: WholeFileKind, path: string): 
 export const wholeFileNodesOf = queryBy(
   (pkg: Package, kind: WholeFileKind): readonly Node[] =>
     resourcePathsOf(pkg, kind).map((path) => wholeFileNode(pkg, kind, path)),
-  sameItems,
+  { same: sameItems },
 );
 
 export const snapshotBlocksAt = queryBy(
@@ -56,5 +59,5 @@ export const snapshotBlocksAt = queryBy(
         language: 'sql',
       }),
     ),
-  sameItems,
+  { same: sameItems },
 );

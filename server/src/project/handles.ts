@@ -1,10 +1,10 @@
 // A handle is the same object for as long as the facts in it hold, whatever is typed in its file.
 // So handles compare with === and key queries. They hold no text and no location.
-import { queryBy } from '../base/query';
+import { queryBy, type Handle } from '../base/query';
 import type { Workspace } from './workspace';
 
 /** The files under one dbt_project.yml: a project's own, or those of a package that it installs. */
-export interface Package {
+export interface Package extends Handle {
   readonly workspace: Workspace;
   /** The project that dbt is run in. A project is its own `project`. */
   readonly project: Project;
@@ -18,7 +18,7 @@ export type Project = Package;
 
 export type NodeKind = 'model' | 'seed' | 'snapshot' | 'source' | 'test' | 'analysis' | 'exposure';
 
-export interface Node {
+export interface Node extends Handle {
   readonly workspace: Workspace;
   readonly project: Project;
   /** Equal to `project` unless the node is installed. */
@@ -40,7 +40,7 @@ export interface Node {
   readonly latestVersion?: string;
 }
 
-export interface Macro {
+export interface Macro extends Handle {
   readonly package: Package;
   /** As dbt names it: `{% test x %}` is `test_x`, and a materialization is `materialization_<name>_<adapter>`. */
   readonly name: string;
@@ -48,15 +48,15 @@ export interface Macro {
 }
 
 /** A SQL file that is no part of a dbt project. */
-export interface Script {
+export interface Script extends Handle {
   readonly workspace: Workspace;
   readonly path: string;
 }
 
 /** Makes the function that hands out one handle for each owner and key. */
-export function interner<Handle>(): (owner: object, key: string, create: () => Handle) => Handle {
+export function interner<Interned>(): (owner: Handle, key: string, create: () => Interned) => Interned {
   // As a query, a place is let go once no other query has it in its result, like the test of a half-typed column.
-  const placeOf = queryBy<object, string, { handle?: Handle }>(() => ({}));
+  const placeOf = queryBy<Handle, string, { handle?: Interned }>(() => ({}));
   return (owner, key, create) => (placeOf(owner, key).handle ??= create());
 }
 

@@ -35,25 +35,28 @@ const FOLDER_SETTINGS = {
   function: [['function-paths'], 'functions'],
 } as const;
 
-export const foldersOf = queryBy((pkg: Package, kind: ResourceKind): readonly string[] => {
-  const written = (keys: readonly string[]): string[] | undefined => {
-    const setting = keys.map((key) => field(projectFileOf(pkg), key)).find((value) => value?.kind === 'list');
-    return setting && textsOf(setting).map((folder) => resolvePath(pkg.root, folder));
-  };
-  switch (kind) {
-    case 'genericTest':
-    case 'fixture':
-      return foldersOf(pkg, 'test').map((folder) => `${folder}/${kind === 'fixture' ? 'fixtures' : 'generic'}`);
-    case 'properties':
-      return [...new Set(Object.keys(FOLDER_SETTINGS).flatMap((each) => foldersOf(pkg, each as ResourceKind)))];
-    case 'docs':
-      return written(['docs-paths']) ?? foldersOf(pkg, 'properties');
-    default: {
-      const [keys, usual] = FOLDER_SETTINGS[kind];
-      return written(keys) ?? [resolvePath(pkg.root, usual)];
+export const foldersOf = queryBy(
+  (pkg: Package, kind: ResourceKind): readonly string[] => {
+    const written = (keys: readonly string[]): string[] | undefined => {
+      const setting = keys.map((key) => field(projectFileOf(pkg), key)).find((value) => value?.kind === 'list');
+      return setting && textsOf(setting).map((folder) => resolvePath(pkg.root, folder));
+    };
+    switch (kind) {
+      case 'genericTest':
+      case 'fixture':
+        return foldersOf(pkg, 'test').map((folder) => `${folder}/${kind === 'fixture' ? 'fixtures' : 'generic'}`);
+      case 'properties':
+        return [...new Set(Object.keys(FOLDER_SETTINGS).flatMap((each) => foldersOf(pkg, each as ResourceKind)))];
+      case 'docs':
+        return written(['docs-paths']) ?? foldersOf(pkg, 'properties');
+      default: {
+        const [keys, usual] = FOLDER_SETTINGS[kind];
+        return written(keys) ?? [resolvePath(pkg.root, usual)];
+      }
     }
-  }
-}, sameItems);
+  },
+  { same: sameItems },
+);
 
 const folderSetting = (key: string, usual: string): ((pkg: Package) => string) =>
   query((pkg: Package) => resolvePath(pkg.root, textOf(field(projectFileOf(pkg), key)) ?? usual));
@@ -71,16 +74,20 @@ function hasExtensionOf(pkg: Package, kind: ResourceKind, path: string): boolean
   return plain !== path && EXTENSIONS[kind].test(plain) && flagOf(pkg.project, 'allow_jinja_file_extensions') === true;
 }
 
-export const resourcePathsOf = queryBy((pkg: Package, kind: ResourceKind): readonly string[] => {
-  const isIgnored = ignoredBy(pkg);
-  const apart = kind === 'test' ? [...foldersOf(pkg, 'genericTest'), ...foldersOf(pkg, 'fixture')] : [];
-  const paths = foldersOf(pkg, kind)
-    .flatMap((folder) => pathsUnder(pkg.workspace, folder))
-    .filter(
-      (path) => hasExtensionOf(pkg, kind, path) && !isIgnored(path) && !apart.some((folder) => isWithin(folder, path)),
-    );
-  return [...new Set(paths)];
-}, sameItems);
+export const resourcePathsOf = queryBy(
+  (pkg: Package, kind: ResourceKind): readonly string[] => {
+    const isIgnored = ignoredBy(pkg);
+    const apart = kind === 'test' ? [...foldersOf(pkg, 'genericTest'), ...foldersOf(pkg, 'fixture')] : [];
+    const paths = foldersOf(pkg, kind)
+      .flatMap((folder) => pathsUnder(pkg.workspace, folder))
+      .filter(
+        (path) =>
+          hasExtensionOf(pkg, kind, path) && !isIgnored(path) && !apart.some((folder) => isWithin(folder, path)),
+      );
+    return [...new Set(paths)];
+  },
+  { same: sameItems },
+);
 
 /** What dbt would read a file at this path as. The file need not exist. */
 export function resourceKindOf(pkg: Package, path: string): ResourceKind | undefined {

@@ -12,7 +12,7 @@ export const macrosAt = queryBy(
     blocksIn(fileAt(pkg.workspace, path)).macros.map(({ name }) =>
       internMacro(pkg, `${path}\0${name}`, () => ({ package: pkg, name, path })),
     ),
-  sameItems,
+  { same: sameItems },
 );
 
 /** By name. Stays the same while a macro's body is edited. */

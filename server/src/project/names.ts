@@ -11,7 +11,7 @@ const NO_NODES: readonly Node[] = [];
 
 export const yamlNodesOf = query(
   (pkg: Package): readonly Node[] => resourcePathsOf(pkg, 'properties').flatMap((path) => yamlNodesAt(pkg, path)),
-  sameItems,
+  { same: sameItems },
 );
 
 /** Models, seeds and snapshots, the project's own first. */
@@ -23,13 +23,13 @@ export const referableNodesOf = query(
       ...resourcePathsOf(pkg, 'snapshot').flatMap((path) => snapshotBlocksAt(pkg, path)),
       ...yamlNodesOf(pkg).filter(({ kind }) => kind === 'snapshot'),
     ]),
-  sameItems,
+  { same: sameItems },
 );
 
 export const sourcesOf = query(
   (project: Project): readonly Node[] =>
     packagesOf(project).flatMap((pkg) => yamlNodesOf(pkg).filter(({ kind }) => kind === 'source')),
-  sameItems,
+  { same: sameItems },
 );
 
 const referableByNameOf = query((project: Project) => grouped(referableNodesOf(project), ({ name }) => name));
@@ -37,7 +37,7 @@ const referableByNameOf = query((project: Project) => grouped(referableNodesOf(p
 /** What `ref` could mean: the models (each version), seeds and snapshots of that name, the project's own first. */
 export const nodesNamed = queryBy(
   (project: Project, name: string) => referableByNameOf(project).get(name) ?? NO_NODES,
-  sameItems,
+  { same: sameItems },
 );
 
 const sourceKey = (sourceName: string | undefined, tableName: string): string => `${sourceName ?? ''}\0${tableName}`;
@@ -46,10 +46,9 @@ const sourcesByKeyOf = query((project: Project) =>
   grouped(sourcesOf(project), (node) => sourceKey(node.sourceName, node.name)),
 );
 
-const sourcesKeyed = queryBy(
-  (project: Project, key: string) => sourcesByKeyOf(project).get(key) ?? NO_NODES,
-  sameItems,
-);
+const sourcesKeyed = queryBy((project: Project, key: string) => sourcesByKeyOf(project).get(key) ?? NO_NODES, {
+  same: sameItems,
+});
 
 /** What `source` could mean, the project's own first. */
 export const sourcesNamed = (project: Project, sourceName: string, tableName: string): readonly Node[] =>

@@ -21,7 +21,7 @@ export const nodesBesideTestsOf = query(
       ...yamlNodesOf(pkg).filter(({ kind }) => kind === 'exposure'),
     ]),
   ],
-  sameItems,
+  { same: sameItems },
 );
 
 /** With those of installed packages, and with disabled nodes, since only compile/ knows the final config. */
@@ -33,7 +33,7 @@ export const nodesOf = query(
       ...resourcePathsOf(pkg, 'properties').flatMap((path) => testNodesAt(pkg, path)),
     ]),
   ],
-  sameItems,
+  { same: sameItems },
 );
 
 const byId = (nodes: readonly Node[]): Map<string, Node> => new Map(nodes.toReversed().map((node) => [node.id, node]));
@@ -47,24 +47,27 @@ export const nodeById = queryBy((project: Project, id: string): Node | undefined
 );
 
 /** A model's file has one node. A properties file has its sources, tests, exposures and YAML snapshots. */
-export const nodesInFile = queryBy((workspace: Workspace, path: string): readonly Node[] => {
-  const pkg = workspace.files.get(path) && packageOfPath(workspace, path);
-  const kind = pkg && resourceKindOf(pkg, path);
-  if (!pkg) return [];
-  switch (kind) {
-    case 'model':
-    case 'seed':
-    case 'analysis':
-    case 'test':
-      return [wholeFileNode(pkg, kind, path)];
-    case 'snapshot':
-      return snapshotBlocksAt(pkg, path);
-    case 'properties':
-      return [...yamlNodesAt(pkg, path), ...testNodesAt(pkg, path)];
-    default:
-      return [];
-  }
-}, sameItems);
+export const nodesInFile = queryBy(
+  (workspace: Workspace, path: string): readonly Node[] => {
+    const pkg = workspace.files.get(path) && packageOfPath(workspace, path);
+    const kind = pkg && resourceKindOf(pkg, path);
+    if (!pkg) return [];
+    switch (kind) {
+      case 'model':
+      case 'seed':
+      case 'analysis':
+      case 'test':
+        return [wholeFileNode(pkg, kind, path)];
+      case 'snapshot':
+        return snapshotBlocksAt(pkg, path);
+      case 'properties':
+        return [...yamlNodesAt(pkg, path), ...testNodesAt(pkg, path)];
+      default:
+        return [];
+    }
+  },
+  { same: sameItems },
+);
 
 /** The node's text: a whole file, the inside of a snapshot block, or a YAML entry. Changes with each keystroke there. */
 export function definitionOf(node: Node): Location {

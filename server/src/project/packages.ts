@@ -41,22 +41,25 @@ export const localFoldersOf = (pkg: Package): string[] =>
   declaredBy(pkg).flatMap((entry) => localFolderOf(pkg, entry) ?? []);
 
 /** The project itself, and then what it installs. A local package is read where it lies, so edits to it count at once. */
-export const packagesOf = query((project: Project): readonly Package[] => {
-  const { workspace } = project;
-  const byName = new Map([[project.name, project]]);
-  const add = (folder: string): void => {
-    if (!workspace.files.get(resolvePath(folder, PROJECT_FILE))) return;
-    const pkg = packageAt(workspace, folder, project);
-    if (!byName.has(pkg.name)) byName.set(pkg.name, pkg);
-  };
-  // A Map's iterator also visits what is added meanwhile: the local packages of local packages.
-  for (const pkg of byName.values()) localFoldersOf(pkg).forEach(add);
-  const installFolder = installFolderOf(project);
-  for (const path of pathsUnder(workspace, installFolder)) {
-    if (fileName(path) === PROJECT_FILE && folderOf(folderOf(path)) === installFolder) add(folderOf(path));
-  }
-  return [...byName.values()];
-}, sameItems);
+export const packagesOf = query(
+  (project: Project): readonly Package[] => {
+    const { workspace } = project;
+    const byName = new Map([[project.name, project]]);
+    const add = (folder: string): void => {
+      if (!workspace.files.get(resolvePath(folder, PROJECT_FILE))) return;
+      const pkg = packageAt(workspace, folder, project);
+      if (!byName.has(pkg.name)) byName.set(pkg.name, pkg);
+    };
+    // A Map's iterator also visits what is added meanwhile: the local packages of local packages.
+    for (const pkg of byName.values()) localFoldersOf(pkg).forEach(add);
+    const installFolder = installFolderOf(project);
+    for (const path of pathsUnder(workspace, installFolder)) {
+      if (fileName(path) === PROJECT_FILE && folderOf(folderOf(path)) === installFolder) add(folderOf(path));
+    }
+    return [...byName.values()];
+  },
+  { same: sameItems },
+);
 
 const addressOf = (entry: Yaml): Yaml | undefined =>
   ['package', 'git', 'private', 'local', 'tarball'].map((key) => field(entry, key)).find(Boolean);
@@ -121,5 +124,5 @@ const withoutLogin = (address: string): string => address.replace(/(?<=:\/\/)[^/
 export const missingPackagesOf = query(
   (project: Project): readonly string[] =>
     dependenciesOf(project).flatMap(({ name, installed }) => (installed ? [] : [name])),
-  sameItems,
+  { same: sameItems },
 );

@@ -40,14 +40,17 @@ export function foldersUpFrom(folder: string): string[] {
 }
 
 /** At any depth, sorted. */
-export const pathsUnder = queryBy((workspace: Workspace, folder: string): readonly string[] => {
-  const paths = workspace.files.paths();
-  const prefix = withSlash(folder);
-  return paths.slice(
-    firstIndexWhere(paths, (path) => path >= prefix),
-    firstIndexWhere(paths, (path) => path > prefix && !path.startsWith(prefix)),
-  );
-}, sameItems);
+export const pathsUnder = queryBy(
+  (workspace: Workspace, folder: string): readonly string[] => {
+    const paths = workspace.files.paths();
+    const prefix = withSlash(folder);
+    return paths.slice(
+      firstIndexWhere(paths, (path) => path >= prefix),
+      firstIndexWhere(paths, (path) => path > prefix && !path.startsWith(prefix)),
+    );
+  },
+  { same: sameItems },
+);
 
 /** The file's name without its last extension. */
 export const stemOf = (path: string): string => fileName(path).replace(/\.[^.]*$/, '');

@@ -172,5 +172,5 @@ export const unreadablePathsOf = query(
     packagesOf(project)
       .flatMap((pkg) => [resolvePath(pkg.root, PROJECT_FILE), ...resourcePathsOf(pkg, 'properties')])
       .filter((path) => isUnreadable(project.workspace, path)),
-  sameItems,
+  { same: sameItems },
 );

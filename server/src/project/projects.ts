@@ -9,28 +9,34 @@ import type { Workspace } from './workspace';
 /** Folders that package managers fill. */
 export const INSTALLED = /(?:^|\/)(?:dbt_packages|dbt_modules|dbt_internal_packages|site-packages)\//;
 
-const projectFoldersOf = query((workspace: Workspace): readonly string[] => {
-  const files = workspace.roots
-    .get()
-    .flatMap((root) =>
-      pathsUnder(workspace, root).filter(
-        (path) => path.endsWith(`/${PROJECT_FILE}`) && !INSTALLED.test(relativePath(root, path)),
-      ),
-    );
-  return [...new Set(files.map(folderOf))].sort();
-}, sameItems);
+const projectFoldersOf = query(
+  (workspace: Workspace): readonly string[] => {
+    const files = workspace.roots
+      .get()
+      .flatMap((root) =>
+        pathsUnder(workspace, root).filter(
+          (path) => path.endsWith(`/${PROJECT_FILE}`) && !INSTALLED.test(relativePath(root, path)),
+        ),
+      );
+    return [...new Set(files.map(folderOf))].sort();
+  },
+  { same: sameItems },
+);
 
 /** Every dbt project under the roots, but for installed packages. Sorted by folder. */
-export const projectsOf = query((workspace: Workspace): readonly Project[] => {
-  const projects: Project[] = [];
-  for (const folder of projectFoldersOf(workspace)) {
-    const isInstalled = projects.some(
-      (outer) => outer.root !== installFolderOf(outer) && isWithin(installFolderOf(outer), folder),
-    );
-    if (!isInstalled) projects.push(packageAt(workspace, folder));
-  }
-  return projects;
-}, sameItems);
+export const projectsOf = query(
+  (workspace: Workspace): readonly Project[] => {
+    const projects: Project[] = [];
+    for (const folder of projectFoldersOf(workspace)) {
+      const isInstalled = projects.some(
+        (outer) => outer.root !== installFolderOf(outer) && isWithin(installFolderOf(outer), folder),
+      );
+      if (!isInstalled) projects.push(packageAt(workspace, folder));
+    }
+    return projects;
+  },
+  { same: sameItems },
+);
 
 /**
  * The package that a file belongs to. A folder may serve several projects, as in `macro-paths: [../shared]`:

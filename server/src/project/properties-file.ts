@@ -69,10 +69,13 @@ export interface ModelVersion {
 }
 
 /** The part of a properties file that the rest of the project depends on. Most edits leave it the same. */
-export const outlineAt = queryBy((pkg: Package, path: string) => {
-  const { entries, byKey } = propertiesFileAt(pkg, path);
-  return { keys: [...byKey.keys()], versions: entries.model.flatMap(versionsOf) };
-}, isDeepStrictEqual);
+export const outlineAt = queryBy(
+  (pkg: Package, path: string) => {
+    const { entries, byKey } = propertiesFileAt(pkg, path);
+    return { keys: [...byKey.keys()], versions: entries.model.flatMap(versionsOf) };
+  },
+  { same: isDeepStrictEqual },
+);
 
 export function versionsOf({ name: model, yaml }: Entry): ModelVersion[] {
   const versions = itemsOf(field(yaml, 'versions')).flatMap((item) => {

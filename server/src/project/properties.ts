@@ -49,7 +49,7 @@ export const propertiesOf = query(
     const entry = place && propertiesFileAt(place.pkg, place.path).byKey.get(key);
     return entry && propertiesIn(entry, node);
   },
-  (a, b) => a?.entry === b?.entry && a?.outer === b?.outer,
+  { same: (a, b) => a?.entry === b?.entry && a?.outer === b?.outer },
 );
 
 /** Of a model's entry, the part for one version. */

@@ -42,5 +42,5 @@ export const scriptDialectOf = query(
 
     return { dialect: dialects.generic, origin: 'none', reason: 'nothing in the file is particular to one engine' };
   },
-  (a, b) => a.dialect === b.dialect && a.reason === b.reason,
+  { same: (a, b) => a.dialect === b.dialect && a.reason === b.reason },
 );

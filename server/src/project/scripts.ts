@@ -31,11 +31,14 @@ export const scriptAt = queryBy((workspace: Workspace, path: string): Script | u
 );
 
 /** Those under the roots, less what refresh-lens.yml excludes. */
-export const scriptsOf = query((workspace: Workspace): readonly Script[] => {
-  const resources = new Set(projectsOf(workspace).flatMap((project) => resourcePathsOf(project, 'model')));
-  return [...new Set(workspace.roots.get().flatMap((root) => pathsUnder(workspace, root)))]
-    .filter((path) => !resources.has(path) && isScript(workspace, path) && !fileConfigOf(workspace, path).excluded)
-    .map((path) => scriptHandle(workspace, path));
-}, sameItems);
+export const scriptsOf = query(
+  (workspace: Workspace): readonly Script[] => {
+    const resources = new Set(projectsOf(workspace).flatMap((project) => resourcePathsOf(project, 'model')));
+    return [...new Set(workspace.roots.get().flatMap((root) => pathsUnder(workspace, root)))]
+      .filter((path) => !resources.has(path) && isScript(workspace, path) && !fileConfigOf(workspace, path).excluded)
+      .map((path) => scriptHandle(workspace, path));
+  },
+  { same: sameItems },
+);
 
 export const scriptFileOf = ({ workspace, path }: Script): SourceFile => fileAt(workspace, path);

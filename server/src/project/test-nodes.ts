@@ -51,7 +51,7 @@ const genericTestsAt = queryBy((pkg: Package, path: string): ReadonlyMap<Node, G
 
 export const testNodesAt = queryBy(
   (pkg: Package, path: string): readonly Node[] => [...genericTestsAt(pkg, path).keys()],
-  sameItems,
+  { same: sameItems },
 );
 
 /** Undefined for any node but a generic test's. */

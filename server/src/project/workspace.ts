@@ -1,5 +1,5 @@
 import { FileSet } from '../base/file-set';
-import { input, type Input } from '../base/query';
+import { input, type Input, type Handle } from '../base/query';
 import type { SourceFile } from '../base/source-file';
 import type { Node } from './handles';
 
@@ -57,7 +57,7 @@ export interface RelationColumn {
 }
 
 /** The inputs of the core. Everything else is a query over them. */
-export interface Workspace {
+export interface Workspace extends Handle {
   /** Also holds files outside the roots that a project needs: its profile, local packages and adapter macros. */
   readonly files: FileSet;
   /** The folders in which projects and scripts are looked for. */

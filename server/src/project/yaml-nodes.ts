@@ -34,5 +34,5 @@ export const yamlEntriesAt = queryBy((pkg: Package, path: string): ReadonlyMap<N
 
 export const yamlNodesAt = queryBy(
   (pkg: Package, path: string): readonly Node[] => [...yamlEntriesAt(pkg, path).keys()],
-  sameItems,
+  { same: sameItems },
 );

@@ -31,13 +31,16 @@ export function columnQuery<Answer>(
   compute: (node: Node, key: string) => Answer,
   same: (earlier: Answer, later: Answer) => boolean,
 ): (node: Node, key: string) => Answer {
-  const ask = queryBy((node: Node, key: string): Answer => {
-    const settle = (ancestor: Node): void => {
-      const { columns, gap } = schemaOf(ancestor);
-      for (const column of columns) ask(ancestor, column.key);
-      if (gap) ask(ancestor, key);
-    };
-    return ancestorsFirst(node, settle, () => compute(node, key));
-  }, same);
+  const ask = queryBy(
+    (node: Node, key: string): Answer => {
+      const settle = (ancestor: Node): void => {
+        const { columns, gap } = schemaOf(ancestor);
+        for (const column of columns) ask(ancestor, column.key);
+        if (gap) ask(ancestor, key);
+      };
+      return ancestorsFirst(node, settle, () => compute(node, key));
+    },
+    { same, retain: true },
+  );
   return ask;
 }

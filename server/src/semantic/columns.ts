@@ -1,4 +1,5 @@
 import { DeepMemo } from '../base/deep-memo';
+import { withoutReads } from '../base/query';
 import { oneOf, unresolved, type Column, type ColumnName } from './column';
 
 export interface Gap {
@@ -8,7 +9,7 @@ export interface Gap {
   readonly after: number;
   /** Every column is listed, and only their names are not known. */
   readonly namesOnly?: boolean;
-  /** What a name that is not in the list is, supposing that it is a column here. It must read no query. */
+  /** What a name that is not in the list is, supposing that it is a column here. */
   readonly suppose: (name: ColumnName) => Column | undefined;
 }
 
@@ -37,13 +38,13 @@ export class Columns {
 
   /** Those that are known, in order. */
   get list(): readonly Column[] {
-    if (this.later) this.settle(this.later());
+    if (this.later) this.settle(withoutReads(this.later));
     return this.known;
   }
 
   /** Present when there may be more. */
   get gap(): Gap | undefined {
-    if (this.later) this.settle(this.later());
+    if (this.later) this.settle(withoutReads(this.later));
     return this.unknown;
   }
 
@@ -68,7 +69,7 @@ export class Columns {
     const listed = this.listed(key);
     if (listed || !gap) return listed;
     this.supposed ??= new Map();
-    return supposing.get(this.supposed, key, undefined, () => gap.suppose({ name, key }));
+    return supposing.get(this.supposed, key, undefined, () => withoutReads(() => gap.suppose({ name, key })));
   }
 
   /** The column at a position, where that is certain. */

@@ -36,14 +36,17 @@ export interface Schema {
 export interface SchemaColumn extends WrittenName, Typed {}
 
 /** The table that a first run builds. Stays the same object while its names and types do. */
-export const schemaOf: (node: Node) => Schema = query((node: Node): Schema => {
-  if (!hasSql(node)) return declaredSchemaOf(node);
-  if (isOnCycle(node)) return { columns: [], gap: { reason: `${node.name} depends on itself.`, after: 0 } };
-  const lowered = loweredOf(node, 'first');
-  const selected = (lowered.query?.columns.list ?? []).map(schemaColumnOf);
-  const columns = withDeclarations(node, [...selected, ...snapshotColumnsOf(node)]);
-  return { columns, gap: gapOf(node, lowered), unlisted: unlistedColumnsOf(node, lowered) };
-}, isDeepStrictEqual);
+export const schemaOf: (node: Node) => Schema = query(
+  (node: Node): Schema => {
+    if (!hasSql(node)) return declaredSchemaOf(node);
+    if (isOnCycle(node)) return { columns: [], gap: { reason: `${node.name} depends on itself.`, after: 0 } };
+    const lowered = loweredOf(node, 'first');
+    const selected = (lowered.query?.columns.list ?? []).map(schemaColumnOf);
+    const columns = withDeclarations(node, [...selected, ...snapshotColumnsOf(node)]);
+    return { columns, gap: gapOf(node, lowered), unlisted: unlistedColumnsOf(node, lowered) };
+  },
+  { same: isDeepStrictEqual, retain: true },
+);
 
 const schemaColumnOf = ({ name, key, type, nullability }: Column): SchemaColumn => ({
   name,

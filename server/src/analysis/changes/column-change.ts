@@ -74,10 +74,13 @@ function changeBetween(node: Node, twin: Node): ColumnChange | undefined {
 }
 
 /** Undefined for a new node, and where the columns are as they were or cannot be compared. */
-export const columnChangeOf = query((node: Node): ColumnChange | undefined => {
-  const twin = twinOf(node);
-  return twin && changeBetween(node, twin);
-}, isDeepStrictEqual);
+export const columnChangeOf = query(
+  (node: Node): ColumnChange | undefined => {
+    const twin = twinOf(node);
+    return twin && changeBetween(node, twin);
+  },
+  { same: isDeepStrictEqual, retain: true },
+);
 
 /** Those of an incremental run, where they are known to differ from a first run's. */
 function divergentColumnsOf(node: Node): ColumnName[] | undefined {
@@ -89,23 +92,26 @@ function divergentColumnsOf(node: Node): ColumnName[] | undefined {
 }
 
 /** The same for what the next run loads into a stored table, which may be another select than a first run's. */
-export const loadChangeOf = query((node: Node): ColumnChange | undefined => {
-  const twin = builderOfStoredTable(node);
-  if (!twin) return undefined;
-  const selected = divergentColumnsOf(node);
-  const selectedBefore = divergentColumnsOf(twin);
-  if (!selected && !selectedBefore) return columnChangeOf(node);
-  if (schemaOf(node).gap ?? schemaOf(twin).gap) return undefined;
-  const stored = namesOf(schemaOf(twin).columns);
-  const now = selected ?? namesOf(schemaOf(node).columns);
-  const before = selectedBefore ?? stored;
-  if (sameItems(keysOf(now), keysOf(before))) return undefined;
-  return {
-    added: columnsNotIn([...stored, ...before], now),
-    removed: columnsNotIn([...now, ...columnsNotIn(before, stored)], stored),
-    lists: { now, before: stored },
-  };
-}, isDeepStrictEqual);
+export const loadChangeOf = query(
+  (node: Node): ColumnChange | undefined => {
+    const twin = builderOfStoredTable(node);
+    if (!twin) return undefined;
+    const selected = divergentColumnsOf(node);
+    const selectedBefore = divergentColumnsOf(twin);
+    if (!selected && !selectedBefore) return columnChangeOf(node);
+    if (schemaOf(node).gap ?? schemaOf(twin).gap) return undefined;
+    const stored = namesOf(schemaOf(twin).columns);
+    const now = selected ?? namesOf(schemaOf(node).columns);
+    const before = selectedBefore ?? stored;
+    if (sameItems(keysOf(now), keysOf(before))) return undefined;
+    return {
+      added: columnsNotIn([...stored, ...before], now),
+      removed: columnsNotIn([...now, ...columnsNotIn(before, stored)], stored),
+      lists: { now, before: stored },
+    };
+  },
+  { same: isDeepStrictEqual, retain: true },
+);
 
 const isReshaped = (node: Node): boolean => (columnChangeOf(node) ?? loadChangeOf(node)) !== undefined;
 
@@ -115,7 +121,10 @@ const mayReshapeChildren = (node: Node): boolean => !twinOf(node) || isReshaped(
 const startsOfChange = flatMapQuery(nodesTouchedBy, (node) => (mayReshapeChildren(node) ? [node] : []));
 
 /** The nodes whose columns the edit may have changed. Nothing below an unchanged node is compiled. */
-export const nodesReshapedBy = query((edit: Edit): ReadonlySet<Node> => {
-  const reached = reachable(startsOfChange(edit), (node) => builtChildrenOf(node).filter(mayReshapeChildren));
-  return new Set([...reached].filter(isReshaped));
-}, sameMembers);
+export const nodesReshapedBy = query(
+  (edit: Edit): ReadonlySet<Node> => {
+    const reached = reachable(startsOfChange(edit), (node) => builtChildrenOf(node).filter(mayReshapeChildren));
+    return new Set([...reached].filter(isReshaped));
+  },
+  { same: sameMembers, retain: true },
+);

@@ -1,10 +1,10 @@
 // A file that differs from the baseline. Nothing here reads the baseline's projects.
-import { query, queryBy } from '../../base/query';
+import { query, queryBy, type Handle } from '../../base/query';
 import type { SourceFile } from '../../base/source-file';
 import type { Workspace } from '../../project/workspace';
 
 /** A handle: it stays the same object while the file differs from the baseline, whatever is typed in it. */
-export interface Edit {
+export interface Edit extends Handle {
   readonly workspace: Workspace;
   readonly path: string;
   readonly baseline: Workspace;
@@ -25,7 +25,7 @@ export const editAt = queryBy(
       return undefined;
     return { workspace, path, baseline: baseline.workspace, formerPath: baseline.renames.get(path) ?? path };
   },
-  (a, b) => a?.baseline === b?.baseline && a?.formerPath === b?.formerPath,
+  { same: (a, b) => a?.baseline === b?.baseline && a?.formerPath === b?.formerPath, retain: true },
 );
 
 export const editsOf = (workspace: Workspace): Edit[] =>

@@ -67,19 +67,25 @@ function byPosition(change: ColumnChange, { reordered, policy }: ColumnChangeOut
 }
 
 /** Undefined for all but an incremental model whose columns have changed, on an adapter whose ways are known. */
-export const nextLoadOf = query((node: Node): NextLoad | undefined => {
-  const change = loadChangeOf(node);
-  const outcomes = change && columnChangeOutcomesOf(node);
-  if (!outcomes) return undefined;
-  const added = arriving(node, change, 'added');
-  const removed = arriving(node, change, 'removed');
-  const isAsSelected = added.length === change.added.length && removed.length === change.removed.length;
-  return (
-    byPosition(isAsSelected ? change : { added, removed }, outcomes) ?? {
-      leftOut: outcomes.added === 'ignored' ? change.added : [],
-      refused: { added: outcomes.added === 'fails' ? added : [], removed: outcomes.removed === 'fails' ? removed : [] },
-      refusedBy: outcomes.policy === 'fail' ? 'policy' : outcomes.reordered === 'misplaced' ? 'position' : 'name',
-      misplaced: [],
-    }
-  );
-}, isDeepStrictEqual);
+export const nextLoadOf = query(
+  (node: Node): NextLoad | undefined => {
+    const change = loadChangeOf(node);
+    const outcomes = change && columnChangeOutcomesOf(node);
+    if (!outcomes) return undefined;
+    const added = arriving(node, change, 'added');
+    const removed = arriving(node, change, 'removed');
+    const isAsSelected = added.length === change.added.length && removed.length === change.removed.length;
+    return (
+      byPosition(isAsSelected ? change : { added, removed }, outcomes) ?? {
+        leftOut: outcomes.added === 'ignored' ? change.added : [],
+        refused: {
+          added: outcomes.added === 'fails' ? added : [],
+          removed: outcomes.removed === 'fails' ? removed : [],
+        },
+        refusedBy: outcomes.policy === 'fail' ? 'policy' : outcomes.reordered === 'misplaced' ? 'position' : 'name',
+        misplaced: [],
+      }
+    );
+  },
+  { same: isDeepStrictEqual, retain: true },
+);

@@ -31,21 +31,26 @@ function mentionsOneOf(names: ReadonlySet<string>, { workspace }: Edit, path: st
 }
 
 /** Those of the edited file, and of the macros that lead to them. */
-const macroNamesReachedBy = query((edit: Edit): ReadonlySet<string> => {
-  const project = projectAt(edit.workspace, edit.path);
-  const names = new Set(versionsOf(edit).flatMap((file) => blocksIn(file).macros.map(({ name }) => calledName(name))));
-  const macros = (project ? packagesOf(project) : []).flatMap((pkg) => [...macrosOf(pkg).values()]);
-  const unreached = grouped(macros, ({ path }) => path);
-  for (let known = 0; known < names.size;) {
-    known = names.size;
-    for (const [path, inFile] of unreached) {
-      if (!mentionsOneOf(names, edit, path)) continue;
-      unreached.delete(path);
-      for (const { name } of inFile) names.add(calledName(name));
+const macroNamesReachedBy = query(
+  (edit: Edit): ReadonlySet<string> => {
+    const project = projectAt(edit.workspace, edit.path);
+    const names = new Set(
+      versionsOf(edit).flatMap((file) => blocksIn(file).macros.map(({ name }) => calledName(name))),
+    );
+    const macros = (project ? packagesOf(project) : []).flatMap((pkg) => [...macrosOf(pkg).values()]);
+    const unreached = grouped(macros, ({ path }) => path);
+    for (let known = 0; known < names.size;) {
+      known = names.size;
+      for (const [path, inFile] of unreached) {
+        if (!mentionsOneOf(names, edit, path)) continue;
+        unreached.delete(path);
+        for (const { name } of inFile) names.add(calledName(name));
+      }
     }
-  }
-  return names;
-}, sameMembers);
+    return names;
+  },
+  { same: sameMembers, retain: true },
+);
 
 function referableNodesAround({ workspace, path }: Edit): readonly Node[] {
   const project = projectAt(workspace, path);
@@ -57,20 +62,23 @@ const macroCallers = flatMapQuery(referableNodesAround, (node, edit: Edit) =>
 );
 
 /** The nodes whose own SQL, config or columns the file has a part in. */
-const touchedBy = query((edit: Edit): readonly Node[] => {
-  const { workspace, path } = edit;
-  const project = projectAt(workspace, path);
-  if (!project) return [];
-  if (path.endsWith(`/${PROJECT_FILE}`)) return referableNodesOf(project);
-  const pkg = packageOfPath(workspace, path);
-  const kind = pkg && resourceKindOf(pkg, path);
-  if (kind === 'macro') return macroCallers(edit);
-  if (kind !== 'properties') return nodesInFile(workspace, path);
-  const texts = versionsOf(edit);
-  const isNamed = ({ name }: Node): boolean =>
-    texts.some((file) => (/^\w+$/.test(name) ? wordsOf(file).has(name) : file.text.includes(name)));
-  return [...nodesInFile(workspace, path), ...referableNodesOf(project).filter(isNamed)];
-}, sameItems);
+const touchedBy = query(
+  (edit: Edit): readonly Node[] => {
+    const { workspace, path } = edit;
+    const project = projectAt(workspace, path);
+    if (!project) return [];
+    if (path.endsWith(`/${PROJECT_FILE}`)) return referableNodesOf(project);
+    const pkg = packageOfPath(workspace, path);
+    const kind = pkg && resourceKindOf(pkg, path);
+    if (kind === 'macro') return macroCallers(edit);
+    if (kind !== 'properties') return nodesInFile(workspace, path);
+    const texts = versionsOf(edit);
+    const isNamed = ({ name }: Node): boolean =>
+      texts.some((file) => (/^\w+$/.test(name) ? wordsOf(file).has(name) : file.text.includes(name)));
+    return [...nodesInFile(workspace, path), ...referableNodesOf(project).filter(isNamed)];
+  },
+  { same: sameItems, retain: true },
+);
 
 const isBuilt = (node: Node): boolean => node.kind !== 'test' && node.kind !== 'exposure' && node.kind !== 'analysis';
 
@@ -80,7 +88,10 @@ export const nodesTouchedBy = flatMapQuery(touchedBy, (node) => (isBuilt(node) &
 export const builtChildrenOf = (node: Node): Node[] => childrenOf(node).filter(isBuilt);
 
 /** The enabled nodes that the file has a part in, and then their descendants, the nearest first. No tests. */
-export const nodesReachedBy = query((edit: Edit): readonly Node[] => {
-  const builtChildren = (node: Node) => childrenByNodeOf(node.project).get(node)?.filter(isBuilt) ?? [];
-  return [...reachable(nodesTouchedBy(edit), builtChildren)];
-}, sameItems);
+export const nodesReachedBy = query(
+  (edit: Edit): readonly Node[] => {
+    const builtChildren = (node: Node) => childrenByNodeOf(node.project).get(node)?.filter(isBuilt) ?? [];
+    return [...reachable(nodesTouchedBy(edit), builtChildren)];
+  },
+  { same: sameItems, retain: true },
+);

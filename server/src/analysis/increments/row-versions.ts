@@ -23,14 +23,17 @@ export const replacesRows = ({ model, facts }: Operation): boolean =>
   REPLACING.test(model ? engineOf(model) : (facts?.engine ?? ''));
 
 /** A model that is built whole or replaces its rows by key has one version of each, unless it names a version column. */
-const holdsVersions = query((node: Node): boolean => {
-  const engine = engineOf(node);
-  if (!REPLACING.test(engine)) return false;
-  const effect = effectOf(node);
-  if (effect !== 'append' && !(effect === 'build' && /\(\s*\w/.test(engine))) return false;
-  const { own } = loadOfNode(node, 'incremental');
-  return !own || optimizationsOf(own, own.target).length === 0;
-}, Object.is);
+const holdsVersions = query(
+  (node: Node): boolean => {
+    const engine = engineOf(node);
+    if (!REPLACING.test(engine)) return false;
+    const effect = effectOf(node);
+    if (effect !== 'append' && !(effect === 'build' && /\(\s*\w/.test(engine))) return false;
+    const { own } = loadOfNode(node, 'incremental');
+    return !own || optimizationsOf(own, own.target).length === 0;
+  },
+  { retain: true },
+);
 
 function isReplacing({ load, lowered }: Operation, table: Table): boolean {
   if (table.node) return holdsVersions(table.node);

@@ -27,12 +27,15 @@ const setsUp = (write: Operation): boolean =>
     ? write.effect === 'create' && !write.statement.orReplace && !write.statement.temporary
     : write.effect === 'append' && insertsValues(write);
 
-const writesIn = query((script: Script): ScriptWrite[] => {
-  const writes = loadOfScript(script)
-    .writes.filter((write) => !setsUp(write))
-    .map((write) => ({ name: write.target.name, effect: write.effect, clears: mayClear(write), path: script.path }));
-  return distinctBy(writes, ({ name, effect, clears }) => `${effect} ${clears} ${name}`);
-}, isDeepStrictEqual);
+const writesIn = query(
+  (script: Script): ScriptWrite[] => {
+    const writes = loadOfScript(script)
+      .writes.filter((write) => !setsUp(write))
+      .map((write) => ({ name: write.target.name, effect: write.effect, clears: mayClear(write), path: script.path }));
+    return distinctBy(writes, ({ name, effect, clears }) => `${effect} ${clears} ${name}`);
+  },
+  { same: isDeepStrictEqual, retain: true },
+);
 
 const writesByName = query((workspace: Workspace) =>
   grouped(scriptsOf(workspace).flatMap(writesIn), ({ name }) => lastPartOf(name)),
@@ -41,7 +44,7 @@ const writesByName = query((workspace: Workspace) =>
 const writesNamed = queryBy(
   (workspace: Workspace, name: string) =>
     (writesByName(workspace).get(lastPartOf(name)) ?? []).filter((write) => mayBeSameTable(write, { name })),
-  isDeepStrictEqual,
+  { same: isDeepStrictEqual, retain: true },
 );
 
 export const scriptWritesTo = ({ load }: Operation, { name }: Table): readonly ScriptWrite[] =>

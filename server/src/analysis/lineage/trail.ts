@@ -31,8 +31,11 @@ export const lineageOf = queryBy(
     const { links, gaps } = mergedLineage(runs);
     return { links: links.filter(({ table }) => !table.isThis), gaps };
   },
-  (a, b) =>
-    describe(a) === describe(b) && a.links.every((link, index) => link.table.node === b.links[index]?.table.node),
+  {
+    same: (a, b) =>
+      describe(a) === describe(b) && a.links.every((link, index) => link.table.node === b.links[index]?.table.node),
+    retain: true,
+  },
 );
 
 interface TrailStep extends Lineage {

@@ -1,6 +1,6 @@
 // Reads an expression or a column as a `TimeValue`, through CTEs, subqueries and a script's variables.
 import { DeepMemo } from '../../base/deep-memo';
-import { once } from '../../base/query';
+import { once, withoutReads } from '../../base/query';
 import { holdsPlaceholder } from '../../base/unknown';
 import { isCall, numberIn, type Call, type Expr, type Literal, type Parameter } from '../../semantic/expr';
 import { copiedFrom, type Value } from '../../semantic/follow';
@@ -158,4 +158,5 @@ class TimeValueReader {
 
 const readerOf = once((lowered: Lowered) => new TimeValueReader(lowered));
 
-export const timeValueOf = (lowered: Lowered, value: Value): TimeValue => readerOf(lowered).read(value);
+export const timeValueOf = (lowered: Lowered, value: Value): TimeValue =>
+  withoutReads(() => readerOf(lowered).read(value));

@@ -191,8 +191,11 @@ export const blankRelationOf = query(
       type: null,
     });
   },
-  ({ fields: a }, { fields: b }) =>
-    a.adapter === b.adapter && PARTS.every((part) => a.quoting[part] === b.quoting[part]),
+  {
+    same: ({ fields: a }, { fields: b }) =>
+      a.adapter === b.adapter && PARTS.every((part) => a.quoting[part] === b.quoting[part]),
+    retain: true,
+  },
 );
 
 export function relationFrom(

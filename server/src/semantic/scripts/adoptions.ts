@@ -29,12 +29,15 @@ export const adoptionsOf = once((sql: Sql): ReadonlyMap<string, string> => {
 const adoptionsIn = query(
   (script: Script) =>
     /rename|exchange|swap/i.test(scriptFileOf(script).text) ? [...adoptionsOf(sqlOfScript(script))] : [],
-  isDeepStrictEqual,
+  { same: isDeepStrictEqual, retain: true },
 );
 
 /** The same for the whole workspace, less the names that become several tables. */
-export const adoptedNamesOf = query((workspace: Workspace): ReadonlyMap<string, string> => {
-  const adoptions = scriptsOf(workspace).flatMap(adoptionsIn);
-  const byWorkTable = grouped(adoptions, ([work]) => work);
-  return new Map(adoptions.filter(([work, live]) => byWorkTable.get(work)?.every(([, other]) => other === live)));
-}, isDeepStrictEqual);
+export const adoptedNamesOf = query(
+  (workspace: Workspace): ReadonlyMap<string, string> => {
+    const adoptions = scriptsOf(workspace).flatMap(adoptionsIn);
+    const byWorkTable = grouped(adoptions, ([work]) => work);
+    return new Map(adoptions.filter(([work, live]) => byWorkTable.get(work)?.every(([, other]) => other === live)));
+  },
+  { same: isDeepStrictEqual, retain: true },
+);

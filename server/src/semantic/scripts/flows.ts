@@ -50,41 +50,44 @@ function firingTablesIn(sql: Sql): (routine: Routine) => string[] {
 }
 
 /** Stays the same object while the script's tables and edges do. */
-export const flowsOf = query((script: Script): Flows => {
-  const sql = sqlOfScript(script);
-  const local = new Set<string>();
-  const reads = new Map<string | undefined, Set<string>>();
-  const add = (to: string | undefined, from: readonly string[]): void => {
-    const known = reads.get(to) ?? new Set();
-    reads.set(to, known);
-    for (const key of from) known.add(key);
-  };
-  const keyIn = (within: Sql, use: TableUse): string => {
-    // The spans of executed text lie in that text, and tell nothing of the script's lifetimes.
-    const lifetime = within === sql ? lifetimeOf(sql, use) : undefined;
-    const key = graphKeyOf(use.table, lifetime);
-    if (!hasFixedName(key) || (lifetime?.partitionsOf ?? lifetime)?.isTemporary) local.add(key);
-    return key;
-  };
-  const firingTablesOf = firingTablesIn(sql);
-  for (const step of [...stepsOf(sql), ...stepsOf(sql).flatMap(stepsExecutedBy)]) {
-    const { target, other, effect, routine, loop } = step;
-    const to = target && (fills(step) || WRITING.has(effect)) ? keyIn(step.sql, target) : undefined;
-    const read = step.reads.filter(({ table }) => !routine?.on || !TRIGGER_ROWS.has(lastPartOf(table.name)));
-    add(
-      to,
-      read.map((use) => keyIn(step.sql, use)),
-    );
-    if (to === undefined) continue;
-    // A loop's rows come from its query, and a trigger's from its table.
-    if (loop)
+export const flowsOf = query(
+  (script: Script): Flows => {
+    const sql = sqlOfScript(script);
+    const local = new Set<string>();
+    const reads = new Map<string | undefined, Set<string>>();
+    const add = (to: string | undefined, from: readonly string[]): void => {
+      const known = reads.get(to) ?? new Set();
+      reads.set(to, known);
+      for (const key of from) known.add(key);
+    };
+    const keyIn = (within: Sql, use: TableUse): string => {
+      // The spans of executed text lie in that text, and tell nothing of the script's lifetimes.
+      const lifetime = within === sql ? lifetimeOf(sql, use) : undefined;
+      const key = graphKeyOf(use.table, lifetime);
+      if (!hasFixedName(key) || (lifetime?.partitionsOf ?? lifetime)?.isTemporary) local.add(key);
+      return key;
+    };
+    const firingTablesOf = firingTablesIn(sql);
+    for (const step of [...stepsOf(sql), ...stepsOf(sql).flatMap(stepsExecutedBy)]) {
+      const { target, other, effect, routine, loop } = step;
+      const to = target && (fills(step) || WRITING.has(effect)) ? keyIn(step.sql, target) : undefined;
+      const read = step.reads.filter(({ table }) => !routine?.on || !TRIGGER_ROWS.has(lastPartOf(table.name)));
       add(
         to,
-        [...(loopOriginsOf(sql).get(loop) ?? [])].map((use) => keyIn(sql, use)),
+        read.map((use) => keyIn(step.sql, use)),
       );
-    if (routine) add(to, firingTablesOf(routine));
-    if (other && effect === 'view') add(keyIn(step.sql, other), [to]);
-  }
-  for (const live of adoptionsOf(sql).values()) add(live, []);
-  return { edges: [...reads].map(([to, from]) => ({ to, from: [...from] })), local };
-}, isDeepStrictEqual);
+      if (to === undefined) continue;
+      // A loop's rows come from its query, and a trigger's from its table.
+      if (loop)
+        add(
+          to,
+          [...(loopOriginsOf(sql).get(loop) ?? [])].map((use) => keyIn(sql, use)),
+        );
+      if (routine) add(to, firingTablesOf(routine));
+      if (other && effect === 'view') add(keyIn(step.sql, other), [to]);
+    }
+    for (const live of adoptionsOf(sql).values()) add(live, []);
+    return { edges: [...reads].map(([to, from]) => ({ to, from: [...from] })), local };
+  },
+  { same: isDeepStrictEqual, retain: true },
+);

@@ -17,7 +17,7 @@ const sharedFactsOf = query(
     /create|alter/i.test(scriptFileOf(script).text)
       ? tablesDeclaredIn(sqlOfScript(script)).filter(({ temporary, name }) => !temporary && hasFixedName(name))
       : [],
-  isDeepStrictEqual,
+  { same: isDeepStrictEqual, retain: true },
 );
 
 const factsByName = query((workspace: Workspace) =>
@@ -26,7 +26,7 @@ const factsByName = query((workspace: Workspace) =>
 
 const factsNamed = queryBy(
   (workspace: Workspace, name: string): readonly TableFacts[] => factsByName(workspace).get(name) ?? [],
-  isDeepStrictEqual,
+  { same: isDeepStrictEqual, retain: true },
 );
 
 /** None where the name may be that of several tables. */

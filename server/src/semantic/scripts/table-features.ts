@@ -71,11 +71,14 @@ function entriesOf(step: Step): Entry[] {
   return target ? featuresOfStep(step).map((feature) => [lastPartOf(target.table.name), feature]) : [];
 }
 
-const entriesIn = query((script: Script): readonly Entry[] => {
-  if (!/create|alter|grant/i.test(scriptFileOf(script).text)) return [];
-  const sql = sqlOfScript(script);
-  return [...stepsOf(sql).flatMap(entriesOf), ...tiesIn(sql)];
-}, isDeepStrictEqual);
+const entriesIn = query(
+  (script: Script): readonly Entry[] => {
+    if (!/create|alter|grant/i.test(scriptFileOf(script).text)) return [];
+    const sql = sqlOfScript(script);
+    return [...stepsOf(sql).flatMap(entriesOf), ...tiesIn(sql)];
+  },
+  { same: isDeepStrictEqual, retain: true },
+);
 
 const entriesByName = query((workspace: Workspace) =>
   grouped(scriptsOf(workspace).flatMap(entriesIn), ([name]) => name),
@@ -84,7 +87,7 @@ const entriesByName = query((workspace: Workspace) =>
 const featuresNamed = queryBy(
   (workspace: Workspace, name: string): ReadonlySet<TableFeature> =>
     new Set((entriesByName(workspace).get(name) ?? []).map(([, feature]) => feature)),
-  isDeepStrictEqual,
+  { same: isDeepStrictEqual, retain: true },
 );
 
 /** Those of every table with that name, in any schema. */

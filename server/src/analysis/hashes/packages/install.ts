@@ -44,7 +44,7 @@ export const isSurrogateKey = (call: PackageCall): boolean => call.package === '
 
 export const installedVaultPackagesOf = query(
   (project: Project) => packagesOf(project).flatMap(({ name }) => (VAULT_PACKAGES.has(name) ? [name] : [])),
-  sameItems,
+  { same: sameItems, retain: true },
 );
 
 const HASHING_OVERRIDE = /__(?:hash|null_expression|\w*standard\w*|concat_ws|hash_alg_\w+)$/;
