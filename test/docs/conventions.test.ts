@@ -13,7 +13,7 @@ settle a finding and raise one.
 
 \`\`\`yaml
 conventions:
-  event: [tx_hash] # the rows of one tx_hash arrive together
+  event: [receipt_no] # the rows of one receipt arrive together
   day: ['*_datum', '!due_date'] # and due_date is not known to be a whole day
 \`\`\`
 

@@ -325,6 +325,19 @@ export const KEY_CASES = {
   ],
   'partial-aggregate': [
     [
+      'a total beside a summary that HAVING filters',
+      model(
+        KEY,
+        `with c as (select id, max(ts) as last_ts from $orders group by 1 [[having max(ts) >= current_date - 3]]) select c.id, count(case when o.ts < c.last_ts then 1 end) as n from c join $orders o on o.id = c.id group by 1`,
+      ),
+      [],
+    ],
+    [
+      'a first time within a window on the clock',
+      model(KEY, `select id, min(ts) as since from $orders [[where ${RECENT}]] group by 1`),
+      ['info: min(ts)'],
+    ],
+    [
       'a total beside a summary of the changed keys',
       model(
         KEY,

@@ -284,6 +284,20 @@ export const WATERMARK_CASES = {
   ],
   'watermark-wrong-column': [
     [
+      'the stamps of two parents',
+      model(
+        KEY,
+        "select o.id, p.seen from $orders o join {{ ref('p') }} p on p.id = o.id [[where o.stamp > (select max(seen) from $this)]]",
+        { 'models/p.sql': 'select 1 as id, now() as seen' },
+      ),
+      [],
+    ],
+    [
+      'a column that is stamped anew',
+      model(KEY, 'select id, now() as seen from $orders o [[where o.seen > (select max(seen) from $this)]]'),
+      ['info: o.seen > (select max(seen) from {{ this }})'],
+    ],
+    [
       "the source's loaded_at_field",
       model(KEY, 'select id, now() as seen from $orders [[where synced > (select max(seen) from $this)]]', {
         'models/sources.yml': 'sources: [{name: shop, tables: [{name: orders, config: {loaded_at_field: synced}}]}]',

@@ -84,19 +84,22 @@ function keyedByGroupsTest(keyValues: readonly Value[]): (aggregate: Aggregate) 
     (sourcesIn(aggregate).some((source) => sources.has(source)) || aggregate.groups.length >= keyValues.length);
 }
 
-/** The filtered rows are summed up first, and then joined to the rows of another table, which are the ones counted. */
+/** The filter is on a summary, which is joined to the rows of another table, which are the ones counted. */
 function onlyPicksKeys({ condition }: RowBound, values: readonly Value[], aggregate: Aggregate): boolean {
   const used = sourcesAmong(upstreamOf(values));
-  if (sourcesIn(aggregate).filter((source) => used.has(source)).length < 2) return false;
-  return !flowInto(aggregate.input, ({ kind }) => kind === 'aggregate').has(condition.relation);
+  const flows = sourcesIn(aggregate).flatMap((source) => (used.has(source) ? [flowInto(source)] : []));
+  const filtered = flows.length > 1 ? flows.find((flow) => flow.has(condition.relation)) : undefined;
+  return filtered !== undefined && [...filtered].some(({ kind }) => kind === 'aggregate');
 }
 
+/** One that is sure to span runs comes first. */
 export function partialAggregateOf(write: Write, conventions: Conventions): PartialResult | undefined {
   const aggregates = flowOf(write).filter((relation) => relation.kind === 'aggregate');
   const keyValues = aggregates.length > 0 && movingBoundsOf(write).length > 0 ? keyValuesOf(write) : undefined;
   if (!keyValues || readsStoredRows(write) || addsToStoredRows(write)) return undefined;
   // A script has no first run to compare with, and there a window on the clock may be what the total means.
   const boundsBefore = boundFinder(write, ({ from }) => write.model !== undefined || from !== 'clock');
+  let doubtful: PartialResult | undefined;
   for (const aggregate of aggregates.filter(keyedByGroupsTest(keyValues))) {
     const groups = aggregate.groups.map((group) => timeValueOf(write.lowered, group));
     const splits = new Map(boundsBefore(aggregate).map((bound) => [bound, splitOf(write, bound, groups, conventions)]));
@@ -108,11 +111,15 @@ export function partialAggregateOf(write: Write, conventions: Conventions): Part
       for (const bound of boundsOver(earlier, values, aggregate)) {
         if (onlyPicksKeys(bound, values, aggregate)) continue;
         const split = needsEarlierRows(write, bound, call, conventions) && splits.get(bound);
-        if (split) return { call, bound, split, spansRuns: true };
+        if (!split) continue;
+        // Over a window on the clock, `min` often just folds the copies of a row that comes once.
+        const result = { call, bound, split, spansRuns: call.name !== 'min' || bound.from !== 'clock' };
+        if (result.spansRuns) return result;
+        doubtful ??= result;
       }
     }
   }
-  return undefined;
+  return doubtful;
 }
 
 const followsOrder = (call: Call): boolean =>

@@ -30,11 +30,13 @@ time before the row is there, and it is never loaded. Compare a column with the 
       if (!column || more || rows.base !== 'row') continue;
       const ofRows = timelineOf(write, rows, conventions);
       const ofLimit = timelineOf(write, limit, conventions);
+      const stored = storedValueOf(write, column.name);
       // A column that an insert leaves out takes its default, and only its name tells what that is.
-      const holdsLoadTime = storedValueOf(write, column.name)
-        ? isLoadTime(ofLimit, conventions)
+      const holdsLoadTime = stored
+        ? stored.base === 'clock' || copiesLoadTime(ofLimit, conventions)
         : !write.model && conventions.suggests('load-time', column.name);
-      if (!holdsLoadTime || shareRoot(ofRows, ofLimit) || isLoadTime(ofRows, conventions)) continue;
+      if (!holdsLoadTime || shareRoot(ofRows, ofLimit) || ofRows.isClock || copiesLoadTime(ofRows, conventions))
+        continue;
       const event = quote(write, subject);
       // A load that stamps a column anew takes its source's namesake for a stamp of the same kind.
       const isRestamped = rows.columns.some(({ key }) => key === column.key);
@@ -47,5 +49,5 @@ time before the row is there, and it is never loaded. Compare a column with the 
   },
 });
 
-const isLoadTime = ({ isClock, roots }: Timeline, conventions: Conventions): boolean =>
-  isClock || roots.some(({ name, isLoadedAt }) => isLoadedAt || conventions.suggests('load-time', name));
+const copiesLoadTime = ({ roots }: Timeline, conventions: Conventions): boolean =>
+  roots.some(({ name, isLoadedAt }) => isLoadedAt || conventions.suggests('load-time', name));
