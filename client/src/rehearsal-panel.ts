@@ -8,12 +8,17 @@ import { createPanelBeside, loadPage } from './page-panel';
 import { sourceUri } from './preview/address';
 import type { Server } from './server';
 import { showSource } from './show-source';
-import { registerNodeCommand } from './source-command';
+import { registerSourceCommand } from './source-command';
 import { tick } from './walkthrough';
 
 const VIEW_TYPE = 'refreshLens.rehearsal';
 /** The walkthrough has the user repair it. */
 const EXAMPLE_MODEL = 'fct_orders';
+
+function loadAtCursor(uri: string): RehearsalParams {
+  const editor = vscode.window.activeTextEditor;
+  return { uri, line: editor?.document.uri.toString() === uri ? editor.selection.active.line : undefined };
+}
 
 /** The rehearsal of the active file's load. It keeps the last one while the user is in a file that has none. */
 class RehearsalPanel {
@@ -44,7 +49,7 @@ class RehearsalPanel {
       panel.webview.onDidReceiveMessage((message: FromRehearsalPage) => this.receive(message)),
       vscode.window.onDidChangeActiveTextEditor(() => {
         const uri = sourceUri();
-        if (uri) this.follow(uri === this.shown.uri ? this.shown : { uri });
+        if (uri) this.follow(uri === this.shown.uri ? this.shown : loadAtCursor(uri));
       }),
       server.onDidChange(() => this.ask(this.asked)),
       server.client.onNotification(REHEARSED, () => this.ask(this.asked)),
@@ -116,9 +121,11 @@ export function registerRehearsalPanel({ extensionUri }: vscode.ExtensionContext
   }
 
   return vscode.Disposable.from(
-    registerNodeCommand(server, 'refreshLens.rehearse', (uri, load) => {
+    registerSourceCommand('refreshLens.rehearse', (uri, detail) => {
+      // A code lens names its load, whereas a menu passes an object of VS Code's own.
+      const load = typeof detail === 'string' ? { uri, load: detail } : loadAtCursor(uri);
       open?.panel.reveal(undefined, true);
-      (open ?? adopt(createPanelBeside(VIEW_TYPE, 'Rehearsal'), { uri, load })).show({ uri, load });
+      (open ?? adopt(createPanelBeside(VIEW_TYPE, 'Rehearsal'), load)).show(load);
       tick('rehearse');
     }),
     vscode.window.registerWebviewPanelSerializer(VIEW_TYPE, {

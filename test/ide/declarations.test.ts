@@ -115,6 +115,24 @@ describe('declaring', () => {
     expect(declare(files, input)).toContain(reason);
   });
 
+  it.each([
+    [undefined, 'tables:\n  raw.books:\n    deletes: false\n'],
+    ['# Ours', '# Ours\ntables:\n  raw.books:\n    deletes: false\n'],
+    [
+      'dialect: postgres\nrules:\n  empty-window: off\n',
+      'dialect: postgres\nrules:\n  empty-window: off\ntables:\n  raw.books:\n    deletes: false\n',
+    ],
+    ['tables:\n  Books: { key: id }\n', 'tables:\n  Books: { key: id, deletes: false }\n'],
+  ])('writes a script’s table into the refresh-lens.yml %j', (before, after) => {
+    const workspace = workspaceOf({
+      'loads/a.sql': 'insert into t select * from raw.books',
+      'refresh-lens.yml': before ?? null,
+    });
+    const declaration = { input: 'table.raw.books', key: 'deletes', value: false } as const;
+    const { path, text, edits } = declarationChange(workspace, pathOf('loads/a.sql'), declaration);
+    expect([path, text ?? applyEdits(before, edits)]).toEqual([pathOf('refresh-lens.yml'), after]);
+  });
+
   it('sets a value in any layout, as another parser reads it', () => {
     const key = fc.constantFrom('a', 'b', 'c', 'on', 'two words');
     const { map } = fc.letrec((tie) => ({

@@ -70,6 +70,16 @@ it('shows the verdict in a lens and on the filter, and follows edits of the mode
   await showsVerdict(editor, FAILS);
   await eventually(() => expect(problemsOf(editor)).toContain(`${MODEL}:6 failed-rehearsal`));
   expect((await lensesOf(editor)).slice(1, -1)).toEqual(['Preview', 'Plan', 'Lineage', 'Rehearse']);
+  const { textDocument, position } = editor.at(MODEL, 'orders.updated_at >=', 1);
+  const range = { start: position, end: position };
+  const actions = await editor.request('textDocument/codeAction', {
+    textDocument,
+    range,
+    context: { diagnostics: [] },
+  });
+  expect(actions.map(({ title }) => title)).toEqual(
+    expect.arrayContaining(['Show the rows that go wrong', 'Silence failed-rehearsal for this line']),
+  );
 
   const version = editor.edit(MODEL, 'where orders.updated_at', 'where greatest(orders.updated_at, books.updated_at)');
   const { diagnostics } = await editor.diagnosticsFor(MODEL, version);

@@ -1,7 +1,8 @@
 // What we add to the Language Server Protocol. This is the one file of the server that the client imports.
 import type { Location, Position, WorkspaceEdit } from 'vscode-languageserver';
 import type { SnippetChoice } from '../snippets/choices';
-import type { Declaration, RehearsalPage } from '../ide/rehearsal/views';
+import type { Declaration } from '../ide/declarations/declaration';
+import type { RehearsalPage } from '../ide/rehearsal/views';
 import type { Graph, GraphOptions, Preview, PreviewOptions, Status } from '../ide/views';
 
 export type * from '../ide/rehearsal/views';
@@ -30,8 +31,9 @@ export interface PreviewParams extends PreviewOptions {
 
 export interface RehearsalParams {
   readonly uri: string;
-  /** The id of one of several loads in the file. Defaults to the first. */
+  /** The id of one of several loads in the file. Defaults to the one at `line`, or else the first. */
   readonly load?: string | undefined;
+  readonly line?: number | undefined;
 }
 
 /** `uri` and `line` are where the declaration goes. */

@@ -9,10 +9,12 @@ import { dbtVersionOf } from '../../project/dbt-version';
 import type { Node, Script } from '../../project/handles';
 import { resourcePathsOf } from '../../project/layout';
 import { CONFIG_FILE, configFileFor } from '../../project/lens-config';
+import { nodesInFile } from '../../project/nodes';
 import { isInstalledFile } from '../../project/ownership';
 import { fileName, folderOf, isWithin, stemOf, withSlash } from '../../project/paths';
 import { propertiesOf } from '../../project/properties';
 import { propertiesFileAt, SECTIONS } from '../../project/properties-file';
+import { scriptAt } from '../../project/scripts';
 import { fileAt, type Workspace } from '../../project/workspace';
 import { parseYaml } from '../../project/yaml/parse';
 import {
@@ -25,8 +27,7 @@ import {
 } from '../../project/yaml/set-value';
 import { field, itemsOf, textOf, type Yaml, type YamlMap } from '../../project/yaml/tree';
 import { durationText, HOUR } from '../../rehearsal/calendar';
-import { subjectsIn } from '../../rehearsal/subjects/subjects';
-import type { Declaration } from '../rehearsal/views';
+import type { Declaration } from './declaration';
 import { inputTableOf } from './inputs';
 
 type Outcome = FileChange | { readonly refusal: string };
@@ -36,8 +37,8 @@ export function declarationChange(workspace: Workspace, path: string, declaratio
   const { input, key, value } = declaration;
   if (key === 'late' && hoursIn(value) === undefined)
     return { refusal: `${String(value)} is not a length of time. Write it as 40 hours or 3 days.` };
-  const [subject] = subjectsIn(workspace, path);
-  const table = subject && inputTableOf(subject.owner, input);
+  const owner = scriptAt(workspace, path) ?? nodesInFile(workspace, path)[0];
+  const table = owner && inputTableOf(owner, input);
   if (!table) return { refusal: 'That table is no source or model of the project. Declare it as a source first.' };
   return 'node' in table ? inProperties(table.node, declaration) : inConfigFile(table.script, table.name, declaration);
 }

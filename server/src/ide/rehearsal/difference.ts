@@ -5,8 +5,9 @@ import { uriOf } from '../../base/uri';
 import { fileName } from '../../project/paths';
 import { clockText } from '../../rehearsal/calendar';
 import type { Ending, Rehearsal, ScenarioResult, Story, StoryCell, StoryChange } from '../../rehearsal/result';
+import type { Declaration } from '../declarations/declaration';
 import { differenceIdOf } from './grid';
-import type { Declaration, DeclareAction, DifferenceView, RowTable } from './views';
+import type { DeclareAction, DifferenceView, RowTable } from './views';
 
 const CHANGES: Readonly<Record<StoryChange['kind'], string>> = { insert: 'new', update: 'updated', delete: 'deleted' };
 

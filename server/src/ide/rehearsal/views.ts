@@ -1,4 +1,5 @@
 // What the rehearsal's page shows. It crosses the wire as it is, and all text is plain.
+import type { Declaration } from '../declarations/declaration';
 
 export interface RehearsalPage {
   readonly id: string;
@@ -64,13 +65,6 @@ export interface SourceLink {
   readonly uri: string;
   readonly line: number;
   readonly character: number;
-}
-
-export interface Declaration {
-  /** The id of an input. */
-  readonly input: string;
-  readonly key: 'updates' | 'deletes' | 'duplicates' | 'late';
-  readonly value: boolean | string;
 }
 
 export interface DeclareAction {

@@ -6,6 +6,7 @@ import { refactoringsAt } from '../../ide/refactorings';
 import { checkFile, type Finding } from '../../lint/findings';
 import { changesOf, silencingFixes } from '../../lint/fixes';
 import type { Fix } from '../../lint/rule';
+import { failedRehearsal } from '../../lint/rules/failed-rehearsal';
 import { aboutFile } from '../answer';
 import { toDiagnostic, type Problems } from '../problems';
 import type { Session } from '../session';
@@ -28,8 +29,14 @@ export function registerCodeActions(session: Session, problems: Problems): lsp.S
       changesOf(workspace, finding, fix),
     );
 
+  const showRehearsal = (finding: Finding, uri: string): lsp.CodeAction[] => {
+    if (finding.rule !== failedRehearsal.name || !session.options.hasCommands) return [];
+    const command = lsp.Command.create('Show the rows that go wrong', 'refreshLens.rehearse', uri);
+    return [{ title: command.title, kind: QuickFix, command, diagnostics: [toDiagnostic(finding)] }];
+  };
+
   connection.onCodeAction(
-    aboutFile(session, (file, { range }: lsp.CodeActionParams) => {
+    aboutFile(session, (file, { range, textDocument }: lsp.CodeActionParams) => {
       const [start, end] = [offsetAt(file, range.start), offsetAt(file, range.end)];
       // A fix holds offsets, so it must come from a check of the text as it is now.
       for (const origin of problems.originsOf(file.path)) problems.record(origin, checkFile(workspace, origin));
@@ -38,6 +45,7 @@ export function registerCodeActions(session: Session, problems: Problems): lsp.S
         .filter(({ location }) => location.start <= end && start <= location.end);
       return [
         ...findings.flatMap((finding) => (finding.fixes ?? []).flatMap((fix) => quickFix(finding, fix))),
+        ...findings.flatMap((finding) => showRehearsal(finding, textDocument.uri)),
         ...findings.flatMap((finding) => silencingFixes(workspace, finding).flatMap((fix) => quickFix(finding, fix))),
         ...refactoringsAt(workspace, file.path, start).flatMap(({ title, changes }) =>
           offer({ title, kind: RefactorRewrite }, changes),

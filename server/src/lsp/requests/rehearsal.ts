@@ -19,9 +19,12 @@ export function registerRehearsal(session: Session, rehearser: Rehearser): void 
 
   connection.onRequest(
     'refreshLens/rehearsal',
-    async ({ uri, load }: RehearsalParams, token: lsp.CancellationToken) => {
+    async ({ uri, load, line = -1 }: RehearsalParams, token: lsp.CancellationToken) => {
       const subjects = await answer(session, token, () => subjectsIn(workspace, pathOf(uri)));
-      const subject = subjects.find(({ id }) => id === load) ?? subjects[0];
+      const subject =
+        subjects.find(({ id }) => id === load) ??
+        subjects.findLast(({ location }) => positionAt(location.file, location.start).line <= line) ??
+        subjects[0];
       if (!subject) return null;
       rehearser.show(subject);
       return answer(session, token, () => rehearsalPageOf(subject, subjects, rehearser.standingOf(subject)));
