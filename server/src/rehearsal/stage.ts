@@ -21,6 +21,7 @@ import { NotRun } from './not-run';
 import { RunError, surelyFailingPartOf } from './run-error';
 import type { Outline } from './subject';
 import { followingTheClock } from './unset-vars';
+import { LONG_AGO, windowStartsIn } from './window-starts';
 import { textOfCondition } from './world/routes';
 import type { World } from './world/world';
 
@@ -105,8 +106,9 @@ export class Stage {
   }
 
   /** SQL is resolved against the tables as they are when it is first met, which is the same in each run. */
-  lowered(sql: Sql): Lowered {
-    const key = `${sql.node?.id}\n${sql.sql}`;
+  lowered(sql: Sql, isBuild = false): Lowered {
+    const opensWindows = isBuild && this.world.startsBuildByClock;
+    const key = `${sql.node?.id} ${opensWindows}\n${sql.sql}`;
     const known = this.lowereds.get(key);
     if (known) return known;
     const lowered = lower(sql, (table) => this.schemaOf(table));
@@ -114,6 +116,7 @@ export class Stage {
     for (const condition of conditions)
       if (this.world.waived.has(textOfCondition(lowered, condition))) this.replacements.set(condition, TRUE);
     for (const [expr, value] of followingTheClock(conditions)) this.replacements.set(expr, value);
+    for (const limit of opensWindows ? windowStartsIn(lowered, conditions) : []) this.replacements.set(limit, LONG_AGO);
     this.lowereds.set(key, lowered);
     return lowered;
   }

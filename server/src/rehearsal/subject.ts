@@ -44,6 +44,8 @@ export interface Outline {
   readonly neverNull: readonly string[];
   /** The key of the column by which a snapshot sees that a row has changed. */
   readonly changeColumn?: string | undefined;
+  /** Its config forbids a full refresh. */
+  readonly isNeverRebuilt?: boolean;
   /** ClickHouse's `join_use_nulls` may be on. */
   readonly joinsGiveNulls?: boolean;
   /** A scheduler gives each run its period. */

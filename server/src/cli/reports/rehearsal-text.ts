@@ -1,7 +1,7 @@
 import { styleText } from 'node:util';
 import { positionAt } from '../../base/line-index';
 import { counted, nameList } from '../../base/word-list';
-import { assumptionsOf, failuresOf, type Rehearsal, type Story, type StoryChange } from '../../rehearsal/result';
+import { assumptionsOf, failuresOf, type Rehearsal, type Story, type StoryChange, type StoryRun } from '../../rehearsal/result';
 import { cellsText } from '../../rehearsal/story/cells';
 import { clockText } from '../../rehearsal/calendar';
 import { printableLine, shownPath } from '../output';
@@ -33,14 +33,27 @@ function packed(parts: readonly string[], width: number): string[] {
   return lines;
 }
 
+/** Runs with nothing new share a line, under the time of the last. */
+function labelledRuns(runs: readonly StoryRun[]): { label: string; changes: readonly StoryChange[] }[] {
+  const labelled = [];
+  let first = 0;
+  for (const [index, { clock, changes }] of runs.entries()) {
+    if (changes.length === 0 && runs[index + 1]?.changes.length === 0) continue;
+    const numbers = first === index ? `run ${index + 1},` : `runs ${first + 1}-${index + 1}, to`;
+    labelled.push({ label: `${numbers} ${clockText(clock)}`, changes });
+    first = index + 1;
+  }
+  return labelled;
+}
+
 function storyLines({ runs, summary, cause }: Story, rehearsal: Rehearsal): string[] {
-  const labels = runs.map(({ clock }, index) => `run ${index + 1}, ${clockText(clock)}`);
-  const width = Math.max(...labels.map(({ length }) => length)) + 3;
-  const runLines = runs.flatMap(({ changes }, index) => {
+  const labelled = labelledRuns(runs);
+  const width = Math.max(...labelled.map(({ label }) => label.length)) + 3;
+  const runLines = labelled.flatMap(({ label, changes }) => {
     const parts = changes.slice(0, MOST_CHANGES_IN_A_RUN).map((change) => changeText(change, rehearsal));
     if (changes.length > parts.length) parts.push(`and ${counted(changes.length - parts.length, 'more row')}`);
     const lines = packed(parts.length > 0 ? parts : ['nothing new'], WIDTH - width);
-    return lines.map((line, position) => (position === 0 ? (labels[index] ?? '') : '').padEnd(width) + line);
+    return lines.map((line, position) => (position === 0 ? label : '').padEnd(width) + line);
   });
   const { file, start } = cause.location;
   return [...runLines, summary, `${shownPath(file.path)}:${positionAt(file, start).line + 1}  ${cause.message}`];

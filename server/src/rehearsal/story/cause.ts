@@ -23,6 +23,9 @@ export function causeOf(
   if (input && !inputs.has(input)) {
     return { location, message: `Only changes to ${nameList([...inputs].map((each) => each.name))} pass this filter.` };
   }
+  if (keepsStaleRow && !difference.isRepeat && filter.isInFullRefresh && !input) {
+    return { location, message: 'A full refresh keeps to this window too, so it lacks the rows that have left it.' };
+  }
   if (name === 'lagging-input')
     return { location, message: `This filter does not go by how far ${input?.name} itself has come.` };
   if (difference.isRepeat)

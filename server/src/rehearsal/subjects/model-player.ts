@@ -111,7 +111,7 @@ export class ModelPlayer implements Player {
 
     const sql = await this.query.render(occasion);
     for (const hook of this.hooks.pre) this.perform(await hook.render(occasion));
-    const { query } = stage.lowered(sql);
+    const { query } = stage.lowered(sql, run === 'first');
     if (!query) throw new NotRun('unread-sql', 'The model has no query that could be read.', 'Complete it.');
     if (run === 'first' && this.node.kind !== 'snapshot') stage.build(stage.outline.target, query);
     else this.performText(this.strategyFor(stage.build(BATCH, query)));

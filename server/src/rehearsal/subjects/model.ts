@@ -77,6 +77,7 @@ function outlineOf(node: Node): Outline {
     firstOperations: first.operations,
     batches: write.effect === 'microbatch' ? batchesOf(node) : undefined,
     history: snapshot?.shape() ?? historyShapeOf(write, first.own ?? write, vaultTableOf(node)),
+    isNeverRebuilt: configOf(node).get('full_refresh') === false,
     changeColumn: snapshot?.changeColumn,
     neverNull: [...declaredNotNullOf(node)].map((name) => writtenName(node, name).key),
     joinsGiveNulls: load.dialect.defaultsInPlaceOfNull === true && mayHaveSetting(write, 'join_use_nulls'),

@@ -104,6 +104,16 @@ export function assignUsedRoles(tracer: Tracer): void {
   }
 }
 
+/** BigQuery's config gives the type of the column that it partitions by. */
+export function assignPartitionRoles(tracer: Tracer): void {
+  const { exprs = [], dataType } = tracer.survey.outline.write.partitioning ?? {};
+  if (dataType === undefined || dataType === 'int64') return;
+  for (const { slot, isCopy, grain } of exprs.flatMap((expr) => tracer.trace(expr))) {
+    if (isCopy) assignRole(slot.domain, 'time');
+    if (isCopy && dataType === 'date' && grain === 'instant') slot.grain = coarser(slot.grain, 'day');
+  }
+}
+
 const isUnparsed = ({ column, path }: Slot): boolean =>
   path.length === 0 && column.slots.some((slot) => slot.path.length > 0);
 

@@ -2,7 +2,7 @@
 import { conditionsAmong } from '../../analysis/predicates/conditions';
 import { comparisonsIn } from '../../analysis/predicates/comparisons';
 import { exprsOfStatement } from '../../analysis/predicates/flow';
-import { isCoarser } from '../../analysis/time/grain';
+import { coarser, isCoarser } from '../../analysis/time/grain';
 import { timeValueOf } from '../../analysis/time/time-value-of';
 import { holdsPlaceholder } from '../../base/unknown';
 import { conjunctsOf, isCall, numberIn, type Expr } from '../../semantic/expr';
@@ -15,7 +15,7 @@ import { NotRun } from '../not-run';
 import { assignRole } from './roles';
 import { columnOf, slotIn, type Part } from './survey';
 import type { Tracer } from './trace';
-import { isTime, type IncrementFilter, type Input, type Slot, type Timing } from './world';
+import { isTime, type IncrementFilter, type Input, type InputColumn, type Slot, type Timing } from './world';
 
 /** What a value follows from run to run. `unknown` is a var with no value, which follows the clock where it bounds a time. */
 export type Mover = 'clock' | 'target' | 'unknown';
@@ -134,11 +134,12 @@ function distanceOf({ part, subject, limit }: MovingBound): number | undefined {
 
 /** As `placed_at <= now()` and `date(placed_at) <= current_date` do. */
 function onlyShutsOutTheFuture(bound: MovingBound): boolean {
-  const { part, subject, limit, operator, mover } = bound;
+  const { part, subject, limit, operator, mover, slots } = bound;
   const distance = distanceOf(bound);
   if (mover !== 'clock' || operator === '=' || distance === undefined || distance > 0) return false;
   const { floor = 'instant', base } = timeValueOf(part.lowered, limit);
-  const isCutAlike = operator === '<=' && !isCoarser(floor, timeValueOf(part.lowered, subject).floor ?? 'instant');
+  const subjectFloor = timeValueOf(part.lowered, subject).floor ?? 'instant';
+  const isCutAlike = operator === '<=' && slots.every(({ grain }) => !isCoarser(floor, coarser(grain, subjectFloor)));
   return base === 'clock' && (floor === 'instant' || isCutAlike || (distance <= -DAY && !isCoarser(floor, 'day')));
 }
 
@@ -172,13 +173,27 @@ function generatesDays({ survey }: Tracer): boolean {
   return recurs || [...survey.values].some(isSeries);
 }
 
-/** Nothing shows that the rows of one day come at several times. The time of loading does not. */
+/** A model may be built a whole day at a time. A source with any instant but that of loading gets rows all day. */
 function holdsWholeDays({ columns, slots, table }: Input): boolean {
-  const isSource = table.node?.kind === 'source';
-  const hasInstant =
-    isSource && columns.some(({ type, slots: own }) => type?.family === 'timestamp' && own.length === 0);
-  const times = slots.filter((slot) => isTime(slot) && (slot.isBounded || slot.notes !== 'load'));
-  return !hasInstant && times.every(({ grain }) => isCoarser(grain, 'hour'));
+  const isDay = ({ grain }: Slot): boolean => isCoarser(grain, 'hour');
+  if (!slots.every((slot) => !slot.isBounded || !isTime(slot) || isDay(slot))) return false;
+  const isInstant = ({ type, slots: own }: InputColumn): boolean =>
+    type?.family === 'timestamp' && own.every((slot) => slot.notes !== 'load' && !isDay(slot));
+  return table.node?.kind === 'model' || !columns.some(isInstant);
+}
+
+/**
+ * Whether a window by the clock only says where a full refresh starts, as one that keeps development builds small
+ * does. Rows that have left it since are rightly kept.
+ */
+export function startsBuildByClock(tracer: Tracer, bounds: readonly MovingBound[]): boolean {
+  const { write, isNeverRebuilt } = tracer.survey.outline;
+  const windows = bounds.filter(({ part, mover, isUpper }) => part.operation?.model && mover === 'clock' && !isUpper);
+  const textsIn = (isFirstRun: boolean): string[] =>
+    windows.filter(({ part }) => part.isFirstRun === isFirstRun).map(({ part, limit }) => part.lowered.sql.sql.slice(limit.start, limit.end));
+  const ofLaterRuns = textsIn(false);
+  const ofBuild = textsIn(true);
+  return write.model !== undefined && (isNeverRebuilt === true || (ofBuild.length > 0 && !ofBuild.some((text) => ofLaterRuns.includes(text))));
 }
 
 export function timingOf(tracer: Tracer, all: readonly MovingBound[]): Timing {
@@ -214,7 +229,8 @@ export function filtersOf(bounds: readonly MovingBound[]): IncrementFilter[] {
   const lowerFirst = own.toSorted(
     (a, b) => Number(a.isUpper) - Number(b.isUpper) || a.condition.start - b.condition.start,
   );
-  return lowerFirst.map(({ part, condition, slots }) => ({
+  return lowerFirst.map(({ part, condition, slots, mover }) => ({
+    isInFullRefresh: mover === 'clock' && part.operation?.model !== undefined && isHeldByRun(part.lowered.sql, condition, 'first'),
     location: part.lowered.sql.map.originOf(condition).site,
     inputs: new Set(slots.map(({ input }) => input)),
   }));

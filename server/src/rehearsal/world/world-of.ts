@@ -8,10 +8,10 @@ import { NotRun } from '../not-run';
 import type { Outline } from '../subject';
 import { linkJoinedSlots, markLeadingInputs } from './joins';
 import { assignDeclaredKeys, assignRecurrence, presumeKeys } from './recurrence';
-import { assignUsedRoles, settleRoles } from './roles';
+import { assignPartitionRoles, assignUsedRoles, settleRoles } from './roles';
 import { RouteFinder } from './routes';
 import { columnOf, slotIn, Survey } from './survey';
-import { filtersOf, findMovingBounds, moverOf, timingOf } from './timing';
+import { filtersOf, findMovingBounds, moverOf, startsBuildByClock, timingOf } from './timing';
 import { Tracer } from './trace';
 import type { Input, World } from './world';
 
@@ -36,6 +36,7 @@ export function worldOf(outline: Outline, { seesThroughViews, waivesFilters }: A
   const keySlots = [...new Set(keyValues.flatMap((value) => tracer.slotsOf(value)))];
   const partitions = outline.write.effect === 'replace-partitions' ? (outline.write.partitioning?.exprs ?? []) : [];
   for (const slot of [...keySlots, ...partitions.flatMap((value) => tracer.slotsOf(value))]) slot.isInTargetKey = true;
+  assignPartitionRoles(tracer);
   for (const input of inputs) arrangeColumns(input);
   settleRoles(tracer, conventions);
   markLeadingInputs(tracer);
@@ -57,6 +58,7 @@ export function worldOf(outline: Outline, { seesThroughViews, waivesFilters }: A
     stamps: stampsOf(tracer),
     decisiveStandIns: [...new Set(decisive.flatMap((value) => standInsBehind(tracer, value)))],
     keyRecurs,
+    startsBuildByClock: startsBuildByClock(tracer, bounds),
     runsOncePerPeriod: outline.runsOncePerPeriod ?? false,
     keyReadsClock: [...keyValues, ...partitions].some(
       (value) => moverOf(tracer, outline.write.lowered, value) === 'clock',

@@ -30,6 +30,8 @@ export interface World {
   readonly runsOncePerPeriod: boolean;
   /** The time of the run is part of the target's key or partition. */
   readonly keyReadsClock: boolean;
+  /** A full refresh starts at a time that follows the clock, and is taken to start before all rows. */
+  readonly startsBuildByClock: boolean;
   /** Whether the load itself reads the table. */
   reads(table: Table): boolean;
   /** By the key of a column of the target, the slots that it is made of. */
@@ -139,6 +141,8 @@ export interface Timing {
 export interface IncrementFilter {
   readonly location: Location;
   readonly inputs: ReadonlySet<Input>;
+  /** It is a window by the clock that a model's full refresh has too. */
+  readonly isInFullRefresh: boolean;
 }
 
 export const isBounded = ({ slots }: Input): boolean => slots.some((slot) => slot.isBounded);
