@@ -6,11 +6,12 @@ import { Plot } from './histories/plot';
 import { Judge } from './judge';
 import { NotRun } from './not-run';
 import { Observer } from './observer';
-import { failuresOf, type Rehearsal } from './result';
+import { failuresOf, type Rehearsal, type ScenarioResult } from './result';
 import { RunError } from './run-error';
 import { Stage } from './stage';
 import type { Outline, Subject } from './subject';
 import { Trials, type Shrinking } from './trials';
+import { omissionDoubt } from './world/doubts';
 import type { World } from './world/world';
 import { worldOf, type Approach } from './world/world-of';
 
@@ -65,6 +66,7 @@ export async function rehearse(subject: Subject, engine: Engine, options: Rehear
     inputs: [],
     scenarios: [],
     standIns: [],
+    omitted: [],
     waived: [],
   };
 }
@@ -141,27 +143,19 @@ async function rehearseIn(
     })),
     scenarios: await trials.run(options.onlyExpected ?? false),
     standIns: [...stage.standIns].sort(),
+    omitted: [...stage.doubts],
     waived: [...world.waived].map((text) => text.replace(/\s+/g, ' ')),
   };
-  if (failuresOf(found).length === 0) return found;
-  const doubt = doubtOf(stage);
-  return doubt ? { ...found, verdict: 'not-run', notRun: doubt, scenarios: [] } : { ...found, verdict: 'fails' };
-}
-
-/** A stand-in must not cause a failure, and neither may what was left out. */
-function doubtOf({ world, doubts }: Stage): Rehearsal['notRun'] {
-  const [standIn] = world.decisiveStandIns;
-  const [omission] = doubts;
-  if (standIn !== undefined) {
-    const reason = `The table differs, but its key, watermark or partition is made with ${standIn}(), which has only a stand-in.`;
-    return { kind: 'stand-in', reason, remedy: 'Work that value out in a table before this one.' };
+  // A stand-in must not cause a difference, and neither may what was left out.
+  const doubt = world.doubt ?? omissionDoubt(found.omitted);
+  if (failuresOf(found).length > 0) {
+    if (!doubt) return { ...found, verdict: 'fails' };
+    const { kind, reason, remedy } = doubt;
+    return { ...found, verdict: 'not-run', notRun: { kind, reason, remedy }, scenarios: [] };
   }
-  if (omission === undefined) return undefined;
-  return {
-    kind: 'unknown-value',
-    reason: `The table differs, but the load also depends on ${omission}, which was not rehearsed.`,
-    remedy: 'Write that step as plain SQL, or give the value that it needs.',
-  };
+  const doubted = ({ story, ...scenario }: ScenarioResult): ScenarioResult =>
+    story ? { ...scenario, result: 'not-run', reason: doubt?.reason } : scenario;
+  return doubt ? { ...found, scenarios: found.scenarios.map(doubted) } : found;
 }
 
 /** Chooses rows on which a full refresh is sound. Values recur if they can, since that is what splits a group between runs. */

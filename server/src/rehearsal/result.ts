@@ -17,6 +17,8 @@ export interface Rehearsal {
   /** The functions that had a stand-in, and the conditions that were taken to be true. */
   readonly standIns: readonly string[];
   readonly waived: readonly string[];
+  /** What the load also does or depends on, and that was not rehearsed. */
+  readonly omitted: readonly string[];
 }
 
 export interface InputSummary {

@@ -11,7 +11,7 @@ const storyAsJson = ({ cause, ...story }: Story) => ({
 export function printRehearsalsAsJson(rehearsals: readonly Rehearsal[], { label }: Comparison): void {
   printJson({
     baseline: label ?? null,
-    loads: rehearsals.map(({ id, name, location, verdict, notRun, inputs, scenarios, standIns, waived }) => ({
+    loads: rehearsals.map(({ id, name, location, verdict, notRun, inputs, scenarios, standIns, waived, omitted }) => ({
       id,
       name,
       ...placeOf(location),
@@ -28,6 +28,7 @@ export function printRehearsalsAsJson(rehearsals: readonly Rehearsal[], { label 
       })),
       standIns,
       waived,
+      omitted,
     })),
   });
 }

@@ -1,7 +1,14 @@
 import { styleText } from 'node:util';
 import { positionAt } from '../../base/line-index';
 import { counted, nameList } from '../../base/word-list';
-import { assumptionsOf, failuresOf, type Rehearsal, type Story, type StoryChange, type StoryRun } from '../../rehearsal/result';
+import {
+  assumptionsOf,
+  failuresOf,
+  type Rehearsal,
+  type Story,
+  type StoryChange,
+  type StoryRun,
+} from '../../rehearsal/result';
 import { cellsText } from '../../rehearsal/story/cells';
 import { clockText } from '../../rehearsal/calendar';
 import { printableLine, shownPath } from '../output';
@@ -59,13 +66,14 @@ function storyLines({ runs, summary, cause }: Story, rehearsal: Rehearsal): stri
   return [...runLines, summary, `${shownPath(file.path)}:${positionAt(file, start).line + 1}  ${cause.message}`];
 }
 
-function notesOf({ standIns, waived, inputs }: Rehearsal): string[] {
+function notesOf({ standIns, waived, omitted, inputs }: Rehearsal): string[] {
   const empty = inputs.filter(({ hasRows }) => !hasRows).map(({ name }) => name);
   return [
     ...(standIns.length > 0 ? [`Stand-ins: ${standIns.join(', ')}.`] : []),
     ...(waived.length > 0
       ? [`Taken to be true: ${nameList(waived.map((text) => text.replace(/^(.{60}).+/, '$1…')))}.`]
       : []),
+    ...(omitted.length > 0 ? [`Not rehearsed: ${nameList(omitted)}.`] : []),
     ...(empty.length > 0 ? [`Given no rows: ${nameList(empty)}.`] : []),
   ];
 }

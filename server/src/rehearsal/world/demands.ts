@@ -44,6 +44,13 @@ export function constantIn(value: Value | undefined): Cell | undefined {
   return expr.name === 'lower' ? inner?.toLowerCase() : expr.name === 'upper' ? inner?.toUpperCase() : inner;
 }
 
+/** Of VALUES, or of a union of constants. */
+function firstConstantIn(value: Value): Cell | undefined {
+  const definition = definitionOf(value);
+  const [first] = definition.kind === 'merged' ? definition.columns : [];
+  return first ? firstConstantIn(first) : constantIn(definition);
+}
+
 export class Demands {
   constructor(private readonly tracer: Tracer) {}
 
@@ -90,8 +97,9 @@ export class Demands {
         return this.meet(subject, false, pins);
       case '=':
       case 'is not distinct from':
-        return constant === undefined || this.equal(subject, constant, pins);
+        return constant === undefined ? this.meetListed(subject, other, pins) : this.equal(subject, constant, pins);
       case 'in':
+        if (other?.kind === 'subquery') return this.meetListed(subject, other.query.columns.list[0], pins);
         return (
           constant === undefined ||
           args
@@ -123,6 +131,18 @@ export class Demands {
       default:
         return true;
     }
+  }
+
+  /** Where one side is a list that the SQL itself holds, the other takes its first value. */
+  private meetListed(left: Value, right: Value | undefined, pins: Pins): true {
+    for (const [subject, list] of [
+      [left, right],
+      [right, left],
+    ]) {
+      const constant = list && this.tracer.trace(list).length === 0 ? firstConstantIn(list) : undefined;
+      if (subject && typeof constant === 'string') this.attempt(pins, (trial) => this.equal(subject, constant, trial));
+    }
+    return true;
   }
 
   private equal(subject: Value, constant: Cell, pins: Pins): boolean {

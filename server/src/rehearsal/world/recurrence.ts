@@ -9,11 +9,12 @@ import { columnNamed } from '../../semantic/declared-columns';
 import type { Call } from '../../semantic/expr';
 import { definitionOf, type Value } from '../../semantic/follow';
 import type { Relation } from '../../semantic/relation';
+import { relationsUnder } from '../../semantic/walk';
 import { namesListedIn } from '../../semantic/writes/config-sql';
 import type { Link } from './joins';
 import { columnOf, slotIn } from './survey';
 import type { Tracer } from './trace';
-import { isLookup, isTime, type Domain, type Input, type Slot } from './world';
+import { isLookup, isTime, type Domain, type Input, type Route, type Slot } from './world';
 
 /** A key whose columns the load never reads needs no values. */
 export function assignDeclaredKeys(input: Input, tracer: Tracer): void {
@@ -34,6 +35,28 @@ export function presumeKeys(input: Input): void {
     typeof updates === 'object' && updates.includes(column.name.toLowerCase());
   const joined = input.slots.filter((slot) => slot.isJoined && !changes(slot));
   if (joined.length > 0 && isLookup(input) && (!input.hasDeclaredKey || joined.some(isTime))) input.keys.push(joined);
+}
+
+/** A table that only constants pick from, or that a scalar subquery reads, has one row for those constants. */
+export function presumeSingleRows({ survey }: Tracer, routes: readonly Route[]): void {
+  const isPinned = ({ domain }: Slot): boolean => routes.some(({ shapes }) => shapes.some((pins) => pins.has(domain)));
+  const selected = survey.parts.flatMap(({ relations }) =>
+    relations.flatMap((each) => (each.kind === 'project' ? each.columns.list : [])),
+  );
+  const scalars = selected.flatMap((column) =>
+    column.kind === 'computed' && column.expr.kind === 'subquery' ? column.expr.query : [],
+  );
+  const underScalars = scalars
+    .map((query) => [...relationsUnder([query])])
+    .filter((relations) => relations.every(({ kind }) => kind !== 'aggregate' && kind !== 'limit'));
+  const readAsScalar = new Set(
+    underScalars.flat().flatMap((each) => (each.kind === 'scan' ? survey.inputOf(each.table) : [])),
+  );
+  for (const input of survey.inputs.values()) {
+    const pinned = input.slots.filter(isPinned);
+    const isUnjoined = input.slots.every((slot) => !slot.isJoined && !isTime(slot));
+    if (isLookup(input) && pinned.length > 0 && (isUnjoined || readAsScalar.has(input))) input.keys.push(pinned);
+  }
 }
 
 interface Groupings {

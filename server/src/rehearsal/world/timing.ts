@@ -190,10 +190,15 @@ export function startsBuildByClock(tracer: Tracer, bounds: readonly MovingBound[
   const { write, isNeverRebuilt } = tracer.survey.outline;
   const windows = bounds.filter(({ part, mover, isUpper }) => part.operation?.model && mover === 'clock' && !isUpper);
   const textsIn = (isFirstRun: boolean): string[] =>
-    windows.filter(({ part }) => part.isFirstRun === isFirstRun).map(({ part, limit }) => part.lowered.sql.sql.slice(limit.start, limit.end));
+    windows
+      .filter(({ part }) => part.isFirstRun === isFirstRun)
+      .map(({ part, limit }) => part.lowered.sql.sql.slice(limit.start, limit.end));
   const ofLaterRuns = textsIn(false);
   const ofBuild = textsIn(true);
-  return write.model !== undefined && (isNeverRebuilt === true || (ofBuild.length > 0 && !ofBuild.some((text) => ofLaterRuns.includes(text))));
+  return (
+    write.model !== undefined &&
+    (isNeverRebuilt === true || (ofBuild.length > 0 && !ofBuild.some((text) => ofLaterRuns.includes(text))))
+  );
 }
 
 export function timingOf(tracer: Tracer, all: readonly MovingBound[]): Timing {
@@ -230,7 +235,8 @@ export function filtersOf(bounds: readonly MovingBound[]): IncrementFilter[] {
     (a, b) => Number(a.isUpper) - Number(b.isUpper) || a.condition.start - b.condition.start,
   );
   return lowerFirst.map(({ part, condition, slots, mover }) => ({
-    isInFullRefresh: mover === 'clock' && part.operation?.model !== undefined && isHeldByRun(part.lowered.sql, condition, 'first'),
+    isInFullRefresh:
+      mover === 'clock' && part.operation?.model !== undefined && isHeldByRun(part.lowered.sql, condition, 'first'),
     location: part.lowered.sql.map.originOf(condition).site,
     inputs: new Set(slots.map(({ input }) => input)),
   }));

@@ -6,8 +6,9 @@ import { hasTranslation } from '../duckdb/calls';
 import { isConstant } from '../duckdb/stand-ins';
 import { NotRun } from '../not-run';
 import type { Outline } from '../subject';
+import { clockDoubt, standInDoubt, WAIVED_DOUBT } from './doubts';
 import { linkJoinedSlots, markLeadingInputs } from './joins';
-import { assignDeclaredKeys, assignRecurrence, presumeKeys } from './recurrence';
+import { assignDeclaredKeys, assignRecurrence, presumeKeys, presumeSingleRows } from './recurrence';
 import { assignPartitionRoles, assignUsedRoles, settleRoles } from './roles';
 import { RouteFinder } from './routes';
 import { columnOf, slotIn, Survey } from './survey';
@@ -45,6 +46,7 @@ export function worldOf(outline: Outline, { seesThroughViews, waivesFilters }: A
 
   const finder = new RouteFinder(tracer, waivesFilters);
   const routes = finder.routes();
+  presumeSingleRows(tracer, routes);
   if (outline.write.model)
     compareRuns(finder.leadingInputsOf(outline.firstOperations), finder.leadingInputsOf(outline.operations));
   const decisive = [...keyValues, ...partitions, ...bounds.flatMap(({ subject, limit }) => [subject, limit])];
@@ -56,7 +58,10 @@ export function worldOf(outline: Outline, { seesThroughViews, waivesFilters }: A
     filters: filtersOf(bounds),
     waived: finder.waived,
     stamps: stampsOf(tracer),
-    decisiveStandIns: [...new Set(decisive.flatMap((value) => standInsBehind(tracer, value)))],
+    doubt:
+      standInDoubt(decisive.flatMap((value) => standInsBehind(tracer, value))) ??
+      clockDoubt(bounds) ??
+      (waivesFilters ? WAIVED_DOUBT : undefined),
     keyRecurs,
     startsBuildByClock: startsBuildByClock(tracer, bounds),
     runsOncePerPeriod: outline.runsOncePerPeriod ?? false,

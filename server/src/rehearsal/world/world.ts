@@ -8,6 +8,7 @@ import type { Nullability } from '../../semantic/nullability';
 import type { Table } from '../../semantic/table';
 import type { SqlType } from '../../semantic/types/type';
 import type { Cell } from '../engine';
+import type { NotRun } from '../not-run';
 
 export interface World {
   readonly inputs: readonly Input[];
@@ -22,8 +23,8 @@ export interface World {
   readonly waived: ReadonlySet<string>;
   /** The keys of the target's columns that only record the run. */
   readonly stamps: ReadonlySet<string>;
-  /** The stand-ins that a key, a watermark or a partition is made with. */
-  readonly decisiveStandIns: readonly string[];
+  /** Why a difference on these rows would prove nothing. */
+  readonly doubt: NotRun | undefined;
   /** The same key may come again, since an input is a log of changes to it. */
   readonly keyRecurs: boolean;
   /** Each run is given its period, as by a scheduler, which runs each once and leaves none out. */

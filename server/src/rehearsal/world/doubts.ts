@@ -1,0 +1,30 @@
+// The reasons for which a difference would prove nothing.
+import { NotRun } from '../not-run';
+import type { MovingBound } from './timing';
+import { isTime } from './world';
+
+export function standInDoubt([name]: readonly string[]): NotRun | undefined {
+  if (name === undefined) return undefined;
+  const reason = `The table differs, but its key, watermark or partition is made with ${name}(), which has only a stand-in.`;
+  return new NotRun('stand-in', reason, 'Work that value out in a table before this one.');
+}
+
+/** Made-up numbers count events, and are no seconds since 1970. */
+export function clockDoubt(bounds: readonly MovingBound[]): NotRun | undefined {
+  const [slot] = bounds.find(({ mover, slots }) => mover === 'clock' && !slots.some(isTime))?.slots ?? [];
+  if (!slot) return undefined;
+  const reason = `The table differs, but it compares ${slot.name} with the clock, and it is not known how that column holds a time.`;
+  return new NotRun('stand-in', reason, 'Make it a timestamp in a table before this one.');
+}
+
+export const WAIVED_DOUBT = new NotRun(
+  'no-rows',
+  'The table differs, but only on rows that its own filters would turn away.',
+  'Filter on plain columns, or move such filters into a table before this one.',
+);
+
+export function omissionDoubt([omission]: readonly string[]): NotRun | undefined {
+  if (omission === undefined) return undefined;
+  const reason = `The table differs, but the load also depends on ${omission}, which was not rehearsed.`;
+  return new NotRun('unknown-value', reason, 'Write that step as plain SQL, or give the value that it needs.');
+}
