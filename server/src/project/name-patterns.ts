@@ -3,6 +3,7 @@
 export const CONVENTION_NAMES = [
   'key',
   'event',
+  'row-id',
   'slice',
   'attribute',
   'extreme',

@@ -85,6 +85,12 @@ export class InputTables {
     return this.byId.get(tableId(table));
   }
 
+  /** Gives a second table the rows of an input. */
+  share(input: Table, other: Table): void {
+    const table = this.of(input);
+    if (table) this.byId.set(tableId(other), table);
+  }
+
   definitions(): string[] {
     return this.inputs.map(({ id, columns }) => {
       const filled = columns.flatMap(({ slots, type = TEXT }, position) =>

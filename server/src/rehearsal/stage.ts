@@ -62,6 +62,11 @@ export class Stage {
     readonly outline: Outline,
   ) {
     this.inputs = new InputTables(world.inputs);
+    if (world.twins) {
+      const { ofFirstRun, ofLaterRuns } = world.twins;
+      this.inputs.share(ofLaterRuns, ofFirstRun);
+      this.doubts.add(`how ${ofFirstRun.node?.name} differs from ${ofLaterRuns.node?.name}`);
+    }
     for (const sql of this.inputs.definitions()) this.enqueue({ sql });
     this.surroundings = {
       dialect: outline.write.lowered.sql.dialect,

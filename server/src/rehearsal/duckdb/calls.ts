@@ -104,7 +104,7 @@ function printSummary(printer: Printer, call: Call): Printed {
   const parts = [
     `${name}(${inside.filter(Boolean).join(' ')})`,
     filter && `filter (where ${printCondition(printer, filter)})`,
-    over && `over (${printWindow(printer, withEngineFrame(printer, call, over))})`,
+    over && `over (${printWindow(printer, withEngineFrame(printer, call, over), seesTies(call))})`,
   ];
   const printed = inOwnType(parts.filter(Boolean).join(' '), type);
   const mayBeNull = call.args.some(
@@ -128,11 +128,17 @@ function withEngineFrame({ surroundings }: Printer, { name }: Call, over: Window
   return seesAll && !over.frame ? { ...over, frame: WHOLE_PARTITION } : over;
 }
 
-function printWindow(printer: Printer, { partitionBy, orderBy, frame }: WindowSpec): string {
+/** Its result depends on the order of tied rows. A rank and a RANGE frame treat them alike. */
+const seesTies = ({ name, over }: Call): boolean =>
+  ['row_number', 'lag', 'lead', 'ntile'].includes(name) ||
+  (over?.frame?.kind === 'frame' ? over.frame.unit === 'rows' : name === 'first_value');
+
+function printWindow(printer: Printer, { partitionBy, orderBy, frame }: WindowSpec, breaksTies: boolean): string {
+  const keys = [printSortKeys(printer, orderBy), breaksTies && printer.tieBreaker].filter(Boolean);
   if (frame?.kind === 'opaque') throw notRunFor(frame);
   const parts = [
     partitionBy.length > 0 && `partition by ${partitionBy.map((expr) => printExpr(printer, expr).sql).join(', ')}`,
-    orderBy.length > 0 && `order by ${printSortKeys(printer, orderBy)}`,
+    keys.length > 0 && `order by ${keys.join(', ')}`,
     frame && printFrame(printer, frame),
   ];
   return parts.filter(Boolean).join(' ');

@@ -44,6 +44,8 @@ export class Printer {
   readonly columns = new Map<Column, Printed>();
   /** Every CTE is lifted to the top of the statement, after those that it reads. */
   readonly ctes = new Map<Query, PrintedRows>();
+  /** Orders the rows of the select that is being printed by all their values. Absent where they are grouped. */
+  tieBreaker: string | undefined;
   private readonly definitions: string[] = [];
   private names = 0;
 

@@ -11,6 +11,7 @@ import type {
   Sort,
   Values,
 } from '../../semantic/relation';
+import { isSource } from '../../semantic/relation';
 import { INTEGER, type SqlType } from '../../semantic/types/type';
 import { findIn } from '../../semantic/walk';
 import { NotRun, unsupported } from '../not-run';
@@ -125,6 +126,8 @@ function clausesOfProject(printer: Printer, project: Project): Clauses {
   }
   // The sources come first, since all else reads them.
   const parts = rows.kind === 'one row' ? [] : [`from ${printFrom(printer, rows)}`];
+  const outerTieBreaker = printer.tieBreaker;
+  printer.tieBreaker = steps.some(({ kind }) => kind === 'aggregate') ? undefined : tieBreakerOf(printer, rows);
   const qualify = [];
   for (const step of steps) {
     if (step.kind === 'aggregate' && step.groups.length > 0)
@@ -137,7 +140,22 @@ function clausesOfProject(printer: Printer, project: Project): Clauses {
   const { list, gap } = project.columns;
   if (gap && list.length === 0)
     throw new NotRun('unknown-value', gap.reason, 'Name the columns in the SQL, or document them.');
-  return { items: list.map((column) => printColumn(printer, column)), text: parts.join(' '), qualify };
+  const items = list.map((column) => printColumn(printer, column));
+  printer.tieBreaker = outerTieBreaker;
+  return { items, text: parts.join(' '), qualify };
+}
+
+/** An engine may order tied rows in any way, so a run and a full refresh that break a tie differently prove nothing. */
+function tieBreakerOf(printer: Printer, rows: Relation): string | undefined {
+  const entriesOf = (relation: Relation): Relation[] =>
+    relation.kind === 'join'
+      ? [
+          relation.first,
+          ...relation.steps.filter(({ type }) => type !== 'semi' && type !== 'anti').map(({ right }) => right),
+        ].flatMap(entriesOf)
+      : [relation];
+  const aliases = entriesOf(rows).flatMap((entry) => (isSource(entry) && printer.sources.get(entry)?.alias) || []);
+  return aliases.length > 0 ? `hash(${aliases.join(', ')})` : undefined;
 }
 
 function printGroups(printer: Printer, groups: readonly Expr[]): string {

@@ -36,7 +36,9 @@ export function compareRows(
   expected: Contents,
   ignored: ReadonlySet<string>,
 ): Difference | undefined {
-  const columns = expected.columns.filter(({ key }) => !ignored.has(key));
+  // A template may make a column for each value that it finds, and what becomes of a new column is not rehearsed.
+  const isStored = (key: string): boolean => stored.columns.some((column) => column.key === key);
+  const columns = expected.columns.filter(({ key }) => isStored(key) && !ignored.has(key));
   const keys = columns.map(({ key }) => key);
   const [has, wants] = [projected(stored, keys), projected(expected, keys)];
   if (sameRows(has, wants)) return undefined;

@@ -8,6 +8,7 @@ import { refreshOf } from '../../plan/refresh';
 import { rowChangesOf } from '../../plan/row-changes';
 import type { Occasion } from '../../compile/rehearsed';
 import type { Node } from '../../project/handles';
+import { macrosOf } from '../../project/macros';
 import { writtenName } from '../../semantic/declared-columns';
 import type { Expr } from '../../semantic/expr';
 import { LATEST_PARTITION } from '../../semantic/lower/lower';
@@ -125,7 +126,11 @@ export class ModelPlayer implements Player {
       return target ? new SnapshotSql(node).next(schema.columns) : new SnapshotSql(node).first();
     const changes = rowChangesOf(node);
     const shared = schema.columns.filter(({ key }) => target?.schema.columns.some((column) => column.key === key));
-    return changes ? new StrategySql(node, changes, shared).text() : '';
+    if (!changes) return '';
+    // Such a macro often takes the predicates for its own arguments, and not for SQL.
+    const isRewritten = changes.storedFilter.length > 0 && macrosOf(node.project).has('get_merge_sql');
+    if (isRewritten) this.stage.doubts.add("what the project's get_merge_sql makes of `incremental_predicates`");
+    return new StrategySql(node, isRewritten ? { ...changes, storedFilter: [] } : changes, shared).text();
   }
 
   /** In time, the engine keeps the last row of each sorting key. Readers are taken to see it so at once. */

@@ -125,11 +125,14 @@ export function assignRecurrence(
   );
   const together = new Set(links.filter(joinsNewRows).flatMap(({ left }) => left.map(({ domain }) => domain)));
 
+  const isNamedForOneEvent = ({ name, input }: Slot): boolean =>
+    conventions.suggests('event', name) || (!isLookup(input) && conventions.suggests('row-id', name));
+
   for (const domain of new Set([...grouped, ...declaredToRecur, ...(log ? [log] : [])])) {
     domain.isGrouping = true;
     const isFixed = domain.role === 'time' || together.has(domain) || domain.slots.some(mustBeNew);
     if (isFixed || (versioned.has(domain) && domain !== log)) continue;
-    domain.recurs = domain.slots.some(({ name }) => conventions.suggests('event', name)) ? 'together' : 'freely';
+    domain.recurs = domain.slots.some(isNamedForOneEvent) ? 'together' : 'freely';
   }
   for (const input of inputs.values()) keepKeysApart(input);
   return log?.recurs === 'freely';

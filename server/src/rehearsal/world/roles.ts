@@ -61,6 +61,8 @@ function usesIn(call: Call): (readonly [Expr | undefined, Role | undefined])[] {
   if (isCall(call, 'and', 'or', 'not', 'is true', 'is not true', 'is false', 'is not false'))
     return args.map((arg) => [arg, 'boolean']);
   if (isCall(call, 'if')) return [[args[0], 'boolean']];
+  // Surrogate keys give any column a text in place of NULL.
+  if (isCall(call, 'coalesce') && args[0]?.kind === 'cast') return [];
   if (isCall(call, 'coalesce', 'greatest', 'least', 'in', 'not in', 'nullif'))
     return args.map((arg) => [args[0], roleBeside(arg)]);
   // A number beside a minus may count days, and two times may be subtracted.

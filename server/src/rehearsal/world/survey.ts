@@ -18,6 +18,7 @@ import { exprsOf, relationsUnder, subqueriesIn } from '../../semantic/walk';
 import type { Operation } from '../../semantic/write';
 import { NotRun } from '../not-run';
 import type { Outline } from '../subject';
+import { twinViewsOf, type TwinViews } from './twin-views';
 import type { Domain, Input, InputColumn, Slot } from './world';
 
 /** One statement of the load, or the query of a view that it reads. */
@@ -48,6 +49,8 @@ export class Survey {
   readonly parts: Part[] = [];
   /** Every expression and column that the parts are made of. */
   readonly values = new Set<Value>();
+  /** Where they are not worked out, both are taken to hold the same rows. */
+  readonly twins: TwinViews | undefined;
   private readonly choices = new Map<Unresolved, Column>();
   private readonly operations: readonly Operation[];
 
@@ -56,6 +59,7 @@ export class Survey {
     private readonly seesThroughViews: boolean,
   ) {
     const { operations, firstOperations, write } = outline;
+    this.twins = seesThroughViews ? undefined : twinViewsOf(outline);
     this.operations = [...firstOperations, ...operations];
     for (const operation of operations) this.addOperation(operation, false);
     for (const operation of firstOperations) this.addOperation(operation, true);
@@ -86,7 +90,8 @@ export class Survey {
   }
 
   inputOf(table: Table): Input | undefined {
-    return this.inputs.get(tableId(table));
+    const { twins } = this;
+    return this.inputs.get(tableId(twins && table.node === twins.ofFirstRun.node ? twins.ofLaterRuns : table));
   }
 
   /** A name that several tables may hold goes to one that is known to have it, or else to the first. */

@@ -53,6 +53,7 @@ export function worldOf(outline: Outline, { seesThroughViews, waivesFilters }: A
   return {
     inputs,
     views: new Set(survey.views.keys()),
+    twins: survey.twins,
     routes,
     timing: timingOf(tracer, bounds),
     filters: filtersOf(bounds),

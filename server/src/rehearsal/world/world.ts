@@ -9,11 +9,13 @@ import type { Table } from '../../semantic/table';
 import type { SqlType } from '../../semantic/types/type';
 import type { Cell } from '../engine';
 import type { NotRun } from '../not-run';
+import type { TwinViews } from './twin-views';
 
 export interface World {
   readonly inputs: readonly Input[];
   /** The views and ephemeral models that are worked out, and not made up. */
   readonly views: ReadonlySet<Node>;
+  readonly twins: TwinViews | undefined;
   /** The ways that rows take to the target: one for each arm of a union. */
   readonly routes: readonly Route[];
   readonly timing: Timing;
