@@ -26,6 +26,7 @@ function notesOf(rehearsal: Rehearsal): RehearsalReport['notes'] {
   const notes = [
     { title: 'Functions that had a stand-in', items: rehearsal.standIns },
     { title: 'Conditions that were taken to be true', items: rehearsal.waived },
+    { title: 'What was not rehearsed', items: rehearsal.omitted },
     {
       title: 'Inputs that were given no rows',
       items: rehearsal.inputs.flatMap(({ name, hasRows }) => (hasRows ? [] : name)),

@@ -172,7 +172,18 @@ export class Rehearser {
       reason: 'Refresh Lens failed on this load.',
       remedy: 'Report what its output channel shows.',
     } as const;
-    return { id, name, location, verdict: 'not-run', notRun, inputs: [], scenarios: [], standIns: [], waived: [] };
+    return {
+      id,
+      name,
+      location,
+      verdict: 'not-run',
+      notRun,
+      inputs: [],
+      scenarios: [],
+      standIns: [],
+      waived: [],
+      omitted: [],
+    };
   }
 
   private announce(): void {

@@ -1,7 +1,6 @@
 // An incremental model or a snapshot, as something to rehearse.
 import { eventTimeColumnOf } from '../../analysis/declarations';
 import { testedKeysOf } from '../../analysis/keys/declared-keys';
-import { vaultTableOf } from '../../analysis/hashes/vault-table';
 import { mayHaveSetting } from '../../analysis/increments/settings';
 import { configOf, isEnabled, materializationOf } from '../../compile/config';
 import { firstBatch } from '../../plan/batch';
@@ -76,7 +75,7 @@ function outlineOf(node: Node): Outline {
     operations: load.operations,
     firstOperations: first.operations,
     batches: write.effect === 'microbatch' ? batchesOf(node) : undefined,
-    history: snapshot?.shape() ?? historyShapeOf(write, first.own ?? write, vaultTableOf(node)),
+    history: snapshot?.shape() ?? historyShapeOf(write),
     isNeverRebuilt: configOf(node).get('full_refresh') === false,
     changeColumn: snapshot?.changeColumn,
     neverNull: [...declaredNotNullOf(node)].map((name) => writtenName(node, name).key),
