@@ -111,12 +111,40 @@ export const CONVENTIONS: Readonly<Record<ConventionName, Convention>> = {
   published: { meaning: 'a table that people read', patterns: '*_dim_* *_dimension_* *_fact_* *_fct_*' },
 };
 
-const BUILT_IN = new Map(
-  Object.entries(CONVENTIONS).map(([name, { patterns }]) => [
-    name,
-    [...wordSet(patterns)].flatMap((written) => namePattern(written) ?? []),
-  ]),
-);
+/** A part that a snippet needs a column for. */
+export type Role = keyof typeof ROLES;
+
+const CHANGED = ['updated', 'modified', 'changed']
+  .flatMap((verb) => ['', '_at', 'at', '_on', '_ts', '_time', '_date', 'date'].map((ending) => `*_${verb}${ending}`))
+  .concat('*_lastupdated', '*_lastmodified', '*_lastmodifieddate')
+  .join(' ');
+
+/**
+ * A proposal ends up in the user's SQL, so it is guessed from fewer names than its convention is: `price_diff` must not
+ * be left out of a payload. A name that is declared to have the convention's meaning plays the part too.
+ */
+const ROLES = {
+  reference: { convention: 'key', patterns: '*_id *_key' },
+  changeTime: { convention: 'change-time', patterns: CHANGED },
+  loadTime: { convention: 'load-time', patterns: '*_loaded_* *_synced_* *_ingested_* !*_by' },
+  loadDate: { convention: 'load-time', patterns: '*_ldts_* *_load_date_* *_load_datetime *_loaddate_*' },
+  instant: { convention: 'timestamp', patterns: '*_at *_ts' },
+  timestamp: { convention: 'timestamp', patterns: '*_at *_ts *_time *_timestamp' },
+  day: { convention: 'day', patterns: '*_date *_day' },
+  dayOfEvent: { convention: 'day', patterns: '*_on' },
+  sequence: { convention: undefined, patterns: '*_lsn *_seq *_sequence *_offset' },
+  hashKey: { convention: 'hash', patterns: '*_hk_* *_hash_key_* *_hashkey_*' },
+  linkKey: { convention: 'link', patterns: '*_l_* *_lk_* *_lnk_* *_link_*' },
+  hashdiff: { convention: 'hashdiff', patterns: '*_hd_* *_hash_diff_* *_hashdiff_*' },
+  recordSource: { convention: 'record-source', patterns: CONVENTIONS['record-source'].patterns },
+} as const;
+
+const patternsIn = (patterns: string): NamePattern[] =>
+  [...wordSet(patterns)].flatMap((written) => namePattern(written) ?? []);
+
+const ROLE_PATTERNS = new Map(Object.entries(ROLES).map(([role, { patterns }]) => [role, patternsIn(patterns)]));
+
+const BUILT_IN = new Map(Object.entries(CONVENTIONS).map(([name, { patterns }]) => [name, patternsIn(patterns)]));
 
 const decidingPattern = (words: string, patterns: readonly NamePattern[] | undefined): NamePattern | undefined =>
   patterns?.findLast((pattern) => fits(words, pattern));
@@ -146,6 +174,14 @@ export class Conventions {
     return evidence !== undefined;
   }
 
+  suggestsRole(role: Role, name: string): boolean {
+    const words = wordsIn(name);
+    const { convention } = ROLES[role];
+    const declared = convention && decidingPattern(words, this.declared.get(convention));
+    const pattern = declared ?? decidingPattern(words, ROLE_PATTERNS.get(role));
+    return pattern !== undefined && !pattern.isException;
+  }
+
   /** A quick test that spares parsing: false where no name in the text can have the meaning. */
   mayOccurIn(convention: ConventionName, text: string): boolean {
     const patterns = [...(this.declared.get(convention) ?? []), ...(BUILT_IN.get(convention) ?? [])];
@@ -169,12 +205,15 @@ export class Conventions {
     return isShared;
   }
 
-  /** `id`, or `order_id` in `orders` or `stg_orders`. */
+  /** `id`, or `order_id` or `order_key` in `orders` or `stg_orders`. */
   suggestsOwnKey(column: string, table: string): boolean {
-    const words = wordsIn(column);
-    const entity = words.endsWith('_id_') ? words.slice(0, -'_id_'.length) : undefined;
-    const isOwn = entity === '' || ['_', 's_', 'es_'].some((ending) => wordsIn(table).endsWith(`${entity}${ending}`));
-    return this.mayGuess && entity !== undefined && isOwn && this.suggests('key', column);
+    const entity = /^(.*)_(?:id|key|pk)_$/.exec(wordsIn(column))?.[1];
+    if (!this.mayGuess || entity === undefined) return false;
+    const tableWords = wordsIn(table);
+    const namesOfTable = [entity, `${entity}s`, `${entity}es`, entity.replace(/y$/, 'ies')];
+    const isOwn =
+      entity === '' ? wordsIn(column) === '_id_' : namesOfTable.some((name) => tableWords.endsWith(`${name}_`));
+    return isOwn && this.suggests('key', column);
   }
 
   withoutGuesses(): Conventions {

@@ -1,4 +1,5 @@
 // Which column to propose for each part in a snippet. Names are all that this goes by, so the user confirms the choice.
+import { Conventions, type Role } from '../analysis/conventions';
 import { wordSet } from '../base/word-set';
 import type { Snippet } from './catalog';
 import type { KnownSource } from './sources';
@@ -11,47 +12,47 @@ export const OWN_COLUMNS = wordSet(`
 /** Only such a name can be part of another, as in `previous_status`. */
 const isPlain = (name: string): boolean => /^\w+$/.test(name);
 
-function firstLike(names: readonly string[], likenesses: readonly RegExp[]): string | undefined {
-  return likenesses.flatMap((likeness) => names.filter((name) => isPlain(name) && likeness.test(name)))[0];
+/** The first name that fits the first role that any fits. */
+function firstFor(roles: readonly Role[], names: readonly string[], conventions: Conventions): string | undefined {
+  return roles.flatMap((role) => names.filter((name) => isPlain(name) && conventions.suggestsRole(role, name)))[0];
 }
 
-const keyAmong = (names: readonly string[]): string | undefined => firstLike(names, [/^id$/i, /_(id|key)$/i]);
+const named = (wanted: string, names: readonly string[]): string | undefined =>
+  names.find((name) => name.toLowerCase() === wanted);
 
-const LIKE_EXAMPLE = new Map([
-  ['updated_at', [/(updated|modified|changed)(_?(at|on|ts|time|date))?$/i, /(loaded|synced|ingested)/i, /_(at|ts)$/i]],
-  ['loaded_at', [/loaded|synced|ingested/i, /_(at|ts)$/i]],
-  ['event_date', [/(^|_)(date|day)$/i, /_on$/i]],
-  ['change_id', [/^change_id$/i, /(^|_)(lsn|seq|sequence|offset)$/i]],
+const DAY_ROLES: readonly Role[] = ['day', 'dayOfEvent'];
+
+/** By the column that a snippet's example is loaded by, what may stand for it, best first. */
+const ROLES_OF_EXAMPLE = new Map<string, readonly Role[]>([
+  ['updated_at', ['changeTime', 'loadTime', 'instant']],
+  ['loaded_at', ['loadTime', 'instant']],
+  ['event_date', DAY_ROLES],
+  ['change_id', ['sequence']],
 ]);
 
-/** The column that plays the part that the example does in a snippet. */
-const timeAmong = (names: readonly string[], example = 'updated_at'): string | undefined =>
-  firstLike(names, LIKE_EXAMPLE.get(example) ?? []);
+const movesOnChange = (name: string, conventions: Conventions): boolean =>
+  conventions.suggestsRole('timestamp', name) &&
+  firstFor(['changeTime', 'loadTime'], [name], conventions) !== undefined;
 
-const HASH_KEY = /(^|_)(hk|hash_?key)(_|$)/i;
-const LINK_KEY = /(^|_)(l|lk|lnk|link)(_|$)/i;
-const HASHDIFF = /(^|_)(hd|hash_?diff)(_|$)/i;
-const RECORD_SOURCE = /record_?source|rec_?src|rsrc/i;
-const LOAD_DATE = /ldts|load_?date/i;
-const CHANGE_TIME = /(loaded|updated|modified|synced)_at$/i;
+const VAULT_ROLES: readonly Role[] = ['hashKey', 'hashdiff', 'loadDate', 'recordSource'];
 
 /** In a payload or a hashdiff, it would make a new version of a row that has not changed. */
-const isVaultMetadata = (name: string): boolean =>
-  [HASH_KEY, HASHDIFF, LOAD_DATE, CHANGE_TIME, RECORD_SOURCE].some((like) => like.test(name));
+const isVaultMetadata = (name: string, conventions: Conventions): boolean =>
+  movesOnChange(name, conventions) || VAULT_ROLES.some((role) => conventions.suggestsRole(role, name));
 
 /** A column named after another table, as `customer_id` is in `orders`, is no key: loading by it would lose rows. */
-function keyOf({ table, key }: KnownSource, names: readonly string[]): string | undefined {
-  const isNamedAfterTable = (name: string): boolean => {
-    const entity = /^(\w+?)(?:_id|_key|_pk)$/i.exec(name)?.[1]?.replace(/y$/i, '(?:y|ie)');
-    return entity !== undefined && new RegExp(`(?:^|_)${entity}(?:e?s)?$`, 'i').test(table);
-  };
-  return key ?? firstLike(names, [/^id$/i]) ?? names.find(isNamedAfterTable);
+function keyOf({ table, key, conventions }: KnownSource, names: readonly string[]): string | undefined {
+  return key ?? named('id', names) ?? names.find((name) => isPlain(name) && conventions.suggestsOwnKey(name, table));
 }
 
-function timeOf({ time: example, takesTimestamp }: Snippet, names: readonly string[]): string | undefined {
+function timeOf(snippet: Snippet, names: readonly string[], conventions: Conventions): string | undefined {
+  const example = snippet.time ?? 'updated_at';
+  const ownColumn = example === 'change_id' ? named(example, names) : undefined;
+  const likeExample = ownColumn ?? firstFor(ROLES_OF_EXAMPLE.get(example) ?? [], names, conventions);
+  if (likeExample !== undefined || !snippet.takesTimestamp) return likeExample;
   // When a row came about is a better guess than when it changed, which would move it to another day.
-  const timestamps = takesTimestamp ? names.filter((name) => /_(at|ts|time|timestamp)$/i.test(name)) : [];
-  return timeAmong(names, example) ?? timestamps.find((name) => !CHANGE_TIME.test(name)) ?? timestamps[0];
+  const timestamps = names.filter((name) => isPlain(name) && conventions.suggestsRole('timestamp', name));
+  return timestamps.find((name) => !movesOnChange(name, conventions)) ?? timestamps[0];
 }
 
 /** Each is text with its fields marked, or a list of such. */
@@ -79,7 +80,8 @@ export interface Columns {
   readonly recordSource: string;
 }
 
-const typeOfTime = (name: string): string => (timeAmong([name], 'event_date') ? 'date' : 'timestamp');
+const typeOfTime = (name: string, conventions = new Conventions()): string =>
+  firstFor(DAY_ROLES, [name], conventions) ? 'date' : 'timestamp';
 
 export function exampleColumns({
   time: example = 'updated_at',
@@ -112,25 +114,26 @@ export function exampleColumns({
 const proposed = (name: string | undefined, role: string): string =>
   name === undefined ? blank(role) : field(name, role);
 
-function vaultColumns(names: readonly string[]) {
-  const hashKeys = names.filter((name) => isPlain(name) && HASH_KEY.test(name));
-  const link = hashKeys.find((name) => LINK_KEY.test(name));
+function vaultColumns({ columns: names, conventions }: KnownSource) {
+  const hashKeys = names.filter((name) => isPlain(name) && conventions.suggestsRole('hashKey', name));
+  const link = firstFor(['linkKey'], hashKeys, conventions);
   const [own, parent] = hashKeys.filter((name) => name !== link);
   return {
     hashKey: proposed(own, 'hash key'),
     linkHashKey: proposed(link, 'hash key of the link'),
     parentHashKey: proposed(parent, 'other hash key'),
-    hashdiff: proposed(firstLike(names, [HASHDIFF]), 'hashdiff'),
-    loadDate: proposed(firstLike(names, [LOAD_DATE]), 'load date'),
-    recordSource: proposed(firstLike(names, [RECORD_SOURCE]), 'record source'),
+    hashdiff: proposed(firstFor(['hashdiff'], names, conventions), 'hashdiff'),
+    loadDate: proposed(firstFor(['loadDate'], names, conventions), 'load date'),
+    recordSource: proposed(firstFor(['recordSource'], names, conventions), 'record source'),
   };
 }
 
 /** Names no column that the table lacks. `copied` are those of its columns that the snippet may copy. */
 export function knownColumns(snippet: Snippet, known: KnownSource, copied: readonly string[]): Columns {
-  const timeName = timeOf(snippet, copied);
+  const { conventions } = known;
+  const timeName = timeOf(snippet, copied, conventions);
   const isVault = snippet.pattern.family === 'vault';
-  const others = copied.filter((name) => name !== timeName && !(isVault && isVaultMetadata(name)));
+  const others = copied.filter((name) => name !== timeName && !(isVault && isVaultMetadata(name, conventions)));
   const keyName = keyOf(known, others);
   const rest = others.filter((name) => name !== keyName);
   const key = proposed(keyName, 'key column');
@@ -145,16 +148,16 @@ export function knownColumns(snippet: Snippet, known: KnownSource, copied: reado
   const columnsAndTime = [...attributes, ...times];
   return {
     // A stage makes its hashes, and the other vault snippets read them.
-    ...(snippet.pattern.id === 'stage' ? exampleColumns(snippet) : vaultColumns(known.columns)),
+    ...(snippet.pattern.id === 'stage' ? exampleColumns(snippet) : vaultColumns(known)),
     key,
     time,
-    timeType: typeOfTime(timeName ?? snippet.time ?? ''),
+    timeType: typeOfTime(timeName ?? snippet.time ?? '', conventions),
     columns,
     keyAndColumns: [...keys, ...columns],
     columnsAndTime: columnsAndTime.length > 0 ? columnsAndTime : columns,
     all: [...keys, ...columnsAndTime],
     tracked: proposed(attributes.find(isPlain), 'tracked column'),
-    foreignKey: proposed(keyAmong(rest), 'other key column'),
-    operation: proposed(firstLike(known.columns, [/^operation$/i]), 'operation column'),
+    foreignKey: proposed(firstFor(['reference'], rest, conventions), 'other key column'),
+    operation: proposed(named('operation', known.columns), 'operation column'),
   };
 }

@@ -1,4 +1,5 @@
 // The tables that a snippet can be filled in from.
+import { conventionsAt, conventionsOf, type Conventions } from '../analysis/conventions';
 import { bareColumnName, type ColumnName } from '../semantic/column';
 import type { Lowered } from '../semantic/lower/lower';
 import { loweredScript } from '../semantic/lowered';
@@ -24,6 +25,8 @@ export interface KnownSource {
   readonly columns: readonly string[];
   /** A column that is declared unique. */
   readonly key: string | undefined;
+  /** What its names mean. */
+  readonly conventions: Conventions;
 }
 
 export interface SourceChoice {
@@ -70,6 +73,7 @@ export const choiceOfNode = (node: Node): SourceChoice => ({
       table: node.name,
       columns,
       key: columns.find((name) => name.toLowerCase() === unique),
+      conventions: conventionsAt(node.workspace, node.path),
     };
   },
 });
@@ -83,7 +87,13 @@ function choiceOfCreate({ sql, statementFor }: Lowered, written: Syntax.Create):
       const columns = writtenColumns(create.schema?.columns ?? [], sql.dialect);
       const unique = create.columns.find((column) => column.unique)?.name;
       const schema = parts.length > 1 ? parts.slice(0, -1).join('.') : undefined;
-      return { schema, table: parts.at(-1) ?? '', columns, key: columns.find((name) => name === unique) };
+      return {
+        schema,
+        table: parts.at(-1) ?? '',
+        columns,
+        key: columns.find((name) => name === unique),
+        conventions: conventionsOf(sql),
+      };
     },
   };
 }

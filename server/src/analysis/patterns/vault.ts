@@ -23,13 +23,13 @@ export function isStage(write: Write): boolean {
   return calls.some(({ definition }) => definition?.hash);
 }
 
-/** A hub or a link stores its keys, a record source and other metadata, and no attribute. */
-function holdsOnlyKeys({ write, keys, references }: VaultTable): boolean {
+/** A hub or a link stores its keys, a record source and other metadata, and no attribute. An effectivity satellite adds when they held. */
+function holdsOnlyKeys({ kind, write, keys, references }: VaultTable): boolean {
   const conventions = conventionsOf(write.lowered.sql);
   const isAttribute = escapes([...keys, ...references]);
-  const hasAttribute = columnsOf(write).some(
-    (column) => !conventions.suggestsMetadata(column.value.name) && isAttribute(column),
-  );
+  const isMetadata = (name: string): boolean =>
+    conventions.suggestsMetadata(name) || (kind === 'satellite' && conventions.suggests('version-start', name));
+  const hasAttribute = columnsOf(write).some((column) => !isMetadata(column.value.name) && isAttribute(column));
   return hasRecordSource(write) && !hasAttribute;
 }
 
