@@ -18,4 +18,14 @@ export default defineConfig(
       '@typescript-eslint/no-confusing-void-expression': ['error', { ignoreArrowShorthand: true }],
     },
   },
+  {
+    // dependency-cruiser keeps these from importing the syntax tree. This keeps them from reaching it through a value.
+    files: ['server/src/{analysis,rehearsal,lint}/**/*.ts'],
+    rules: {
+      'no-restricted-properties': [
+        'error',
+        ...['tree', 'statementFor'].map((property) => ({ property, message: 'Read the resolved form in semantic/.' })),
+      ],
+    },
+  },
 );

@@ -129,6 +129,7 @@ describe('in a model', () => {
       `${MERGE} select s.id, s.name ${FROM} {% if is_incremental() %} left join {{ this }} t using (id) where t.name is distinct from s.name {% endif %}`,
     ],
     ['hub', `${APPEND} select md5(id) as hk, id, now() as loaded, 'crm' as rsrc ${FROM} ${NEW_KEYS}`],
+    ['anti-join', `${APPEND} select md5(id) as hk, at as x_start_date, 'crm' as rsrc ${FROM} ${NEW_KEYS}`],
     ['anti-join', `${APPEND} select md5(id) as hk, id, name, at ${FROM} ${NEW_KEYS}`],
     [
       'view',
@@ -139,5 +140,11 @@ describe('in a model', () => {
   ])('%s: %s', (expected, model) => {
     const workspace = workspaceOf({ 'models/m.sql': model, 'models/s.sql': 'select id, name, at from raw.s' });
     expect(patternOfNode(nodeOf(workspace, 'm'))?.id).toBe(expected);
+  });
+
+  test('an effectivity satellite stores when its keys began to hold', () => {
+    const model = `${APPEND} select md5(id) as hk, at as x_start_date, 'crm' as rsrc ${FROM} ${NEW_KEYS}`;
+    const workspace = workspaceOf({ 'models/eff_sat_m.sql': model, 'models/s.sql': 'select id, name, at from raw.s' });
+    expect(patternOfNode(nodeOf(workspace, 'eff_sat_m'))?.id).toBe('satellite');
   });
 });

@@ -61,3 +61,13 @@ test('the completion of such a pattern takes the prefix away, and leaves the res
     { insert: '', span: { start: 0, end: 7 }, pattern: { name: 'scd2', source: 'users' } },
   ]);
 });
+
+test('the columns that a snippet proposes follow the conventions of refresh-lens.yml', () => {
+  const files = { 'models/orders.sql': 'select 1 as order_id, now() as created_at, now() as geaendert‸' };
+  const snapshotWith = (more) =>
+    pick('snapshot-timestamp', { ...files, ...more }, { source: 'orders' })['snapshots/orders_snapshot.sql'];
+  expect(snapshotWith({})).toContain("updated_at='created_at'");
+  expect(snapshotWith({ 'refresh-lens.yml': 'conventions: {change-time: [geaendert]}' })).toContain(
+    "updated_at='geaendert'",
+  );
+});
