@@ -30,9 +30,9 @@ test('refresh-lens.yml declares names and exceptions, and leaves the rest to the
 });
 
 test('an override applies to its files', () => {
-  const config = 'overrides:\n  - {files: chain/, conventions: {event: tx_hash}}';
-  expect(conventionsIn(config, 'chain/a.sql').evidenceFor('event', 'tx_hash')).toBe('declared');
-  expect(conventionsIn(config).evidenceFor('event', 'tx_hash')).toBeUndefined();
+  const config = 'overrides:\n  - {files: chain/, conventions: {event: parcel_code}}';
+  expect(conventionsIn(config, 'chain/a.sql').evidenceFor('event', 'parcel_code')).toBe('declared');
+  expect(conventionsIn(config).evidenceFor('event', 'parcel_code')).toBeUndefined();
 });
 
 test.for(['keys: id', "key: ['a*b']", "key: '*'", 'key: {a: b}'])('%s is reported', (entry) => {

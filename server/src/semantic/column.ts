@@ -108,3 +108,5 @@ export function oneOf(name: ColumnName, candidates: readonly Column[]): Column |
   if (candidates.length < 2) return candidates[0];
   return unresolved(name, 'ambiguous', `More than one table may hold ${name.name}.`, candidates);
 }
+
+export const unquoted = (name: string): string => name.replace(/^["`[](.*)["`\]]$/s, '$1');

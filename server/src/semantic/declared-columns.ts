@@ -9,6 +9,7 @@ import type { Node } from '../project/handles';
 import { seedColumnsOf } from '../project/seeds';
 import { field, itemsOf, scalarOf, textOf } from '../project/yaml/tree';
 import { nameKey } from '../sql/names';
+import { unquoted } from './column';
 import { MAYBE_NULL, NEVER_NULL } from './nullability';
 import type { Schema, SchemaColumn } from './schema';
 import { dialectOfProject } from './sql';
@@ -18,8 +19,6 @@ import { excludesNull, writtenType } from './types/written-type';
 
 /** Without its quotes, and in lower case: how a name that is written outside SQL is matched. */
 export const looseName = (written: string): string => unquoted(written.trim()).toLowerCase();
-
-export const unquoted = (name: string): string => name.replace(/^["`[](.*)["`\]]$/s, '$1');
 
 /** By a name as a user writes it outside SQL, such as in `unique_key`: in any case, and perhaps in quotes. */
 export function columnNamed<Named extends { readonly name: string }>(

@@ -69,7 +69,12 @@ export function effectOf(node: Node, run: Run = 'incremental'): Effect {
   return strategy?.name === 'microbatch' && effect !== 'fails' ? 'microbatch' : OF_STRATEGY[effect];
 }
 
-const INCREMENTAL = new Set<Effect>(['append', 'upsert', 'insert-new', 'replace-partitions']);
+const ADDING = new Set<Effect>(['append', 'upsert', 'insert-new']);
+
+/** New rows join the stored ones, row by row. */
+export const addsRows = (effect: Effect): boolean => ADDING.has(effect);
+
+const INCREMENTAL = new Set<Effect>([...ADDING, 'replace-partitions']);
 
 /** The query brings only a part of the table, which its own filters pick, and the rest of the table stays. */
 export const isIncremental = (effect: Effect): boolean => INCREMENTAL.has(effect);

@@ -204,3 +204,13 @@ export function numberIn(expr: Expr | undefined): number | undefined {
   if (expr?.kind === 'cast') return numberIn(expr.operand);
   return expr?.kind === 'literal' && /^\s*-?\d+(?:\.\d+)?\s*$/.test(expr.value) ? Number(expr.value) : undefined;
 }
+
+/** What a CASE can give, apart from the NULL of a missing ELSE. */
+export function resultsOf({ branches, otherwise }: Pick<Case, 'branches' | 'otherwise'>): Expr[] {
+  const results = branches.map(({ result }) => result);
+  return otherwise ? [...results, otherwise] : results;
+}
+
+export const isYes = (constant: string): boolean => /^(?:true|1|y|yes|t)$/i.test(constant);
+
+export const isNo = (constant: string): boolean => /^(?:false|0|n|no|f)$/i.test(constant);

@@ -2,7 +2,7 @@
 import type { Span } from '../base/source-file';
 import type { Node } from '../project/handles';
 import { nameKey } from '../sql/names';
-import type { Column } from './column';
+import { unquoted, type Column } from './column';
 import type { Columns } from './columns';
 import type { Effect } from './effect';
 import type { Expr } from './expr';
@@ -92,8 +92,6 @@ export interface Predicate {
 
 /** ClickHouse's engines that keep one row for each sorting key. */
 export const FOLDING_ENGINE = /(?:replacing|collapsing)mergetree/i;
-
-export const unquoted = (name: string): string => name.replace(/^["`[](.*)["`\]]$/s, '$1');
 
 /** By a name as a user writes it outside SQL: in any case, and perhaps in quotes. Behind a gap, it is taken on trust. */
 export function writtenColumn(

@@ -1,9 +1,8 @@
 // How a hash is made. One type serves hash keys, hashdiffs, surrogate keys and the checked columns of a snapshot.
 import { encloses } from '../../base/source-file';
 import { wordSet } from '../../base/word-set';
-import type { Column, Computed } from '../../semantic/column';
-import { unquoted } from '../../semantic/declared-columns';
-import { isCall, type Call, type Expr } from '../../semantic/expr';
+import { unquoted, type Column, type Computed } from '../../semantic/column';
+import { isCall, type Call, type Expr, resultsOf } from '../../semantic/expr';
 import type { Value } from '../../semantic/follow';
 import { functionNamed, skipsNull } from '../../semantic/functions/catalogue';
 import type { Concatenation } from '../../semantic/functions/sql-function';
@@ -54,13 +53,13 @@ const PICKS_FIRST = wordSet('coalesce first_value last_value max_by min_by');
 /** What an expression only recodes or picks: the operand of a cast, of `upper` or `hex`, or the results of a CASE. */
 function wrappedBy(traced: Traced): Traced[] {
   const { value } = traced;
-  const varying = (exprs: readonly (Expr | undefined)[]): Traced[] =>
+  const varying = (exprs: readonly Expr[]): Traced[] =>
     beside(
       traced,
-      exprs.flatMap((expr) => (expr && !isConstant(expr) ? expr : [])),
+      exprs.filter((expr) => !isConstant(expr)),
     );
   if (value.kind === 'cast') return varying([value.operand]);
-  if (value.kind === 'case') return varying([...value.branches.map(({ result }) => result), value.otherwise]);
+  if (value.kind === 'case') return varying(resultsOf(value));
   if (value.kind !== 'call') return originalsOf(traced);
   if (value.name === 'if') return varying(value.args.slice(1));
   if (PICKS_FIRST.has(value.name)) return varying(value.args.slice(0, 1));

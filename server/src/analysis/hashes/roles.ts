@@ -59,7 +59,7 @@ export function rolesByCall(write: Write, call: PackageCall, kind: TableKind): R
   return { kind, keys, references, hashdiff: hashdiffs[0], payload, loadDate: loadDateOf(write, call) };
 }
 
-export const kindNamedBy = (table: string, conventions: Conventions): TableKind | undefined =>
+const kindNamedBy = (table: string, conventions: Conventions): TableKind | undefined =>
   (['satellite', 'link', 'hub'] as const).find((kind) => conventions.suggests(kind, table));
 
 /** A hashdiff is looked up beside a key that comes before it, and is made of other columns that the table stores. */

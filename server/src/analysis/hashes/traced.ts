@@ -1,7 +1,6 @@
 // Carries the steps of semantic/follow.ts on through models and scripts, and keeps the SQL that each value lies in.
 import type { Node, Script } from '../../project/handles';
 import type { Column, Stored } from '../../semantic/column';
-import type { Expr } from '../../semantic/expr';
 import { copiedFrom, isColumn, partsOf, type Value } from '../../semantic/follow';
 import { loadOfScript, writesTo } from '../../semantic/load';
 import type { Lowered } from '../../semantic/lower/lower';
@@ -15,8 +14,6 @@ export interface Traced<Kind extends Value = Value> {
 }
 
 export const isTracedColumn = (traced: Traced): traced is Traced<Column> => isColumn(traced.value);
-
-export const isTracedExpr = (traced: Traced): traced is Traced<Expr> => !isColumn(traced.value);
 
 export const isStored = (traced: Traced): traced is Traced<Stored> => traced.value.kind === 'stored';
 

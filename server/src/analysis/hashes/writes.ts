@@ -9,7 +9,7 @@ import { runOf } from '../../compile/runs';
 import type { Node, Script } from '../../project/handles';
 import { definitionOf } from '../../project/nodes';
 import type { Column } from '../../semantic/column';
-import type { Effect } from '../../semantic/effect';
+import { addsRows } from '../../semantic/effect';
 import { loadAround, loadOfNode, loadOfScript } from '../../semantic/load';
 import { lower } from '../../semantic/lower/lower';
 import { catalogFor } from '../../semantic/lowered';
@@ -38,14 +38,12 @@ export function nextWriteOf(node: Node): Write | undefined {
   return writeInRun(node, hasIncrementalBranch(node) ? 'as-incremental' : 'first');
 }
 
-const ADDING: readonly Effect[] = ['append', 'upsert', 'insert-new'];
-
 /** For each table to which a script adds rows without emptying it, the last write that takes them from other tables. */
 export function addingWritesOf(script: Script): Write[] {
   const byTable = grouped(loadOfScript(script).writes, ({ target }) => tableId(target));
   return [...byTable.values()].flatMap((writes) => {
     if (writes.some(({ effect }) => effect === 'empty' || effect === 'drop')) return [];
-    const adding = writes.filter(({ effect }) => ADDING.includes(effect));
+    const adding = writes.filter(({ effect }) => addsRows(effect));
     return adding.findLast(({ reads }) => reads.length > 0) ?? adding.at(-1) ?? [];
   });
 }

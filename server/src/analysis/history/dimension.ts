@@ -1,5 +1,6 @@
 // A type 2 dimension: a changed row is added as the current version, and the one before it is closed.
 import { passed, type Column } from '../../semantic/column';
+import { isNo } from '../../semantic/expr';
 import { isColumn } from '../../semantic/follow';
 import { writesTo } from '../../semantic/load';
 import type { Write } from '../../semantic/write';
@@ -21,14 +22,12 @@ const keepsOneRowPer = ({ model, keys }: Write, key: readonly string[]): boolean
   keys.length > 0 &&
   keys.every(({ value }) => value && isColumn(value) && key.includes(value.key));
 
-const NO = /^(?:false|0|n|no|f)$/i;
-
 /** What a closing update sets: a flag is lowered, and an end is the column that it tests, or else any time. */
 function marksSetBy(update: RowChange): VersionMark[] {
   const tested = new Set(flagsTestedBy(update).map((value) => storedKey(value, update.write.target)));
   const conventions = conventionsOf(update.write.lowered.sql);
   const columns = columnsOf(update);
-  const flag = columns.find((column) => constantsAmong(update.write, column).some(({ value }) => NO.test(value)));
+  const flag = columns.find((column) => constantsAmong(update.write, column).some(({ value }) => isNo(value)));
   const times = columns.filter((column) => column !== flag);
   const end =
     times.find(({ key }) => tested.has(key)) ??

@@ -1,7 +1,7 @@
 // The columns by which a write marks its new rows as the current versions.
 import { reachable } from '../../base/reachable';
 import type { Column } from '../../semantic/column';
-import { isCall, type Expr, type Literal } from '../../semantic/expr';
+import { isCall, type Expr, type Literal, isYes, resultsOf } from '../../semantic/expr';
 import { copiedFrom, definitionOf, type Value } from '../../semantic/follow';
 import { mayBeSameTable } from '../../semantic/table';
 import { assignedValueOf } from '../../semantic/variables';
@@ -25,16 +25,11 @@ export function constantOf({ lowered }: Write, value: Value): Literal | undefine
   return converted?.kind === 'literal' ? converted : undefined;
 }
 
-function choicesOf(value: Value): readonly Value[] {
-  if (value.kind !== 'case') return copiedFrom(value);
-  return [...value.branches.map(({ result }) => result), ...(value.otherwise ? [value.otherwise] : [])];
-}
+const choicesOf = (value: Value): readonly Value[] => (value.kind === 'case' ? resultsOf(value) : copiedFrom(value));
 
 /** Those among all that it may be, in the arms of a union or the branches of a CASE. */
 export const constantsAmong = (write: Write, column: Column): Literal[] =>
   [...reachable<Value>([column], choicesOf)].flatMap((value) => constantOf(write, value) ?? []);
-
-const isYes = ({ value }: Literal): boolean => /^(?:true|1|y|yes|t)$/i.test(value);
 
 const isEndOfTime = ({ form, value }: Literal): boolean => form === 'null' || /^(?:9999|2999)/.test(value);
 
@@ -45,16 +40,16 @@ function looksFor(write: Write, condition: Expr, column: Column, constant: Liter
   if (stored?.kind !== 'stored' || stored.key !== column.key || !mayBeSameTable(stored.table, write.target))
     return false;
   if (other) return constantOf(write, other)?.value === constant.value;
-  return isCall(condition, 'is null') ? constant.form === 'null' : isYes(constant);
+  return isCall(condition, 'is null') ? constant.form === 'null' : isYes(constant.value);
 }
 
 /** A flag that is set or an end that is open, in some rows: one by which it also finds stored rows, or one named so. */
 export function versionMarksOf(write: Write, conventions: Conventions): VersionMark[] {
   const conditions = targetReadsOf(write).length > 0 ? conditionsAmong(relationsOf(write)) : [];
   return write.written.list.flatMap((column): VersionMark[] => {
-    const constant = constantsAmong(write, column).find((each) => isYes(each) || isEndOfTime(each));
+    const constant = constantsAmong(write, column).find((each) => isYes(each.value) || isEndOfTime(each));
     if (!constant) return [];
-    const role = isYes(constant) ? 'flag' : 'end';
+    const role = isYes(constant.value) ? 'flag' : 'end';
     // A 1 that is written and looked for may as well be the number of a tenant or a source.
     if (constant.form !== 'number' && conditions.some(({ expr }) => looksFor(write, expr, column, constant)))
       return [{ column, role, evidence: 'inferred' }];

@@ -1,5 +1,6 @@
 // What keeps a write from storing a row that it has stored before.
 import { refreshOf } from '../../plan/refresh';
+import { addsRows } from '../../semantic/effect';
 import { changesWorkTable } from '../../semantic/scripts/lifetimes';
 import type { Operation, Write } from '../../semantic/write';
 import type { Conventions } from '../conventions';
@@ -49,7 +50,7 @@ export function sourceKeepsRows(write: Write): boolean {
   const [first] = sources;
   if (write.model ?? first?.node) return true;
   const writes = first ? scriptWritesTo(write, first) : [];
-  const grows = writes.some(({ effect }) => effect === 'append' || effect === 'upsert' || effect === 'insert-new');
+  const grows = writes.some(({ effect }) => addsRows(effect));
   return grows && !writes.some(({ clears }) => clears);
 }
 

@@ -1,4 +1,5 @@
 // The patterns that update or delete rows.
+import { isNo } from '../../semantic/expr';
 import { tableId } from '../../semantic/table';
 import { keepsLatestRows } from '../keys/ranks';
 import { dimensionPattern } from './dimensions';
@@ -8,7 +9,6 @@ import type { Target } from './target';
 import { constantsOf, isOf, linksOf, readsNoColumn } from './values';
 
 const DELETE_MARK = /^(d|del|deleted?|removed?)$/i;
-const LOWERED_FLAG = /^(false|0|n)$/i;
 
 /** The last entry of each key decides, and one kind of entry deletes. */
 function appliesLog(target: Target): boolean {
@@ -32,8 +32,7 @@ function rangeOf(change: RowChange): 'older' | 'between' | undefined {
   return operators.includes('>') || operators.includes('>=') ? 'between' : 'older';
 }
 
-const lowersFlag = ({ cells }: RowChange): boolean =>
-  cells.some(({ value }) => constantsOf(value)?.every((constant) => LOWERED_FLAG.test(constant)));
+const lowersFlag = ({ cells }: RowChange): boolean => cells.some(({ value }) => constantsOf(value)?.every(isNo));
 
 /** The patterns that say more than how rows are matched, and so name a model better than its strategy does. */
 export function changePattern(target: Target): PatternId | undefined {

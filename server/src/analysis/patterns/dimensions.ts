@@ -1,5 +1,6 @@
 // The slowly changing dimensions. Each adds new keys, and differs in what it does to a row that has changed.
 import { grouped } from '../../base/grouped';
+import { resultsOf } from '../../semantic/expr';
 import { definitionOf, type Value } from '../../semantic/follow';
 import { exprsOf, findIn } from '../../semantic/walk';
 import { conventionsOf } from '../conventions';
@@ -44,10 +45,7 @@ export function closesVersion(update: RowChange): boolean {
 /** Each value that a CASE can give, or else the value itself. */
 function outcomesOf(value: Value): Value[] {
   const expr = value.kind === 'computed' ? value.expr : value;
-  if (expr.kind !== 'case') return [expr];
-  return [...expr.branches.map(({ result }) => result), ...(expr.otherwise ? [expr.otherwise] : [])].flatMap(
-    outcomesOf,
-  );
+  return expr.kind === 'case' ? resultsOf(expr).flatMap(outcomesOf) : [expr];
 }
 
 /** It copies a stored column into another, and the first is overwritten too. */

@@ -1,6 +1,7 @@
 // A write taken apart into its inserts, updates and deletes, so that a merge and the statements it stands for read alike.
 import { once } from '../../base/query';
 import { computed, type Column } from '../../semantic/column';
+import { addsRows } from '../../semantic/effect';
 import type { Expr } from '../../semantic/expr';
 import { definitionOf, type Value } from '../../semantic/follow';
 import type { Query, Relation } from '../../semantic/relation';
@@ -107,12 +108,10 @@ function changesOfMerge(write: Write, merge: Merge): RowChange[] {
   });
 }
 
-const ROW_BY_ROW = new Set<Write['effect']>(['append', 'upsert', 'insert-new', 'update', 'delete']);
-
 /** None for a write that works on the whole table or on partitions. */
 export function rowChangesOf(write: Write): RowChange[] {
   const { statement, effect } = write;
-  if (!ROW_BY_ROW.has(effect)) return [];
+  if (!addsRows(effect) && effect !== 'update' && effect !== 'delete') return [];
   if (!statement) return changesOfModel(write);
   if (statement.kind === 'insert') return changesOfInsert(write, statement);
   if (statement.kind === 'merge') return changesOfMerge(write, statement);

@@ -1,5 +1,5 @@
 import { grouped } from '../../base/grouped';
-import { creates, fills } from '../../semantic/effect';
+import { creates, fills, addsRows } from '../../semantic/effect';
 import { writesReading } from '../../semantic/load';
 import { changesWorkTable } from '../../semantic/scripts/lifetimes';
 import { tableId, type Table } from '../../semantic/table';
@@ -11,7 +11,7 @@ export type WriteTest = (write: Write) => boolean;
 
 export const empties: WriteTest = ({ effect }) => effect === 'empty';
 
-export const inserts: WriteTest = ({ effect }) => effect === 'append' || effect === 'upsert' || effect === 'insert-new';
+export const inserts: WriteTest = ({ effect }) => addsRows(effect);
 
 export const drops: WriteTest = ({ effect, statement }) =>
   effect === 'drop' || (statement?.kind === 'create' && statement.orReplace && statement.object === 'table');

@@ -5,6 +5,7 @@ import { conjunctsOf, type Expr } from '../../semantic/expr';
 import { findIn } from '../../semantic/walk';
 import type { Write } from '../../semantic/write';
 import type { Conventions } from '../conventions';
+import { includesKey } from '../keys/declared-keys';
 import { boundsIn, type Bound } from '../predicates/bounds';
 import { flowInto } from '../predicates/flow';
 
@@ -73,8 +74,7 @@ function runsForEachRow({ loop }: Write): boolean {
 export function picksOneRow(write: Write, conventions: Conventions): boolean {
   const names = equalitiesOf(write).map(({ column }) => column.name);
   const declared = write.facts?.uniqueKeys ?? [];
-  if (declared.length > 0)
-    return declared.some((key) => key.every((part) => names.some((name) => name.toLowerCase() === part)));
+  if (declared.length > 0) return includesKey(names, declared);
   if (picksSlice(write, conventions)) return false;
   return runsForEachRow(write) || names.some((name) => conventions.suggests('key', name));
 }

@@ -2,7 +2,7 @@ import type { Span } from '../../base/source-file';
 import type * as Syntax from '../../sql/tree';
 import { generated, type Column } from '../column';
 import type { Columns } from '../columns';
-import type { Case, ColumnRef, Expr, Field } from '../expr';
+import { resultsOf, type Case, type ColumnRef, type Expr, type Field } from '../expr';
 import { MAYBE_NULL, NEVER_NULL, withoutProof, type Nullability } from '../nullability';
 import type { Source } from '../relation';
 import { typeNamed, typeOfChoice } from '../types/inference';
@@ -197,7 +197,7 @@ function lowerCase(lowering: Lowering, node: Syntax.Case, scope: Scope | undefin
     result: lowerExpr(lowering, result, scope),
   }));
   const otherwise = lowerIfAny(lowering, node.otherwise, scope);
-  const results = [...branches.map(({ result }) => result), ...(otherwise ? [otherwise] : [])];
+  const results = resultsOf({ branches, otherwise });
   let nullability: Nullability = otherwise
     ? nullabilityOfBranches(results)
     : { kind: 'sometimes', because: 'case without else', at: { start, end } };

@@ -1,4 +1,5 @@
-import { columnNamed, unquoted } from '../../../semantic/declared-columns';
+import { unquoted } from '../../../semantic/column';
+import { columnNamed } from '../../../semantic/declared-columns';
 import { schemaOf } from '../../../semantic/schema';
 import type { Write } from '../../../semantic/write';
 import { namesListedIn } from '../../../semantic/writes/config-sql';
