@@ -4,8 +4,9 @@ import { createRequire } from 'node:module';
 import { join, resolve } from 'node:path';
 
 // With `lineage` or `format` before the folder, it has sqlglot check those. See docs/lineage.md and docs/formatting.md.
+// With `errors`, it plants faults for the rules to find. See docs/sql-errors.md.
 const [, , kind] = process.argv;
-const [name, oracle] = ['lineage', 'format'].includes(kind) ? [kind, `${kind}.py`] : ['survey', 'oracle.py'];
+const [name, oracle] = ['lineage', 'format', 'errors'].includes(kind) ? [kind, `${kind}.py`] : ['survey', 'oracle.py'];
 const outfile = resolve(`.cache/survey/${name}.cjs`);
 await build({
   entryPoints: [join(import.meta.dirname, `${name}.ts`)],

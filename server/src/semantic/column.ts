@@ -65,6 +65,8 @@ export interface Unresolved extends WrittenName, Typed {
   readonly reason: string;
   /** What it may be. */
   readonly candidates: readonly Column[];
+  /** The entries of FROM in view, where all their columns are known. In a script, the name may still be a variable. */
+  readonly absentFrom?: readonly Source[];
 }
 
 export const NAMELESS: ColumnName = { name: '', key: '' };
@@ -74,6 +76,13 @@ export const bareColumnName = (name: string, dialect: Dialect): ColumnName => ({
   name,
   key: nameKey({ name, quoted: false }, dialect),
 });
+
+/** As SQL must write it: in quotes, unless the bare name means the same. */
+export function writtenAs({ name, key }: ColumnName, dialect: Dialect): string {
+  if (/^[\p{L}_][\p{L}\p{N}_]*$/u.test(name) && bareColumnName(name, dialect).key === key) return name;
+  const quote = dialect.syntax.nameQuotes.charAt(0);
+  return quote + name.replaceAll(quote, quote + quote) + quote;
+}
 
 export function unresolved(
   { name, key }: ColumnName,

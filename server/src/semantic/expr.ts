@@ -38,6 +38,8 @@ export interface ColumnRef extends Value {
   readonly levelsOut: number;
   /** For a name that a subquery's table is only supposed to have: the columns of outer queries that it may be. */
   readonly rivals: readonly Column[];
+  /** For a bare name: the other entries of the same FROM clause that list it, where nothing settles which is meant. */
+  readonly alsoIn?: readonly Source[] | undefined;
   /** The column's own name, without the qualifier before it. */
   readonly nameSpan: Span;
 }

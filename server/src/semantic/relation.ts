@@ -102,6 +102,7 @@ export interface Aggregate extends Span {
   readonly input: Relation;
   /** A position or an alias is a reference to that column of the select list. `GROUP BY ALL` is written out. */
   readonly groups: readonly Expr[];
+  readonly isByAll: boolean;
   readonly calls: readonly Call[];
 }
 

@@ -1,6 +1,7 @@
 import type { Dialect } from '../dialects/dialect';
 import { Cursor } from './grammar/cursor';
 import { statementsUntil } from './grammar/statement';
+import type { Slip } from './slips';
 import type { Statement } from './statement-tree';
 import type { Opaque } from './tree';
 
@@ -9,11 +10,12 @@ export interface SqlTree {
   readonly statements: readonly Statement[];
   /** Every piece that we could not read, in order. Those inside DDL options have no other place in the tree. */
   readonly opaque: readonly Opaque[];
+  readonly slips: readonly Slip[];
 }
 
 /** Reads any text, and never fails. */
 export function parseSql(text: string, dialect: Dialect): SqlTree {
   const cursor = new Cursor(text, dialect.syntax, { start: 0, end: text.length });
   const statements = statementsUntil(cursor);
-  return { text, statements, opaque: cursor.opaque.sort((a, b) => a.start - b.start) };
+  return { text, statements, opaque: cursor.opaque.sort((a, b) => a.start - b.start), slips: cursor.slips };
 }

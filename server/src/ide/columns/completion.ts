@@ -4,7 +4,7 @@ import { distinctBy } from '../../base/distinct';
 import { holdsPlaceholder } from '../../base/unknown';
 import type { Dialect } from '../../dialects/dialect';
 import type { Script } from '../../project/handles';
-import { bareColumnName, type ColumnName } from '../../semantic/column';
+import { writtenAs, type ColumnName } from '../../semantic/column';
 import { inViewAt, type ColumnsInView } from '../../semantic/in-view';
 import type { Sql } from '../../semantic/sql';
 import type { SqlType } from '../../semantic/types/type';
@@ -51,10 +51,8 @@ function candidatesAt(sql: Sql, offset: number): Candidate[] {
   return sql.script ? [...ctes, ...tableCandidates(sql, sql.script, inView.qualifier)] : ctes;
 }
 
-function spelled({ name, key }: ColumnName, dialect: Dialect): Pick<Candidate, 'label' | 'insert'> {
-  const isPlain = /^[\p{L}_][\p{L}\p{N}_]*$/u.test(name) && bareColumnName(name, dialect).key === key;
-  const quote = dialect.syntax.nameQuotes.charAt(0);
-  return { label: name, insert: isPlain ? name : quote + name.replaceAll(quote, quote + quote) + quote };
+function spelled(name: ColumnName, dialect: Dialect): Pick<Candidate, 'label' | 'insert'> {
+  return { label: name.name, insert: writtenAs(name, dialect) };
 }
 
 function columnCandidates({ sources, aliases, takesQualifier }: ColumnsInView, dialect: Dialect): Candidate[] {

@@ -5,10 +5,12 @@ import { historyRules } from './history';
 import { keyRules } from './keys';
 import { projectRules } from './project';
 import { scriptRules } from './scripts';
+import { sqlErrorRules } from './sql';
 import { watermarkRules } from './watermarks';
 
 export const RULE_SETS: readonly RuleSet[] = [
   ...projectRules(() => [...RULES.keys()]),
+  ...sqlErrorRules,
   scriptRules,
   ...watermarkRules,
   ...keyRules,

@@ -4,9 +4,10 @@ import type * as Syntax from '../../sql/tree';
 import { NAMELESS, oneOf, unresolved, type Column, type ColumnName } from '../column';
 import type { Source } from '../relation';
 import type { SqlType } from '../types/type';
+import { absent, sourcesInView } from './absent';
 import { aliasFor, namedValueFor } from './aliases';
-import { assumesColumns } from './assumptions';
 import { NONE, type Lowering } from './lowering';
+import { namesakesOf } from './namesakes';
 import type { ClauseScope, Scope } from './scope';
 
 /** What one layer of a scope has under a name. It is not sure where a table's columns are not all known. */
@@ -29,6 +30,7 @@ export interface BoundColumn extends Pick<Match, 'type'> {
   /** The part of the reference that names the column. Those before it name the table, and those after it are fields. */
   readonly part: number;
   readonly rivals?: readonly Column[];
+  readonly alsoIn?: readonly Source[] | undefined;
 }
 
 export function bind(lowering: Lowering, reference: Syntax.ColumnReference, scope: Scope | undefined): Binding {
@@ -84,7 +86,8 @@ function bindQualified(
     const { alias, columns } = nearest.source;
     const struct = columns.listed(alias.key);
     if (struct) return { kind: 'column', column: struct, ...nearest, part: part - 1 };
-    return { kind: 'column', column: absent(lowering, name, `${alias.name} has no column`), ...nearest, part };
+    const column = absent(lowering, name, `${alias.name} has no column`, [nearest.source]);
+    return { kind: 'column', column, ...nearest, part };
   }
   return undefined;
 }
@@ -110,7 +113,9 @@ function bindUnqualified(lowering: Lowering, reference: Syntax.ColumnReference, 
     const match = matchIn(lowering, scope, reference, name, from);
     if (match?.isSure) {
       const { column, source, type } = match;
-      return { kind: 'column', column, source, type, foundIn: scope, part: 0 };
+      const alsoIn =
+        source && scope.kind === 'clause' ? namesakesOf(lowering, scope, reference, name, source) : undefined;
+      return { kind: 'column', column, source, type, foundIn: scope, part: 0, alsoIn };
     }
     if (match) supposed ??= { ...match, foundIn: scope };
   }
@@ -119,7 +124,10 @@ function bindUnqualified(lowering: Lowering, reference: Syntax.ColumnReference, 
   const mayBeRow = reference.parts.length === 1 && lowering.scoping.wholeRows;
   const row = mayBeRow ? sourcesNamed(lowering, from, reference.parts)[0]?.source : undefined;
   if (!supposed && row) return { kind: 'row', source: row };
-  if (!supposed) return { kind: 'column', column: absent(lowering, name, 'No table in view has a column'), part: 0 };
+  if (!supposed) {
+    const column = absent(lowering, name, 'No table in view has a column', sourcesInView(lowering, from, name));
+    return { kind: 'column', column, part: 0 };
+  }
   if (row && hasWrittenAlias(row)) {
     const reason = `${name.name} is a whole row, or a column of that name.`;
     return { kind: 'column', column: unresolved(name, 'ambiguous', reason, [supposed.column]), part: 0 };
@@ -136,15 +144,6 @@ function hasWrittenAlias(source: Source): boolean {
 function readSameTable(a: Source | undefined, b: Source | undefined): boolean {
   if (a?.kind === 'scan' && b?.kind === 'scan') return a.table.name === b.table.name;
   return a?.kind === 'derived' && b?.kind === 'derived' && a.cte !== undefined && a.cte.name === b.cte?.name;
-}
-
-/** Engines have columns that no list shows, such as `rowid`, `_PARTITIONTIME` and `METADATA$FILENAME`. */
-const HIDDEN_COLUMN = /^_|\$|^(rowid|rownum|level|ctid|[xc]m(in|ax)|tableoid|user)$/i;
-
-function absent({ sql }: Lowering, name: ColumnName, opening: string): Column {
-  const isCertain = sql.node && sql.errors.length === 0 && !assumesColumns(sql) && !HIDDEN_COLUMN.test(name.name);
-  if (isCertain) return unresolved(name, 'missing', `${opening} ${name.name}.`);
-  return unresolved(name, 'unread', `It is not known where ${name.name} comes from.`);
 }
 
 function matchIn(

@@ -121,7 +121,7 @@ function boundReference(
   span: Span,
   nameSpan: Span,
 ): ColumnRef {
-  const { column, source, foundIn, rivals = NONE } = binding;
+  const { column, source, foundIn, rivals = NONE, alsoIn } = binding;
   const clause = nearestClause(scope);
   const levelsOut = foundIn?.kind === 'clause' ? blocksBetween(scope, foundIn.block) : 0;
   const reference: ColumnRef = {
@@ -131,6 +131,7 @@ function boundReference(
     isOuter: levelsOut > 0,
     levelsOut,
     rivals,
+    alsoIn,
     nameSpan,
     type: binding.type ?? column.type,
     nullability: nullabilityIn(lowering, clause, column, source),
@@ -152,6 +153,7 @@ export function referenceTo(column: Column, span: Span, source?: Source): Column
     isOuter: false,
     levelsOut: 0,
     rivals: NONE,
+    alsoIn: undefined,
     nameSpan: span,
     type,
     nullability,

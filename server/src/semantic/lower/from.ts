@@ -1,11 +1,12 @@
 // A FROM clause. Its entries are lowered first and its conditions after, since an alias in a condition may use any entry.
 import type { Span } from '../../base/source-file';
 import type * as Syntax from '../../sql/tree';
-import { passed, unresolved, type Column, type ColumnName } from '../column';
+import { passed, type Column, type ColumnName } from '../column';
 import type { Expr } from '../expr';
 import { MAYBE_NULL } from '../nullability';
 import type { Join, JoinStep, Source } from '../relation';
 import { typeOfShared, typeOfUnion } from '../types/inference';
+import { absent } from './absent';
 import { matchInSources } from './binding';
 import { call } from './build';
 import { lowerExpr, referenceTo } from './expression';
@@ -108,8 +109,8 @@ function joinByName(
 
   const shared: Column[] = [];
   const equalities = names.map(({ name, key, nameSpan = written }) => {
-    const ofLeft = block.shared.get(key) ?? sideOf(left, { name, key });
-    const ofRight = sideOf(right, { name, key });
+    const ofLeft = block.shared.get(key) ?? sideOf(lowering, left, { name, key });
+    const ofRight = sideOf(lowering, right, { name, key });
     const column = sharedColumn(lowering, step.type, ofLeft, ofRight);
     shared.push(column);
     block.shared.set(key, column);
@@ -121,9 +122,9 @@ function joinByName(
   return equalities;
 }
 
-function sideOf(sources: readonly Source[], name: ColumnName): Column {
+function sideOf(lowering: Lowering, sources: readonly Source[], name: ColumnName): Column {
   const match = matchInSources(sources, name);
-  if (!match) return unresolved(name, 'missing', `A side of the join has no ${name.name}.`);
+  if (!match) return absent(lowering, name, 'A side of the join has no', sources);
   const column = passed({ name: match.column.name, key: name.key }, match.column, match.source);
   return match.source?.isOptional ? { ...column, nullability: MAYBE_NULL } : column;
 }

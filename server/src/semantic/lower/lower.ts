@@ -1,6 +1,6 @@
 import type * as Syntax from '../../sql/statement-tree';
 import type { ColumnRef } from '../expr';
-import type { Cte, Project, Query, Source } from '../relation';
+import type { Cte, Project, Query, SetOperation, Source } from '../relation';
 import type { Sql } from '../sql';
 import type { Statement } from '../statement';
 import { Lowering, type Catalog, type Observer, type Star } from './lowering';
@@ -15,9 +15,10 @@ export interface Lowered {
 
   /** Every column that the SQL names or counts to. A name inside a named window is here once for each use of it. */
   readonly references: readonly ColumnRef[];
-  /** Every entry of a FROM clause, select, CTE and star, also where nothing reads it. */
+  /** Every entry of a FROM clause, select, union, CTE and star, also where nothing reads it. */
   readonly sources: readonly Source[];
   readonly projects: readonly Project[];
+  readonly setOperations: readonly SetOperation[];
   readonly ctes: readonly Cte[];
   readonly stars: readonly Star[];
 
@@ -45,7 +46,7 @@ export function lower(sql: Sql, catalog: Catalog, observe?: Observer): Lowered {
   for (const name of sql.tree.statements.flatMap(variablesIn)) lowering.variables.add(lowering.keyOf(name));
   const statements = lowerStatements(lowering, sql.tree.statements);
   const query = statements.findLast((statement) => statement.kind === 'select')?.rows;
-  const { references, sources, projects, ctes, stars } = lowering;
+  const { references, sources, projects, setOperations, ctes, stars } = lowering;
   return {
     sql,
     statements,
@@ -53,6 +54,7 @@ export function lower(sql: Sql, catalog: Catalog, observe?: Observer): Lowered {
     references,
     sources,
     projects,
+    setOperations,
     ctes,
     stars,
     statementFor: lookupIn(lowering.statements),

@@ -7,7 +7,7 @@ import type { ColumnReference, Identifier, TableName } from '../../sql/tree';
 import { bareColumnName, type ColumnName } from '../column';
 import type { Columns } from '../columns';
 import type { ColumnRef } from '../expr';
-import type { Cte, Project, Source } from '../relation';
+import type { Cte, Project, SetOperation, Source } from '../relation';
 import type { Schema } from '../schema';
 import type { Sql } from '../sql';
 import type { Setting, Statement } from '../statement';
@@ -33,6 +33,7 @@ export class Lowering {
   readonly references: ColumnRef[] = [];
   readonly sources: Source[] = [];
   readonly projects: Project[] = [];
+  readonly setOperations: SetOperation[] = [];
   readonly ctes: Cte[] = [];
   readonly stars: Star[] = [];
 

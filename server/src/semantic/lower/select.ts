@@ -56,7 +56,7 @@ export function lowerSelect(
   lowering.projects.push(project);
   const result = afterSelectList(lowering, block, select, project);
   if (groups.length + aggregates.length > 0)
-    rows = { kind: 'aggregate', input: rows, groups, calls: aggregates, start, end };
+    rows = { kind: 'aggregate', input: rows, groups, isByAll: select.groupByAll, calls: aggregates, start, end };
   rows = filtered(rows, 'having', having);
   if (windowCalls.length > 0) rows = { kind: 'window', input: rows, calls: windowCalls, start, end };
   project.input = filtered(rows, 'qualify', qualify);

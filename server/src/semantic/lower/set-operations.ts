@@ -77,7 +77,9 @@ function joined(lowering: Lowering, { operator, arms }: Chain): Query | undefine
     start: first.start,
     end: last.end,
   };
-  return { kind: 'set operation', ...operation, columns: columnsOf(operation, lowering.dialect) };
+  const result: SetOperation = { kind: 'set operation', ...operation, columns: columnsOf(operation, lowering.dialect) };
+  lowering.setOperations.push(result);
+  return result;
 }
 
 function columnsOf(operation: Omit<SetOperation, 'kind' | 'columns'>, dialect: Dialect): Columns {

@@ -10,6 +10,7 @@ import { besidePlaceholder, commaList, trimmed } from './lists';
 import { addModifier, modifierUntil } from './modifiers';
 import { wholeTable } from './select';
 import { atQuery, query } from './query';
+import { noteTrailingComma } from './slips';
 import { ordering, window } from './window';
 
 const CASTS = wordSet('cast try_cast safe_cast');
@@ -100,6 +101,7 @@ function readArguments(cursor: Cursor, node: Draft<Call>, args: Expression[]): v
     else if (args.length === earlier || cursor.take(',') || (besidePlaceholder(cursor) && !cursor.atAny(TAILS))) {
       const { index } = cursor;
       if (!cursor.atBoundary()) args.push(argument(cursor));
+      else noteTrailingComma(cursor, 'comma before bracket');
       if (cursor.index === index && !cursor.at(',')) break;
     } else if (takeNullTreatment(cursor, node)) continue;
     else if (cursor.atAny(TAILS))

@@ -1,6 +1,7 @@
 import type { Span } from '../../base/source-file';
 import type { Syntax } from '../../dialects/dialect';
 import { MAX_NESTING, MAX_TOKENS, type SqlLimit } from '../limits';
+import type { Slip } from '../slips';
 import { END_OF_BATCH, tokenize, type Token, type TokenKind } from '../tokens';
 import type { Opaque } from '../tree';
 
@@ -22,6 +23,7 @@ export class Cursor {
   depth = 0;
   /** The depth of the lowest node in the expression that is being read. */
   deepest = 0;
+  readonly slips: Slip[] = [];
   /** False while the author has yet to close a bracket, when their pairing cannot be trusted. */
   private balanced = true;
   private readonly tokens: readonly Token[];
@@ -159,6 +161,10 @@ export class Cursor {
     const piece: Opaque = { kind: 'opaque', start, end: this.endFrom(start), limit };
     this.opaque.push(piece);
     return piece;
+  }
+
+  noteSlip(kind: Slip['kind'], { start, end }: Span): void {
+    this.slips.push({ kind, start, end });
   }
 
   /** Takes the white space here into the nodes that are being read, since the author is about to type in it. */

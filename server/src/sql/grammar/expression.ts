@@ -10,6 +10,7 @@ import { atCommaOrClause } from './keywords';
 import { bracketedList, trimmed } from './lists';
 import { primary, star } from './primary';
 import { atQuery } from './query';
+import { noteMissingCondition } from './slips';
 
 const OR = 1;
 const AND = 2;
@@ -119,6 +120,7 @@ function extend(cursor: Cursor, left: Expression, start: number, precedence: num
   const operands = [left];
   do {
     cursor.advance();
+    if (word === 'and' || word === 'or') noteMissingCondition(cursor);
     operands.push(tighterThan(cursor, precedence));
   } while (cursor.at(word) && CHAINED.has(word));
   return operation(SPELLINGS.get(word) ?? word, trimmed(operands), start, cursor);

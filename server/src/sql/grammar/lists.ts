@@ -1,6 +1,8 @@
+import type { SlipKind } from '../../dialects/strictness';
 import type { Placeholder } from '../tree';
 import type { Cursor } from './cursor';
 import { atClause, atReserved } from './keywords';
+import { noteTrailingComma } from './slips';
 
 export function placeholder(cursor: Cursor): Placeholder {
   const { start, end } = cursor.advance();
@@ -12,10 +14,12 @@ export const atSubstitution = (cursor: Cursor): boolean =>
   cursor.atKind('placeholder') || (cursor.atKind('parameter') && /[${]/.test(cursor.text.charAt(cursor.start)));
 
 /** A comma may trail. */
-export function endsAfterComma(cursor: Cursor): boolean {
+export function endsAfterComma(cursor: Cursor, slip: SlipKind = 'comma after list'): boolean {
   const ends = cursor.atBoundary() || atReserved(cursor);
-  if (ends) cursor.takeGap();
-  return ends;
+  if (!ends) return false;
+  noteTrailingComma(cursor, slip);
+  cursor.takeGap();
+  return true;
 }
 
 export function commaList<Item>(cursor: Cursor, item: (cursor: Cursor) => Item): Item[] {
@@ -40,7 +44,8 @@ export function bracketedList<Item>(cursor: Cursor, item: (cursor: Cursor) => It
   while (!cursor.atBoundary()) {
     const { index } = cursor;
     items.push(item(cursor));
-    if (!cursor.take(',') && (cursor.index === index || !besidePlaceholder(cursor))) break;
+    if (cursor.take(',')) noteTrailingComma(cursor, 'comma before bracket');
+    else if (cursor.index === index || !besidePlaceholder(cursor)) break;
   }
   cursor.close();
   return trimmed(items);

@@ -67,7 +67,10 @@ export function query(cursor: Cursor, { start, recursive, ctes, unread } = readW
   while (cursor.atAny(SET_OPERATORS)) {
     // Clauses after the last arm apply to the whole. Those after another are its own, as ClickHouse allows.
     arms.push(node.end > node.body.end ? node : node.body);
+    const keyword = cursor.token;
     operators.push(setOperator(cursor));
+    if (cursor.atKind('end') || cursor.at(')') || cursor.at(';') || cursor.at('union'))
+      cursor.noteSlip('missing arm', keyword);
     node = armWithClauses(cursor);
   }
   const [first] = arms;
@@ -91,6 +94,8 @@ function armWithClauses(cursor: Cursor): Draft<Query> {
   const unread: Placeholder[] = [];
   while (readTrailingClause(cursor, node, unread)) node.end = cursor.end;
   if (unread.length > 0) node.unread = unread;
+  else if (cursor.at('where') && node.body.kind === 'select' && (node.orderBy.length > 0 || node.limit))
+    cursor.noteSlip('late where', cursor.token);
   return node;
 }
 
@@ -124,8 +129,10 @@ export function readWith(cursor: Cursor): WithClause {
   for (let expected = true; !cursor.atBoundary();) {
     if (cursor.take(',') || cursor.take('with')) {
       expected = true;
+      if (cursor.at('select') && cursor.peek(-1).word === ',') cursor.noteSlip('comma after ctes', cursor.peek(-1));
       if (cursor.take('recursive')) recursive = true;
     } else if (atCte(cursor) && !cursor.at('select')) {
+      if (!expected && cursor.peek(-1).word === ')') cursor.noteSlip('no comma between ctes', cursor.token);
       ctes.push(cte(cursor));
       expected = false;
     } else if (atSubstitution(cursor) && cursor.peek().word !== 'as' && !atBodyPlaceholder(cursor))

@@ -11,6 +11,7 @@ import { atSubstitution, besidePlaceholder, bracketedList, commaList, endsAfterC
 import { addModifier } from './modifiers';
 import { primary } from './primary';
 import { queryOf } from './query';
+import { noteEmptyItem, noteMisplacedFilter, noteMissingCondition } from './slips';
 import { ordering, window } from './window';
 
 /** Words with which the statement around a query goes on. */
@@ -66,7 +67,10 @@ export function select(cursor: Cursor): Select {
   node.unread = unread;
   const fromFirst = cursor.at('from');
   if (!fromFirst) readSelectList(cursor, node);
+  let hasWhere = false;
   while (!cursor.atBoundary()) {
+    noteMisplacedFilter(cursor, node, hasWhere);
+    hasWhere ||= cursor.at('where');
     if (cursor.take('from')) sources(cursor, from);
     else if (fromFirst && node.items === NONE && cursor.at('select')) readSelectList(cursor, node);
     else if (atSubstitution(cursor)) unread.push(placeholder(cursor));
@@ -110,8 +114,11 @@ function readSelectList(cursor: Cursor, node: Draft<Select>): void {
   node.items = items;
   for (;;) {
     const { index } = cursor;
+    noteEmptyItem(cursor);
     items.push(listedItem(cursor));
-    if (cursor.take(',') ? endsAfterComma(cursor) : cursor.index === index || !besidePlaceholder(cursor)) return;
+    if (cursor.take(',')) {
+      if (endsAfterComma(cursor, 'comma after select list')) return;
+    } else if (cursor.index === index || !besidePlaceholder(cursor)) return;
   }
 }
 
@@ -156,6 +163,7 @@ export function selectItem(cursor: Cursor): SelectItem {
 
 /** A condition that goes on after a placeholder, or after `PREWHERE`. */
 function joined(cursor: Cursor, earlier: Expression | undefined, operator: string): Expression {
+  noteMissingCondition(cursor);
   const later = expression(cursor);
   if (!earlier) return later;
   const operands =
