@@ -86,3 +86,17 @@ test('rows that refer to each other load one by one on DuckDB, and not together'
     /foreign key/,
   );
 });
+
+test('joined inserts span no more partitions than ClickHouse takes at once', async () => {
+  const partitioned = 'create table prices (day int) engine = MergeTree partition by day order by day;';
+  const script = Array.from({ length: 101 }, (_, day) => `insert into prices values (${day});`).join('\n');
+  const joinedWith = (ddl) =>
+    applyTitled(scriptsIn('clickhouse', { 'a.sql': script, 'ddl.sql': ddl }), 'single-row-insert', /^Join/);
+  const database = await clickhouse.fresh();
+  await database.run(partitioned);
+
+  await expect(database.run(joinedWith(partitioned.replace('partition by day', '')))).rejects.toThrow(/many part/i);
+  await database.run(joinedWith(partitioned));
+  expect(await database.rows('select toInt32(count()) from prices')).toEqual([[101]]);
+  expect(joinedWith('')).toBe(joinedWith(partitioned));
+});

@@ -114,6 +114,8 @@ export interface Storage {
   readonly layout: 'rows' | 'columns' | 'files';
   /** The most rows that a fix may put in one `VALUES` clause. 1 where it is not known to take several. */
   readonly maxRowsInValues?: number;
+  /** By default, an insert fails if its rows fall into more partitions than this. */
+  readonly maxPartitionsPerInsert?: number;
   /** A `DELETE` that covers whole partitions may only drop them, so it is not reported. */
   readonly deleteDropsPartitions?: boolean;
   /** A foreign key is checked against the rows from before the insert, so one row cannot refer to another beside it. */

@@ -196,7 +196,8 @@ const clickhouse: Dialect = {
     nestedComments: true,
     arrow: 'lambda',
   },
-  storage: { layout: 'columns' },
+  // https://clickhouse.com/docs/operations/settings/settings#max_partitions_per_insert_block
+  storage: { layout: 'columns', maxPartitionsPerInsert: 100 },
   transactions: {},
   swap: 'exchange',
   createLike: 'CREATE TABLE {new} AS {table}',

@@ -56,11 +56,20 @@ function hasUniformLiterals(rows: readonly Row[]): boolean {
   );
 }
 
+/** Each row may fall into a partition of its own, unless the table's DDL shows that it has none. */
+function mostRowsPerInsert({ load, facts }: Write): number {
+  const { maxRowsInValues = Infinity, maxPartitionsPerInsert = Infinity } = load.dialect.storage ?? {};
+  // A Distributed table passes its rows on to others, which may have partitions.
+  const isUnpartitioned = facts?.columns && facts.partitionedBy.length === 0 && facts.engine !== 'distributed';
+  return isUnpartitioned ? maxRowsInValues : Math.min(maxRowsInValues, maxPartitionsPerInsert);
+}
+
 /** Joins each run of neighbouring inserts into one table. */
 export function joinInserts(writes: readonly [Write, ...Write[]]): Fix[] {
   const [{ load, lowered, target, facts }] = writes;
   const { sql } = lowered;
-  const { maxRowsInValues = Infinity, checksReferencesFirst } = sql.dialect.storage ?? {};
+  const checksReferencesFirst = sql.dialect.storage?.checksReferencesFirst;
+  const mostRows = mostRowsPerInsert(writes[0]);
   const features = featuresOf(load.workspace, target);
   // A trigger may fire once for each statement, and a row may refer to the one before it.
   if (features.has('trigger') || (checksReferencesFirst && features.has('foreign key'))) return [];
@@ -70,7 +79,7 @@ export function joinInserts(writes: readonly [Write, ...Write[]]): Fix[] {
   let joined = 0;
   inserts.forEach((later, position) => {
     const earlier = inserts[position - 1];
-    joined = earlier && joined < maxRowsInValues && follows(earlier, later) ? joined + 1 : 1;
+    joined = earlier && joined < mostRows && follows(earlier, later) ? joined + 1 : 1;
     if (!earlier || joined === 1) return;
     edits.push(
       { start: earlier.row.end, end: withSemicolon(sql, earlier.row).end, text: ',' },

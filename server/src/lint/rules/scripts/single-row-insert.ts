@@ -40,7 +40,8 @@ One or two such inserts beside a bulk load or in a hook are only information, si
 watermark. So are three or more in a script whose dialect is not known.
 
 The fix joins only neighbours that spell their table and columns alike, with no comment between them: a comment may end
-a migration or a notebook's cell. It leaves a table with a trigger alone, and on DuckDB one with a foreign key.`,
+a migration or a notebook's cell. It leaves a table with a trigger alone, and on DuckDB one with a foreign key. On
+ClickHouse it joins 100 rows at most where the table may have partitions, since an insert that spans more is refused.`,
   silent: 'The table is a row store, or ClickHouse gathers the rows itself, by `async_insert` or a `Buffer` table.',
   bad: {
     engine: 'clickhouse',
