@@ -75,6 +75,29 @@ describe.skipIf(process.platform === 'win32')('a link', () => {
     await expect(applyChanges(host.workspace, [creation])).rejects.toThrow('leaves the workspace');
   });
 
+  test.each(['a link', 'a declared path'])('to a folder, as %s, quotes no broken settings there', (way) => {
+    const isLink = way === 'a link';
+    const { path } = folderOf({
+      'app/dbt_project.yml': `name: shop\n${isLink ? '' : 'model-paths: [../outside]'}`,
+      'outside/profiles.yml': `models:\n  outputs:\n    dev:\n      password: "${SECRET}\n`,
+      'outside/hosts.yml': `example.com:\n  token: *${SECRET}\n`,
+      'outside/schema.yml': 'version: 2\r\nmodels:\r\n  - name: [a\r\n',
+      'outside/a.sql': 'select 1',
+    });
+    if (isLink) symlinkSync(path('outside'), path('app/models'));
+    const printed = ['check', 'compile'].map((command) => runCli(path('app'), command));
+    expect(JSON.stringify(printed)).not.toContain(SECRET);
+    expect(printed[0].stdout).toMatch(/hosts\.yml:1:1 info unreadable-file/);
+    expect(printed[0].stdout).toMatch(/schema\.yml:3:\d+ error yaml-error/);
+    expect(printed[1].stdout).toContain('select 1');
+  });
+
+  test('to a folder above the project is not searched', () => {
+    const { root, path } = folderOf({ 'app/dbt_project.yml': 'name: shop', 'private/a.sql': `select '${SECRET}'` });
+    symlinkSync(root, path('app/models'));
+    expect(runCli(path('app'), 'compile').stderr).toContain('Nothing that is selected has SQL.');
+  });
+
   test('gives the editor no text to show or format', async () => {
     const outside = folderOf({ 'a.sql': `select '${SECRET}',b` });
     const folder = folderOf(PROJECT);
@@ -125,6 +148,13 @@ test('a change to several files is not begun if one of them is read-only', async
   expect(readFileSync(path('a.sql'), 'utf8')).toBe('a');
 });
 
+test("a half-typed vars.yml does not give a var's default without a word", () => {
+  const { root } = folderOf({ ...PROJECT, 'models/a.sql': "{{ var('days', 30) }}", 'vars.yml': 'vars:\n  days: [3\n' });
+  const { status, stderr } = runCli(root, 'compile');
+  expect(status).toBe(1);
+  expect(stderr).toMatch(/^vars\.yml:2:.*not valid YAML/);
+});
+
 describe('a Windows-1252 file', () => {
   const MODEL = "select a,\n'café' as b from {{ ref('order') }} join {{ ref('orders') }}";
   const FILES = { ...PROJECT, 'models/a.sql': windows1252(MODEL), 'models/orders.sql': "select '\uFFFD' as a" };
@@ -140,6 +170,7 @@ describe('a Windows-1252 file', () => {
   test.each([
     ['models/a.sql', "select 'é'"],
     ['macros/a.sql', '{% macro a() %}é{% endmacro %}'],
+    ['vars.yml', 'vars: {a: é}'],
     ['dbt_project.yml', `${PROJECT['dbt_project.yml']}vars: {a: é}`],
   ])('%s is not compiled without a word', (name, text) => {
     const { root } = folderOf({ ...PROJECT, 'models/b.sql': 'select 1', [name]: windows1252(text) });

@@ -5,6 +5,7 @@ import { resolvePath } from '../project/paths';
 import { packagesOf } from '../project/packages';
 import { problemsIn, unreadablePathsOf } from '../project/problems';
 import { profileOf } from '../project/profile';
+import { varsPathOf } from '../project/vars';
 import { shownLocation, warn } from './output';
 
 /** The files that all models draw on, and whose text is missing or has replacement characters. */
@@ -16,6 +17,7 @@ function damagedPathsOf(project: Project): string[] {
       ...resourcePathsOf(pkg, 'macro'),
       ...resourcePathsOf(pkg, 'properties'),
     ])
+    .concat(varsPathOf(project))
     .filter((path) => undecodable.get().has(path) || refusals.get().has(path));
 }
 

@@ -12,6 +12,7 @@ import { SCRIPT_EXTENSION } from '../project/scripts';
 import type { Workspace } from '../project/workspace';
 import { dbtIncludeFor } from './dbt-installation';
 import { GitIgnore } from './gitignore';
+import { realPathOf } from './links';
 import type { Reading } from './read';
 import { filesUnder, isToolFolder, entriesIn } from './walk';
 
@@ -97,8 +98,9 @@ function settle(probe: Workspace, settingsFiles: Set<string>, read: (path: strin
   }
 }
 
-/** A project cannot send the search through the whole disk, as with `model-paths: [/]`. */
-const isSearchable = ({ root }: Package, folder: string): boolean => !isWithin(folder, folderOf(root));
+/** A project cannot send the search through the whole disk, as with `model-paths: [/]` or a link to `/`. */
+const isSearchable = ({ root }: Package, folder: string): boolean =>
+  !isWithin(folder, folderOf(root)) && !isWithin(realPathOf(folder), folderOf(realPathOf(root)));
 
 function outermost(folders: readonly string[]): string[] {
   const distinct = [...new Set(folders)];

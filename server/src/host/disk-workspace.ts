@@ -8,7 +8,7 @@ import { REPLACEMENT_CHARACTER, type Baseline, type Settings, type Workspace } f
 import { BaselineReader } from './baseline';
 import { couldBelong, discover, type Listing } from './discovery';
 import { readEnvironment } from './environment';
-import { linkRefusal, realPathOf } from './links';
+import { foreignYamlRefusal, linkRefusal, realPathOf } from './links';
 import { readFile, readingOf, refused, type Reading } from './read';
 
 /** How many files are read before other work gets a turn. */
@@ -141,8 +141,11 @@ export class DiskWorkspace {
   private readSaved(path: string): Reading | undefined {
     if (!this.saved.has(path)) this.saved.set(path, readFile(path));
     const saved = this.saved.get(path);
-    const refusal = saved?.isLink && linkRefusal(path, realPathOf(path), this.workspace.roots.get(), this.listing);
-    return refusal ? { ...refused(path, refusal), isLink: true } : saved;
+    const roots = this.workspace.roots.get();
+    const refusalOfLink = saved?.isLink && linkRefusal(path, realPathOf(path), roots, this.listing);
+    if (refusalOfLink) return { ...refused(path, refusalOfLink), isLink: true };
+    const refusal = saved && foreignYamlRefusal(saved.file, roots, this.listing);
+    return refusal ? refused(path, refusal) : saved;
   }
 
   /** An editor follows any link, and decodes a file as the user chose. */

@@ -1,9 +1,12 @@
 // A project can hold a link to any file of the user's, so a link is followed only where the project could reach anyway.
 import { realpathSync } from 'node:fs';
 import { extname } from 'node:path';
+import type { SourceFile } from '../base/source-file';
 import { fileName, folderOf, isTopFolder, isWithin, isYaml, withSlash } from '../project/paths';
 import { PROFILES_FILE } from '../project/profile';
+import { SECTIONS } from '../project/properties-file';
 import { SCRIPT_EXTENSION } from '../project/scripts';
+import { parseYaml } from '../project/yaml/parse';
 import type { Listing } from './discovery';
 import { corePath } from './native-path';
 
@@ -46,4 +49,19 @@ export function linkRefusal(
     return 'This file is not read: it is a link that leaves the workspace. Put the file itself here, or declare its folder as a path or a local package.';
   // The workspace itself may hold a profile, a .env or git's token.
   return kindOf(path) === kindOf(target) ? undefined : 'This file is not read: it is a link to another kind of file.';
+}
+
+const SECTION_KEY = new RegExp(`^(?:${Object.values(SECTIONS).join('|')}|macros|unit_tests) *:`, 'm');
+
+/** A project's path may lead to any folder, and a report would quote the line at which a YAML file there breaks. */
+export function foreignYamlRefusal(
+  file: SourceFile,
+  roots: readonly string[],
+  { settingsFiles, folders }: Listing,
+): string | undefined {
+  const { path, text } = file;
+  const isProperties = isYaml(path) && !settingsFiles.has(path) && folders.some((folder) => isWithin(folder, path));
+  if (!isProperties || SECTION_KEY.test(text) || !parseYaml(file).error) return undefined;
+  if (liesInAny(roots, realPathOf(path))) return undefined;
+  return 'This file is not read: it lies outside the workspace, is not valid YAML, and does not look like properties.';
 }

@@ -91,6 +91,8 @@ function yamlCheckFor(workspace: Workspace, file: SourceFile): (() => Problem[])
     if (DEPENDENCY_FILES.includes(name)) return () => [];
     if (name === PROFILES_FILE) return undefined;
   }
+  // A project's paths may take in the folder of a profile. A model named profiles has no outputs in its properties.
+  if (name === PROFILES_FILE && /\boutputs\b/.test(file.text)) return undefined;
   return pkg && resourceKindOf(pkg, file.path) === 'properties' ? () => propertiesProblems(pkg, file) : undefined;
 }
 
@@ -171,6 +173,7 @@ export const unreadablePathsOf = query(
   (project: Project): readonly string[] =>
     packagesOf(project)
       .flatMap((pkg) => [resolvePath(pkg.root, PROJECT_FILE), ...resourcePathsOf(pkg, 'properties')])
+      .concat(varsPathOf(project))
       .filter((path) => isUnreadable(project.workspace, path)),
   { same: sameItems },
 );
