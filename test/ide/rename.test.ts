@@ -296,3 +296,18 @@ describe('refuses', () => {
     expect(ask(renameTargetAt, files).refusal).toContain(reason);
   });
 });
+
+describe("a column that is qualified by the table's own name", () => {
+  it.each(['web.id', 'WEB.*', '"web" . id'])('is asked about, as in %s', (column) => {
+    const { warnings } = renamed({ 'models/all.sql': `select ${column} from {{ ref('web') }}` });
+    expect(warnings).toEqual([expect.stringContaining('cannot safely be changed in models/all.sql')]);
+  });
+
+  it.each([
+    { 'models/all.sql': "select web.id from {{ ref('web') }} as web" },
+    { 'models/all.sql': "with web as (select * from {{ ref('web') }}) select web.id from web" },
+    { 'models/all.sql': "select web.id from {{ ref('web') }}", 'models/web.sql': `{{ config(alias='web') }}${WEB}` },
+  ])('is not, where the name still stands for it: %j', (files) => {
+    expect(renamed(files).warnings).toEqual([]);
+  });
+});

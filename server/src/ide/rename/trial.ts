@@ -17,13 +17,15 @@ import { tokenize } from '../../sql/tokens';
 
 export interface Trial {
   readonly renamed: Node;
-  /** Its children that no longer read it, or still ask for the old name. */
+  /** Its children that no longer read it, or still use the old name. */
   readonly cutOff: readonly Node[];
   /** The node or its children, where their SQL differs in more than the name of its table. */
   readonly rewritten: readonly Node[];
   /** The keys of its config that have another value. */
   readonly changedConfig: readonly string[];
 }
+
+const RUNS = ['first', 'incremental'] as const;
 
 /** It shares no input with the original, so nothing keeps it alive. */
 function copyWith(workspace: Workspace, changes: readonly FileChange[]): Workspace {
@@ -46,7 +48,7 @@ function copyWith(workspace: Workspace, changes: readonly FileChange[]): Workspa
 /** The tokens of both runs, with a blank for each that is an unknown or one of the names. A string is never a name. */
 function tokensBeside(names: ReadonlySet<string>, node: Node): string[] {
   const { syntax } = dialectOfProject(node.project);
-  return (['first', 'incremental'] as const).flatMap((run) => {
+  return RUNS.flatMap((run) => {
     const { sql } = compiledAlone(node, run);
     return tokenize(sql, syntax).map(({ kind, start, end }) => {
       const text = sql.slice(start, end);
@@ -73,16 +75,33 @@ const seeksInVain = (node: Node, name: string): boolean =>
     ({ target, resolution }) => target.kind === 'ref' && target.name === name && resolution.kind !== 'found',
   );
 
+/** Whether columns are qualified by the name, as in `orders.id`, though no alias or CTE brings it in. */
+function qualifiesInVain(node: Node, name: string): boolean {
+  const { syntax } = dialectOfProject(node.project);
+  return RUNS.some((run) => {
+    const { sql } = compiledAlone(node, run);
+    const words = tokenize(sql, syntax).map(({ kind, start, end }) =>
+      (kind === 'quoted-name' ? sql.slice(start + 1, end - 1) : sql.slice(start, end)).toLowerCase(),
+    );
+    const uses = [...words.keys()].filter((index) => words[index] === name.toLowerCase() && words[index - 1] !== '.');
+    return uses.length > 0 && uses.every((index) => words[index + 1] === '.');
+  });
+}
+
 function compare(node: Node, renamed: Node): Trial {
   const names = new Set([node, renamed].flatMap(relationNamesOf));
   const differ = (before: Node, after: Node): boolean =>
     !sameItems(tokensBeside(names, before), tokensBeside(names, after));
+  const newNames = relationNamesOf(renamed);
+  const lostNames = relationNamesOf(node).filter((name) => !newNames.includes(name));
+  const usesOldName = (child: Node): boolean =>
+    seeksInVain(child, node.name) || lostNames.some((name) => qualifiesInVain(child, name));
   const cutOff: Node[] = [];
   const rewritten = differ(node, renamed) ? [node] : [];
   // A generic test is named after its subject, so it has no counterpart to compare with.
   for (const child of childrenOf(node).filter((each) => each !== node && !genericTestOf(each))) {
     const after = nodesInFile(renamed.workspace, child.path).find(({ id }) => id === child.id);
-    if (!after || !parentsOf(after).includes(renamed) || seeksInVain(after, node.name)) cutOff.push(child);
+    if (!after || !parentsOf(after).includes(renamed) || usesOldName(after)) cutOff.push(child);
     else if (differ(child, after)) rewritten.push(child);
   }
   return { renamed, cutOff, rewritten, changedConfig: changedKeys(configOf(node), configOf(renamed)) };
