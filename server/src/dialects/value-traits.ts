@@ -20,6 +20,10 @@ interface ValueTraits {
   readonly addsSecondsToTimes?: boolean;
   /** A merge in which two new rows match one stored row takes either, and is no error. */
   readonly mergesEitherMatch?: boolean;
+  /** `ON CONFLICT DO UPDATE` is an error where two new rows have one key. */
+  readonly upsertRefusesSecondMatch?: boolean;
+  /** A statement that repeats a primary key or a unique one is an error. Most warehouses only record such keys. */
+  readonly enforcesKeys?: boolean;
 }
 
 const TRINO: ValueTraits = { typedDateLiterals: true, dividesWholeNumbers: true };
@@ -28,18 +32,25 @@ const POSTGRES: ValueTraits = { dividesWholeNumbers: true, greatestSkipsNull: tr
 const STANDARD_CLOCKS = ['now', 'current_timestamp', 'localtimestamp', 'transaction_timestamp'];
 
 const TRAITS: Partial<Record<DialectName, ValueTraits>> = {
-  postgres: { ...POSTGRES, checksUnusedCtes: true, transactionClocks: STANDARD_CLOCKS },
-  duckdb: { greatestSkipsNull: true, mergesEitherMatch: true, transactionClocks: STANDARD_CLOCKS },
+  postgres: {
+    ...POSTGRES,
+    enforcesKeys: true,
+    upsertRefusesSecondMatch: true,
+    checksUnusedCtes: true,
+    transactionClocks: STANDARD_CLOCKS,
+  },
+  duckdb: { enforcesKeys: true, greatestSkipsNull: true, mergesEitherMatch: true, transactionClocks: STANDARD_CLOCKS },
   vertica: { transactionClocks: STANDARD_CLOCKS },
   redshift: { ...POSTGRES, transactionClocks: ['now', 'sysdate'] },
   clickhouse: { greatestSkipsNull: true, addsSecondsToTimes: true, inSkipsNull: true },
   bigquery: { truncation: 'date_trunc({value}, {unit})' },
   trino: TRINO,
   athena: TRINO,
-  oracle: { typedDateLiterals: true },
+  mysql: { enforcesKeys: true },
+  oracle: { enforcesKeys: true, typedDateLiterals: true },
   spark: SPARK,
   databricks: SPARK,
-  sqlserver: POSTGRES,
+  sqlserver: { ...POSTGRES, enforcesKeys: true },
 };
 
 export const valueTraitsOf = ({ name }: Dialect): ValueTraits => TRAITS[name] ?? {};

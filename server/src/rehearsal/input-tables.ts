@@ -7,6 +7,7 @@ import { columnAt, type PrintedRows } from './duckdb/printer';
 import { quoted, typeName } from './duckdb/values';
 import type { Cell } from './engine';
 import { versionsIn, type History, type Row } from './histories/history';
+import { formatTime } from './scripts/periods';
 import { isTime, type Input, type InputColumn, type Slot } from './world/world';
 
 interface InputTable extends PrintedRows {
@@ -17,6 +18,7 @@ interface InputTable extends PrintedRows {
 const timeOf = (text: string): number => Date.parse(`${text.replace(' ', 'T')}Z`);
 
 function scalarText(slot: Slot, cell: string, type: SqlType): string {
+  if (slot.format) return formatTime(timeOf(cell), slot.format);
   if (isTime(slot) && isNumeric(type)) return String(timeOf(cell) / SECOND);
   if (isTime(slot))
     return type.family === 'date' || (type.family === 'text' && cell.endsWith(' 00:00:00')) ? cell.slice(0, 10) : cell;

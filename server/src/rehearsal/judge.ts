@@ -97,7 +97,8 @@ function logStampsOf({ world, outline }: Stage): string[] {
   const days = stamps.filter((column) => isCoarser(timeValueOf(write.lowered, column).floor ?? 'instant', 'minute'));
   const isLog =
     world.keyReadsClock ||
-    (write.effect === 'append' && (days.length > 0 || !write.reads.some(({ table }) => table.isThis)));
+    (write.effect === 'append' &&
+      (days.length > 0 || !(outline.looksBack ?? write.reads.some(({ table }) => table.isThis))));
   return isLog ? (days.length > 0 ? days : stamps).map(({ key }) => key) : [];
 }
 

@@ -74,7 +74,11 @@ export class Observer {
     if (known) return known;
     const clock = runs[index]?.clock ?? 0;
     this.stage.enter(index, clock);
-    await this.player.rebuild({ clock, start: runs[0]?.clock ?? 0 });
+    await this.player.rebuild({
+      clock,
+      start: runs[0]?.clock ?? 0,
+      clocks: runs.slice(0, index + 1).map((run) => run.clock),
+    });
     const contents = await this.contents();
     this.references.set(signature, contents);
     return contents;

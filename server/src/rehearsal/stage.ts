@@ -42,12 +42,14 @@ export class Stage {
   readonly doubts = new Set<string>();
   /** Values for the SQL's own parameters. A load may set them as it goes. */
   valueOf: (expr: Expr, printer: Printer) => Printed | undefined = () => undefined;
+  /** With `changes`, no step looks for the errors that the engine would give. With `nothing`, only tables are made. */
+  performs: 'all' | 'changes' | 'nothing' = 'all';
   readonly surroundings: Surroundings;
 
   private readonly inputs: InputTables;
   private readonly tables = new Map<string, StageTable>();
   private readonly made = new Map<string, StageTable>();
-  private readonly lowereds = new Map<string, Lowered>();
+  private readonly lowereds = new Map<string | Sql, Lowered>();
   private readonly printedRows = new WeakMap<Query, PrintedRows>();
   private readonly replacements = new WeakMap<Expr, Printed>();
   private readonly scansOfViews = new WeakSet<Source>();
@@ -113,7 +115,8 @@ export class Stage {
   /** SQL is resolved against the tables as they are when it is first met, which is the same in each run. */
   lowered(sql: Sql, isBuild = false): Lowered {
     const opensWindows = isBuild && this.world.startsBuildByClock;
-    const key = `${sql.node?.id} ${opensWindows}\n${sql.sql}`;
+    // The statements of a script are resolved one by one, and share its text.
+    const key = sql.script ? sql : `${sql.node?.id} ${opensWindows}\n${sql.sql}`;
     const known = this.lowereds.get(key);
     if (known) return known;
     const lowered = lower(sql, (table) => this.schemaOf(table));
@@ -136,6 +139,11 @@ export class Stage {
 
   isInput(table: Table): boolean {
     return this.inputs.of(table) !== undefined && !this.isTarget(table);
+  }
+
+  /** Its made-up rows, as the current run finds them. */
+  inputAt(table: Table): StageTable | undefined {
+    return this.inputs.of(table);
   }
 
   drop(table: Table): void {
@@ -183,7 +191,8 @@ export class Stage {
   }
 
   perform(steps: readonly Step[]): void {
-    for (const step of steps)
+    if (this.performs === 'nothing') return;
+    for (const step of steps.filter(({ error }) => error === undefined || this.performs === 'all'))
       this.enqueue({ sql: step.sql, parameters: this.parameters, isCheck: step.error !== undefined }, step);
   }
 

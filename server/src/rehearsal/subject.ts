@@ -1,10 +1,12 @@
 // What is rehearsed: a model, a snapshot, or the statements of a script that load one table.
+import type { Declared } from '../analysis/declarations';
 import type { Location } from '../base/source-file';
 import type { Dialect } from '../dialects/dialect';
 import type { Node, Script } from '../project/handles';
 import type { ColumnName } from '../semantic/column';
 import type { Table } from '../semantic/table';
 import type { Operation, Write } from '../semantic/write';
+import type { Schedule } from './scripts/outline';
 import type { Stage } from './stage';
 
 export interface Subject {
@@ -50,6 +52,14 @@ export interface Outline {
   readonly joinsGiveNulls?: boolean;
   /** A scheduler gives each run its period. */
   readonly runsOncePerPeriod?: boolean;
+  /** A script reads rows that an earlier run has stored, in the target or elsewhere. */
+  readonly looksBack?: boolean;
+  /** The length of that period, and the parameters that give it. */
+  readonly schedule?: Schedule | undefined;
+  /** The keys of the target's columns that the table fills by itself, as it does an identity. */
+  readonly stamps?: readonly string[];
+  /** For an input that is no node: how its rows change. */
+  declaredOf?(table: Table): Declared;
   /** Whether DDL leaves a column of an input free to be NULL. */
   allowsNull?(table: Table, column: ColumnName): boolean;
   /** For an input that is no node: the names in each of its unique keys. */
@@ -64,6 +74,8 @@ export interface HistoryShape {
   /** NULL or far in the future for the current version. Absent where the latest is the current one. */
   readonly validTo: string | undefined;
   readonly currentFlag?: string | undefined;
+  /** Those that every version takes over from the current one, as in a type 6 dimension. */
+  readonly overwritten?: readonly string[];
   /** Those in which the current version must equal the source. */
   isTracked(key: string): boolean;
 }
@@ -72,6 +84,8 @@ export interface RunTime {
   readonly clock: number;
   /** Of the first run of the history, before which no row lies by more than a few days. */
   readonly start: number;
+  /** For a rebuild: of each run up to this one. */
+  readonly clocks?: readonly number[];
 }
 
 export interface Player {

@@ -24,8 +24,9 @@ export class Plot {
     readonly world: World,
     readonly variety: Variety,
   ) {
-    this.start = firstDayAfter(world.timing.after) + 9.5 * HOUR;
     this.step = world.timing.cadence ?? DAY;
+    // From the middle of a month, steps of about a month or a year leave none out.
+    this.start = firstDayAfter(world.timing.after) + (this.step > 7 * DAY ? 18 * DAY : 0) + 9.5 * HOUR;
     this.maker = new EventMaker(world, variety);
   }
 

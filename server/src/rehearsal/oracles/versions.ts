@@ -23,7 +23,7 @@ class Versions {
 
   constructor(
     readonly contents: Contents,
-    shape: HistoryShape,
+    private readonly shape: HistoryShape,
     private readonly tracked: readonly string[],
   ) {
     const key = positionsOf(contents, shape.key);
@@ -54,6 +54,12 @@ class Versions {
 
   closedOf(key: string): Row[] {
     return this.closesVersions ? this.of(key).filter((row) => !this.isOpen(row)) : [];
+  }
+
+  /** Without the columns that a closed version goes on changing in. */
+  settled(rows: Rows): Rows {
+    const keys = this.contents.columns.map(({ key }) => key).filter((key) => !this.shape.overwritten?.includes(key));
+    return projected({ ...this.contents, rows }, keys);
   }
 
   valuesOf(rows: Rows): Rows {
@@ -130,7 +136,7 @@ function faultOf(
   const held = builds.map((each) => each.valuesOf(each.of(key)));
   const changes = held.reduce((count, rows, index) => count + without(rows, held[index - 1] ?? []).length, 0);
   if (table.of(key).length > changes) return 'needless-version';
-  if (tables.some((each, index) => without(tables[index - 1]?.closedOf(key) ?? [], each.of(key)).length > 0))
+  if (tables.some((each, index) => without(each.settled(tables[index - 1]?.closedOf(key) ?? []), each.settled(each.of(key))).length > 0))
     return 'closed-version-changed';
   const gaps = table.gapsOf(key);
   if (gaps.some((gap) => gap < 0)) return 'periods-overlap';

@@ -137,7 +137,7 @@ export class Survey {
         return;
       }
     }
-    const input = this.inputOf(table) ?? newInput(table);
+    const input = this.inputOf(table) ?? newInput(table, this.outline);
     this.inputs.set(input.id, input);
     if (this.inputs.size > MOST_INPUTS) throw tooLarge(`reads more than ${MOST_INPUTS} tables`);
     input.isOptional ||= isOptional;
@@ -175,7 +175,7 @@ export class Survey {
 
 const tooLarge = (how: string): NotRun => new NotRun('limit', `The load ${how}.`, 'Split it into several loads.');
 
-function newInput(table: Table): Input {
+function newInput(table: Table, outline: Outline): Input {
   const { node } = table;
   return {
     id: tableId(table),
@@ -183,7 +183,7 @@ function newInput(table: Table): Input {
     table,
     columns: [],
     slots: [],
-    declared: node ? declaredOf(node) : {},
+    declared: node ? declaredOf(node) : (outline.declaredOf?.(table) ?? {}),
     keys: [],
     hasDeclaredKey: false,
     notesChanges: false,

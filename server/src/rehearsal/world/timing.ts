@@ -12,6 +12,7 @@ import { isHeldByRun } from '../../semantic/runs';
 import { findIn } from '../../semantic/walk';
 import { DAY, HOUR } from '../calendar';
 import { NotRun } from '../not-run';
+import { PERIOD_LENGTHS } from '../scripts/periods';
 import { assignRole } from './roles';
 import { columnOf, slotIn, type Part } from './survey';
 import type { Tracer } from './trace';
@@ -216,13 +217,14 @@ export function timingOf(tracer: Tracer, all: readonly MovingBound[]): Timing {
     ascending.every((distance) => distance < DAY);
 
   const bounded = [...inputs.values()].filter(({ slots }) => slots.some((slot) => slot.isBounded && isTime(slot)));
+  const ownCadence = uppers.length === 0 && !generatesDays(tracer) ? undefined : isHourly ? HOUR : DAY;
   return {
     after: latestDateIn(tracer),
     lookbacks:
       ascending.length > MOST_LOOKBACKS
         ? [...ascending.slice(0, MOST_LOOKBACKS - 1), ...ascending.slice(-1)]
         : ascending,
-    cadence: uppers.length === 0 && !generatesDays(tracer) ? undefined : isHourly ? HOUR : DAY,
+    cadence: outline.schedule ? PERIOD_LENGTHS[outline.schedule.unit] : ownCadence,
     delay: Math.max(0, ...uppers.map((bound) => distanceOf(bound) ?? 0)),
     isDaily: bounded.length > 0 && bounded.every(holdsWholeDays),
     hasWatermark: all.some(({ mover, isUpper }) => mover === 'target' && !isUpper),

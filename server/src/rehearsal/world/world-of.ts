@@ -8,6 +8,7 @@ import { NotRun } from '../not-run';
 import type { Outline } from '../subject';
 import { clockDoubt, standInDoubt, WAIVED_DOUBT } from './doubts';
 import { linkJoinedSlots, markLeadingInputs } from './joins';
+import { markPeriodSlots } from './period-slots';
 import { assignDeclaredKeys, assignRecurrence, presumeKeys, presumeSingleRows } from './recurrence';
 import { assignPartitionRoles, assignUsedRoles, settleRoles } from './roles';
 import { RouteFinder } from './routes';
@@ -33,6 +34,7 @@ export function worldOf(outline: Outline, { seesThroughViews, waivesFilters }: A
   for (const input of inputs) assignDeclaredKeys(input, tracer);
   const links = linkJoinedSlots(tracer);
   const bounds = findMovingBounds(tracer);
+  markPeriodSlots(tracer, bounds);
   const keyValues = keyValuesOf(survey);
   const keySlots = [...new Set(keyValues.flatMap((value) => tracer.slotsOf(value)))];
   const partitions = outline.write.effect === 'replace-partitions' ? (outline.write.partitioning?.exprs ?? []) : [];
@@ -56,9 +58,10 @@ export function worldOf(outline: Outline, { seesThroughViews, waivesFilters }: A
     twins: survey.twins,
     routes,
     timing: timingOf(tracer, bounds),
+    bounds,
     filters: filtersOf(bounds),
     waived: finder.waived,
-    stamps: stampsOf(tracer),
+    stamps: new Set([...stampsOf(tracer), ...(outline.stamps ?? [])]),
     doubt:
       standInDoubt(decisive.flatMap((value) => standInsBehind(tracer, value))) ??
       clockDoubt(bounds) ??

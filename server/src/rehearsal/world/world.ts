@@ -9,6 +9,8 @@ import type { Table } from '../../semantic/table';
 import type { SqlType } from '../../semantic/types/type';
 import type { Cell } from '../engine';
 import type { NotRun } from '../not-run';
+import type { TimeFormat } from '../scripts/periods';
+import type { MovingBound } from './timing';
 import type { TwinViews } from './twin-views';
 
 export interface World {
@@ -19,6 +21,8 @@ export interface World {
   /** The ways that rows take to the target: one for each arm of a union. */
   readonly routes: readonly Route[];
   readonly timing: Timing;
+  /** The comparisons with a limit that moves from run to run. */
+  readonly bounds: readonly MovingBound[];
   /** The filters that select the increment, in written order. */
   readonly filters: readonly IncrementFilter[];
   /** By their text, the conditions that made-up rows cannot meet, and that are taken to be true. */
@@ -82,6 +86,8 @@ export interface Slot {
   domain: Domain;
   /** A time in it is cut down to this. */
   grain: Grain;
+  /** A time in it is held in this form, such as the number of its month. */
+  format?: TimeFormat;
   /** What a time in it notes. Absent where nothing tells. */
   notes: 'load' | 'change' | 'event' | undefined;
   /** It surely holds the time of the row's arrival: the table says so, or its SQL reads the clock. */

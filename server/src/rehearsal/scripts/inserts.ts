@@ -1,0 +1,172 @@
+// Runs every form of INSERT. The new rows first go into a table like the target, and meet the stored ones from there.
+import { valueTraitsOf } from '../../dialects/value-traits';
+import type { Script } from '../../project/handles';
+import { isCall, type Expr } from '../../semantic/expr';
+import type { Conflict, Insert } from '../../semantic/statement';
+import type { Table } from '../../semantic/table';
+import { printAs, printCondition } from '../duckdb/expression';
+import { printSource } from '../duckdb/from';
+import { columnAt, Printer } from '../duckdb/printer';
+import { reshaped } from '../duckdb/query';
+import type { Step } from '../duckdb/statements';
+import { converted } from '../duckdb/values';
+import { NotRun, unsupported } from '../not-run';
+import type { Stage, StageTable } from '../stage';
+import { factsOf, uniqueKeysOf } from './definitions';
+import { agreeIn, columnIn, positionOf, printOverRow } from './rows';
+
+export interface StaticPartition {
+  readonly name: string;
+  readonly value: Expr;
+}
+
+const isReplaceWhere = ({ mode, partition }: Insert): boolean =>
+  mode === 'overwrite' && partition.some((part) => part.kind === 'call' && part.name !== '=');
+
+export function staticPartitionsOf(insert: Insert): StaticPartition[] {
+  return insert.partition.flatMap((part) => {
+    const [column, value] = isCall(part, '=') && !isReplaceWhere(insert) ? part.args : [];
+    return column?.kind === 'column' && value ? { name: column.column.name, value } : [];
+  });
+}
+
+const dynamicPartitionsOf = ({ partition }: Insert): string[] =>
+  partition.flatMap((part) => (part.kind === 'column' ? part.column.name : []));
+
+export class InsertPrinter {
+  private readonly table: Table;
+
+  constructor(
+    private readonly script: Script,
+    private readonly stage: Stage,
+    private readonly insert: Insert,
+    private readonly stored: StageTable,
+    /** An empty table with the same columns. */
+    private readonly incoming: StageTable,
+  ) {
+    this.table = insert.target.table;
+  }
+
+  /** The steps that fill the table of new rows, and the positions of the columns that they give a value. */
+  gather(): { steps: Step[]; given: ReadonlySet<number> } {
+    const { stage, insert, stored, incoming } = this;
+    if (!insert.rows) throw unsupported('An INSERT with no query');
+    const rows = stage.print(insert.rows);
+    // `REPLACE WHERE day = …` reads like a static partition, but its query has that column too.
+    const statics = rows.types.length < stored.types.length ? staticPartitionsOf(insert) : [];
+    const fixed = new Map(statics.map(({ name, value }) => [positionOf(stored, name), value]));
+    const free = [...stored.types.keys()].filter((position) => !fixed.has(position));
+    const named = [...insert.columns.map(({ name }) => name), ...dynamicPartitionsOf(insert)];
+    for (const name of named) columnIn(stored, name);
+    const order = insert.columns.length > 0 ? named.map((name) => positionOf(stored, name)) : free;
+    if (insert.columns.length === 0 && rows.types.length !== free.length) {
+      const reason = `The insert gives ${rows.types.length} known columns to the ${free.length} of ${this.table.name}.`;
+      throw new NotRun('unknown-value', reason, 'Name the columns on both sides.');
+    }
+    const arranged = reshaped(
+      rows,
+      stored.types,
+      stored.types.map((_, position) => order.indexOf(position)),
+    );
+    const items = stored.types.map((type, position) => {
+      const value = fixed.get(position);
+      return value ? converted(printOverRow(stage, stored, value), type) : columnAt(position);
+    });
+    const steps = [{ sql: `insert into ${incoming.sql} select ${items.join(', ')} from (${arranged})` }];
+    return { steps, given: new Set([...order, ...fixed.keys()]) };
+  }
+
+  /** The steps that take the new rows into the target. */
+  store(): Step[] {
+    const { insert, stored, incoming } = this;
+    const { mode, conflict } = insert;
+    const append = { sql: `insert into ${stored.sql} select * from ${incoming.sql}` };
+    if (mode === 'overwrite') return [{ sql: `delete from ${stored.sql} as kept where ${this.overwritten()}` }, append];
+    if (mode === 'append' && !conflict) return [append];
+
+    const key = this.conflictKey();
+    const removing = (from: StageTable, by: StageTable, more = 'true'): Step => ({
+      sql: `delete from ${from.sql} as a where exists (select 1 from ${by.sql} as b where ${agreeIn(key, 'a', 'b')} and ${more})`,
+    });
+    if (mode === 'replace') return [removing(stored, incoming), append];
+    if (!conflict?.assignments.length)
+      return [removing(incoming, incoming, 'b.rowid < a.rowid'), removing(incoming, stored), append];
+    return [...this.secondMatch(key), this.update(conflict, key), removing(incoming, stored), append];
+  }
+
+  private overwritten(): string {
+    const { script, stage, insert, stored, incoming } = this;
+    const conditions = insert.partition
+      .filter((part) => part.kind !== 'column')
+      .map((part) => printOverRow(stage, stored, part).sql);
+    const named = staticPartitionsOf(insert).map(({ name }) => name.toLowerCase());
+    const declared = (factsOf(script, this.table)?.partitionedBy ?? []).filter((name) => !named.includes(name));
+    const dynamic = isReplaceWhere(insert) ? [] : [...dynamicPartitionsOf(insert), ...declared];
+    // Spark's mode is often set outside the script, so only a script that asks for the static one gets it.
+    const isStatic = /partitionOverwriteMode\W+static/i.test(stage.outline.write.lowered.sql.sql);
+    if (dynamic.length > 0 && !isStatic) {
+      const columns = dynamic.map((name) => columnIn(stored, name).sql);
+      conditions.push(
+        `exists (select 1 from ${incoming.sql} as b where ${agreeIn(columns, 'kept', 'b', 'is not distinct from')})`,
+      );
+    }
+    return conditions.map((condition) => `(${condition})`).join(' and ') || 'true';
+  }
+
+  private conflictKey(): string[] {
+    const { script, insert, stored, table } = this;
+    const written = (insert.conflict?.keys ?? []).map((key) => {
+      if (key.kind !== 'column') throw unsupported('A conflict on an expression');
+      return key.column.name;
+    });
+    const isGiven = (name: string): boolean =>
+      insert.columns.length === 0 || insert.columns.some((column) => column.name.toLowerCase() === name);
+    const names = written.length > 0 ? written : uniqueKeysOf(script, table).find((key) => key.every(isGiven));
+    if (!names)
+      throw new NotRun(
+        'unknown-value',
+        `The unique key of ${table.name} is not known.`,
+        'Add its DDL to the workspace, or its `key` to refresh-lens.yml.',
+      );
+    return names.map((name) => columnIn(stored, name).sql);
+  }
+
+  private secondMatch(key: readonly string[]): Step[] {
+    if (!valueTraitsOf(this.stage.surroundings.dialect).upsertRefusesSecondMatch) return [];
+    return [{ sql: repeatedKeys(this.incoming, key), error: 'ON CONFLICT DO UPDATE meets one key in two new rows' }];
+  }
+
+  private update({ excluded, assignments, condition }: Conflict, key: readonly string[]): Step {
+    const { stage, insert, stored, incoming } = this;
+    const aliasOf = (printer: Printer, source: typeof excluded): string => printer.sources.get(source)?.alias ?? '';
+    const printer = new Printer({
+      ...stage.surroundings,
+      tableOf: (scan, own) => (scan === excluded ? incoming : stage.surroundings.tableOf(scan, own)),
+      replacementOf(expr, own) {
+        // MySQL's name for the value that could not be inserted.
+        const [column] = isCall(expr, 'values') ? expr.args : [];
+        if (column?.kind !== 'column') return stage.surroundings.replacementOf?.(expr, own);
+        const { sql, type } = columnIn(incoming, column.column.name);
+        return { sql: `${aliasOf(own, excluded)}.${sql}`, type };
+      },
+    });
+    const from = `${printSource(printer, insert.target)} join ${printSource(printer, excluded)}`;
+    const old = aliasOf(printer, insert.target);
+    const cells = assignments.map(({ name, value }) => {
+      const { sql: column, type } = columnIn(stored, name);
+      return { column, item: `${printAs(printer, value, type)} as ${column}` };
+    });
+    const found = `${from} on ${agreeIn(key, old, aliasOf(printer, excluded))} where ${condition ? printCondition(printer, condition) : 'true'}`;
+    const changed = printer.finish(
+      `select ${old}.rowid as id, ${cells.map(({ item }) => item).join(', ')} from ${found}`,
+    );
+    const settings = cells.map(({ column }) => `${column} = changed.${column}`).join(', ');
+    return {
+      sql: `update ${stored.sql} set ${settings} from (${changed}) as changed where ${stored.sql}.rowid = changed.id`,
+    };
+  }
+}
+
+/** A query for the values of a key that several rows have. */
+export const repeatedKeys = (table: StageTable, key: readonly string[]): string =>
+  `select 1 from ${table.sql} where ${key.map((column) => `${column} is not null`).join(' and ')} group by ${key.join(', ')} having count(*) > 1`;

@@ -1,0 +1,144 @@
+// The outline of the load that a plan makes.
+import { keptHistoryOf } from '../../analysis/history/kept-history';
+import { mayHaveSetting } from '../../analysis/increments/settings';
+import { declaredOfTable } from '../../analysis/table-declarations';
+import type { Script } from '../../project/handles';
+import { bareColumnName } from '../../semantic/column';
+import { fills } from '../../semantic/effect';
+import { loadOfLowered, writesTo } from '../../semantic/load';
+import { lower } from '../../semantic/lower/lower';
+import { catalogFor } from '../../semantic/lowered';
+import { sqlOfScript } from '../../semantic/sql';
+import { tableId, type Table } from '../../semantic/table';
+import { findIn } from '../../semantic/walk';
+import { isWrite, writtenColumn, type Operation, type Write } from '../../semantic/write';
+import { findAll } from '../../sql/walk';
+import { NotRun, unsupported } from '../not-run';
+import type { HistoryShape, Outline } from '../subject';
+import { definitionOf, factsOf, optionOf, uniqueKeysOf } from './definitions';
+import type { Parameters, PeriodValue } from './parameters';
+import { finestUnitOf, type PeriodUnit } from './periods';
+import type { Plan } from './plan';
+import { sqlOfStatements } from './rewriting';
+
+export interface Schedule {
+  readonly unit: PeriodUnit;
+  /** By the name of the parameter that stands for each. */
+  readonly values: ReadonlyMap<string, PeriodValue>;
+}
+
+/** Undefined where no parameter of the load follows the run. */
+export function scheduleOf({ instructions }: Plan, { periodValues }: Parameters): Schedule | undefined {
+  const used = new Set(
+    instructions.flatMap(({ statement }) => findAll(statement, 'parameter').map(({ text }) => text)),
+  );
+  const values = new Map([...periodValues].filter(([name]) => used.has(name)));
+  const unit = finestUnitOf([...values.values()].flat().filter((piece) => typeof piece !== 'string'));
+  return unit && { unit, values };
+}
+
+const isAmong = (tables: readonly Table[], table: Table | undefined): boolean =>
+  table !== undefined && tables.some((each) => tableId(each) === tableId(table));
+
+/** Rows are made up for each table that nothing fills, so an operation is listed for every table that its rows reach. */
+function operationsOf(script: Script, plan: Plan): Operation[] {
+  const sql = sqlOfStatements(
+    sqlOfScript(script),
+    plan.instructions.map(({ statement }) => statement),
+  );
+  const { operations } = loadOfLowered(script.workspace, lower(sql, catalogFor(sql)));
+  return operations.flatMap((operation): Operation[] => {
+    const { target, effect, reads } = operation;
+    if (isAmong(plan.controlTables, target)) return [{ ...operation, effect: 'upsert' }];
+    if (!isAmong(plan.twins, target) || !fills(operation)) return [operation];
+    const onlyMoves = effect === 'append' && reads.length > 0 && reads.every(({ table }) => isAmong(plan.twins, table));
+    return onlyMoves && plan.twins.length > 1 ? [] : plan.twins.map((twin) => ({ ...operation, target: twin }));
+  });
+}
+
+/** The last that takes rows from another table. */
+function mainWriteAmong(operations: readonly Operation[], target: Table): Write | undefined {
+  const writes = operations.filter(isWrite).filter((write) => isAmong([target], write.target) && fills(write));
+  return writes.findLast(({ reads }) => reads.some(({ table }) => !isAmong([target], table))) ?? writes.at(-1);
+}
+
+function looksBack(operations: readonly Operation[]): boolean {
+  const fillings = operations.filter(isWrite).filter(fills);
+  const isFilledLater = (table: Table, index: number): boolean =>
+    fillings.some((write) => write.index >= index && isAmong([table], write.target));
+  return fillings.some(({ reads, index }) => reads.some(({ table }) => isFilledLater(table, index)));
+}
+
+function historyOf(writes: readonly Write[]): HistoryShape | undefined {
+  const kept = writes.map(keptHistoryOf).find((each) => each !== undefined);
+  if (!kept) return undefined;
+  const { kind, key, tracked, validFrom, loadTime, validTo, currentFlag } = kept;
+  if (kind !== 'satellite' && kind !== 'dimension')
+    return { key, validFrom: undefined, validTo: undefined, isTracked: () => false };
+  const overwritten = writes
+    .flatMap(({ load, target }) => writesTo(load, target))
+    .filter(({ effect }) => effect === 'update')
+    .flatMap(({ written }) => written.list.map((column) => column.key))
+    .filter((each) => each !== currentFlag && each !== validTo && (!tracked.includes(each) || /current/i.test(each)));
+  return { key, validFrom: validFrom ?? loadTime, validTo, currentFlag, overwritten, isTracked: (each) => tracked.includes(each) };
+}
+
+/** The keys of the columns that tell the target's rows apart, and whether two new rows must differ in them. */
+function keyOf(script: Script, write: Write): Pick<Outline, 'key' | 'needsUniqueKey'> {
+  const keysOf = (names: readonly string[]): string[] => names.flatMap((name) => writtenColumn(write, name)?.key ?? []);
+  const matched = write.keys.map(({ name, value }) => (value ? name : ''));
+  const written = [...uniqueKeysOf(script, write.target), matched].find(
+    (names) => names.length > 0 && keysOf(names).length === names.length,
+  );
+  if (written) return { key: keysOf(written), needsUniqueKey: true };
+  const folds = factsOf(script, write.target)?.engine?.includes('replacing');
+  const sorting = folds ? (optionOf(definitionOf(script, write.target), 'order by')?.values ?? []) : [];
+  const names = sorting.flatMap((value) => findIn(value, 'column')).map(({ column }) => column.name);
+  return { key: keysOf(names), needsUniqueKey: false };
+}
+
+/** `ownWrites` are the script's on the target, as they are written. */
+export function outlineOf(
+  script: Script,
+  plan: Plan,
+  schedule: Schedule | undefined,
+  ownWrites: readonly Write[],
+): Outline {
+  const obstacle = plan.instructions.find((instruction) => instruction.obstacle)?.obstacle;
+  if (obstacle) throw unsupported(obstacle);
+  const { target } = plan;
+  const operations = operationsOf(script, plan);
+  const write = mainWriteAmong(operations, target);
+  if (!write) throw new NotRun('unread-sql', 'No statement that fills it could be read.', 'Complete the statement.');
+  const { dialect } = write.lowered.sql;
+  const history = plan.rebuilds ? undefined : historyOf(ownWrites);
+  const columns = definitionOf(script, target)?.columns ?? [];
+  const isLeftToDefault = (key: string): boolean => write.written.list.every((column) => column.key !== key);
+  return {
+    target,
+    write,
+    operations,
+    firstOperations: operations,
+    history,
+    ...(history ? { key: history.key, needsUniqueKey: true } : keyOf(script, write)),
+    neverNull: [],
+    stamps: columns
+      .filter(({ key, identity, value }) => (identity === true || value) && isLeftToDefault(key))
+      .map(({ key }) => key),
+    joinsGiveNulls:
+      dialect.defaultsInPlaceOfNull === true && ownWrites.some((each) => mayHaveSetting(each, 'join_use_nulls')),
+    runsOncePerPeriod: schedule !== undefined,
+    schedule,
+    looksBack: looksBack(operations),
+    declaredOf: (table) => declaredOfTable(script, table.name),
+    keysOf: (table) =>
+      uniqueKeysOf(script, table).map((names) => names.map((name) => bareColumnName(name, dialect).key)),
+    allowsNull(table, { name }) {
+      // DDL that forbids NULL nowhere says nothing by allowing it.
+      const declared = factsOf(script, table)?.columns ?? [];
+      const keys = factsOf(script, table)?.uniqueKeys.flat() ?? [];
+      const isStrict = declared.some((column) => column.notNull && !keys.includes(column.name.toLowerCase()));
+      return isStrict && declared.some((column) => column.name === name && !column.notNull);
+    },
+  };
+}

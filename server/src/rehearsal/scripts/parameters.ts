@@ -1,0 +1,84 @@
+// Puts a value in the place of each parameter that a script is given from outside.
+import type { Span } from '../../base/source-file';
+import type { Expression, Literal } from '../../sql/tree';
+import type { SqlNode } from '../../sql/walk';
+import { isTimePart, periodParameterNamed, type PeriodParameter } from './periods';
+import { expressionAt } from './rewriting';
+
+/** A value that follows the run: one parameter, or a string with some in it. */
+export type PeriodValue = readonly (string | PeriodParameter)[];
+
+/** Of Jinja, of Hive and its kin, of sqlcmd, and what rendering leaves of a tag. */
+export const SUBSTITUTION = /(\{\{[^{}]*\}\}|\$\{[^{}]*\}|\$\(\w+\)|«unknown: [^«»]*»|^&&?\w+$)/;
+
+/** In lower case, without its signs, its namespace or its type. */
+export function parameterName(written: string): string {
+  return written
+    .toLowerCase()
+    .replace(/^«unknown: |^\$\{(?:hivevar|hiveconf|var):|(?<=^%\(\w+\))s$|(?<=^\{\w+):.*/g, '')
+    .replace(/^\{\{-|-\}\}$/g, '')
+    .replaceAll('-', ' minus ')
+    .replace(/[^\p{L}\p{N}_.]+/gu, ' ')
+    .trim();
+}
+
+const SQL_TYPES = { date: 'date', timestamp: 'timestamp', yyyymmdd: 'bigint', 'yyyy-mm': 'text' };
+
+/** Far above any made-up number. */
+const NO_LIMIT = '1000000';
+
+export class Parameters {
+  /** By the name of the parameter that stands for each in the rewritten script. */
+  readonly periodValues = new Map<string, PeriodValue>();
+  /** The parameters that keep one made-up value throughout, where they are used. */
+  readonly fixed: (Span & { readonly written: string })[] = [];
+
+  constructor(private readonly names: readonly string[]) {}
+
+  valueOf(written: string, place: Span, parent: SqlNode | undefined): Expression {
+    const period = this.periodOf(written, place, parent);
+    if (period) {
+      const type = isTimePart(period.format) ? 'bigint' : SQL_TYPES[period.format];
+      return expressionAt(place, `cast(${this.standingFor([period])} as ${type})`);
+    }
+    this.fixed.push({ written, start: place.start, end: place.end });
+    return expressionAt(place, numberThatPasses(place, parent));
+  }
+
+  /** A string whose parameters tell nothing of the period stays as it is written. */
+  valueOfString(literal: Literal, parent: SqlNode | undefined): Expression {
+    const pieces = literal.value.split(SUBSTITUTION).map((piece, index) => {
+      if (index % 2 === 0) return piece;
+      const period = this.periodOf(piece, literal, parent);
+      if (!period) this.fixed.push({ written: piece, start: literal.start, end: literal.end });
+      return period ?? piece;
+    });
+    if (pieces.every((piece) => typeof piece === 'string')) return literal;
+    return expressionAt(literal, this.standingFor(pieces.filter((piece) => piece !== '')));
+  }
+
+  private periodOf(written: string, place: Span, parent: SqlNode | undefined): PeriodParameter | undefined {
+    const isIncluded = ['<=', 'between'].includes(operatorBefore(place, parent) ?? '');
+    return periodParameterNamed(parameterName(written), { siblings: this.names, isIncluded });
+  }
+
+  private standingFor(value: PeriodValue): string {
+    const name = `:period_${this.periodValues.size}`;
+    this.periodValues.set(name, value);
+    return name;
+  }
+}
+
+/** The operator of which this is the last operand. */
+function operatorBefore(place: Span, parent: SqlNode | undefined): string | undefined {
+  return parent?.kind === 'operation' && parent.operands.at(-1)?.end === place.end ? parent.operator : undefined;
+}
+
+/** A threshold or a limit lets every row through. */
+function numberThatPasses(place: Span, parent: SqlNode | undefined): string {
+  const operator = operatorBefore(place, parent);
+  if (operator === '>' || operator === '>=') return '0';
+  return operator === '<' || operator === '<=' || parent?.kind === 'query' || parent?.kind === 'select'
+    ? NO_LIMIT
+    : '1';
+}

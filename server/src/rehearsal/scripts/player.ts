@@ -1,0 +1,229 @@
+// Runs a script as its scheduler would.
+import type { Script } from '../../project/handles';
+import type { Expr } from '../../semantic/expr';
+import { tableId, type Table } from '../../semantic/table';
+import { TEXT } from '../../semantic/types/type';
+import { timestampText } from '../calendar';
+import type { Printer } from '../duckdb/printer';
+import type { Printed } from '../duckdb/values';
+import { NotRun } from '../not-run';
+import type { Stage } from '../stage';
+import type { Player, RunTime } from '../subject';
+import type { MovingBound } from '../world/timing';
+import { isLookup } from '../world/world';
+import { doubtsOf } from './doubts';
+import { Executor } from './executor';
+import { catchUp, seedControlTable } from './given-tables';
+import { Layouts } from './layouts';
+import type { Parameters } from './parameters';
+import { startOfPeriod, textOfParameter } from './periods';
+import { isExit, type Plan } from './plan';
+import type { Guard, Instruction } from './program';
+import { canWiden, incrementBoundsOf, kindOfDelete, OF_FIRST_RUN, widened } from './widening';
+
+/** A column may take its type from one that is itself learnt late. */
+const MOST_SKETCHES = 4;
+
+export class ScriptPlayer implements Player {
+  private readonly layouts: Layouts;
+  private readonly executor: Executor;
+  private readonly bounds: readonly MovingBound[];
+  private isSketched = false;
+  private isWidening = false;
+
+  constructor(
+    script: Script,
+    private readonly stage: Stage,
+    private readonly plan: Plan,
+    parameters: Parameters,
+  ) {
+    this.layouts = new Layouts(script, stage, plan);
+    this.executor = new Executor(script, stage, plan, this.layouts);
+    this.bounds = incrementBoundsOf(stage.world);
+    stage.valueOf = (expr, printer) => this.valueOf(expr, printer);
+    for (const doubt of doubtsOf(script, stage, plan, parameters)) stage.doubts.add(doubt);
+    refuseUnknownBranches(plan, parameters);
+  }
+
+  /** Made-up rows that repeat a key are no fault of the load's. They show in the reference, which this run stands for. */
+  firstRun({ clock }: RunTime): Promise<void> {
+    return this.withoutErrors(async () => {
+      this.reset();
+      await this.run(clock, true);
+    });
+  }
+
+  nextRun({ clock }: RunTime): Promise<void> {
+    return this.plan.rebuilds ? this.withoutErrors(() => this.run(clock, false)) : this.run(clock, false);
+  }
+
+  rebuild(time: RunTime): Promise<void> {
+    if (this.plan.rebuilds) return this.firstRun(time);
+    return this.withoutErrors(() =>
+      canWiden(this.plan, this.bounds) ? this.runWidened(time) : this.runEachPeriod(time),
+    );
+  }
+
+  private async runWidened({ clock, start }: RunTime): Promise<void> {
+    this.reset();
+    this.setPeriod(start, OF_FIRST_RUN);
+    this.stage.set(`${OF_FIRST_RUN}clock`, timestampText(start));
+    this.isWidening = true;
+    try {
+      await this.run(clock, true);
+    } finally {
+      this.isWidening = false;
+    }
+    // A delete of old rows may stand before the insert, where it found none.
+    const expiries = this.plan.instructions.filter(
+      (each) => each.guards.length === 0 && this.kindOfDelete(each) === 'expiry',
+    );
+    for (const expiry of expiries) this.perform(expiry);
+  }
+
+  /** Once for each period, as a backfill does. */
+  private async runEachPeriod({ clock, clocks = [clock] }: RunTime): Promise<void> {
+    const { stage, bounds } = this;
+    const unit = stage.outline.schedule?.unit ?? 'day';
+    const lastRuns = new Map(clocks.map((each, index) => [startOfPeriod(each, unit), { index, clock: each }]));
+    const isApart = bounds.length > 0 && bounds.every(({ operator, mover }) => operator === '=' && mover === 'clock');
+    // A load that records the state of its inputs can only be held against what they were at the time.
+    const isTimeless =
+      bounds.every(({ mover }) => mover === 'clock') &&
+      stage.world.inputs.every(
+        (input) =>
+          bounds.some(({ isUpper, slots }) => isUpper && slots.some((slot) => slot.input === input)) ||
+          (isLookup(input) && input.keys.length > 0),
+      );
+    const [first] = lastRuns.values();
+    for (const run of lastRuns.values()) {
+      stage.enter(isTimeless ? clocks.length - 1 : run.index, run.clock);
+      if (run === first) this.reset();
+      // Periods that lie apart have nothing of each other's to delete.
+      await this.run(run.clock, run === first, (each) => isApart && this.kindOfDelete(each) === 'reload');
+    }
+  }
+
+  private kindOfDelete(instruction: Instruction): ReturnType<typeof kindOfDelete> {
+    const [step] = instruction.steps;
+    if (step?.effect !== 'delete' || !step.target || !this.stage.isTarget(step.target.table)) return undefined;
+    const lowered = this.executor.lowered(instruction, '');
+    return kindOfDelete(lowered, lowered.statements[0]);
+  }
+
+  private async withoutErrors(work: () => Promise<void>): Promise<void> {
+    this.stage.performs = 'changes';
+    try {
+      await work();
+    } finally {
+      this.stage.performs = 'all';
+    }
+  }
+
+  /** Leaves the tables as the first run finds them. */
+  private reset(): void {
+    if (!this.isSketched) this.sketch();
+    const { stage, plan } = this;
+    for (const table of [...plan.ownTables, ...plan.consumed]) stage.drop(table);
+    for (const table of plan.ownTables) if (!this.isCreatedFirst(table)) this.layouts.create(table);
+    for (const table of plan.controlTables) seedControlTable(stage, table);
+  }
+
+  private isCreatedFirst(table: Table): boolean {
+    const first = this.plan.instructions
+      .flatMap(({ steps }) => steps)
+      .filter(({ effect }) => effect !== 'drop' && effect !== 'alter')
+      .find(({ target, reads }) => [target, ...reads].some((use) => use && tableId(use.table) === tableId(table)));
+    const isMade = first?.effect === 'create' || first?.effect === 'build';
+    return isMade && !first.reads.some((use) => tableId(use.table) === tableId(table));
+  }
+
+  /** Goes through every statement without running it, until the columns of each table are known. */
+  private sketch(): void {
+    const { stage, plan } = this;
+    const { performs } = stage;
+    this.isSketched = true;
+    stage.performs = 'nothing';
+    for (let count = 0, hasLearnt = true; hasLearnt && count < MOST_SKETCHES; count++) {
+      hasLearnt = false;
+      this.reset();
+      for (const table of plan.consumed) catchUp(stage, table);
+      for (const instruction of plan.instructions) {
+        const [statement] = this.executor.lowered(instruction, 'sketch').statements;
+        const changesRows = statement && ['insert', 'update', 'delete', 'merge'].includes(statement.kind);
+        if (statement && !changesRows) this.executor.run(statement);
+        else if (statement && this.layouts.learn(statement)) hasLearnt = true;
+      }
+    }
+    stage.performs = performs;
+  }
+
+  private async run(
+    clock: number,
+    isFirst: boolean,
+    isSkipped: (instruction: Instruction) => boolean = () => false,
+  ): Promise<void> {
+    const { stage, plan } = this;
+    this.setPeriod(clock);
+    for (const { steps } of plan.instructions)
+      for (const { statement, target } of steps)
+        if (target && statement.kind === 'create' && statement.temporary) stage.drop(target.table);
+    for (const table of plan.consumed) catchUp(stage, table);
+    const arms = new Map<string, number>();
+    for (const instruction of plan.instructions) {
+      if ((!isFirst && plan.setUp.has(instruction)) || !(await this.passes(instruction.guards, arms))) continue;
+      if (isExit(instruction)) return;
+      if (!isSkipped(instruction)) this.perform(instruction);
+    }
+  }
+
+  /** `arms` holds the arm that each branch has taken in this run. */
+  private async passes(guards: readonly Guard[], arms: Map<string, number>): Promise<boolean> {
+    for (const { variable, arm } of guards) {
+      const table = this.stage.tableAt(variable);
+      if (table && !arms.has(variable.name)) {
+        const [row] = await this.stage.fetch(`select * from ${table.sql}`);
+        arms.set(variable.name, Number(row?.[0] ?? -1));
+      }
+      if (arms.get(variable.name) !== arm) return false;
+    }
+    return true;
+  }
+
+  private perform(instruction: Instruction): void {
+    const { statements } = this.executor.lowered(instruction, this.isWidening ? 'widened' : '');
+    for (const statement of statements) this.executor.run(statement);
+  }
+
+  private setPeriod(clock: number, prefix = ''): void {
+    const { schedule } = this.stage.outline;
+    if (!schedule) return;
+    for (const [name, pieces] of schedule.values) {
+      const texts = pieces.map((piece) =>
+        typeof piece === 'string' ? piece : textOfParameter(piece, schedule.unit, clock),
+      );
+      this.stage.set(prefix + name.slice(1), texts.join(''));
+    }
+  }
+
+  private valueOf(expr: Expr, printer: Printer): Printed | undefined {
+    if (expr.kind === 'parameter' && this.stage.outline.schedule?.values.has(expr.name))
+      return { sql: `cast($${expr.name.slice(1)} as varchar)`, type: TEXT };
+    return this.isWidening ? widened(expr, printer, this.bounds) : undefined;
+  }
+}
+
+/** A made-up value would pick an arm at random, and leave the others untried. */
+function refuseUnknownBranches({ instructions }: Plan, { fixed }: Parameters): void {
+  const deciding = new Set(instructions.flatMap(({ guards }) => guards.map(({ variable }) => variable.name)));
+  const decisions = instructions.filter(({ steps }) =>
+    steps.some(({ target }) => target && deciding.has(target.table.name)),
+  );
+  const unknown = fixed.find(({ start }) => decisions.some(({ place }) => place.start <= start && start < place.end));
+  if (unknown)
+    throw new NotRun(
+      'unknown-value',
+      `A branch depends on ${unknown.written}, whose value is not known.`,
+      'Give it a value in the script.',
+    );
+}

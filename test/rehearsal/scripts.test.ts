@@ -1,0 +1,242 @@
+import { describe, expect, test } from 'vitest';
+import { assumptionsOf, failuresOf } from '../../server/src/rehearsal/result';
+import { clickhouse } from '../engines/clickhouse';
+import { postgres } from '../engines/postgres';
+import { loadsIn, outcomeOf, scriptRehearser } from './script-harness';
+
+const rehearse = scriptRehearser();
+const rehearsed = (dialect, script, files?) => rehearse(loadsIn(dialect, script, files).at(-1));
+
+const WATERMARK = `(select coalesce(max(at), timestamp '1900-01-01') from t)`;
+const DAILY = `select day, sum(amount) as total from src where day = '{{ ds }}' group by day`;
+const HOURLY = 'year = ${year} and month = ${month} and day = ${day} and hour = ${hour}';
+const TYPE_TWO = (closing) => `
+  update t set valid_to = now(), is_current = false from src s where t.id = s.id and t.is_current and ${closing};
+  insert into t (id, name, valid_from, valid_to, is_current)
+  select s.id, s.name, now(), null, true from src s left join t on t.id = s.id and t.is_current where t.id is null`;
+
+describe('which tables are loads', () => {
+  test.each([
+    ['create table t (id int); create view v as select id from t; insert into t values (1), (2)', []],
+    ['create temp table w as select id from src; insert into Mart.T select id from w', ['table.mart.t']],
+    [
+      'create table n as select id from src; alter table t rename to o; alter table n rename to t; drop table o',
+      ['table.t'],
+    ],
+    ['insert into t select at from src; insert into marks select max(at) from t', ['table.t']],
+    ['create procedure p() language sql as $$ insert into t select id from src $$', ['table.t']],
+  ])('%s', (script, ids) => {
+    expect(loadsIn('postgres', script).map(({ id }) => id)).toEqual(ids);
+  });
+});
+
+test.each([
+  ['a reload', 'postgres', 'truncate t; insert into t select id from src', 'holds'],
+  ['a plain append', 'postgres', 'insert into t select id from src', 'new-rows'],
+  ['a namesake in a schema', 'postgres', 'truncate orders; insert into orders select id from raw.orders', 'holds'],
+  ['a watermark', 'postgres', `insert into t select id, at from src where at > ${WATERMARK}`, 'holds'],
+  ['a day replaced', 'postgres', `delete from t where day = '{{ ds }}'; insert into t ${DAILY}`, 'holds'],
+  ['a day appended', 'postgres', `insert into t ${DAILY}`, 'rerun'],
+  [
+    'a delete that reaches too far',
+    'postgres',
+    `delete from t where day >= date '{{ ds }}' - 1; insert into t ${DAILY}`,
+    'new-rows',
+  ],
+  [
+    'a count for each day',
+    'postgres',
+    `delete from t where day = :run_date; insert into t (day, n) select :run_date, count(*) from src where at::date = :run_date`,
+    'holds',
+  ],
+  [
+    'an upsert',
+    'postgres',
+    `insert into t (id, at) select id, at from src where at >= ${WATERMARK} on conflict (id) do update set at = excluded.at`,
+    'holds',
+  ],
+  [
+    'a control table',
+    'postgres',
+    `insert into t select id, at from src where at > (select mark from marks where name = 't'); update marks set mark = (select max(at) from t) where name = 't'`,
+    'holds',
+  ],
+  [
+    'a control table that is set back',
+    'postgres',
+    `insert into t select id, at from src where at > (select mark from marks); update marks set mark = now() - interval '1 day'`,
+    'new-rows',
+  ],
+  ['a queue', 'postgres', 'insert into t select id from queue; delete from queue', 'holds'],
+  [
+    'a retention',
+    'postgres',
+    `delete from t where at < current_date - 3; insert into t select id, at from src where at > ${WATERMARK} and at >= current_date - 3`,
+    'holds',
+  ],
+  ['a type 2 dimension', 'postgres', TYPE_TWO('t.name is distinct from s.name'), 'holds'],
+  [
+    'a type 2 dimension that closes too much',
+    'postgres',
+    TYPE_TWO('(t.name is distinct from s.name or t.valid_from < now())'),
+    'new-rows',
+  ],
+  [
+    'a swap',
+    'snowflake',
+    'create or replace table n like t; insert into n (id) select id from src; alter table t swap with n',
+    'holds',
+  ],
+  [
+    'a variable',
+    'sqlserver',
+    `declare @since datetime2; select @since = max(at) from t; if @since is null set @since = '1900-01-01'; insert into t (id, at) select id, at from src where at > @since`,
+    'holds',
+  ],
+  [
+    'a variable that is included',
+    'sqlserver',
+    `declare @since datetime2 = (select coalesce(max(at), '1900-01-01') from t); insert into t (id, at) select id, at from src where at >= @since`,
+    'new-rows',
+  ],
+  [
+    'a procedure',
+    'sqlserver',
+    'create procedure p @StartDate date, @EndDate date as begin select id, day into #w from src where day >= @StartDate and day < @EndDate; delete from t where day >= @StartDate and day < @EndDate; insert into t (id, day) select id, day from #w end',
+    'holds',
+  ],
+  [
+    'static partitions',
+    'hive',
+    'insert overwrite table t partition (year = ${year}, month = ${month}, day = ${day}, hour = ${hour}) select count(*) as n from src where ' +
+      HOURLY,
+    'holds',
+  ],
+  [
+    'an append to a partition',
+    'hive',
+    "insert into table t partition (month = '${month}') select id from src where month = '${month}'",
+    'rerun',
+  ],
+  [
+    'dynamic partitions',
+    'spark',
+    'insert overwrite table t partition (day) select id, to_date(at) as day from src where to_date(at) >= current_date() - 2',
+    'holds',
+  ],
+  [
+    'dynamic partitions that are cut',
+    'spark',
+    'insert overwrite table t partition (day) select id, to_date(at) as day from src where at >= current_timestamp() - interval 2 days',
+    'new-rows',
+  ],
+  [
+    'REPLACE WHERE',
+    'databricks',
+    `insert into t replace where day >= current_date() - 2 select id, day from src where day >= current_date() - 2`,
+    'holds',
+  ],
+  [
+    'ON DUPLICATE KEY',
+    'mysql',
+    'create table if not exists t (n int auto_increment primary key, id int unique, name text); insert into t (id, name) select id, name from src on duplicate key update name = values(name)',
+    'holds',
+  ],
+  [
+    'REPLACE',
+    'mysql',
+    'create table if not exists t (id int primary key, name text); replace into t select id, name from src',
+    'holds',
+  ],
+  [
+    'a folding engine',
+    'clickhouse',
+    'create table if not exists t (id Int64, at DateTime) engine = ReplacingMergeTree(at) order by id; insert into t select id, at from src where at >= (select max(at) from t)',
+    'holds',
+  ],
+  [
+    'a replaced partition',
+    'clickhouse',
+    `create table if not exists t (day Date, total Int64) engine = MergeTree partition by day order by day; drop table if exists n; create table n as t; insert into n ${DAILY}; alter table t replace partition '{{ ds }}' from n`,
+    'holds',
+  ],
+])('%s on %s', async (_, dialect, script, outcome) => {
+  expect(outcomeOf(await rehearsed(dialect, script))).toBe(outcome);
+});
+
+test.each([
+  ['insert into t select id from staging.src', 'whatever refills staging.src'],
+  ['call clear(); insert into t select id from src', 'call clear()'],
+  ['insert into t select id from src where batch = :batch_id', 'the value of :batch_id'],
+  ['insert into t select id, at from src where at > (select max(mark) from marks)', 'which this load does not write'],
+  [
+    'delete from t where day = current_date; insert into t select d from src where d = current_date',
+    'goes by position',
+  ],
+  ['do $$ begin for i in 1..3 loop insert into t select id from src; end loop; end $$', 'A loop'],
+])('gives no verdict on %s', async (script, reason) => {
+  expect(outcomeOf(await rehearsed('postgres', script))).toContain(reason);
+});
+
+test('an assumption is a failure once refresh-lens.yml declares the opposite', async () => {
+  const script = `insert into t select id, at from src where at > ${WATERMARK}`;
+  expect(assumptionsOf(await rehearsed('postgres', script)).map(({ name }) => name)).toContain('late-row');
+  const files = { 'refresh-lens.yml': 'tables: {src: {late: 2 hours}}' };
+  expect(outcomeOf(await rehearsed('postgres', script, files))).toBe('late-row');
+});
+
+describe('a counterexample is the same on the real engine', () => {
+  const PLAIN = 'create table src (id int, at timestamp); create table t (id int, at timestamp)';
+  const TOTALS = 'create table src (day date, amount int); create table t (day date, total int)';
+  const onClickHouse = (engine) =>
+    `create table src (id Int64, at DateTime('UTC')) order by id; create table t (id Int64, at DateTime('UTC')) engine = ${engine}`;
+  const literal = (value) => (value === null ? 'null' : `'${value}'`);
+  const sorted = (rows) => rows.map((row) => row.map(String).join()).sort();
+
+  async function replay(engine, ddl, script, { runs }) {
+    const database = await engine.fresh();
+    await database.run(ddl);
+    for (const { clock, changes } of runs) {
+      for (const { columns } of changes)
+        await database.run(
+          `insert into src (${columns.map(({ name }) => name)}) values (${columns.map(({ value }) => literal(value))})`,
+        );
+      const yesterday = new Date(Date.parse(clock.slice(0, 10)) - 1).toISOString().slice(0, 10);
+      await database.run(script.replaceAll('{{ ds }}', yesterday));
+    }
+    return database;
+  }
+
+  const ALL = 'select id, at from src';
+  const SUMS = 'select day, sum(amount) from src group by day';
+  test.each([
+    [postgres, PLAIN, `insert into t ${ALL}`, ALL],
+    [postgres, PLAIN, `insert into t ${ALL} where at >= ${WATERMARK}`, ALL],
+    [postgres, PLAIN, `insert into t ${ALL} where at > (select max(at) from t)`, ALL],
+    [postgres, TOTALS, `insert into t ${DAILY}`, SUMS],
+    [postgres, TOTALS, `delete from t where day >= date '{{ ds }}' - 1; insert into t ${DAILY}`, SUMS],
+    [
+      clickhouse,
+      onClickHouse('MergeTree order by id'),
+      `insert into t ${ALL} where at >= (select max(at) from t)`,
+      ALL,
+    ],
+    [clickhouse, onClickHouse('SummingMergeTree order by at'), `insert into t ${ALL}; optimize table t final`, ALL],
+  ])('%#', async (engine, ddl, script, reference) => {
+    const { story } = failuresOf(await rehearsed(engine.dialect, script, { 'ddl.sql': ddl }))[0];
+    const database = await replay(engine, ddl, script, story);
+    const stored = sorted(await database.rows('select * from t'));
+    const expected = sorted(await database.rows(reference));
+    const { whole } = story.ending as any;
+    expect(stored).not.toEqual(expected);
+    expect([...stored, ...sorted(whole.expected)].sort()).toEqual([...expected, ...sorted(whole.stored)].sort());
+  });
+
+  test('a repeated primary key', async () => {
+    const ddl = PLAIN.replace('t (id int', 't (id int primary key');
+    const script = `insert into t ${ALL} where at >= ${WATERMARK}`;
+    const { story } = failuresOf(await rehearsed('postgres', script, { 'ddl.sql': ddl }))[0];
+    expect(story.ending).toMatchObject({ kind: 'error', because: 't already has a row with that id' });
+    await expect(replay(postgres, ddl, script, story)).rejects.toThrow('duplicate key');
+  });
+});
