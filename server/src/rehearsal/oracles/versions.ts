@@ -136,7 +136,12 @@ function faultOf(
   const held = builds.map((each) => each.valuesOf(each.of(key)));
   const changes = held.reduce((count, rows, index) => count + without(rows, held[index - 1] ?? []).length, 0);
   if (table.of(key).length > changes) return 'needless-version';
-  if (tables.some((each, index) => without(each.settled(tables[index - 1]?.closedOf(key) ?? []), each.settled(each.of(key))).length > 0))
+  if (
+    tables.some(
+      (each, index) =>
+        without(each.settled(tables[index - 1]?.closedOf(key) ?? []), each.settled(each.of(key))).length > 0,
+    )
+  )
     return 'closed-version-changed';
   const gaps = table.gapsOf(key);
   if (gaps.some((gap) => gap < 0)) return 'periods-overlap';

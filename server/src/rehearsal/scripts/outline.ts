@@ -80,7 +80,14 @@ function historyOf(writes: readonly Write[]): HistoryShape | undefined {
     .filter(({ effect }) => effect === 'update')
     .flatMap(({ written }) => written.list.map((column) => column.key))
     .filter((each) => each !== currentFlag && each !== validTo && (!tracked.includes(each) || /current/i.test(each)));
-  return { key, validFrom: validFrom ?? loadTime, validTo, currentFlag, overwritten, isTracked: (each) => tracked.includes(each) };
+  return {
+    key,
+    validFrom: validFrom ?? loadTime,
+    validTo,
+    currentFlag,
+    overwritten,
+    isTracked: (each) => tracked.includes(each),
+  };
 }
 
 /** The keys of the columns that tell the target's rows apart, and whether two new rows must differ in them. */
