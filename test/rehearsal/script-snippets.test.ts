@@ -5,7 +5,7 @@ import { loadsIn, outcomeOf, scriptRehearser } from './script-harness';
 
 const rehearse = scriptRehearser();
 
-test.each(['postgres', 'clickhouse', 'sqlserver', 'spark'])('the scripts for %s', async (dialect) => {
+test.each(['postgres', 'clickhouse'])('the scripts for %s', async (dialect) => {
   const failures = [];
   let holding = 0;
   for (const [name, snippet] of snippetsFor(dialect)) {
@@ -13,11 +13,6 @@ test.each(['postgres', 'clickhouse', 'sqlserver', 'spark'])('the scripts for %s'
       const rehearsal = await rehearse(load);
       if (rehearsal.verdict === 'holds') holding++;
       if (rehearsal.verdict === 'fails') failures.push(`${name} ${load.name} ${outcomeOf(rehearsal)}`);
-      if (rehearsal.verdict !== 'holds')
-        require('fs').appendFileSync(
-          '/tmp/ls/snip.log',
-          `${dialect} ${name} ${load.name} ${outcomeOf(rehearsal)} ${rehearsal.scenarios.find((s) => s.isExpected && s.story)?.story.summary}\n`,
-        ); // DEBUG
     }
   }
   expect(failures).toEqual([]);

@@ -2,6 +2,7 @@ import { describe, expect, test } from 'vitest';
 import { assumptionsOf, failuresOf } from '../../server/src/rehearsal/result';
 import { clickhouse } from '../engines/clickhouse';
 import { postgres } from '../engines/postgres';
+import { lint } from '../support/lint';
 import { loadsIn, outcomeOf, scriptRehearser } from './script-harness';
 
 const rehearse = scriptRehearser();
@@ -166,6 +167,7 @@ test.each([
 
 test.each([
   ['insert into t select id from staging.src', 'whatever refills staging.src'],
+  ["insert into ${table} select id from src where day = '${day}'", 'replaces rows by itself'],
   ['call clear(); insert into t select id from src', 'call clear()'],
   ['insert into t select id from src where batch = :batch_id', 'the value of :batch_id'],
   ['insert into t select id, at from src where at > (select max(mark) from marks)', 'which this load does not write'],
@@ -176,6 +178,16 @@ test.each([
   ['do $$ begin for i in 1..3 loop insert into t select id from src; end loop; end $$', 'A loop'],
 ])('gives no verdict on %s', async (script, reason) => {
   expect(outcomeOf(await rehearsed('postgres', script))).toContain(reason);
+});
+
+test('a merge that deletes all but its increment fails, and `check` says why', async () => {
+  const merge = (condition) => `merge into t using (select id from src where at >= getdate() - 1) as s on t.id = s.id
+    when not matched then insert (id) values (s.id) when not matched by source ${condition} then delete;`;
+  const warnings = (script) =>
+    lint({ 'load.sql': script }, { settings: { dialect: 'sqlserver' }, rule: 'overwrite-no-partition' });
+  expect(outcomeOf(await rehearsed('sqlserver', merge('')))).toBe('new-rows');
+  expect(warnings(merge(''))).toHaveLength(1);
+  expect(warnings(merge('and t.at >= getdate() - 1'))).toEqual([]);
 });
 
 test('an assumption is a failure once refresh-lens.yml declares the opposite', async () => {
@@ -227,7 +239,7 @@ describe('a counterexample is the same on the real engine', () => {
     const database = await replay(engine, ddl, script, story);
     const stored = sorted(await database.rows('select * from t'));
     const expected = sorted(await database.rows(reference));
-    const { whole } = story.ending as any;
+    const { whole } = story.ending;
     expect(stored).not.toEqual(expected);
     expect([...stored, ...sorted(whole.expected)].sort()).toEqual([...expected, ...sorted(whole.stored)].sort());
   });

@@ -1,88 +1,99 @@
 // What a script relies on that no rehearsal can know, and that could make a difference untrue.
+import { tableGraphOf } from '../../analysis/lineage/table-graph';
 import { conditionsAmong } from '../../analysis/predicates/conditions';
 import { relationsOf } from '../../analysis/predicates/flow';
-import { tableGraphOf } from '../../analysis/lineage/table-graph';
 import type { Span } from '../../base/source-file';
 import type { Script } from '../../project/handles';
-import { fills } from '../../semantic/effect';
+import type { Effect } from '../../semantic/effect';
 import { loadOfScript, writesTo } from '../../semantic/load';
 import { sqlOfScript } from '../../semantic/sql';
 import { hasFixedName, tableId, type Table } from '../../semantic/table';
-import { findAll } from '../../sql/walk';
 import type { Stage } from '../stage';
+import type { Outline } from '../subject';
+import type { World } from '../world/world';
+import { factsOf } from './definitions';
 import type { Parameters } from './parameters';
 import type { Plan } from './plan';
 import { isWithin } from './rewriting';
+import { isVariableTable } from './variables';
 
 const STAGING = /(?:^|[._ ])(?:stg|stage|staging|staged|landing|tmp|temp|delta|batch|incoming)(?:$|[._ ])/;
 
-function isEmptiedElsewhere(script: Script, table: Table, own: Plan): boolean {
-  const vertex = tableGraphOf(script.workspace).find(script, table.name);
-  const writers = vertex && 'writers' in vertex ? [...vertex.writers] : [];
-  return writers
-    .flatMap((writer) => writesTo(loadOfScript(writer), table).map((write) => ({ writer, write })))
-    .filter(({ writer, write }) => writer !== script || !own.instructions.some(({ place }) => isWithin(write, place)))
-    .some(({ write: { effect } }) => ['empty', 'drop', 'build', 'replace-table', 'delete'].includes(effect));
-}
+const REMOVING = new Set<Effect>(['empty', 'drop', 'build', 'replace-table', 'delete']);
 
 /** Each completes "the load also depends on". */
-export function doubtsOf(script: Script, { world, outline }: Stage, plan: Plan, { fixed }: Parameters): string[] {
+export function doubtsOf(script: Script, { world, outline }: Stage, plan: Plan, parameters: Parameters): string[] {
   const text = sqlOfScript(script).sql;
-  const doubts = plan.unknown.map(({ place }) =>
-    text
-      .slice(place.start, place.end)
-      .replace(/\s+/g, ' ')
-      .replace(/^(.{60}).+/, '$1…'),
-  );
-
-  const decisive: Span[] = [
-    ...conditionsAmong(outline.operations.flatMap(relationsOf)).map(({ expr }) => expr),
-    ...plan.instructions.flatMap(({ statement, place }): readonly Span[] => {
-      if (statement.kind === 'insert') return statement.partition;
-      // The value of a variable, or the condition of a branch.
-      return statement.kind === 'create' && statement.query && findAll(statement, 'select')[0]?.from.length === 0
-        ? [place]
-        : [];
-    }),
+  return [
+    ...plan.unknown.map(({ place }) =>
+      text
+        .slice(place.start, place.end)
+        .replace(/\s+/g, ' ')
+        .replace(/^(.{60}).+/, '$1…'),
+    ),
+    ...decisiveParametersOf(outline, plan, parameters).map((written) => `the value of ${written}`),
+    ...doubtsOfInputs(script, world, outline, plan),
+    ...doubtsOfTarget(script, outline, plan),
+    ...(world.bounds.some(takesLimitedStep) ? ['how many runs it takes to catch up'] : []),
   ];
-  const isUsed = (use: Span): boolean =>
-    decisive.some((span) => isWithin(use, span)) || !plan.instructions.some(({ place }) => isWithin(use, place));
-  doubts.push(...fixed.filter(isUsed).map(({ written }) => `the value of ${written}`));
-
-  const { write, operations, target } = outline;
-  const looksAtStoredRows = operations.some(
-    (each) => each.reads.some(({ table }) => tableId(table) === tableId(target)) && fills(each),
-  );
-  const takesAll =
-    !looksAtStoredRows &&
-    write.effect === 'append' &&
-    world.bounds.length === 0 &&
-    plan.consumed.every((table) => !isEmptiedBy(plan, table));
-  const batch = world.inputs.find(
-    ({ table, isLeading }) =>
-      isLeading && (STAGING.test(table.name) || !hasFixedName(table.name) || isEmptiedElsewhere(script, table, plan)),
-  );
-  const addsUp = write.effect === 'upsert' && world.bounds.length === 0;
-  if (batch && (takesAll || addsUp)) doubts.push(`whatever refills ${batch.name} between two runs`);
-  if (!plan.rebuilds && write.effect === 'append' && !looksAtStoredRows && isEmptiedElsewhere(script, target, plan))
-    doubts.push(`another script's removal of rows from ${target.name}`);
-  for (const table of plan.consumed)
-    if (!world.inputs.some((input) => input.id === tableId(table) && input.isLeading))
-      doubts.push(`the rows that ${table.name} starts with`);
-  if (
-    world.bounds.some(
-      ({ mover, isUpper, operator, limit }) =>
-        mover === 'target' && isUpper && operator !== '=' && limit.kind !== 'column',
-    )
-  )
-    doubts.push('how many runs it takes to catch up');
-  return doubts;
 }
 
-const isEmptiedBy = ({ instructions }: Plan, table: Table): boolean =>
-  instructions.some(({ steps }) =>
-    steps.some(
+/** As `placed_at <= watermark + 1 day` does. */
+const takesLimitedStep = ({ mover, isUpper, operator, limit }: World['bounds'][number]): boolean =>
+  mover === 'target' && isUpper && operator !== '=' && limit.kind !== 'column';
+
+/** Those of unknown value that choose rows or a partition, as written. */
+function decisiveParametersOf({ operations }: Outline, { instructions }: Plan, { fixed }: Parameters): string[] {
+  const decisive: Span[] = [
+    ...conditionsAmong(operations.flatMap(relationsOf)).map(({ expr }) => expr),
+    ...instructions.flatMap(({ statement }) => (statement.kind === 'insert' ? statement.partition : [])),
+    ...instructions
+      .filter(({ steps }) => steps.some(({ target }) => target && isVariableTable(target.table.name)))
+      .map(({ place }) => place),
+  ];
+  return fixed.filter((use) => decisive.some((span) => isWithin(use, span))).map(({ written }) => written);
+}
+
+/** A load that takes every row of a table may count on finding only new ones there. */
+function doubtsOfInputs(script: Script, world: World, { write, looksBack }: Outline, plan: Plan): string[] {
+  const takesAll =
+    world.bounds.length === 0 && (write.effect === 'upsert' || (write.effect === 'append' && !looksBack));
+  const mayBeRefilled = (table: Table): boolean =>
+    !losesRowsIn(plan, table) &&
+    (STAGING.test(table.name) || !hasFixedName(table.name) || losesRowsElsewhere(script, table, plan));
+  const leading = world.inputs.filter(({ isLeading }) => isLeading);
+  const batches = takesAll && !plan.rebuilds ? leading.filter(({ table }) => mayBeRefilled(table)) : [];
+  const changedBeside = plan.consumed.filter((table) => !leading.some(({ id }) => id === tableId(table)));
+  return [
+    ...batches.map(({ name }) => `whatever refills ${name} between two runs`),
+    ...changedBeside.map(({ name }) => `the rows that ${name} starts with`),
+  ];
+}
+
+/** A bare append may count on its table to replace rows, as Cassandra's do, or on another script to clear it. */
+function doubtsOfTarget(script: Script, { write, looksBack, target }: Outline, plan: Plan): string[] {
+  if (plan.rebuilds || write.effect !== 'append' || losesRowsIn(plan, target)) return [];
+  const mayFold = !hasFixedName(target.name) || write.load.dialect.syntax.finalModifier === true;
+  if (mayFold && !factsOf(script, target)) return [`whether ${target.name} replaces rows by itself`];
+  return !looksBack && losesRowsElsewhere(script, target, plan)
+    ? [`another script's removal of rows from ${target.name}`]
+    : [];
+}
+
+const losesRowsIn = ({ instructions }: Plan, table: Table): boolean =>
+  instructions
+    .flatMap(({ steps }) => steps)
+    .some(
       ({ effect, target }) =>
         (effect === 'empty' || effect === 'delete') && target && tableId(target.table) === tableId(table),
-    ),
+    );
+
+function losesRowsElsewhere(script: Script, table: Table, { instructions }: Plan): boolean {
+  const vertex = tableGraphOf(script.workspace).find(script, table.name);
+  const writers = vertex && 'writers' in vertex ? [...vertex.writers] : [];
+  const isOwn = (writer: Script, write: Span): boolean =>
+    writer === script && instructions.some(({ place }) => isWithin(write, place));
+  return writers.some((writer) =>
+    writesTo(loadOfScript(writer), table).some((write) => REMOVING.has(write.effect) && !isOwn(writer, write)),
   );
+}

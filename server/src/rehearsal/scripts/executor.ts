@@ -50,15 +50,20 @@ export class Executor {
       case 'update':
       case 'delete':
       case 'merge':
-        return this.change(statement);
+        this.change(statement);
+        return;
       case 'create':
-        return this.create(statement);
+        this.create(statement);
+        return;
       case 'select':
-        return this.selectInto(statement);
+        this.selectInto(statement);
+        return;
       case 'rename':
-        return this.rename(statement);
+        this.rename(statement);
+        return;
       case 'drop':
-        return statement.tables.forEach(({ table }) => stage.drop(table));
+        for (const { table } of statement.tables) stage.drop(table);
+        return;
       case 'truncate':
         if (statement.partial) throw unsupported('TRUNCATE of a partition');
         for (const { table } of statement.tables) this.empty(table);

@@ -77,9 +77,12 @@ export class Variables {
     const declaration = this.lowered.sql.sql.slice(place.start, place.end);
     if (/^(?:declare\s+)?\S+\s+(?:as\s+|constant\s+)?date\b(?!\s*[('])/i.test(declaration)) this.dates.add(name);
     if (!value && isFinal) return undefined;
+    const fixedBefore = this.parameters.fixed.length;
     const given = value ? this.resolved(value) : expressionAt(place, 'null');
     const typed = this.dates.has(name) ? expressionAt(place, 'cast(given as date)', { given }) : given;
-    if (isFinal && findAll(typed, 'query').length === 0) {
+    // A parameter of unknown value must stay where it is written, to be found there.
+    const isKnown = this.parameters.fixed.length === fixedBefore;
+    if (isFinal && isKnown && findAll(typed, 'query').length === 0) {
       this.inlined.set(name, typed);
       return undefined;
     }

@@ -2,11 +2,12 @@ import { carriesStoredRows } from '../../../analysis/increments/stored-rows';
 import { conditionsAmong, type Condition } from '../../../analysis/predicates/conditions';
 import { flowOf } from '../../../analysis/predicates/flow';
 import { isOnlyIncremental } from '../../../analysis/predicates/incremental';
-import { targetWatermarksOf } from '../../../analysis/predicates/row-bounds';
+import { movingBoundsOf, targetWatermarksOf } from '../../../analysis/predicates/row-bounds';
 import { refreshOf } from '../../../plan/refresh';
 import { configThatDeletesUnmatched } from '../../../plan/row-changes';
 import { adapterNamed } from '../../../dialects/adapters/adapters';
 import { incrementalFactsOf } from '../../../dialects/adapters/incremental';
+import type { MergeClause } from '../../../semantic/statement';
 import type { Write } from '../../../semantic/write';
 import { incrementalSql, modelExample } from '../../refreshes/examples';
 import { placeIn, placeOfConfig, placeOfWrite } from '../../refreshes/places';
@@ -49,6 +50,16 @@ too under \`not_matched_by_source_action='delete'\`, and from a partitioned tabl
       });
       return;
     }
+    const clearing = clauseThatDeletesUnmatched(write);
+    const window = clearing && movingBoundsOf(write).find(({ side }) => side === 'lower');
+    if (clearing && window && !carriesStoredRows(write)) {
+      report({
+        ...placeIn(write, clearing),
+        message: `This deletes every row of ${name} that the filter leaves out, so each run loses all earlier ones. Give this clause the same limit, or remove the filter.`,
+        links: [{ location: placeIn(write, window.condition.expr).location, message: 'The filter.' }],
+      });
+      return;
+    }
     const deletingKey = model && configThatDeletesUnmatched(model);
     if ((write.effect !== 'replace-table' && !deletingKey) || carriesStoredRows(write)) return;
     const filter = incrementFilterOf(write);
@@ -63,6 +74,13 @@ too under \`not_matched_by_source_action='delete'\`, and from a partitioned tabl
     report({ ...place(), message, links });
   },
 });
+
+function clauseThatDeletesUnmatched({ statement }: Write): MergeClause | undefined {
+  // A merge into a CTE or a subquery sees only part of its table.
+  if (statement?.kind !== 'merge' || statement.target.kind !== 'scan') return undefined;
+  const clause = statement.clauses.find(({ when }) => when === 'not matched by source');
+  return clause?.action === 'delete' && !clause.condition ? clause : undefined;
+}
 
 function remedyFor(write: Write, flag: string | undefined): string {
   if (flag) return `Remove the flag ${flag} from dbt_project.yml, or merge by a key`;
