@@ -37,6 +37,12 @@ test.each([
   ['a namesake in a schema', 'postgres', 'truncate orders; insert into orders select id from raw.orders', 'holds'],
   ['a watermark', 'postgres', `insert into t select id, at from src where at > ${WATERMARK}`, 'holds'],
   ['a day replaced', 'postgres', `delete from t where day = '{{ ds }}'; insert into t ${DAILY}`, 'holds'],
+  [
+    'a total of each day',
+    'postgres',
+    `delete from t where day = '{{ ds }}'; insert into t (shop, day, n) select shop, max(day), count(*) from src where day = '{{ ds }}' group by shop`,
+    'holds',
+  ],
   ['a day appended', 'postgres', `insert into t ${DAILY}`, 'rerun'],
   [
     'a delete that reaches too far',

@@ -19,7 +19,7 @@ import type { Parameters } from './parameters';
 import { startOfPeriod, textOfParameter } from './periods';
 import { isExit, type Plan } from './plan';
 import type { Guard, Instruction } from './program';
-import { canWiden, incrementBoundsOf, kindOfDelete, OF_FIRST_RUN, widened } from './widening';
+import { canWiden, incrementBoundsOf, kindOfDelete, OF_FIRST_RUN, summarisesEachPeriod, widened } from './widening';
 
 /** A column may take its type from one that is itself learnt late. */
 const MOST_SKETCHES = 4;
@@ -59,9 +59,8 @@ export class ScriptPlayer implements Player {
 
   rebuild(time: RunTime): Promise<void> {
     if (this.plan.rebuilds) return this.firstRun(time);
-    return this.withoutErrors(() =>
-      canWiden(this.plan, this.bounds) ? this.runWidened(time) : this.runEachPeriod(time),
-    );
+    const widens = canWiden(this.plan, this.bounds) && !summarisesEachPeriod(this.stage.outline, this.bounds);
+    return this.withoutErrors(() => (widens ? this.runWidened(time) : this.runEachPeriod(time)));
   }
 
   private async runWidened({ clock, start }: RunTime): Promise<void> {

@@ -1,6 +1,7 @@
 // What a script's table should hold: its own query, with the increment's filter widened to all that the runs covered.
 import { boundsIn } from '../../analysis/predicates/bounds';
 import { comparisonsAt, type Comparison } from '../../analysis/predicates/comparisons';
+import { flowOf } from '../../analysis/predicates/flow';
 import type { Span } from '../../base/source-file';
 import { fills } from '../../semantic/effect';
 import { isCall, type Expr } from '../../semantic/expr';
@@ -12,6 +13,7 @@ import { findAll } from '../../sql/walk';
 import { printExpr } from '../duckdb/expression';
 import type { Printer } from '../duckdb/printer';
 import { inSharedType, type Printed } from '../duckdb/values';
+import type { Outline } from '../subject';
 import type { MovingBound } from '../world/timing';
 import type { World } from '../world/world';
 import type { Plan } from './plan';
@@ -45,6 +47,17 @@ export function canWiden({ instructions }: Plan, bounds: readonly MovingBound[])
     return findAll(statement, 'parameter').some((use) => !timed.some(({ limit }) => isWithin(use, limit)));
   });
   return timed.every(isRange) && !writesPeriod;
+}
+
+/** It adds rows that each sum up, or rank within, one period, although nothing groups them by it. */
+export function summarisesEachPeriod(
+  { schedule, write, operations }: Outline,
+  bounds: readonly MovingBound[],
+): boolean {
+  const relations = operations.filter(fills).flatMap(flowOf);
+  const summarises = relations.some(({ kind }) => ['aggregate', 'window', 'distinct', 'limit'].includes(kind));
+  const isGroupedByTime = bounds.every(({ slots }) => slots.some(({ domain }) => domain.isGrouping));
+  return schedule !== undefined && write.effect === 'append' && summarises && !isGroupedByTime;
 }
 
 /** What takes the place of a comparison that selects the increment. */
