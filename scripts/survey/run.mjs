@@ -5,8 +5,11 @@ import { join, resolve } from 'node:path';
 
 // With `lineage` or `format` before the folder, it has sqlglot check those. See docs/lineage.md and docs/formatting.md.
 // With `errors`, it plants faults for the rules to find. See docs/sql-errors.md.
+// With `rehearsal`, it rehearses the loads. See docs/rehearsal.md.
 const [, , kind] = process.argv;
-const [name, oracle] = ['lineage', 'format', 'errors'].includes(kind) ? [kind, `${kind}.py`] : ['survey', 'oracle.py'];
+const [name, oracle] = ['lineage', 'format', 'errors', 'rehearsal'].includes(kind)
+  ? [kind, `${kind}.py`]
+  : ['survey', 'oracle.py'];
 const outfile = resolve(`.cache/survey/${name}.cjs`);
 await build({
   entryPoints: [join(import.meta.dirname, `${name}.ts`)],

@@ -6,12 +6,12 @@ import { Plot } from './histories/plot';
 import { Judge } from './judge';
 import { NotRun } from './not-run';
 import { Observer } from './observer';
-import { failuresOf, type Rehearsal, type ScenarioResult } from './result';
+import type { Rehearsal } from './result';
 import { RunError } from './run-error';
 import { Stage } from './stage';
 import type { Outline, Subject } from './subject';
 import { Trials, type Shrinking } from './trials';
-import { omissionDoubt } from './world/doubts';
+import { withVerdict } from './verdict';
 import type { World } from './world/world';
 import { worldOf, type Approach } from './world/world-of';
 
@@ -146,16 +146,7 @@ async function rehearseIn(
     omitted: [...stage.doubts],
     waived: [...world.waived].map((text) => text.replace(/\s+/g, ' ')),
   };
-  // A stand-in must not cause a difference, and neither may what was left out.
-  const doubt = world.doubt ?? omissionDoubt(found.omitted);
-  if (failuresOf(found).length > 0) {
-    if (!doubt) return { ...found, verdict: 'fails' };
-    const { kind, reason, remedy } = doubt;
-    return { ...found, verdict: 'not-run', notRun: { kind, reason, remedy }, scenarios: [] };
-  }
-  const doubted = ({ story, ...scenario }: ScenarioResult): ScenarioResult =>
-    story ? { ...scenario, result: 'not-run', reason: doubt?.reason } : scenario;
-  return doubt ? { ...found, scenarios: found.scenarios.map(doubted) } : found;
+  return withVerdict(found, world);
 }
 
 /** Chooses rows on which a full refresh is sound. Values recur if they can, since that is what splits a group between runs. */

@@ -15,8 +15,15 @@ const SETTINGS = {
   allow_community_extensions: 'false',
 };
 
-/** DuckDB refuses a time zone at creation. Its optimizer costs more than it saves on a few rows. */
-const SET_UP = "set TimeZone = 'UTC'; pragma disable_optimizer; set lock_configuration = true";
+const SET_UP = [
+  // DuckDB refuses a time zone at creation.
+  "set TimeZone = 'UTC'",
+  // It costs more than it saves on a few rows.
+  'pragma disable_optimizer',
+  // Real rows give such a subquery one row, or else the load would have stopped long ago.
+  'set scalar_subquery_error_on_multiple_rows = false',
+  'set lock_configuration = true',
+].join('; ');
 
 const MOST_ROWS = 100_000;
 

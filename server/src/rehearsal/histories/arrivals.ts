@@ -1,5 +1,5 @@
 // Scenarios in which rows only arrive, and none changes.
-import { DAY, durationText, HOUR, MINUTE, startOfMonth } from '../calendar';
+import { cutTo, DAY, durationText, HOUR, MINUTE, startOfMonth } from '../calendar';
 import { isBounded, isTime, type Input, type World } from '../world/world';
 import type { EventPlan } from './events';
 import type { History } from './history';
@@ -60,13 +60,29 @@ const forLoad = (name: Scenario['name'], isExpected: boolean, trial: Trial): Sce
   trials: [trial],
 });
 
-export function alwaysExpected(newPlot: NewPlot): Scenario[] {
+export function alwaysExpected({ timing, runsOncePerPeriod }: World, newPlot: NewPlot): Scenario[] {
+  const assumption = 'no new rows arrive';
+  const inOrder: Trial = { when: 'new rows arrive', assumption, history: () => newRows(newPlot()) };
+  // However often a load runs, some rows come between its last run of one day and the end of that day.
+  const mayLoseEvenings = timing.hasClockWindow && !timing.cadence && !timing.isDaily && !runsOncePerPeriod;
+  const beforeMidnight: Trial = {
+    when: 'a row arrives shortly before midnight',
+    assumption,
+    history() {
+      const plot = newPlot();
+      plot.open();
+      const midnight = cutTo(plot.age().clock, 'day') + DAY;
+      plot.event({ time: midnight - LEAD / 2 });
+      return plot.run(midnight + LEAD / 2).finish();
+    },
+  };
   return [
-    forLoad('new-rows', true, {
-      when: 'new rows arrive',
-      assumption: 'no new rows arrive',
-      history: () => newRows(newPlot()),
-    }),
+    {
+      name: 'new-rows',
+      input: undefined,
+      isExpected: true,
+      trials: [inOrder, ...(mayLoseEvenings ? [beforeMidnight] : [])],
+    },
     forLoad('rerun', true, {
       when: 'a run is repeated',
       assumption: 'no run is repeated',

@@ -21,7 +21,7 @@ export function scenariosOf(world: World, outline: Outline, newPlot: NewPlot): S
     ];
     return found.filter((scenario) => scenario !== undefined);
   });
-  const all = [...alwaysExpected(newPlot), ...ofInputs, ...oddSchedules(world, newPlot)];
+  const all = [...alwaysExpected(world, newPlot), ...ofInputs, ...oddSchedules(world, newPlot)];
   return all.sort(
     (a, b) =>
       SCENARIO_NAMES.indexOf(a.name) - SCENARIO_NAMES.indexOf(b.name) || Number(b.isExpected) - Number(a.isExpected),

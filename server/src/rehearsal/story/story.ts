@@ -56,9 +56,20 @@ function runsOf({ runs }: History, behind: readonly Slot[]): StoryRun[] {
     for (const slot of edits) if (slot.isFiltered) edited.add(slot);
     latest.set(row.id, row);
   }
+  // Rows of one table that pass different filters are told apart by those.
+  const filtered = [...latest.values()].flatMap((row, _, rows) =>
+    row.input.slots.filter(
+      (slot) =>
+        slot.isFiltered &&
+        rows.some(
+          (other) =>
+            other.event === row.event && other.input === row.input && other.cells.get(slot) !== row.cells.get(slot),
+        ),
+    ),
+  );
   return runs.map(({ clock, changes }) => ({
     clock: timestampText(clock),
-    changes: changes.map((change) => changeOf(change, [...behind, ...edited], editsOf.get(change) ?? [])),
+    changes: changes.map((change) => changeOf(change, [...filtered, ...behind, ...edited], editsOf.get(change) ?? [])),
   }));
 }
 

@@ -95,9 +95,11 @@ export class Template {
     return rendering;
   }
 
-  private check({ errors, assumptions }: Rehearsed): void {
+  private check({ errors, assumptions, unknowns }: Rehearsed): void {
     const [error] = errors;
     if (error) throw new NotRun('invalid-sql', `The template does not render: ${error.message}`, 'Correct it.');
-    if (assumptions.length > 0) this.stage.doubts.add('a branch on a value that is not known');
+    // A branch on the environment is one that some run takes. One on the warehouse may be one that none does.
+    const unknown = assumptions.length > 0 ? unknowns.find(({ cause }) => cause === 'warehouse') : undefined;
+    if (unknown) this.stage.doubts.add(`what ${unknown.label} gives`);
   }
 }

@@ -41,11 +41,12 @@ export function presumeKeys(input: Input): void {
 export function presumeSingleRows({ survey }: Tracer, routes: readonly Route[]): void {
   const isPinned = ({ domain }: Slot): boolean => routes.some(({ shapes }) => shapes.some((pins) => pins.has(domain)));
   const selected = survey.parts.flatMap(({ relations }) =>
-    relations.flatMap((each) => (each.kind === 'project' ? each.columns.list : [])),
+    relations.flatMap((each) => (each.kind === 'project' ? each.columns.list.map(definitionOf) : [])),
   );
-  const scalars = selected.flatMap((column) =>
-    column.kind === 'computed' && column.expr.kind === 'subquery' ? column.expr.query : [],
+  const compared = [...survey.values].flatMap((value) =>
+    value.kind === 'call' && value.name === '=' ? value.args : [],
   );
+  const scalars = [...selected, ...compared].flatMap((value) => (value.kind === 'subquery' ? value.query : []));
   const underScalars = scalars
     .map((query) => [...relationsUnder([query])])
     .filter((relations) => relations.every(({ kind }) => kind !== 'aggregate' && kind !== 'limit'));
@@ -55,7 +56,12 @@ export function presumeSingleRows({ survey }: Tracer, routes: readonly Route[]):
   for (const input of survey.inputs.values()) {
     const pinned = input.slots.filter(isPinned);
     const isUnjoined = input.slots.every((slot) => !slot.isJoined && !isTime(slot));
-    if (isLookup(input) && pinned.length > 0 && (isUnjoined || readAsScalar.has(input))) input.keys.push(pinned);
+    if (!isLookup(input) || pinned.length === 0 || !(isUnjoined || readAsScalar.has(input))) continue;
+    input.keys.push(pinned);
+    // Every event must then join that one row.
+    for (const { domain } of input.slots.filter((slot) => slot.isJoined && !isTime(slot))) {
+      if (!domain.slots.some(mustBeNew)) domain.preferred ??= domain.role === 'number' ? '1' : 'a';
+    }
   }
 }
 

@@ -227,6 +227,7 @@ export function timingOf(tracer: Tracer, all: readonly MovingBound[]): Timing {
     cadence: outline.schedule ? PERIOD_LENGTHS[outline.schedule.unit] : ownCadence,
     delay: Math.max(0, ...uppers.map((bound) => distanceOf(bound) ?? 0)),
     isDaily: bounded.length > 0 && bounded.every(holdsWholeDays),
+    hasClockWindow: bounds.some(({ mover, isUpper }) => mover === 'clock' && !isUpper),
     hasWatermark: all.some(({ mover, isUpper }) => mover === 'target' && !isUpper),
   };
 }

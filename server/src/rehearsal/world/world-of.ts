@@ -51,7 +51,7 @@ export function worldOf(outline: Outline, { seesThroughViews, waivesFilters }: A
   presumeSingleRows(tracer, routes);
   if (outline.write.model)
     compareRuns(finder.leadingInputsOf(outline.firstOperations), finder.leadingInputsOf(outline.operations));
-  const decisive = [...keyValues, ...partitions, ...bounds.flatMap(({ subject, limit }) => [subject, limit])];
+  const decisive = [...partitions, ...bounds.flatMap(({ subject, limit }) => [subject, limit])];
   return {
     inputs,
     views: new Set(survey.views.keys()),
@@ -66,6 +66,7 @@ export function worldOf(outline: Outline, { seesThroughViews, waivesFilters }: A
       standInDoubt(decisive.flatMap((value) => standInsBehind(tracer, value))) ??
       clockDoubt(bounds) ??
       (waivesFilters ? WAIVED_DOUBT : undefined),
+    keyDoubt: standInDoubt(keyValues.flatMap((value) => standInsBehind(tracer, value))),
     keyRecurs,
     startsBuildByClock: startsBuildByClock(tracer, bounds),
     runsOncePerPeriod: outline.runsOncePerPeriod ?? false,

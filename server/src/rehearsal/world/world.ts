@@ -31,6 +31,8 @@ export interface World {
   readonly stamps: ReadonlySet<string>;
   /** Why a difference on these rows would prove nothing. */
   readonly doubt: NotRun | undefined;
+  /** The same, for a row that changes or comes again: the real function may leave its key as it was. */
+  readonly keyDoubt: NotRun | undefined;
   /** The same key may come again, since an input is a log of changes to it. */
   readonly keyRecurs: boolean;
   /** Each run is given its period, as by a scheduler, which runs each once and leaves none out. */
@@ -145,6 +147,7 @@ export interface Timing {
   /** The inputs hold whole days and nothing finer, so rows come once a day. */
   readonly isDaily: boolean;
   readonly hasWatermark: boolean;
+  readonly hasClockWindow: boolean;
 }
 
 export interface IncrementFilter {
