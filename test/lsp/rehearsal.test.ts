@@ -264,7 +264,7 @@ it('finds the example’s one stale join, which the walkthrough’s repair mends
   editor.open(path);
   await showsVerdict(editor, FAILS, path);
   const [, repair] = /```sql\n(.*)\n```/.exec(readFileSync('client/walkthrough/repair.md', 'utf8'));
-  editor.edit(path, 'where orders.updated_at >= (', repair);
+  editor.edit(path, 'where orders.updated_at', `where ${repair}`);
   for (const other of [
     path,
     'models/vault/hub_customer.sql',

@@ -1,11 +1,18 @@
 // A rehearsal's failure as a finding, so that config, ignore comments and reports treat it like any other.
-import { overlaps } from '../base/source-file';
+import { overlaps, type Location } from '../base/source-file';
 import type { Workspace } from '../project/workspace';
 import type { ScenarioName } from '../rehearsal/histories/scenario';
 import { failuresOf, type Rehearsal, type ScenarioResult } from '../rehearsal/result';
 import type { Subject } from '../rehearsal/subject';
+import { subjectsIn } from '../rehearsal/subjects/subjects';
 import { admit, checkFile, type Finding } from './findings';
 import { failedRehearsal } from './rules/failed-rehearsal';
+
+/** A cause that is the load as a whole has no extent, so it takes the rest of its line. */
+function visible(location: Location): Location {
+  const { file, start, end } = location;
+  return end > start ? location : { file, start, end: start + file.text.slice(start).search(/$/m) };
+}
 
 /** Its first failure that the user has not silenced. Later ones mostly have the same cause. */
 export function findingOf(rehearsal: Rehearsal, workspace: Workspace): Finding | undefined {
@@ -13,7 +20,7 @@ export function findingOf(rehearsal: Rehearsal, workspace: Workspace): Finding |
     if (!story) continue;
     const { when, summary, cause } = story;
     const message = `${rehearsal.name} fails when ${when}. ${summary} ${cause.message}`;
-    const finding = admit(workspace, failedRehearsal, { location: cause.location, message });
+    const finding = admit(workspace, failedRehearsal, { location: visible(cause.location), message });
     if (finding) return finding;
   }
   return undefined;
@@ -55,13 +62,15 @@ export function unexplainedFindingOf(
 ): Finding | undefined {
   if (rehearsal.verdict !== 'fails') return undefined;
   const serious = checkFile(workspace, owner.path).findings.filter(({ severity }) => severity !== 'info');
+  const isOnlyLoad = subjectsIn(workspace, owner.path).length === 1;
   const isExplained = ({ name, story }: ScenarioResult): boolean =>
     serious.some(({ rule, location }) => {
       const scenarios = EXPLAINING_RULES[rule] ?? [];
-      // A script may hold many loads.
       const places = [rehearsal.location, story?.cause.location ?? rehearsal.location];
       const isOfLoad =
-        'project' in owner || places.some((place) => place.file === location.file && overlaps(place, location));
+        'project' in owner ||
+        isOnlyLoad ||
+        places.some((place) => place.file === location.file && overlaps(place, location));
       return isOfLoad && (scenarios === 'any' || scenarios.includes(name));
     });
   return findingOf({ ...rehearsal, scenarios: failuresOf(rehearsal).filter((each) => !isExplained(each)) }, workspace);

@@ -100,10 +100,10 @@ describe('a first day', () => {
     await vscode.openFile('fct_orders.sql');
     await lens('Rehearse').click();
     await vscode.graph.locator('h1', { hasText: 'fails' }).waitFor();
-    await vscode.token('where').click();
-    await press('Home');
-    await press('Shift+End');
-    await vscode.page.keyboard.insertText('where greatest(orders.updated_at, books.updated_at) >= (');
+    await vscode.graph.locator('details[open]').getByText('fct_orders.sql:14').click();
+    await vscode.page.locator('[id="status.editor.selection"]', { hasText: 'Ln 14,' }).waitFor();
+    for (let left = 'orders.updated_at'.length; left > 0; left--) await press('Delete');
+    await type('greatest(orders.updated_at, books.updated_at)');
     await vscode.graph.locator('h1', { hasText: 'holds' }).waitFor();
     await vscode.run('File: Revert File');
     await closeAll();

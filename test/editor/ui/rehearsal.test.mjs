@@ -57,8 +57,7 @@ describe('rehearsal in the installed extension', () => {
 
   it('follows the repair as it is typed', async () => {
     const { keyboard } = vscode.page;
-    await keyboard.press('Home');
-    await keyboard.press('Shift+End');
+    for (let left = 'orders.updated_at'.length; left > 0; left--) await keyboard.press('Delete');
     await keyboard.insertText(/```sql\n(.*)\n```/.exec(readFileSync('client/walkthrough/repair.md', 'utf8'))[1]);
     await headline('fct_orders holds').waitFor();
     await lens('Holds').waitFor();
