@@ -79,6 +79,7 @@ describe('rehearsal in the installed extension', () => {
   });
 
   it('follows the active file, keeps its names as text, and creates a properties file', async () => {
+    await vscode.run('View: Focus First Editor Group');
     await vscode.openPalette();
     await vscode.pick(MARKUP, 'onerror');
     await headline(`${MARKUP} holds`).waitFor();
