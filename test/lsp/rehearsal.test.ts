@@ -187,6 +187,29 @@ it.each([
   });
 });
 
+it('rehearses each load of a script, and declares its tables in a new refresh-lens.yml', async () => {
+  const load = (target) => `insert into ${target} select id, amount, created_at from raw.orders
+where created_at > (select coalesce(max(created_at), '1900-01-01') from ${target});\n`;
+  const folder = folderOf({ 'load.sql': load('dw.orders') + load('dw.copies') });
+  const editor = await editorOn(folder, { ...IN_VS_CODE, settings: { dialect: 'postgres' } });
+  const uri = editor.uriOf('load.sql');
+  editor.open('load.sql');
+  const verdicts = async () => (await lensesOf(editor, 'load.sql')).filter((title) => /^[✓✗]/.test(title));
+  await eventually(async () => expect(await verdicts()).toEqual([HOLDS, HOLDS]));
+
+  const { name, loads, report } = await editor.request('refreshLens/rehearsal', { uri, line: 3 });
+  expect([name, loads.length]).toEqual(['dw.copies', 2]);
+  const { declaration } = report.differences
+    .flatMap(({ actions }) => actions)
+    .find((action) => action.declaration.key === 'deletes' && action.declaration.value);
+  const [created] = (await editor.request('refreshLens/declare', { ...declaration, uri })).newFiles;
+  folder.write({ [editor.pathOf(created.uri)]: created.text });
+  editor.touched('refresh-lens.yml');
+  const fails = expect.stringMatching(/^✗ Fails when a row of .*orders is deleted/);
+  await eventually(async () => expect(await verdicts()).toEqual([fails, fails]));
+  await eventually(() => expect(problemsOf(editor).filter((each) => /failed-rehearsal/.test(each))).toHaveLength(2));
+});
+
 it('gives the reason and the remedy for a half-typed model', async () => {
   const { editor } = await opened({ ...CHANGING_BOOKS, [MODEL]: STALE_JOIN.replace('books.genre', '{{ nothing() }}') });
   await showsVerdict(editor, expect.stringMatching(/^Not run: The template does not render/));
