@@ -169,12 +169,16 @@ describe('writing', () => {
   it('renames a model in one edit, which one undo takes back', async () => {
     const { document } = await open(FCT_ORDERS);
     const renamed = uriOf('warehouse/models/staging/staged_orders.sql');
-    const edit = await command(
+    const offered = await command(
       'vscode.executeDocumentRenameProvider',
       document.uri,
       rangeOf(document, 'stg_orders').start,
       'staged_orders',
     );
+    // This command puts the move before the edits, whereas F2 keeps the server's order.
+    const edit = new vscode.WorkspaceEdit();
+    for (const [uri, edits] of offered.entries()) edit.set(uri, edits);
+    edit.renameFile(uriOf(STG_ORDERS), renamed);
     assert.ok(await vscode.workspace.applyEdit(edit));
     await eventually(async () =>
       assert.deepEqual(pathsOf(await provide('Definition', document, "ref('staged")), [
