@@ -7,7 +7,7 @@ import type { Reply, Request } from './messages';
 export interface EngineOptions {
   /** How many databases may be at work together. */
   readonly processes: number;
-  /** How long one database may work in all. */
+  /** How long the runs of one history may take. */
   readonly seconds?: number;
   /** The bundle of process.ts. */
   readonly program?: string;
@@ -88,16 +88,7 @@ export class DuckDbEngine implements Engine {
 
   private async open(worker: Worker): Promise<Database> {
     await worker.ask({ kind: 'open' }, SECONDS * 1000);
-    let millisecondsLeft = (this.options.seconds ?? SECONDS) * 1000;
-    return {
-      async run(commands) {
-        const start = performance.now();
-        try {
-          return await worker.ask({ kind: 'run', commands }, millisecondsLeft);
-        } finally {
-          millisecondsLeft -= performance.now() - start;
-        }
-      },
-    };
+    const milliseconds = (this.options.seconds ?? SECONDS) * 1000;
+    return { run: (commands) => worker.ask({ kind: 'run', commands }, milliseconds) };
   }
 }

@@ -1,0 +1,78 @@
+// Loads whose made-up rows could cause a failure that real rows would not, each beside one that must still fail.
+import { expect, it } from 'vitest';
+import { assumptionsOf, failuresOf } from '../../server/src/rehearsal/result';
+import { subjectOfNode } from '../../server/src/rehearsal/subjects/model';
+import { nodeOf, workspaceOf } from '../support/workspace';
+import { outcomeOf, scriptRehearser } from './script-harness';
+
+const rehearse = scriptRehearser();
+
+const SOURCES = 'sources:\n  - name: raw\n    tables: [{name: orders}, {name: old_orders}, {name: shops}]\n';
+const [ORDERS, OLD_ORDERS, SHOPS] = ['orders', 'old_orders', 'shops'].map((name) => `{{ source('raw', '${name}') }}`);
+const later = (sql: string) => `{% if is_incremental() %} ${sql} {% endif %}`;
+const PAST_WATERMARK = 'placed_at > (select max(placed_at) from {{ this }})';
+
+function rehearsalOf(sql: string, config = "unique_key='order_id'") {
+  const model = `{{ config(materialized='incremental', ${config}) }}\n${sql}`;
+  const workspace = workspaceOf({ 'models/sources.yml': SOURCES, 'models/sales.sql': model }, { adapter: 'postgres' });
+  return rehearse(subjectOfNode(nodeOf(workspace, 'sales')));
+}
+
+const outcomeFor = async (...args: Parameters<typeof rehearsalOf>) => outcomeOf(await rehearsalOf(...args));
+
+it('keeps the rows that have left a window which only starts a full refresh', async () => {
+  const select = `select order_id, placed_at from ${ORDERS} where placed_at >= current_date - `;
+  expect(await outcomeFor(`${select} {% if is_incremental() %} 3 {% else %} 7 {% endif %}`)).toBe('holds');
+  expect(await outcomeFor(`${select} 3`, "unique_key='order_id', full_refresh=false")).toBe('holds');
+  expect(await outcomeFor(`${select} 3`)).toBe('new-rows');
+});
+
+it('finds the rows of an evening that a filter on today loses', async () => {
+  const select = `select order_id, placed_at from ${ORDERS}`;
+  const [failure] = failuresOf(await rehearsalOf(`${select} ${later('where placed_at >= current_date')}`));
+  expect(failure.story.when).toBe('a row arrives shortly before midnight');
+  expect(await outcomeFor(`${select} ${later('where placed_at >= current_date - 1')}`)).toBe('holds');
+});
+
+it('assumes that a table which only a full refresh reads is complete', async () => {
+  const rehearsal = await rehearsalOf(`select order_id, placed_at from ${OLD_ORDERS} ${later('where 1 = 2')}
+    union all select order_id, placed_at from ${ORDERS} ${later(`where ${PAST_WATERMARK}`)}`);
+  expect(rehearsal.verdict).toBe('holds');
+  expect(assumptionsOf(rehearsal).map(({ story }) => story.assumption)).toContain('no new rows arrive in old_orders');
+});
+
+it('gives a table that a constant picks from one row', async () => {
+  const sql = `select o.order_id, o.placed_at, s.shop_name from ${ORDERS} as o cross join ${SHOPS} as s where s.region = 'north'`;
+  expect(await outcomeFor(`${sql} ${later(`and o.${PAST_WATERMARK}`)}`)).toBe('holds');
+});
+
+it("repeats a value that rows are grouped by, unless it is named for a row's own id", async () => {
+  const totalsBy = (column: string) =>
+    outcomeFor(
+      `select ${column}, max(placed_at) as placed_at, count(*) as n from ${ORDERS} ${later(`where ${PAST_WATERMARK}`)} group by 1`,
+      `unique_key='${column}'`,
+    );
+  expect(await totalsBy('customer_id')).toBe('new-rows');
+  expect(await totalsBy('hash')).toBe('holds');
+});
+
+it('does not blame a load for a number that it compares with the clock', async () => {
+  const sql = `select order_id, nanos from ${ORDERS} ${later("where to_timestamp(nanos / 1e9) >= now() - interval '3 days'")}`;
+  expect((await rehearsalOf(sql)).notRun.reason).toContain('compares nanos with the clock');
+});
+
+it('doubts a stand-in in a key only where a row changes', async () => {
+  const sql = `select shop.slug(order_id) as order_key, placed_at from ${ORDERS} ${later('where placed_at >= current_date - 3')}`;
+  expect(await outcomeFor(sql, "incremental_strategy='append', unique_key='order_key'")).toBe('new-rows');
+  const inWatermark = `select order_id, placed_at from ${ORDERS} ${later('where shop.season(placed_at) >= (select max(placed_at) from {{ this }})')}`;
+  expect((await rehearsalOf(inWatermark, "incremental_strategy='append'")).notRun.kind).toBe('stand-in');
+});
+
+it('starts with a full refresh a model that reads itself in any other run', async () => {
+  const select = `select order_id, placed_at from ${ORDERS}`;
+  expect(await outcomeFor(`${select} {% if not flags.FULL_REFRESH %} where ${PAST_WATERMARK} {% endif %}`)).toBe(
+    'holds',
+  );
+  const [failure] = failuresOf(await rehearsalOf(`${select} where ${PAST_WATERMARK}`));
+  expect(failure.story.when).toBe('it is first run');
+});
