@@ -1,10 +1,11 @@
 // Inputs and remembered results.
 import { listAsAbandoned, sweepNowAndThen, type Forgettable } from './abandoned';
 import { listAsBulky, type Bulky } from './bulk';
-import { Cell, connect, disconnect, type Edge } from './graph';
+import { Cell, disconnect } from './graph';
 import { runningAttempt } from './interruption';
+import { Run } from './run';
 import { finishMarking, markReadersOf, refresh } from './staleness';
-import { currentObserver, enterQuery, isInsideQuery, leaveQuery, type Observer } from './tracking';
+import { currentObserver, enterQuery, isInsideQuery, leaveQuery } from './tracking';
 
 let runCount = 0;
 let sealed = false;
@@ -59,31 +60,6 @@ export interface Recipe<Key, Name, Value> extends QueryOptions<Value> {
   readonly release?: (key: Key, name: Name) => void;
 }
 
-/** One run of a query, with what it has read so far. */
-class Run implements Observer {
-  private readonly number = ++runCount;
-  firstRead: Edge | undefined = undefined;
-  private lastRead: Edge | undefined = undefined;
-  isBulky = false;
-
-  constructor(private readonly reader: Cell) {}
-
-  noteRead(source: Cell): void {
-    if (source.isBulky) this.isBulky = true;
-    // A nested run may have read it since. It is then listed twice, which does no harm.
-    if (sealed || source.lastReadInRun === this.number) return;
-    source.lastReadInRun = this.number;
-    const edge = connect(source, this.reader);
-    if (this.lastRead) this.lastRead.nextRead = edge;
-    else this.firstRead = edge;
-    this.lastRead = edge;
-  }
-
-  noteBulk(): void {
-    this.isBulky = true;
-  }
-}
-
 /** A throw is remembered like a result. */
 class Thrown {
   constructor(readonly error: unknown) {}
@@ -126,16 +102,15 @@ export class Result<Key, Name, Value> extends Cell implements Bulky, Forgettable
   override update(): void {
     const attempt = runningAttempt();
     const begun = attempt?.begin() ?? 0;
-    const run = new Run(this);
+    const run = new Run(this, ++runCount, !sealed);
     const value = this.compute(run);
     try {
       attempt?.end(begun);
     } catch (interruption) {
-      disconnect(run.firstRead);
+      run.discardReads();
       throw interruption;
     }
-    disconnect(this.firstRead);
-    this.firstRead = run.firstRead;
+    run.keepReads();
     this.state = 'current';
     this.value = value;
     this.isBulky = run.isBulky && typeof value === 'object' && !this.recipe.retain;
