@@ -84,6 +84,12 @@ describe('nothing is reported where', () => {
     expect(messagesOn(model, { 'models/sources.yml': SOURCES })).toEqual([]);
   });
 
+  test("Trino's qualified star leaves out a column of USING", () => {
+    const model = `with t as (select a.* ${FROM} a join (select 1 as id) b using (id)) select id from t, (select 1 as id) u`;
+    expect(messagesOn(model, {}, 'trino')).toEqual([]);
+    expect(messagesOn(model, {}, 'postgres')).toEqual([expect.stringContaining('each have a column id')]);
+  });
+
   test('a word is an option of a table', () => {
     expect(errorsIn(workspaceOf({ 'a.sql': 'create table t (id int) stored as textfile' }, onEngine('hive')))).toEqual(
       [],

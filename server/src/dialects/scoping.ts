@@ -11,6 +11,8 @@ interface Scoping {
   readonly groupingPrefersAlias?: boolean;
   /** `*` puts the columns of USING before all others. If false, they keep their place in the left table. Absent where unknown. */
   readonly usingColumnsLead?: boolean;
+  /** `t.*` leaves out the columns of USING. */
+  readonly usingColumnsLeaveTables?: boolean;
   /** A CTE can read itself with no RECURSIVE. */
   readonly implicitRecursion?: boolean;
   /** A CTE can read a later one with no RECURSIVE. */
@@ -36,7 +38,8 @@ const UNKNOWN: Scoping = { aliases: 'lateral' };
 const spark: Scoping = { aliases: 'lateral', usingColumnsLead: true };
 
 // https://github.com/growthbook/growthbook/pull/383, which found it so on Presto, Trino and Athena.
-const trino: Scoping = { aliases: 'ordering' };
+// For USING, https://repost.aws/questions/QU1PqJzUOZSPaFa3WbBeOkaA
+const trino: Scoping = { aliases: 'ordering', usingColumnsLeaveTables: true };
 
 /** Tests check Postgres, DuckDB and ClickHouse on the engines themselves. */
 const SCOPING: Readonly<Record<DialectName, Scoping>> = {

@@ -27,13 +27,30 @@ function starred(lowering: Lowering, { qualifier, start, end }: Syntax.Star, sco
       : columns;
   }
   const [named] = sourcesNamed(lowering, scope, qualifier);
-  if (named) return passedFrom(lowering, named.source, scope);
+  if (named) {
+    const columns = passedFrom(lowering, named.source, scope);
+    return lowering.scoping.usingColumnsLeaveTables
+      ? withoutShared(columns, named.source, named.foundIn.block)
+      : columns;
+  }
   const struct = lowerExpr(lowering, { kind: 'column', parts: qualifier, start, end }, scope);
   return new Columns([], {
     reason: 'The fields of a struct are not known.',
     after: 0,
     suppose: (name) => generated(name, 'element', [struct]),
   });
+}
+
+/** Without the columns that USING shares in the source's own join, or in a later one. */
+function withoutShared(columns: Columns, source: Source, { sources, sharedAt }: Block): Columns {
+  const shared = sources.slice(sources.indexOf(source)).flatMap((each) => sharedAt.get(each) ?? []);
+  if (shared.length === 0) return columns;
+  const keys = new Set(shared.map(({ key }) => key));
+  const suppose = (name: ColumnName): Column | undefined => (keys.has(name.key) ? undefined : columns.find(name));
+  return new Columns(
+    columns.list.filter(({ key }) => !keys.has(key)),
+    columns.gap && { ...columns.gap, after: 0, suppose },
+  );
 }
 
 function passedFrom(lowering: Lowering, source: Source, scope: ClauseScope | undefined): Columns {
