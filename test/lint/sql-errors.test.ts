@@ -90,6 +90,19 @@ describe('nothing is reported where', () => {
     expect(messagesOn(model, {}, 'postgres')).toEqual([expect.stringContaining('each have a column id')]);
   });
 
+  test.each([
+    `select net_amount ${FROM} a join {{ ref('orders') }} b using (id)`,
+    `select split(id, '-') as parts, value ${FROM}, lateral flatten(input => parts)`,
+  ])('Snowflake accepts %s', (model) => {
+    expect(messagesOn(model, {}, 'snowflake')).toEqual([]);
+  });
+
+  test('two parents have one alias', () => {
+    const parent = (column) => `{{ config(materialized='ephemeral', alias='same') }} select 1 as ${column}`;
+    const files = { 'models/orders.sql': parent('id'), 'models/other.sql': parent('code') };
+    expect(messagesOn(`select id ${FROM} union all select code from {{ ref('other') }}`, files)).toEqual([]);
+  });
+
   test('a word is an option of a table', () => {
     expect(errorsIn(workspaceOf({ 'a.sql': 'create table t (id int) stored as textfile' }, onEngine('hive')))).toEqual(
       [],

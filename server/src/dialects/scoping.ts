@@ -13,6 +13,8 @@ interface Scoping {
   readonly usingColumnsLead?: boolean;
   /** `t.*` leaves out the columns of USING. */
   readonly usingColumnsLeaveTables?: boolean;
+  /** After USING, any name that both sides have means the left one. Models in production rely on it; no manual says so. */
+  readonly usingPrefersLeft?: boolean;
   /** A CTE can read itself with no RECURSIVE. */
   readonly implicitRecursion?: boolean;
   /** A CTE can read a later one with no RECURSIVE. */
@@ -58,7 +60,13 @@ const SCOPING: Readonly<Record<DialectName, Scoping>> = {
   redshift: { aliases: 'lateral' },
   // https://docs.snowflake.com/sql-reference/constructs/with and the UNPIVOT example of that manual.
   // For pivots, https://github.com/Embucket/datafusion/pull/56
-  snowflake: { ...UNKNOWN, implicitRecursion: true, pivotKeepsQuotes: true, unpivotValuesLead: false },
+  snowflake: {
+    ...UNKNOWN,
+    usingPrefersLeft: true,
+    implicitRecursion: true,
+    pivotKeepsQuotes: true,
+    unpivotValuesLead: false,
+  },
   // docs/query-syntax.md in https://github.com/google/zetasql
   bigquery: {
     aliases: 'grouping',

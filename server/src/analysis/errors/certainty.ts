@@ -145,6 +145,9 @@ function scansBehind({ stars }: Lowered, relations: readonly Relation[]): Scan[]
 /** How far the lists of columns of these relations can be trusted, at a place of the SQL that reads them. */
 export function certaintyOf(lowered: Lowered, relations: readonly Relation[], place: Span): Certainty {
   const scans = scansBehind(lowered, relations);
-  if (lowered.sql.node) return certaintyOfNodes(scans.flatMap(({ table }) => table.node ?? []));
+  const { node, relations: given } = lowered.sql;
+  // Where two nodes print as one name, the SQL does not tell which a table is.
+  if (new Set(given.map(({ text }) => text)).size < given.length) return 'unsure';
+  if (node) return certaintyOfNodes(scans.flatMap(({ table }) => table.node ?? []));
   return scans.length > 0 && firstDoubtIn(lowered) < place.start ? 'unsure' : 'sure';
 }

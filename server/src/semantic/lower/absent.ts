@@ -45,6 +45,9 @@ export function sourcesInView(lowering: Lowering, from: Scope | undefined, name:
   for (let scope = from; scope; scope = scope.outer) {
     if (scope.kind !== 'clause') continue;
     if (hasUnknownAliases(scope.block)) return undefined;
+    // Snowflake's FLATTEN can read an alias of the select list.
+    const items = scope.clause === 'from' && lowering.scoping.aliases === 'lateral' ? scope.block.select?.items : [];
+    if (items?.some(({ alias }) => alias && lowering.keyOf(alias) === name.key)) return undefined;
     sources.push(...scope.sources);
   }
   return sources;

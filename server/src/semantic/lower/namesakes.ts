@@ -19,6 +19,7 @@ export function namesakesOf(
 ): Source[] | undefined {
   const { select } = block;
   if (sources.length < 2 || !select || block.shared.has(key)) return undefined;
+  if (lowering.scoping.usingPrefersLeft && block.sharedAt.size > 0) return undefined;
   const others = sources.filter(
     (other) => other !== source && other.columns.listed(key) && !block.testedOnly.has(other),
   );
