@@ -7,6 +7,8 @@ interface Scoping {
    * `lateral` adds WHERE and later items. With `first` an alias is seen everywhere, and hides a column of its name.
    */
   readonly aliases: 'ordering' | 'grouping' | 'lateral' | 'first';
+  /** Later items of the list see its aliases, but WHERE does not. */
+  readonly whereSeesNoAlias?: boolean;
   /** In GROUP BY, an alias hides a column of its name. */
   readonly groupingPrefersAlias?: boolean;
   /** `*` puts the columns of USING before all others. If false, they keep their place in the left table. Absent where unknown. */
@@ -37,7 +39,7 @@ interface Scoping {
 const UNKNOWN: Scoping = { aliases: 'lateral' };
 
 // https://docs.databricks.com/sql/language-manual/sql-ref-name-resolution.html, and the analyzer of apache/spark for USING.
-const spark: Scoping = { aliases: 'lateral', usingColumnsLead: true };
+const spark: Scoping = { aliases: 'lateral', whereSeesNoAlias: true, usingColumnsLead: true };
 
 // https://github.com/growthbook/growthbook/pull/383, which found it so on Presto, Trino and Athena.
 // For USING, https://repost.aws/questions/QU1PqJzUOZSPaFa3WbBeOkaA

@@ -19,7 +19,8 @@ export function aliasFor(
   column: Match | undefined,
 ): Match | undefined {
   const { select, query } = block;
-  const { aliases, groupingPrefersAlias } = lowering.scoping;
+  const { aliases, groupingPrefersAlias, whereSeesNoAlias } = lowering.scoping;
+  if (clause === 'where' && whereSeesNoAlias) return column;
   const isGrouping = GROUPING.includes(clause);
   const isLateral = aliases === 'first' || (aliases === 'lateral' && clause !== 'from');
   const seesAliases = clause === 'order by' || isLateral || (isGrouping && aliases !== 'ordering');
