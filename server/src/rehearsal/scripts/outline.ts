@@ -136,7 +136,7 @@ export function outlineOf(
       dialect.defaultsInPlaceOfNull === true && ownWrites.some((each) => mayHaveSetting(each, 'join_use_nulls')),
     runsOncePerPeriod: schedule !== undefined,
     schedule,
-    looksBack: looksBack(operations),
+    looksBack: looksBack(operations.filter((each) => !isAmong(plan.controlTables, each.target))),
     declaredOf: (table) => declaredOfTable(script, table.name),
     keysOf: (table) =>
       uniqueKeysOf(script, table).map((names) => names.map((name) => bareColumnName(name, dialect).key)),
