@@ -9,6 +9,7 @@ const CORE = [
   'plan',
   'semantic',
   'analysis',
+  'program',
   'rehearsal',
   'lint',
   'format',

@@ -1,7 +1,7 @@
 // Plants faults in an incremental model. Whether one changes results is decided by a long run at random times.
 import type { Node } from '../../server/src/project/handles';
 import { fileAt } from '../../server/src/project/workspace';
-import { DAY, HOUR, MINUTE } from '../../server/src/rehearsal/calendar';
+import { DAY, HOUR, MINUTE } from '../../server/src/analysis/time/calendar';
 import type { Engine } from '../../server/src/rehearsal/engine';
 import { Plot } from '../../server/src/rehearsal/histories/plot';
 import { Judge } from '../../server/src/rehearsal/judge';

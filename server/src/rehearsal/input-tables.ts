@@ -2,12 +2,12 @@
 import type { Schema } from '../semantic/schema';
 import { tableId, type Table } from '../semantic/table';
 import { isNumeric, TEXT, type SqlType } from '../semantic/types/type';
-import { SECOND } from './calendar';
+import { SECOND } from '../analysis/time/calendar';
 import { columnAt, type PrintedRows } from './duckdb/printer';
 import { quoted, typeName } from './duckdb/values';
 import type { Cell } from './engine';
 import { versionsIn, type History, type Row } from './histories/history';
-import { formatTime } from './scripts/periods';
+import { formatTime } from '../program/periods';
 import { isTime, type Input, type InputColumn, type Slot } from './world/world';
 
 interface InputTable extends PrintedRows {

@@ -9,7 +9,7 @@ import { sqlOf, type Sql } from '../semantic/sql';
 import { mayBeSameTable, tableId, type Table } from '../semantic/table';
 import { BOOLEAN, TIMESTAMP, type SqlType } from '../semantic/types/type';
 import { relationsUnder } from '../semantic/walk';
-import { timestampText } from './calendar';
+import { timestampText } from '../analysis/time/calendar';
 import { defineCte } from './duckdb/from';
 import { columnAt, type PrintedRows, type Printer, type Surroundings } from './duckdb/printer';
 import { printRows, type Step } from './duckdb/statements';

@@ -2,11 +2,11 @@
 import type { Declared } from '../analysis/declarations';
 import type { Location } from '../base/source-file';
 import type { Dialect } from '../dialects/dialect';
+import type { Schedule } from '../program/parameters';
 import type { Node, Script } from '../project/handles';
 import type { ColumnName } from '../semantic/column';
 import type { Table } from '../semantic/table';
 import type { Operation, Write } from '../semantic/write';
-import type { Schedule } from './scripts/outline';
 import type { Stage } from './stage';
 
 export interface Subject {

@@ -65,7 +65,7 @@ export interface Literal extends Span {
 }
 
 /** `${name}`, `:name`, `@name`, `$1`, `?`, `%(name)s`, `{name:Type}`, `&name`. */
-interface Parameter extends Span {
+export interface Parameter extends Span {
   readonly kind: 'parameter';
   readonly text: string;
 }

@@ -10,7 +10,7 @@ import {
   type StoryRun,
 } from '../../rehearsal/result';
 import { cellsText } from '../../rehearsal/story/cells';
-import { clockText } from '../../rehearsal/calendar';
+import { clockText } from '../../analysis/time/calendar';
 import { printableLine, shownPath } from '../output';
 
 interface Options {

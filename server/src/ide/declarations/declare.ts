@@ -26,7 +26,7 @@ import {
   type YamlPath,
 } from '../../project/yaml/set-value';
 import { field, itemsOf, textOf, type Yaml, type YamlMap } from '../../project/yaml/tree';
-import { durationText, HOUR } from '../../rehearsal/calendar';
+import { durationText, HOUR } from '../../analysis/time/calendar';
 import type { Declaration } from './declaration';
 import { inputTableOf } from './inputs';
 

@@ -3,7 +3,7 @@ import { grouped } from '../../base/grouped';
 import { positionAt } from '../../base/line-index';
 import { uriOf } from '../../base/uri';
 import { fileName } from '../../project/paths';
-import { clockText } from '../../rehearsal/calendar';
+import { clockText } from '../../analysis/time/calendar';
 import type { Ending, Rehearsal, ScenarioResult, Story, StoryCell, StoryChange } from '../../rehearsal/result';
 import type { Declaration } from '../declarations/declaration';
 import { differenceIdOf } from './grid';

@@ -1,5 +1,5 @@
 // Scenarios in which rows only arrive, and none changes.
-import { cutTo, DAY, durationText, HOUR, MINUTE, startOfMonth } from '../calendar';
+import { cutTo, DAY, durationText, HOUR, MINUTE, startOfMonth } from '../../analysis/time/calendar';
 import { isBounded, isTime, type Input, type World } from '../world/world';
 import type { EventPlan } from './events';
 import type { History } from './history';

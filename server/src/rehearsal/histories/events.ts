@@ -1,5 +1,5 @@
 // Makes up the rows of one event: a row of each input that a route needs, with values that join and pass its filters.
-import { cutTo, MINUTE, SECOND, timestampText } from '../calendar';
+import { cutTo, MINUTE, SECOND, timestampText } from '../../analysis/time/calendar';
 import type { Cell } from '../engine';
 import { isTime, type Domain, type Input, type Pins, type Route, type Slot, type World } from '../world/world';
 import type { Change, Row } from './history';

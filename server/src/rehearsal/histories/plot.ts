@@ -1,5 +1,5 @@
 // Lays out events and runs in time. Rows arrive shortly before a run, so that runs may lie days apart and miss nothing.
-import { DAY, firstDayAfter, HOUR, MINUTE, startOfMonth } from '../calendar';
+import { DAY, firstDayAfter, HOUR, MINUTE, startOfMonth } from '../../analysis/time/calendar';
 import type { World } from '../world/world';
 import { EventMaker, type EventPlan, type Variety } from './events';
 import type { Change, History, Run } from './history';

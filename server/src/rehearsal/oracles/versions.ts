@@ -1,6 +1,6 @@
 // What a table that keeps history must hold. It is judged against a fresh build after each run.
 import { grouped } from '../../base/grouped';
-import { DAY } from '../calendar';
+import { DAY } from '../../analysis/time/calendar';
 import type { Cell, Rows } from '../engine';
 import type { HistoryShape } from '../subject';
 import type { Contents, Difference, HistoryFault, Observation } from './outcome';

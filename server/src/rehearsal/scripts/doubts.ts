@@ -11,11 +11,11 @@ import { hasFixedName, tableId, type Table } from '../../semantic/table';
 import type { Stage } from '../stage';
 import type { Outline } from '../subject';
 import type { World } from '../world/world';
-import { factsOf } from './definitions';
-import type { Parameters } from './parameters';
+import { factsOf } from '../../program/definitions';
+import type { Parameters } from '../../program/parameters';
 import type { Plan } from './plan';
-import { isWithin } from './rewriting';
-import { isVariableTable } from './variables';
+import { isWithin } from '../../program/rewriting';
+import { isVariableTable } from '../../program/variables';
 
 const STAGING = /(?:^|[._ ])(?:stg|stage|staging|staged|landing|tmp|temp|delta|batch|incoming)(?:$|[._ ])/;
 

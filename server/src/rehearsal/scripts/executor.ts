@@ -12,8 +12,8 @@ import type { Stage, StageTable } from '../stage';
 import { InsertPrinter } from './inserts';
 import type { Layouts } from './layouts';
 import { tablesIn, type Plan } from './plan';
-import type { Instruction } from './program';
-import { sqlOfStatements } from './rewriting';
+import type { Instruction } from '../../program/program';
+import { sqlOfStatements } from '../../program/rewriting';
 import { positionOf } from './rows';
 import { TableRules } from './table-rules';
 

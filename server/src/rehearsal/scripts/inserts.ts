@@ -12,7 +12,7 @@ import type { Step } from '../duckdb/statements';
 import { converted } from '../duckdb/values';
 import { NotRun, unsupported } from '../not-run';
 import type { Stage, StageTable } from '../stage';
-import { factsOf, uniqueKeysOf } from './definitions';
+import { factsOf, uniqueKeysOf } from '../../program/definitions';
 import { agreeIn, columnIn, positionOf, printOverRow } from './rows';
 
 export interface StaticPartition {

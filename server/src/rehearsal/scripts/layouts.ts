@@ -11,7 +11,7 @@ import { Printer } from '../duckdb/printer';
 import { heldAs, sharedType } from '../duckdb/values';
 import { NotRun } from '../not-run';
 import type { Stage } from '../stage';
-import { definitionOf } from './definitions';
+import { definitionOf } from '../../program/definitions';
 import { staticPartitionsOf } from './inserts';
 import type { Plan } from './plan';
 

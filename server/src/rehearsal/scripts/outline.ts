@@ -2,6 +2,7 @@
 import { keptHistoryOf } from '../../analysis/history/kept-history';
 import { mayHaveSetting } from '../../analysis/increments/settings';
 import { declaredOfTable } from '../../analysis/table-declarations';
+import { parametersIn } from '../../program/contents';
 import type { Script } from '../../project/handles';
 import { bareColumnName } from '../../semantic/column';
 import { fills } from '../../semantic/effect';
@@ -12,26 +13,17 @@ import { sqlOfScript } from '../../semantic/sql';
 import { tableId, type Table } from '../../semantic/table';
 import { findIn } from '../../semantic/walk';
 import { isWrite, writtenColumn, type Operation, type Write } from '../../semantic/write';
-import { findAll } from '../../sql/walk';
 import { NotRun, unsupported } from '../not-run';
 import type { HistoryShape, Outline } from '../subject';
-import { definitionOf, factsOf, optionOf, uniqueKeysOf } from './definitions';
-import type { Parameters, PeriodValue } from './parameters';
-import { finestUnitOf, type PeriodUnit } from './periods';
+import { definitionOf, factsOf, optionOf, uniqueKeysOf } from '../../program/definitions';
+import type { Parameters, Schedule } from '../../program/parameters';
+import { finestUnitOf } from '../../program/periods';
 import type { Plan } from './plan';
-import { sqlOfStatements } from './rewriting';
-
-export interface Schedule {
-  readonly unit: PeriodUnit;
-  /** By the name of the parameter that stands for each. */
-  readonly values: ReadonlyMap<string, PeriodValue>;
-}
+import { sqlOfStatements } from '../../program/rewriting';
 
 /** Undefined where no parameter of the load follows the run. */
 export function scheduleOf({ instructions }: Plan, { periodValues }: Parameters): Schedule | undefined {
-  const used = new Set(
-    instructions.flatMap(({ statement }) => findAll(statement, 'parameter').map(({ text }) => text)),
-  );
+  const used = new Set(instructions.flatMap(({ statement }) => parametersIn(statement).map(({ text }) => text)));
   const values = new Map([...periodValues].filter(([name]) => used.has(name)));
   const unit = finestUnitOf([...values.values()].flat().filter((piece) => typeof piece !== 'string'));
   return unit && { unit, values };

@@ -1,11 +1,11 @@
 // The part of a program that bears on one table, and the role of each table in it.
 import { reachable } from '../../base/reachable';
+import { holdsNoCallOrParameter, tablesInRangesOf } from '../../program/contents';
 import { fills } from '../../semantic/effect';
 import type { Step } from '../../semantic/scripts/step';
 import { tableId, type Table } from '../../semantic/table';
-import { findAll } from '../../sql/walk';
-import type { Instruction, Program } from './program';
-import { isVariableTable } from './variables';
+import type { Instruction, Program } from '../../program/program';
+import { isVariableTable } from '../../program/variables';
 
 export interface Plan {
   readonly target: Table;
@@ -40,9 +40,7 @@ const isTemporary = ({ statement, target }: Step): boolean =>
   (statement.kind === 'create' && statement.temporary) || /^[#@]/.test(target?.table.name ?? '');
 
 const isSeed = ({ statement, reads }: Step): boolean =>
-  statement.kind === 'insert' &&
-  reads.length === 0 &&
-  findAll(statement, 'call').length + findAll(statement, 'parameter').length === 0;
+  statement.kind === 'insert' && reads.length === 0 && holdsNoCallOrParameter(statement);
 
 class Planner {
   private readonly stepsById = new Map<string, { step: Step; instruction: Instruction }[]>();
@@ -137,9 +135,7 @@ class Planner {
     if (!steps.some(({ effect }) => effect === 'update') || steps.some(fills) || this.twinIds.has(id)) return false;
     const givesRows = ({ statement, target, reads }: Step): boolean => {
       if (!target || isVariableTable(target.table.name) || tableId(target.table) === id) return false;
-      const inValues = findAll(statement, 'operation')
-        .filter(({ operator }) => ['<', '<=', '>', '>=', 'between'].includes(operator))
-        .flatMap((comparison) => findAll(comparison, 'table'));
+      const inValues = tablesInRangesOf(statement);
       return reads.some(({ table, name }) => tableId(table) === id && !inValues.includes(name));
     };
     return !instructions.some((instruction) => instruction.steps.some(givesRows));

@@ -3,7 +3,7 @@ import type { Script } from '../../project/handles';
 import type { Expr } from '../../semantic/expr';
 import { tableId, type Table } from '../../semantic/table';
 import { TEXT } from '../../semantic/types/type';
-import { timestampText } from '../calendar';
+import { timestampText } from '../../analysis/time/calendar';
 import type { Printer } from '../duckdb/printer';
 import type { Printed } from '../duckdb/values';
 import { NotRun } from '../not-run';
@@ -15,10 +15,10 @@ import { doubtsOf } from './doubts';
 import { Executor } from './executor';
 import { catchUp, seedControlTable } from './given-tables';
 import { Layouts } from './layouts';
-import type { Parameters } from './parameters';
-import { startOfPeriod, textOfParameter } from './periods';
+import type { Parameters } from '../../program/parameters';
+import { startOfPeriod, textOfParameter } from '../../program/periods';
 import { isExit, type Plan } from './plan';
-import type { Guard, Instruction } from './program';
+import type { Guard, Instruction } from '../../program/program';
 import { canWiden, incrementBoundsOf, kindOfDelete, OF_FIRST_RUN, summarisesEachPeriod, widened } from './widening';
 
 /** A column may take its type from one that is itself learnt late. */

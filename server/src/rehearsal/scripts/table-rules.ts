@@ -9,7 +9,7 @@ import type { Step } from '../duckdb/statements';
 import { converted } from '../duckdb/values';
 import { unsupported } from '../not-run';
 import type { Stage, StageTable } from '../stage';
-import { definitionOf, factsOf, optionOf, type Definition } from './definitions';
+import { definitionOf, factsOf, optionOf, type Definition } from '../../program/definitions';
 import { repeatedKeys } from './inserts';
 import { columnIn, positionOf, printOverRow } from './rows';
 

@@ -3,13 +3,13 @@ import { boundsIn } from '../../analysis/predicates/bounds';
 import { comparisonsAt, type Comparison } from '../../analysis/predicates/comparisons';
 import { flowOf } from '../../analysis/predicates/flow';
 import type { Span } from '../../base/source-file';
+import { parametersIn } from '../../program/contents';
 import { fills } from '../../semantic/effect';
 import { isCall, type Expr } from '../../semantic/expr';
 import type { Lowered } from '../../semantic/lower/lower';
 import type { Statement } from '../../semantic/statement';
 import { BOOLEAN } from '../../semantic/types/type';
 import { findIn, relationsUnder } from '../../semantic/walk';
-import { findAll } from '../../sql/walk';
 import { printExpr } from '../duckdb/expression';
 import type { Printer } from '../duckdb/printer';
 import { inSharedType, type Printed } from '../duckdb/values';
@@ -17,8 +17,8 @@ import type { Outline } from '../subject';
 import type { MovingBound } from '../world/timing';
 import type { World } from '../world/world';
 import type { Plan } from './plan';
-import { isTimePart } from './periods';
-import { isWithin } from './rewriting';
+import { isTimePart } from '../../program/periods';
+import { isWithin } from '../../program/rewriting';
 
 /** The clock and each value of the period are also given as the first run had them, under names that start so. */
 export const OF_FIRST_RUN = 'first_';
@@ -44,7 +44,7 @@ export function canWiden({ instructions }: Plan, bounds: readonly MovingBound[])
     if (statement.kind === 'delete') return false;
     if (movesPartition || (statement.kind === 'insert' && statement.partition.some(({ kind }) => kind !== 'column')))
       return true;
-    return findAll(statement, 'parameter').some((use) => !timed.some(({ limit }) => isWithin(use, limit)));
+    return parametersIn(statement).some((use) => !timed.some(({ limit }) => isWithin(use, limit)));
   });
   return timed.every(isRange) && !writesPeriod;
 }

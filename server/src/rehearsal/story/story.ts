@@ -1,6 +1,6 @@
 // Tells a counterexample: its runs, the values that bear on it, and how it ends.
 import { TEXT, TIMESTAMP, type SqlType } from '../../semantic/types/type';
-import { timestampText } from '../calendar';
+import { timestampText } from '../../analysis/time/calendar';
 import { typeName } from '../duckdb/values';
 import type { Change, History, Row } from '../histories/history';
 import type { Scenario, Trial } from '../histories/scenario';

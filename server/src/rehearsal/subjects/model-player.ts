@@ -15,7 +15,7 @@ import { LATEST_PARTITION } from '../../semantic/lower/lower';
 import { sqlFrom, type Sql } from '../../semantic/sql';
 import type { Table } from '../../semantic/table';
 import { TIMESTAMP } from '../../semantic/types/type';
-import { dateText, DAY, timestampText } from '../calendar';
+import { dateText, DAY, timestampText } from '../../analysis/time/calendar';
 import { columnAt } from '../duckdb/printer';
 import type { Printed } from '../duckdb/values';
 import { NotRun } from '../not-run';

@@ -13,11 +13,11 @@ import { tableId, type Table } from '../../semantic/table';
 import type { Write } from '../../semantic/write';
 import { insertsValues } from '../../semantic/writes/values';
 import { NotRun } from '../not-run';
-import { factsOf } from '../scripts/definitions';
+import { factsOf } from '../../program/definitions';
 import { outlineOf, scheduleOf } from '../scripts/outline';
 import { planOf, tablesIn } from '../scripts/plan';
 import { ScriptPlayer } from '../scripts/player';
-import { programOf } from '../scripts/program';
+import { programOf } from '../../program/program';
 import type { Subject } from '../subject';
 
 const liveTableFor = ({ target, lifetime }: Write): Table => liveTableOf(target, lifetime);

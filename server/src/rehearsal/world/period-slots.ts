@@ -1,10 +1,10 @@
 // The slots that a scheduler's parameters are compared with hold times, each in the form of its parameter.
 import { coarser } from '../../analysis/time/grain';
+import type { Schedule } from '../../program/parameters';
 import { isCall, type Expr } from '../../semantic/expr';
 import { definitionOf, type Value } from '../../semantic/follow';
 import { INTEGER, TEXT } from '../../semantic/types/type';
-import type { Schedule } from '../scripts/outline';
-import { isTimePart, type TimeFormat } from '../scripts/periods';
+import { isTimePart, type TimeFormat } from '../../program/periods';
 import { assignRole } from './roles';
 import type { MovingBound } from './timing';
 import type { Tracer } from './trace';

@@ -1,10 +1,10 @@
 // A script's variables. One with a single plain value is written out where it is used, and any other becomes a table.
-import type { Span } from '../../base/source-file';
-import type { Lowered } from '../../semantic/lower/lower';
-import { variablesIn } from '../../semantic/lower/statements';
-import type { Statement } from '../../sql/statement-tree';
-import type { Expression, Literal, Query } from '../../sql/tree';
-import { findAll, walk, type SqlNode } from '../../sql/walk';
+import type { Span } from '../base/source-file';
+import type { Lowered } from '../semantic/lower/lower';
+import { variablesIn } from '../semantic/lower/statements';
+import type { Statement } from '../sql/statement-tree';
+import type { Expression, Literal, Query } from '../sql/tree';
+import { findAll, walk, type SqlNode } from '../sql/walk';
 import { parameterName, Parameters, SUBSTITUTION } from './parameters';
 import { expressionAt, movedTo, rewritten, statementAt, tableAt } from './rewriting';
 

@@ -1,5 +1,5 @@
 // Times are milliseconds since 1970, in UTC.
-import type { Grain } from '../analysis/time/grain';
+import type { Grain } from './grain';
 
 export const SECOND = 1000;
 export const MINUTE = 60 * SECOND;

@@ -1,5 +1,5 @@
 // The parameters by which a scheduler gives a run its period: Airflow's `ds` and its kin, and those named like them.
-import { cutTo, DAY, HOUR, SECOND, startOfMonth, timestampText } from '../calendar';
+import { cutTo, DAY, HOUR, SECOND, startOfMonth, timestampText } from '../analysis/time/calendar';
 
 const UNITS = ['hour', 'day', 'month', 'year'] as const;
 

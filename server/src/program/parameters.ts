@@ -1,12 +1,18 @@
 // Puts a value in the place of each parameter that a script is given from outside.
-import type { Span } from '../../base/source-file';
-import type { Expression, Literal } from '../../sql/tree';
-import type { SqlNode } from '../../sql/walk';
-import { isTimePart, periodParameterNamed, type PeriodParameter } from './periods';
+import type { Span } from '../base/source-file';
+import type { Expression, Literal } from '../sql/tree';
+import type { SqlNode } from '../sql/walk';
+import { isTimePart, periodParameterNamed, type PeriodParameter, type PeriodUnit } from './periods';
 import { expressionAt } from './rewriting';
 
 /** A value that follows the run: one parameter, or a string with some in it. */
 export type PeriodValue = readonly (string | PeriodParameter)[];
+
+export interface Schedule {
+  readonly unit: PeriodUnit;
+  /** By the name of the parameter that stands for each. */
+  readonly values: ReadonlyMap<string, PeriodValue>;
+}
 
 /** Of Jinja, of Hive and its kin, of sqlcmd, and what rendering leaves of a tag. */
 export const SUBSTITUTION = /(\{\{[^{}]*\}\}|\$\{[^{}]*\}|\$\(\w+\)|«unknown: [^«»]*»|^&&?\w+$)/;

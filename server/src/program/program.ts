@@ -1,15 +1,15 @@
 // One run of a script or a routine, as a flat list of plain statements on tables.
-import type { Span } from '../../base/source-file';
-import { grouped } from '../../base/grouped';
-import type { Script } from '../../project/handles';
-import { loweredScript } from '../../semantic/lowered';
-import type { Step } from '../../semantic/scripts/step';
-import { stepsOf } from '../../semantic/scripts/steps';
-import { sqlOfScript, type Sql } from '../../semantic/sql';
-import { mayBeSameTable, lastPartOf, tableId, tableNamed, type Table } from '../../semantic/table';
-import type { Branch, Command, Create, Routine, Statement } from '../../sql/statement-tree';
-import type { Expression } from '../../sql/tree';
-import { findAll, walk, type SqlNode } from '../../sql/walk';
+import type { Span } from '../base/source-file';
+import { grouped } from '../base/grouped';
+import type { Script } from '../project/handles';
+import { loweredScript } from '../semantic/lowered';
+import type { Step } from '../semantic/scripts/step';
+import { stepsOf } from '../semantic/scripts/steps';
+import { sqlOfScript, type Sql } from '../semantic/sql';
+import { mayBeSameTable, lastPartOf, tableId, tableNamed, type Table } from '../semantic/table';
+import type { Branch, Command, Create, Routine, Statement } from '../sql/statement-tree';
+import type { Expression } from '../sql/tree';
+import { findAll, walk, type SqlNode } from '../sql/walk';
 import { parameterName, type Parameters } from './parameters';
 import { partitionChangesOf } from './partitions';
 import { expressionAt, rewritten, sqlOfStatements, statementsAt } from './rewriting';

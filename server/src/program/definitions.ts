@@ -1,14 +1,14 @@
 // What the workspace's DDL and refresh-lens.yml say of a table that a script names.
-import { declaredKeyOfTable } from '../../analysis/table-declarations';
-import type { Script } from '../../project/handles';
-import { scriptAt } from '../../project/scripts';
-import { bareColumnName, type ColumnName } from '../../semantic/column';
-import { loadOfScript, writesTo } from '../../semantic/load';
-import type { TableFacts } from '../../semantic/scripts/declared-tables';
-import { tableFactsOf } from '../../semantic/scripts/table-facts';
-import { sqlOfScript } from '../../semantic/sql';
-import type { ColumnDefinition, Create, TableOption } from '../../semantic/statement';
-import type { Table } from '../../semantic/table';
+import { declaredKeyOfTable } from '../analysis/table-declarations';
+import type { Script } from '../project/handles';
+import { scriptAt } from '../project/scripts';
+import { bareColumnName, type ColumnName } from '../semantic/column';
+import { loadOfScript, writesTo } from '../semantic/load';
+import type { TableFacts } from '../semantic/scripts/declared-tables';
+import { tableFactsOf } from '../semantic/scripts/table-facts';
+import { sqlOfScript } from '../semantic/sql';
+import type { ColumnDefinition, Create, TableOption } from '../semantic/statement';
+import type { Table } from '../semantic/table';
 
 export interface Definition {
   readonly create: Create;

@@ -1,13 +1,12 @@
 // Makes new syntax of a script's own. Each new node keeps a span in the script, so that a story can point to it.
-import type { Span } from '../../base/source-file';
-import type { Dialect } from '../../dialects/dialect';
-import { dialects } from '../../dialects/engines';
-import type { Sql } from '../../semantic/sql';
-import { parseSql } from '../../sql/parse';
-import type { Statement } from '../../sql/statement-tree';
-import type { Expression, TableName } from '../../sql/tree';
-import type { SqlNode } from '../../sql/walk';
-import { unsupported } from '../not-run';
+import type { Span } from '../base/source-file';
+import type { Dialect } from '../dialects/dialect';
+import { dialects } from '../dialects/engines';
+import type { Sql } from '../semantic/sql';
+import { parseSql } from '../sql/parse';
+import type { Statement } from '../sql/statement-tree';
+import type { Expression, TableName } from '../sql/tree';
+import type { SqlNode } from '../sql/walk';
 
 /** Gives what takes the place of a node, or undefined to look inside it. */
 type Replace = (node: SqlNode, parent: SqlNode | undefined) => SqlNode | undefined;
@@ -43,7 +42,7 @@ export const statementsAt = (place: Span, text: string, dialect: Dialect): State
 /** Of a statement of our own, in which each name in `parts` stands for that node. */
 export function statementAt(place: Span, text: string, parts: Readonly<Record<string, SqlNode>> = {}): Statement {
   const [statement] = statementsAt(place, text, dialects.postgres);
-  if (!statement) throw unsupported(text);
+  if (!statement) throw new Error(`SQL of our own does not parse: ${text}`);
   const byName = new Map(Object.entries(parts));
   return rewritten(statement, (node) =>
     node.kind === 'column' || node.kind === 'table' ? byName.get(node.parts[0]?.name ?? '') : undefined,
@@ -53,7 +52,7 @@ export function statementAt(place: Span, text: string, parts: Readonly<Record<st
 export function expressionAt(place: Span, text: string, parts?: Readonly<Record<string, SqlNode>>): Expression {
   const query = statementAt(place, `select ${text}`, parts);
   const [item] = query.kind === 'query' && query.body.kind === 'select' ? query.body.items : [];
-  if (!item) throw unsupported(text);
+  if (!item) throw new Error(`SQL of our own does not parse: ${text}`);
   return item.expression;
 }
 
