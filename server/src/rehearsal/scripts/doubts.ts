@@ -19,6 +19,9 @@ import { isVariableTable } from '../../program/variables';
 
 const STAGING = /(?:^|[._ ])(?:stg|stage|staging|staged|landing|tmp|temp|delta|batch|incoming)(?:$|[._ ])/;
 
+/** With a parameter anywhere in its name, each run may be given another table. */
+const PARAMETER_IN_NAME = /[&{«]|\$\(|^:/;
+
 const REMOVING = new Set<Effect>(['empty', 'drop', 'build', 'replace-table', 'delete']);
 
 /** Each completes "the load also depends on". */
@@ -60,7 +63,7 @@ function doubtsOfInputs(script: Script, world: World, { write, looksBack }: Outl
     world.bounds.length === 0 && (write.effect === 'upsert' || (write.effect === 'append' && !looksBack));
   const mayBeRefilled = (table: Table): boolean =>
     !losesRowsIn(plan, table) &&
-    (STAGING.test(table.name) || !hasFixedName(table.name) || losesRowsElsewhere(script, table, plan));
+    (STAGING.test(table.name) || PARAMETER_IN_NAME.test(table.name) || losesRowsElsewhere(script, table, plan));
   const leading = world.inputs.filter(({ isLeading }) => isLeading);
   const batches = takesAll && !plan.rebuilds ? leading.filter(({ table }) => mayBeRefilled(table)) : [];
   const changedBeside = plan.consumed.filter((table) => !leading.some(({ id }) => id === tableId(table)));
