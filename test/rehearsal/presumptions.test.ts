@@ -76,3 +76,10 @@ it('starts with a full refresh a model that reads itself in any other run', asyn
   const [failure] = failuresOf(await rehearsalOf(`${select} where ${PAST_WATERMARK}`));
   expect(failure.story.when).toBe('it is first run');
 });
+
+it('gives a table that is looked up one row for each key, though it looks up another itself', async () => {
+  const sql = `select o.shop_id, s.shop_name, r.region_name, max(o.placed_at) as placed_at from ${ORDERS} as o
+    join ${SHOPS} as s on s.shop_id = o.shop_id join ${OLD_ORDERS} as r on r.region_id = s.region_id
+    ${later(`where o.${PAST_WATERMARK}`)} group by 1, 2, 3`;
+  expect(await outcomeFor(sql, "unique_key='shop_id'")).toBe('holds');
+});

@@ -20,7 +20,6 @@ export class Observer {
   constructor(
     private readonly stage: Stage,
     private readonly player: Player,
-    private readonly checkpoint?: () => void,
   ) {}
 
   async observe(history: History, isReversed: boolean): Promise<Observation> {
@@ -56,7 +55,6 @@ export class Observer {
     states.push(...(opening?.states ?? []));
     for (const [index, { clock }] of runs.entries()) {
       if (opening && index < opening.runCount) continue;
-      this.checkpoint?.();
       stage.enter(index, clock);
       await (index === 0 ? player.firstRun({ clock, start }) : player.nextRun({ clock, start }));
       const endsOpening = index + 1 === runCount;

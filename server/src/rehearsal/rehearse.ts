@@ -22,8 +22,6 @@ export interface RehearsalOptions {
   readonly prepare?: <Value>(work: () => Value) => Promise<Value>;
   /** Leaves out the scenarios that cannot change the verdict. */
   readonly onlyExpected?: boolean;
-  /** Is called between two runs, and may throw to end the rehearsal. */
-  readonly checkpoint?: () => void;
 }
 
 /** Each is tried if the one before lets no row through, or meets SQL that cannot be run. */
@@ -41,7 +39,6 @@ export async function rehearse(subject: Subject, engine: Engine, options: Rehear
   for (const approach of APPROACHES) {
     if (approach.waivesFilters && obstacle?.kind !== 'no-rows') continue;
     try {
-      options.checkpoint?.();
       const { outline, world } = await prepare(() => {
         const outline = subject.outline();
         return { outline, world: worldOf(outline, approach) };
@@ -121,7 +118,7 @@ async function rehearseIn(
   options: RehearsalOptions,
 ): Promise<Rehearsal> {
   const stage = new Stage(database, world, outline);
-  const judge = new Judge(stage, new Observer(stage, subject.playerOn(stage), options.checkpoint));
+  const judge = new Judge(stage, new Observer(stage, subject.playerOn(stage)));
   const { variety, mayRepeatKeys } = await castRows(judge, world, outline);
   const trials = new Trials(
     { subject, outline, world },

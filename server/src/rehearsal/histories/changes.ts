@@ -242,8 +242,8 @@ export class InputChanges {
     const { updates } = declared;
     if (slot.isBounded || keys.flat().includes(slot)) return false;
     if (typeof updates === 'object') return updates.includes(slot.column.name.toLowerCase());
-    // A row is moved to another partner only where its column is declared by name to change.
-    if (slot.isJoined) return false;
+    // With no key declared, a joined column may well be the key.
+    if (slot.isJoined && !(updates && hasDeclaredKey)) return false;
     // With no key of its own, what the target's key is made of is taken for it.
     const isOwnKey = slot.isInTargetKey && (!hasDeclaredKey || this.outline.history !== undefined);
     return !isOwnKey && slot.notes === undefined;

@@ -5,6 +5,7 @@ import { isRank } from '../../analysis/keys/ranks';
 import { antiJoinsWithTarget } from '../../analysis/predicates/anti-joins';
 import { comparisonsIn } from '../../analysis/predicates/comparisons';
 import { refreshOf } from '../../plan/refresh';
+import { reachable } from '../../base/reachable';
 import { columnNamed } from '../../semantic/declared-columns';
 import type { Call } from '../../semantic/expr';
 import { definitionOf, type Value } from '../../semantic/follow';
@@ -28,12 +29,25 @@ export function assignDeclaredKeys(input: Input, tracer: Tracer): void {
   );
 }
 
+/** Its joined slots, without those by which it looks up a further table itself. */
+function slotsLookedUpBy(input: Input): Slot[] {
+  const joined = input.slots.filter(({ isJoined }) => isJoined);
+  const partnersOf = ({ slots }: Input): Input[] =>
+    slots.flatMap(({ domain }) => domain.slots.map((slot) => slot.input)).filter((partner) => partner !== input);
+  const comesFromLeader = ({ domain }: Slot): boolean => {
+    const partners = domain.slots.map((slot) => slot.input).filter((partner) => partner !== input);
+    return [...reachable(partners, partnersOf)].some(({ isLeading }) => isLeading);
+  };
+  const incoming = joined.filter(comesFromLeader);
+  return incoming.length > 0 ? incoming : joined;
+}
+
 /** Where nothing is declared, a table that is looked up has one row for each value that it is joined on. */
 export function presumeKeys(input: Input): void {
   const { updates } = input.declared;
   const changes = ({ column }: Slot): boolean =>
     typeof updates === 'object' && updates.includes(column.name.toLowerCase());
-  const joined = input.slots.filter((slot) => slot.isJoined && !changes(slot));
+  const joined = slotsLookedUpBy(input).filter((slot) => !changes(slot));
   if (joined.length > 0 && isLookup(input) && (!input.hasDeclaredKey || joined.some(isTime))) input.keys.push(joined);
 }
 
@@ -157,7 +171,7 @@ function mustBeNew(slot: Slot): boolean {
 
 /** A table that is looked up by a value that recurs keeps its one row for that value. */
 function keepKeysApart(input: Input): void {
-  const joined = input.slots.filter(({ isJoined }) => isJoined);
+  const joined = slotsLookedUpBy(input);
   if (isLookup(input) && joined.length > 0 && joined.every(({ domain }) => domain.recurs !== 'never'))
     input.keys.push(joined);
 }

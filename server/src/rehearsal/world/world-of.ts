@@ -97,7 +97,9 @@ function addPlainSlot(survey: Survey, stored: Extract<Value, { kind: 'stored' }>
 }
 
 function keyValuesOf(survey: Survey): Value[] {
-  const { write, key } = survey.outline;
+  const { write, history } = survey.outline;
+  if (history) return history.key.flatMap((each) => survey.writtenAs(each));
+  const { key } = survey.outline;
   const configured = write.keys.flatMap(({ value }) => value ?? []);
   return configured.length > 0 ? configured : key.flatMap((each) => survey.writtenAs(each));
 }
