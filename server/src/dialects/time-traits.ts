@@ -13,6 +13,16 @@ interface TimeTraits {
   readonly dateSubMeasures?: boolean;
   /** The spellings of `date_diff` that count whole units, and not the boundaries that are crossed. */
   readonly countsWholeUnitsIn?: readonly string[];
+  /** `date_diff` counts whole units wherever it is given a unit. */
+  readonly countsWholeNamedUnits?: boolean;
+  /** What `date_diff` counts for weeks, where that is not the days on which they start. */
+  readonly weekDifference?: 'sundays' | 'seven days';
+  /** `extract(week …)` does not give the ISO week. */
+  readonly numbersOwnWeeks?: boolean;
+  /** `add_months` takes the last day of a month to the last day of another. */
+  readonly addMonthsKeepsLastDay?: boolean;
+  /** To `trunc`, these name a week that starts on a day which the session, the month or the year decides. */
+  readonly irregularWeeks?: readonly string[];
   /** `AT TIME ZONE` makes a local time of one with a zone, and the reverse. */
   readonly zonesFlip?: boolean;
 }
@@ -20,20 +30,26 @@ interface TimeTraits {
 const KEEPS_DATES: TimeTraits = { keepsDates: true, intervalsKeepDates: true };
 
 const TRAITS: Partial<Record<DialectName, TimeTraits>> = {
-  snowflake: KEEPS_DATES,
+  snowflake: { ...KEEPS_DATES, addMonthsKeepsLastDay: true },
   postgres: { zonesFlip: true },
-  redshift: { zonesFlip: true },
-  duckdb: { zonesFlip: true, dateSubMeasures: true },
+  redshift: { zonesFlip: true, addMonthsKeepsLastDay: true, weekDifference: 'sundays' },
+  oracle: { addMonthsKeepsLastDay: true, irregularWeeks: ['day', 'd', 'ww', 'w'] },
+  duckdb: { zonesFlip: true, dateSubMeasures: true, weekDifference: 'seven days' },
   trino: { ...KEEPS_DATES, countsWholeUnitsIn: ['date_diff'] },
   athena: { ...KEEPS_DATES, countsWholeUnitsIn: ['date_diff'] },
-  mysql: { ...KEEPS_DATES, countsWholeUnitsIn: ['timestampdiff'] },
-  spark: KEEPS_DATES,
-  databricks: KEEPS_DATES,
+  mysql: { ...KEEPS_DATES, countsWholeUnitsIn: ['timestampdiff'], numbersOwnWeeks: true },
+  spark: { ...KEEPS_DATES, countsWholeNamedUnits: true },
+  databricks: { ...KEEPS_DATES, countsWholeNamedUnits: true },
   hive: KEEPS_DATES,
   impala: KEEPS_DATES,
   clickhouse: { ...KEEPS_DATES, longPeriodsAreDates: true },
-  bigquery: { countsWholeUnitsIn: ['timestamp_diff'], keepsDates: true, weeksStartOnSunday: true },
-  sqlserver: { keepsDates: true, weeksStartOnSunday: true },
+  bigquery: {
+    countsWholeUnitsIn: ['timestamp_diff'],
+    keepsDates: true,
+    weeksStartOnSunday: true,
+    numbersOwnWeeks: true,
+  },
+  sqlserver: { keepsDates: true, weeksStartOnSunday: true, weekDifference: 'sundays', numbersOwnWeeks: true },
 };
 
 export const timeTraitsOf = ({ name }: Dialect): TimeTraits => TRAITS[name] ?? {};

@@ -16,8 +16,20 @@ interface ValueTraits {
   readonly dividesWholeNumbers?: boolean;
   /** `greatest` and `least` pass over a NULL, and do not give it. */
   readonly greatestSkipsNull?: boolean;
-  /** A number that is added to a timestamp counts seconds, and not days. */
+  /** A number that is added to a timestamp counts seconds, and not days. So does the difference of two. */
   readonly addsSecondsToTimes?: boolean;
+  /** A cast to a whole number drops the fraction, and does not round. */
+  readonly castsTruncate?: boolean;
+  /** Where a float that lies halfway goes to the even number, and not away from zero. */
+  readonly floatsRoundToEvenIn?: readonly ('cast' | 'round')[];
+  /** `first_value`, `max_by` and their kin pass over a NULL value. */
+  readonly picksSkipNull?: boolean;
+  /** `CASE a WHEN b` matches where both are NULL. */
+  readonly caseMatchesNull?: boolean;
+  /** Without DISTINCT, EXCEPT and INTERSECT are taken to say ALL. */
+  readonly exceptMeansAll?: boolean;
+  /** A DECIMAL with no scale has no fraction. */
+  readonly bareDecimalsAreWhole?: boolean;
   /** A merge in which two new rows match one stored row takes either, and is no error. */
   readonly mergesEitherMatch?: boolean;
   /** `ON CONFLICT DO UPDATE` is an error where two new rows have one key. */
@@ -27,7 +39,7 @@ interface ValueTraits {
 }
 
 const TRINO: ValueTraits = { typedDateLiterals: true, dividesWholeNumbers: true };
-const SPARK: ValueTraits = { greatestSkipsNull: true };
+const SPARK: ValueTraits = { greatestSkipsNull: true, castsTruncate: true };
 const POSTGRES: ValueTraits = { dividesWholeNumbers: true, greatestSkipsNull: true };
 const STANDARD_CLOCKS = ['now', 'current_timestamp', 'localtimestamp', 'transaction_timestamp'];
 
@@ -36,13 +48,29 @@ const TRAITS: Partial<Record<DialectName, ValueTraits>> = {
     ...POSTGRES,
     enforcesKeys: true,
     upsertRefusesSecondMatch: true,
+    floatsRoundToEvenIn: ['cast', 'round'],
     checksUnusedCtes: true,
     transactionClocks: STANDARD_CLOCKS,
   },
-  duckdb: { enforcesKeys: true, greatestSkipsNull: true, mergesEitherMatch: true, transactionClocks: STANDARD_CLOCKS },
+  duckdb: {
+    enforcesKeys: true,
+    greatestSkipsNull: true,
+    floatsRoundToEvenIn: ['cast'],
+    mergesEitherMatch: true,
+    transactionClocks: STANDARD_CLOCKS,
+  },
   vertica: { transactionClocks: STANDARD_CLOCKS },
   redshift: { ...POSTGRES, transactionClocks: ['now', 'sysdate'] },
-  clickhouse: { greatestSkipsNull: true, addsSecondsToTimes: true, inSkipsNull: true },
+  clickhouse: {
+    greatestSkipsNull: true,
+    addsSecondsToTimes: true,
+    inSkipsNull: true,
+    castsTruncate: true,
+    floatsRoundToEvenIn: ['round'],
+    picksSkipNull: true,
+    caseMatchesNull: true,
+    exceptMeansAll: true,
+  },
   bigquery: { truncation: 'date_trunc({value}, {unit})' },
   trino: TRINO,
   athena: TRINO,
@@ -50,7 +78,7 @@ const TRAITS: Partial<Record<DialectName, ValueTraits>> = {
   oracle: { enforcesKeys: true, typedDateLiterals: true },
   spark: SPARK,
   databricks: SPARK,
-  sqlserver: { ...POSTGRES, enforcesKeys: true },
+  sqlserver: { ...POSTGRES, enforcesKeys: true, castsTruncate: true, bareDecimalsAreWhole: true },
 };
 
 export const valueTraitsOf = ({ name }: Dialect): ValueTraits => TRAITS[name] ?? {};

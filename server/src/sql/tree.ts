@@ -240,6 +240,7 @@ export interface SetOperation extends Span {
 export interface SetOperator {
   readonly name: 'union' | 'intersect' | 'except';
   readonly all: boolean;
+  readonly distinct: boolean;
   readonly byName: boolean;
 }
 

@@ -1,16 +1,17 @@
 // Prints a function or an operator, by its spelling in the catalogue or by the engine's own rules.
 import { orderingOf } from '../../dialects/ordering';
+import { valueTraitsOf } from '../../dialects/value-traits';
 import type { Call, Frame, FrameBound, WindowSpec } from '../../semantic/expr';
 import type { SqlFunction } from '../../semantic/functions/sql-function';
 import { INTEGER, isNumeric, type SqlType } from '../../semantic/types/type';
 import type { CallPrinter } from './call-printer';
-import { orDefault, printAs, printCondition, printExpr, printSortKeys } from './expression';
+import { orDefault, printAs, printCondition, printExpr, printSortKeys, roundsToEven } from './expression';
 import { OPERATOR_PRINTERS } from './operators';
 import { PATH_PRINTERS } from './paths';
 import type { Printer } from './printer';
 import { notRunFor } from './query';
 import { aggregateStandIn, standIn } from './stand-ins';
-import { TIME_PRINTERS } from './times';
+import { lacksKnownUnit, TIME_PRINTERS } from './times';
 import { converted, heldAs, sharedType, typeName, type Printed } from './values';
 
 /** Built on first use, since those modules and this one import each other. */
@@ -25,12 +26,12 @@ const spellingOf = ({ definition, args }: Call): string | undefined => {
 };
 
 export const hasTranslation = (call: Call): boolean =>
-  ownPrinterOf(call.name) !== undefined || spellingOf(call) !== undefined;
+  !lacksKnownUnit(call) && (ownPrinterOf(call.name) !== undefined || spellingOf(call) !== undefined);
 
 export function printCall(printer: Printer, call: Call): Printed {
   const role = call.definition?.role;
   if (role === 'aggregate' || role === 'window' || call.over) return printSummary(printer, call);
-  const own = ownPrinterOf(call.name);
+  const own = lacksKnownUnit(call) ? undefined : ownPrinterOf(call.name);
   const printed = own ? own(printer, call) : printSpelled(printer, call);
   return printed ?? standIn(printer, call, call.spelling);
 }
@@ -73,22 +74,34 @@ const inOwnType = (sql: string, type: SqlType): Printed => ({
   type,
 });
 
+const ROUND_TO_EVEN = 'round_even({0}, cast(coalesce({1}, 0) as integer))';
+
 function printSpelled(printer: Printer, call: Call): Printed | undefined {
   const spelling = spellingOf(call);
   const isPlain = call.modifiers.length === 0 && call.args.every(({ kind }) => kind !== 'lambda');
   if (spelling === undefined || !call.definition || !isPlain) return undefined;
   const { sqls, type } = printArguments(printer, call, call.definition);
-  return inOwnType(filledIn(spelling, sqls), type);
+  const [first] = call.args;
+  const isToEven = call.name === 'round' && first && roundsToEven(printer, 'round', first.type ?? type);
+  return inOwnType(filledIn(isToEven ? ROUND_TO_EVEN : spelling, sqls), type);
 }
+
+const PICKS = ['max_by', 'min_by', 'first_value', 'last_value'];
+const MAY_FIND_NO_ROW = [...PICKS, 'any_value', 'lag', 'lead'];
 
 /** An aggregate or a window function. Its spelling is one call, so that DISTINCT and the rest have a place. */
 function printSummary(printer: Printer, call: Call): Printed {
   const { definition, isDistinct, orderBy, filter, over, ignoresNulls } = call;
   const [, spelledName, spelledArgs = ''] =
     (call.modifiers.length === 0 && /^(\w+)\((.*)\)$/.exec(spellingOf(call) ?? '')) || [];
+  const skipsNull = PICKS.includes(call.name) && valueTraitsOf(printer.surroundings.dialect).picksSkipNull;
   const exact = definition && spelledName !== undefined && printArguments(printer, call, definition);
   const { name, args, type } = exact
-    ? { name: spelledName, args: [filledIn(spelledArgs, exact.sqls)], type: exact.type }
+    ? {
+        name: skipsNull ? spelledName.replace(/_null$/, '') : spelledName,
+        args: [filledIn(spelledArgs, exact.sqls)],
+        type: exact.type,
+      }
     : aggregateStandIn(printer, call);
 
   // With no order of its own, a list takes that of its values, so that it is the same in each run.
@@ -99,7 +112,7 @@ function printSummary(printer: Printer, call: Call): Printed {
     isDistinct && !args[0]?.startsWith('distinct') && 'distinct',
     args.join(', '),
     keys && `order by ${keys}`,
-    ignoresNulls && over && exact && 'ignore nulls',
+    (ignoresNulls || (skipsNull && call.name.endsWith('_value'))) && over && exact && 'ignore nulls',
   ];
   const parts = [
     `${name}(${inside.filter(Boolean).join(' ')})`,
@@ -110,8 +123,8 @@ function printSummary(printer: Printer, call: Call): Printed {
   const mayBeNull = call.args.some(
     ({ nullability, type: own }) => nullability.kind === 'sometimes' || /nullable/i.test(own?.name ?? ''),
   );
-  const takesDefault =
-    printer.surroundings.dialect.defaultsInPlaceOfNull && definition?.nulls === 'when-empty' && !mayBeNull;
+  const mayBeEmpty = definition?.nulls === 'when-empty' || MAY_FIND_NO_ROW.includes(call.name);
+  const takesDefault = printer.surroundings.dialect.defaultsInPlaceOfNull && mayBeEmpty && !mayBeNull;
   return takesDefault ? orDefault(printed) : printed;
 }
 

@@ -1,6 +1,7 @@
 // Prints a value. Each operand is converted to the type that its place needs, so that DuckDB accepts any engine's SQL.
 import { holdsPlaceholder } from '../../base/unknown';
 import { defaultNullOrder } from '../../dialects/ordering';
+import { valueTraitsOf } from '../../dialects/value-traits';
 import type { Column } from '../../semantic/column';
 import {
   conjunctsOf,
@@ -165,6 +166,15 @@ function printLiteral({ form, value }: Literal): Printed {
   return { sql: `${quoted(form === 'number' ? value.toLowerCase() : value)}::varchar`, type: TEXT };
 }
 
+export const roundsToEven = ({ surroundings }: Printer, place: 'cast' | 'round', type: SqlType): boolean =>
+  type.family === 'float' && (valueTraitsOf(surroundings.dialect).floatsRoundToEvenIn?.includes(place) ?? false);
+
+function scaleOf({ surroundings }: Printer, type: SqlType): number | undefined {
+  if (type.family !== 'decimal') return undefined;
+  const isWhole = valueTraitsOf(surroundings.dialect).bareDecimalsAreWhole && !/money/i.test(type.name ?? '');
+  return type.scale ?? (isWhole ? 0 : undefined);
+}
+
 function printCast(printer: Printer, cast: Cast): Printed {
   const { operand, isSafe, modifiers } = cast;
   const type = heldAs(cast.type);
@@ -181,15 +191,23 @@ function printCast(printer: Printer, cast: Cast): Printed {
     return value.type.family === 'array' || value.type.family === 'json'
       ? value
       : as(value, { family: 'array', element: value.type });
-  const scale = type.family === 'decimal' ? type.scale : undefined;
+  const scale = scaleOf(printer, type);
+  const isFraction = value.type.family === 'float' || value.type.family === 'decimal';
+  if (isFraction && (type.family === 'integer' || scale === 0)) {
+    const truncates = type.family === 'integer' && valueTraitsOf(printer.surroundings.dialect).castsTruncate;
+    const isToEven = type.family === 'integer' && roundsToEven(printer, 'cast', operand.type ?? value.type);
+    // DuckDB's own cast takes a half to the even number.
+    return as(isToEven ? value : { ...value, sql: `${truncates ? 'trunc' : 'round'}(${value.sql})` }, INTEGER);
+  }
   if (scale === 0) return as(value, INTEGER);
   return scale === undefined ? as(value, type) : { sql: `round(${converted(value, type)}, ${scale})`, type };
 }
 
 function printCase(printer: Printer, { operand, branches, otherwise }: Case): Printed {
   const subject = operand && printExpr(printer, operand);
+  const equals = valueTraitsOf(printer.surroundings.dialect).caseMatchesNull ? ' is not distinct from ' : ' = ';
   const tests = branches.map(({ when }) =>
-    subject ? inSharedType([subject, printExpr(printer, when)]).sqls.join(' = ') : printAs(printer, when, BOOLEAN),
+    subject ? inSharedType([subject, printExpr(printer, when)]).sqls.join(equals) : printAs(printer, when, BOOLEAN),
   );
   const results = [...branches.map(({ result }) => result), ...(otherwise ? [otherwise] : [])];
   const { sqls, type } = inSharedType(results.map((result) => printExpr(printer, result)));

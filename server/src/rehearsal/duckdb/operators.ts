@@ -16,19 +16,27 @@ const printArgs = (printer: Printer, args: readonly Expr[]): Printed[] => args.m
 
 const cellsOf = (expr: Expr): readonly Expr[] => (isCall(expr, 'row', 'tuple') ? expr.args : [expr]);
 
-/** Two values, or two rows of values, each pair in one type. */
-function printPair(printer: Printer, left: Expr, right: Expr): string[] {
+/** Of two values, or of two rows cell by cell: in DuckDB's own comparison of rows, a NULL is a value like any other. */
+function printComparison(printer: Printer, left: Expr, operator: string, right: Expr): string {
   const others = cellsOf(right);
-  if (cellsOf(left).length !== others.length) return inSharedType(printArgs(printer, [left, right])).sqls;
-  const pairs = cellsOf(left).map(
-    (cell, index) => inSharedType(printArgs(printer, [cell, others[index] ?? cell])).sqls,
-  );
-  return [0, 1].map((side) => `(${pairs.map((pair) => pair[side]).join(', ')})`);
+  const pairs =
+    cellsOf(left).length === others.length
+      ? cellsOf(left).map((cell, index) => [cell, others[index] ?? cell])
+      : [[left, right]];
+  const sides = pairs.map((pair) => inSharedType(printArgs(printer, pair)).sqls);
+  const test = (pair: readonly string[], by = operator): string => `(${pair.join(` ${by} `)})`;
+  const isNegative = operator === '<>' || operator === 'is distinct from';
+  if (isNegative || operator === '=' || operator === 'is not distinct from')
+    return `(${sides.map((pair) => test(pair)).join(isNegative ? ' or ' : ' and ')})`;
+  // The first cells that are not equal decide.
+  const arms = sides.slice(0, -1).map((pair) => `when ${test(pair, '=')} is not true then ${test(pair)}`);
+  const last = test(sides.at(-1) ?? []);
+  return arms.length > 0 ? `case ${arms.join(' ')} else ${last} end` : last;
 }
 
 const comparison: CallPrinter = (printer, { name, args: [left, right] }) => {
   if (!left || !right) return undefined;
-  if (!isCall(right, 'any', 'all', 'some')) return truth(printPair(printer, left, right).join(` ${name} `));
+  if (!isCall(right, 'any', 'all', 'some')) return truth(printComparison(printer, left, name, right));
   const [values] = right.args;
   if (!values) return undefined;
   const value = printExpr(printer, left);
@@ -44,6 +52,8 @@ const between: CallPrinter = (printer, { name, args }) => {
   return truth(`${value} ${name} ${low} and ${high}`);
 };
 
+const unlessNull = (value: string, test: string): string => `case when ${value} is not null then ${test} end`;
+
 const membership: CallPrinter = (printer, { name, args: [tested, ...items] }) => {
   const [first] = items;
   if (!tested || !first) return undefined;
@@ -56,9 +66,11 @@ const membership: CallPrinter = (printer, { name, args: [tested, ...items] }) =>
     );
   }
   if (cellsOf(tested).length > 1)
-    return truth(`${negation}(${items.map((item) => printPair(printer, tested, item).join(' = ')).join(' or ')})`);
+    return truth(`${negation}(${items.map((item) => printComparison(printer, tested, '=', item)).join(' or ')})`);
   const [value = '', ...list] = inSharedType(printArgs(printer, [tested, ...items])).sqls;
-  return truth(`${value} ${name} (${list.join(', ')})`);
+  const isIn = `(${value} in (${list.join(', ')}))`;
+  const skipsNull = valueTraitsOf(printer.surroundings.dialect).inSkipsNull;
+  return truth(negation + (skipsNull ? unlessNull(value, `(${isIn} is true)`) : isIn));
 };
 
 function printInQuery(printer: Printer, tested: Expr, { query }: Extract<Expr, { kind: 'subquery' }>): string {
@@ -67,10 +79,14 @@ function printInQuery(printer: Printer, tested: Expr, { query }: Extract<Expr, {
   const types = cells.map(({ type }, index) => sharedType([type, rows.types[index] ?? type]));
   const values = cells.map((cell, index) => converted(cell, types[index] ?? cell.type));
   const list = `(${reshaped(rows, types)})`;
-  if (values.length === 1 && !valueTraitsOf(printer.surroundings.dialect).inSkipsNull)
-    return `(${values.join()} in ${list})`;
+  const { inSkipsNull } = valueTraitsOf(printer.surroundings.dialect);
+  if (values.length === 1 && !inSkipsNull) return `(${values.join()} in ${list})`;
   const alias = printer.newName('r');
-  return `exists (select 1 from ${list} as ${alias} where ${values.map((value, index) => `${alias}.${columnAt(index)} = ${value}`).join(' and ')})`;
+  const matches = values.map((value, index) => `${alias}.${columnAt(index)} = ${value}`).join(' and ');
+  // With no match, it is NULL if any row's match is.
+  if (!inSkipsNull) return `(true in (select ${matches} from ${list} as ${alias}))`;
+  const exists = `exists (select 1 from ${list} as ${alias} where ${matches})`;
+  return values.length === 1 ? unlessNull(values.join(), exists) : exists;
 }
 
 const connective: CallPrinter = (printer, { name, args }) =>
@@ -105,7 +121,8 @@ function printTimeStep(printer: Printer, operator: string, left: Printed, right:
   if (isTemporal(right.type)) {
     const areDates = left.type.family === 'date' && right.type.family === 'date';
     const { sqls } = inSharedType([left, right]);
-    return { sql: `(${sqls.join(' - ')})`, type: areDates ? INTEGER : INTERVAL };
+    const distance = { sql: `(${sqls.join(' - ')})`, type: areDates ? INTEGER : INTERVAL };
+    return valueTraitsOf(printer.surroundings.dialect).addsSecondsToTimes ? as(distance, INTEGER) : distance;
   }
   if (left.type.family === 'date' && !isInterval(right))
     return { sql: `(${left.sql} ${operator} cast(${converted(right, INTEGER)} as integer))`, type: left.type };
@@ -139,7 +156,12 @@ function printStep(printer: Printer, operator: string, left: Printed, right: Pri
 }
 
 const arithmetic: CallPrinter = (printer, { name, args }) => {
-  const [first, ...rest] = printArgs(printer, args);
+  // Some whole numbers are of a type with fractions, such as Postgres's `extract`, and are divided as that.
+  const [first, ...rest] = args.map((arg) => {
+    const value = printExpr(printer, arg);
+    const hasFractions = arg.type?.family === 'decimal' || arg.type?.family === 'float';
+    return name === '/' && hasFractions && value.type.family === 'integer' ? as(value, FLOAT) : value;
+  });
   if (!first) return undefined;
   if (rest.length > 0) return rest.reduce((left, right) => printStep(printer, name, left, right), first);
   const value = first.type.family === 'interval' ? first : asNumber(first);
@@ -199,7 +221,7 @@ const choice: CallPrinter = (printer, { args }) =>
 
 const decode: CallPrinter = (printer, { args: [subject, ...choices] }) =>
   subject && choices.length > 1
-    ? printChoices(printer, choices, (when) => printPair(printer, subject, when).join(' is not distinct from '))
+    ? printChoices(printer, choices, (when) => printComparison(printer, subject, 'is not distinct from', when))
     : undefined;
 
 export const OPERATOR_PRINTERS: Readonly<Record<string, CallPrinter>> = {

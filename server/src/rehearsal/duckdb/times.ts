@@ -1,7 +1,8 @@
 // The clock and time arithmetic, by each engine's own rules. Every time is held in UTC.
 import { wordSet } from '../../base/word-set';
 import { timeTraitsOf } from '../../dialects/time-traits';
-import type { Expr } from '../../semantic/expr';
+import { numberIn, type Call, type Expr } from '../../semantic/expr';
+import { WHOLE_UNITS } from '../../semantic/lower/time-calls';
 import { timeUnitNamed } from '../../semantic/time-unit';
 import {
   DATE,
@@ -48,28 +49,41 @@ function inResultType(
 
 const DAYS_AFTER_MONDAY = ['monday', 'tuesday', 'wednesday', 'thursday', 'friday', 'saturday', 'sunday'];
 
+function startOfWeek(time: string, firstDay = 'monday'): string {
+  const shift = `interval ${Math.max(DAYS_AFTER_MONDAY.indexOf(firstDay), 0)} day`;
+  return `date_trunc('week', ${time} - ${shift}) + ${shift}`;
+}
+
 const truncate: CallPrinter = (printer, { args: [unit, time], modifiers: [firstDay], type }) => {
   if (!time) return undefined;
   const value = printTime(printer, time);
-  const shift = `interval ${Math.max(DAYS_AFTER_MONDAY.indexOf(firstDay ?? ''), 0)} day`;
-  const sql = firstDay
-    ? `date_trunc('week', ${value.sql} - ${shift}) + ${shift}`
-    : `date_trunc(${quoted(wordOf(unit))}, ${value.sql})`;
+  const sql = firstDay ? startOfWeek(value.sql, firstDay) : `date_trunc(${quoted(wordOf(unit))}, ${value.sql})`;
   return inResultType(printer, sql, type, value, true);
 };
 
-const add: CallPrinter = (printer, { args: [time, distance], type }) => {
+const add: CallPrinter = (printer, { args: [time, distance], type, spelling }) => {
   if (!time || !distance) return undefined;
   const value = printTime(printer, time);
   const unit = distance.kind === 'interval' ? distance.unit : undefined;
   const isWholeDays = unit !== undefined && ['day', 'week', 'month', 'quarter', 'year'].includes(unit);
-  return inResultType(printer, `${value.sql} + ${printAs(printer, distance, INTERVAL)}`, type, value, isWholeDays);
+  const step = printAs(printer, distance, INTERVAL);
+  const moved = `${value.sql} + ${step}`;
+  const keepsLastDay = spelling === 'add_months' && timeTraitsOf(printer.surroundings.dialect).addMonthsKeepsLastDay;
+  const sql = keepsLastDay
+    ? `case when day(${value.sql} + interval 1 day) = 1 then ${value.sql} + interval 1 day + ${step} - interval 1 day else ${moved} end`
+    : moved;
+  return inResultType(printer, sql, type, value, isWholeDays);
 };
 
-const difference: CallPrinter = (printer, { args: [unit, from, to], spelling }) => {
+const difference: CallPrinter = (printer, { args: [unit, from, to], spelling, modifiers: [modifier] }) => {
   if (!from || !to) return undefined;
-  const countsWholeUnits = timeTraitsOf(printer.surroundings.dialect).countsWholeUnitsIn?.includes(spelling);
+  const { countsWholeUnitsIn, weekDifference } = timeTraitsOf(printer.surroundings.dialect);
+  const countsWholeUnits = modifier === WHOLE_UNITS || countsWholeUnitsIn?.includes(spelling);
   const ends = [from, to].map((end) => converted(printTime(printer, end), TIMESTAMP));
+  if (wordOf(unit) === 'week' && !countsWholeUnits && weekDifference !== 'seven days') {
+    const starts = ends.map((end) => startOfWeek(end, modifier));
+    return { sql: `(date_diff('day', ${starts.join(', ')}) // 7)`, type: INTEGER };
+  }
   return {
     sql: `${countsWholeUnits ? 'date_sub' : 'date_diff'}(${quoted(wordOf(unit))}, ${ends.join(', ')})`,
     type: INTEGER,
@@ -84,13 +98,30 @@ const PARTS = new Map([
   ['isoyear', 'isoyear'],
 ]);
 
-const extract: CallPrinter = (printer, { args: [unit, time] }) => {
+/** DuckDB's name for what an `extract` takes. Engines disagree on whether milliseconds include the seconds. */
+function extractedPartOf({ args: [unit] }: Call): string | undefined {
   const part = PARTS.get(wordOf(unit)) ?? timeUnitNamed(wordOf(unit));
+  return part === 'millisecond' || part === 'microsecond' ? undefined : part;
+}
+
+/** Lowering leaves a call as it was written if it does not know the unit, such as an ISO year. */
+export function lacksKnownUnit(call: Call): boolean {
+  const { name, args } = call;
+  if (name === 'extract') return extractedPartOf(call) === undefined;
+  if (name === 'date_add') return args.length !== 2;
+  return (name === 'date_trunc' || name === 'date_diff') && timeUnitNamed(wordOf(args[0])) === undefined;
+}
+
+const extract: CallPrinter = (printer, call) => {
+  const [, time] = call.args;
+  const part = extractedPartOf(call);
   if (!time || !part) return undefined;
   const value = printExpr(printer, time);
   const operand = value.type.family === 'interval' ? value.sql : converted(value, TIMESTAMP);
   return { sql: `cast(date_part(${quoted(part)}, ${operand}) as bigint)`, type: INTEGER };
 };
+
+const UTC = /^(?:utc|gmt|etc\/utc)$/i;
 
 const toLocal = (time: string, zone: string): string => `timezone(${zone}, timezone('UTC', ${time}))`;
 const fromLocal = (time: string, zone: string): string => `timezone('UTC', timezone(${zone}, ${time}))`;
@@ -100,7 +131,7 @@ function inZone(printer: Printer, time: Expr | undefined, zone: Expr | undefined
   if (!time || zone?.kind !== 'literal') return undefined;
   const value = printTime(printer, time);
   const sql = converted(value, TIMESTAMP);
-  if (/^(?:utc|gmt|etc\/utc)$/i.test(zone.value))
+  if (UTC.test(zone.value))
     return { sql, type: value.type.family === 'timestamp' && value.type.hasZone ? TIMESTAMP : ZONED };
   if (!timeTraitsOf(printer.surroundings.dialect).zonesFlip) return undefined;
   const hasZone = value.type.family === 'timestamp' && value.type.hasZone;
@@ -117,6 +148,30 @@ const convertZone: CallPrinter = (printer, { args }) => {
   return { sql: toLocal(fromLocal(printAs(printer, time, TIMESTAMP), source), target), type: TIMESTAMP };
 };
 
+const FORMAT_ELEMENTS: Readonly<Record<string, string>> = {
+  yyyy: '%Y',
+  yy: '%y',
+  rr: '%y',
+  month: '%B',
+  mon: '%b',
+  mm: '%m',
+  dd: '%d',
+  hh24: '%H',
+  mi: '%M',
+  ss: '%S',
+};
+const FORMAT_ELEMENT = new RegExp(Object.keys(FORMAT_ELEMENTS).join('|'), 'g');
+
+/** A time that the SQL itself writes in a format such as `DD-MON-YYYY`. Made-up rows write theirs as ISO does. */
+function printFormatted(time: Expr, format: Expr | undefined): Printed | undefined {
+  if (time.kind !== 'literal' || format?.kind !== 'literal' || format.form !== 'string') return undefined;
+  const written = format.value.toLowerCase();
+  if (!/^[-/.,: ]*$/.test(written.replace(FORMAT_ELEMENT, ''))) return undefined;
+  const pattern = written.replace(FORMAT_ELEMENT, (element) => FORMAT_ELEMENTS[element] ?? '');
+  const text = quoted(time.value);
+  return { sql: `coalesce(try_strptime(${text}, ${quoted(pattern)}), text_time(${text}))`, type: TIMESTAMP };
+}
+
 /** BigQuery's `date(time, zone)` and `datetime(time, zone)`, and the many functions that read a time from one value. */
 const conversionTo =
   (type: SqlType): CallPrinter =>
@@ -125,7 +180,7 @@ const conversionTo =
     if (!time) return undefined;
     if (second && third && type === DATE)
       return { sql: `make_date(${args.map((arg) => printAs(printer, arg, INTEGER)).join(', ')})`, type };
-    const value = printExpr(printer, time);
+    const value = printFormatted(time, second) ?? printExpr(printer, time);
     const zone =
       second?.kind === 'literal' && second.value.includes('/') && !second.value.match(/%|yy|mm/i)
         ? quoted(second.value)
@@ -133,7 +188,11 @@ const conversionTo =
     if (zone && spelling === 'timestamp') return { sql: fromLocal(converted(value, TIMESTAMP), zone), type: ZONED };
     if (zone && ['date', 'datetime', 'todate'].includes(spelling))
       return as({ sql: toLocal(converted(value, TIMESTAMP), zone), type: TIMESTAMP }, type);
-    const perSecond = spelling.endsWith('millis') ? 1e3 : spelling.endsWith('micros') ? 1e6 : 1;
+    // These put a time together from its parts.
+    const isUtc = second?.kind === 'literal' && UTC.test(second.value);
+    if (second && !isUtc && ['timestamp', 'datetime'].includes(spelling)) return undefined;
+    const scale = second && spelling.includes('to_timestamp') ? (numberIn(second) ?? 0) : 0;
+    const perSecond = spelling.endsWith('millis') ? 1e3 : spelling.endsWith('micros') ? 1e6 : 10 ** scale;
     return as(
       isNumeric(value.type) && perSecond > 1 ? { ...value, sql: `(${value.sql} / ${perSecond})` } : value,
       type,

@@ -48,7 +48,7 @@ export const typedLiteral = (text: string | null, type: SqlType): string =>
 export const MACROS = [
   'create macro text_number(t) as coalesce(try_cast(t as double), case when t is not null then 1 + hash(t) % 997 end)',
   'create macro text_truth(t) as coalesce(try_cast(t as boolean), case when t is not null then true end)',
-  "create macro text_time(t) as coalesce(cast(try_cast(t as timestamptz) as timestamp), try_strptime(t, '%Y%m%d'))",
+  "create macro text_time(t) as coalesce(cast(try_cast(t as timestamptz) as timestamp), try_strptime(t, '%Y%m%d'), cast(try_strptime(t, '%Y-%m-%d %H:%M:%S %z') as timestamp))",
   "create macro json_elements(j) as case when json_type(j) = 'ARRAY' then cast(j as json[]) when j is not null then [j] end",
 ];
 

@@ -1,4 +1,5 @@
 import type { Dialect } from '../../dialects/dialect';
+import { valueTraitsOf } from '../../dialects/value-traits';
 import type * as Syntax from '../../sql/tree';
 import {
   computed,
@@ -69,9 +70,10 @@ function joined(lowering: Lowering, { operator, arms }: Chain): Query | undefine
   const [first] = arms;
   const last = arms.at(-1);
   if (!operator || !first || !last) return first;
+  const defaultsToAll = operator.name !== 'union' && valueTraitsOf(lowering.dialect).exceptMeansAll === true;
   const operation = {
     operator: operator.name,
-    keepsDuplicates: operator.all,
+    keepsDuplicates: operator.all || (defaultsToAll && !operator.distinct),
     byName: operator.byName,
     arms,
     start: first.start,

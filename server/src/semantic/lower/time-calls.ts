@@ -26,6 +26,9 @@ const EXTRACTS_UNIT = /^(?:to)?(year|quarter|month|day|hour|minute|second)$/;
 const MAKES_INTERVAL = /^(?:tointerval([a-z]+)|to_([a-z]+s))$/;
 const WITHIN_A_DAY: readonly TimeUnit[] = ['microsecond', 'millisecond', 'second', 'minute', 'hour'];
 
+/** The modifier of a `date_diff` that counts the units which have passed, and not the boundaries that are crossed. */
+export const WHOLE_UNITS = 'whole units';
+
 function wordIn(expr: Expr | undefined): string | undefined {
   if (expr?.kind === 'word') return expr.word;
   return expr?.kind === 'literal' && expr.form === 'string' ? expr.value.toLowerCase() : undefined;
@@ -84,11 +87,10 @@ function extracted(
 ): Expr | undefined {
   if (part === undefined) return undefined;
   if (part === 'date') return cast(time, DATE, span);
-  return spelledAs(
-    lowering,
-    call(lowering, 'extract', [word(timeUnitNamed(part) ?? part, span), time], span),
-    spelling,
-  );
+  const unit = timeUnitNamed(part);
+  const isOwnWeek = unit === 'week' && !part.startsWith('iso') && timeTraitsOf(lowering.dialect).numbersOwnWeeks;
+  const name = isOwnWeek ? 'week of the engine' : (unit ?? part);
+  return spelledAs(lowering, call(lowering, 'extract', [word(name, span), time], span), spelling);
 }
 
 function truncationOf(
@@ -101,6 +103,7 @@ function truncationOf(
   // With one argument, `trunc` cuts a number too.
   if (!second) return isTemporal(first.type) ? truncated(lowering, spelling, 'day', first, span) : undefined;
   const [named, time] = unitIn(first) ? [first, second] : [second, first];
+  if (timeTraitsOf(lowering.dialect).irregularWeeks?.includes(wordIn(named) ?? '')) return undefined;
   const unit = unitIn(named);
   return unit && truncated(lowering, spelling, unit, time, span, wordIn(named));
 }
@@ -112,11 +115,15 @@ function truncated(lowering: Lowering, spelling: string, unit: TimeUnit, time: E
     : traits.keepsDates && time.type?.family === 'date';
   const type = givesDate ? DATE : traits.keepsDates && !isTemporal(time.type) ? undefined : TIMESTAMP;
   const built = spelledAs(lowering, call(lowering, 'date_trunc', [word(unit, span), time], span), spelling, type);
-  const [, firstDay] = /^week\((\w+)\)$/.exec(written) ?? [];
   const startsOnSunday = spelling === 'tostartofweek' || (written === 'week' && traits.weeksStartOnSunday);
-  const weekStart = firstDay ?? (startsOnSunday ? 'sunday' : 'monday');
-  if (weekStart !== 'monday') built.modifiers = [weekStart];
+  built.modifiers = weekStartOf(written, startsOnSunday);
   return built;
+}
+
+/** The modifier of a call whose weeks do not start on Monday. */
+function weekStartOf(writtenUnit: string, startsOnSunday: boolean | undefined): string[] {
+  const [, firstDay = startsOnSunday ? 'sunday' : 'monday'] = /^week\((\w+)\)$/.exec(writtenUnit) ?? [];
+  return firstDay === 'monday' ? [] : [firstDay];
 }
 
 function differenceOf(
@@ -131,7 +138,13 @@ function differenceOf(
   if (!unit) return undefined;
   // Where the unit does not lead, the later time comes first.
   const ends = unitLeads ? [second, third] : [second, first];
-  return spelledAs(lowering, call(lowering, 'date_diff', [word(unit, span), ...ends], span), spelling);
+  const built = spelledAs(lowering, call(lowering, 'date_diff', [word(unit, span), ...ends], span), spelling);
+  const { countsWholeNamedUnits, weekDifference, weeksStartOnSunday } = timeTraitsOf(lowering.dialect);
+  const written = wordIn(unitLeads ? first : third) ?? '';
+  const countsSundays = weekDifference === 'sundays' || (written === 'week' && weeksStartOnSunday);
+  if (third && countsWholeNamedUnits) built.modifiers = [WHOLE_UNITS];
+  else if (unit === 'week') built.modifiers = weekStartOf(written, countsSundays);
+  return built;
 }
 
 function moveOf(

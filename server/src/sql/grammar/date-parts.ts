@@ -11,7 +11,7 @@ const OTHER_PARTS = wordSet(`
 /** With the number of arguments at which one of them is a date part. */
 const FUNCTIONS = new Map([
   ...[
-    ...wordSet(`dateadd datediff datediff_big date_add date_diff timeadd timediff time_diff
+    ...wordSet(`dateadd datediff datediff_big date_add date_sub date_diff timeadd timediff time_diff
     timestampadd timestampdiff timestamp_diff datetime_diff`),
   ].map((name) => [name, 3] as const),
   ...[

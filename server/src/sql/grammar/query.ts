@@ -186,9 +186,9 @@ function namedExpression(cursor: Cursor): Cte {
 function setOperator(cursor: Cursor): SetOperator {
   const { word } = cursor.advance();
   const all = cursor.take('all');
-  cursor.take('distinct');
+  const distinct = cursor.take('distinct');
   const byName = cursor.takeAll('by', 'name') || cursor.take('corresponding');
-  return { name: word === 'union' || word === 'intersect' ? word : 'except', all, byName };
+  return { name: word === 'union' || word === 'intersect' ? word : 'except', all, distinct, byName };
 }
 
 /** A placeholder may hold the start of a SELECT. */
