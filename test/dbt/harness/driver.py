@@ -5,6 +5,7 @@ dbt is imported once. Each request runs in a fork, so none sees another's state 
 import json
 import os
 import sys
+import tempfile
 import traceback
 
 import dbt.adapters.duckdb
@@ -55,13 +56,17 @@ def run_sql(target, sql):
 replies = os.fdopen(os.dup(1), "w")
 os.dup2(2, 1)
 for line in sys.stdin:
-    if os.fork() == 0:
-        request = json.loads(line)
-        try:
-            reply = run_sql(**request) if "sql" in request else run_dbt(**request)
-        except Exception:
-            reply = {"failure": traceback.format_exc()}
-        print(json.dumps(reply, default=str), file=replies, flush=True)
-        os._exit(0)
-    if os.wait()[1] != 0:
-        print(json.dumps({"failure": "The process that ran the request died."}), file=replies, flush=True)
+    # The reply waits for the fork to end, since only that frees DuckDB's lock for another driver.
+    with tempfile.TemporaryFile("w+") as answer:
+        if os.fork() == 0:
+            request = json.loads(line)
+            try:
+                reply = run_sql(**request) if "sql" in request else run_dbt(**request)
+            except Exception:
+                reply = {"failure": traceback.format_exc()}
+            print(json.dumps(reply, default=str), end="", file=answer, flush=True)
+            os._exit(0)
+        has_died = os.wait()[1] != 0
+        answer.seek(0)
+        death = json.dumps({"failure": "The process that ran the request died."})
+        print(death if has_died else answer.read(), file=replies, flush=True)

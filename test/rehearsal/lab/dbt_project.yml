@@ -1,0 +1,4 @@
+name: library
+profile: library
+vars:
+  days_back: 4

@@ -1,0 +1,3 @@
+{{ config(materialized='incremental', unique_key='loan_id') }}
+select loan_id, state, created_at, updated_at from {{ source('desk', 'loans') }}
+{% if is_incremental() %} where updated_at >= {{ latest('updated_at') }} {% endif %}

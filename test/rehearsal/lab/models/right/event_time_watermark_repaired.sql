@@ -1,0 +1,3 @@
+{{ config(materialized='incremental', unique_key='scan_id') }}
+select scan_id, scanned_at, synced_at from {{ source('desk', 'scans') }}
+{% if is_incremental() %} where synced_at >= {{ latest('synced_at') }} {% endif %}

@@ -1,0 +1,4 @@
+{{ config(materialized='incremental', unique_key='member_id') }}
+select member_id, sum(minutes) as minutes, max(entered_at) as last_entry from {{ source('desk', 'visits') }}
+{% if is_incremental() %} where member_id in (select member_id from {{ source('desk', 'visits') }} where entered_at > '{{ queried_latest('last_entry') }}') {% endif %}
+group by member_id

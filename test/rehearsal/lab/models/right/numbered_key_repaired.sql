@@ -1,0 +1,7 @@
+{{ config(materialized='incremental', unique_key='visit_number') }}
+select
+  row_number() over (order by entered_at){% if is_incremental() %} + {{ latest('visit_number', 0) }}{% endif %} as visit_number,
+  visit_id,
+  entered_at
+from {{ source('desk', 'visits') }}
+{% if is_incremental() %} where entered_at > {{ latest('entered_at') }} {% endif %}

@@ -1,0 +1,4 @@
+-- differs: update
+{{ config(materialized='incremental', unique_key='loan_key') }}
+select md5(loan_id || '/' || state) as loan_key, loan_id, state, updated_at from {{ source('desk', 'loans') }}
+{% if is_incremental() %} where updated_at >= {{ latest('updated_at') }} {% endif %}

@@ -1,0 +1,3 @@
+-- differs: late-row
+{{ config(materialized='incremental', incremental_strategy='microbatch', event_time='scanned_at', batch_size='day', begin='2025-05-10') }}
+select scan_id, shelf, scanned_at from {{ source('desk', 'scans') }}

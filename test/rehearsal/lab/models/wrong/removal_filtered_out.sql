@@ -1,0 +1,8 @@
+-- differs: new-rows
+{{ config(materialized='incremental', unique_key='card_id') }}
+with newest as (
+  select * from {{ source('desk', 'card_log') }}
+  {% if is_incremental() %} where position > {{ latest('position', 0) }} {% endif %}
+  qualify row_number() over (partition by card_id order by position desc) = 1
+)
+select card_id, action, tier, position from newest where action != 'remove'
