@@ -17,18 +17,23 @@ export function runOnce({ command, env, before, statuses = [0] }, folder) {
   const [outputFile, usageFile] = ['output', 'usage'].map((name) => join(folder, '..', name));
   const output = openSync(outputFile, 'w');
   const start = performance.now();
-  const { status, stderr, error } = spawnSync('/usr/bin/time', ['--quiet', '-f', '%M', '-o', usageFile, ...command], {
-    cwd: folder,
-    env: { ...process.env, DO_NOT_TRACK: '1', ...env },
-    stdio: ['ignore', output, 'pipe'],
-    maxBuffer: Infinity,
-  });
+  const { status, stderr, error } = spawnSync(
+    '/usr/bin/time',
+    ['--quiet', '-f', '%M %U %S', '-o', usageFile, ...command],
+    {
+      cwd: folder,
+      env: { ...process.env, DO_NOT_TRACK: '1', ...env },
+      stdio: ['ignore', output, 'pipe'],
+      maxBuffer: Infinity,
+    },
+  );
   const ms = performance.now() - start;
   closeSync(output);
   if (error) throw error;
   const text = readFileSync(outputFile, 'utf8');
   if (!statuses.includes(status)) throw new Error(`${command.join(' ')} failed:\n${stderr}${text.slice(-2000)}`);
-  return { ms, megabytes: Number(readFileSync(usageFile, 'utf8')) / 1024, text };
+  const [kilobytes, userSeconds, systemSeconds] = readFileSync(usageFile, 'utf8').split(' ').map(Number);
+  return { ms, cpuMs: (userSeconds + systemSeconds) * 1000, megabytes: kilobytes / 1024, text };
 }
 
 /**
@@ -36,12 +41,13 @@ export function runOnce({ command, env, before, statuses = [0] }, folder) {
  * A contender's `read` turns its first output into the `work` that it did.
  */
 export function timeInTurn(contenders, folder, runs) {
-  const results = contenders.map((contender) => ({ ...contender, times: [], megabytes: 0 }));
+  const results = contenders.map((contender) => ({ ...contender, times: [], cpuTimes: [], megabytes: 0 }));
   for (let run = 0; run < runs; run++) {
     for (const result of results) {
       if (run > 0 && (result.isSlow || result.times.reduce((sum, ms) => sum + ms) > PATIENCE_MS)) continue;
-      const { ms, megabytes, text } = runOnce(result, folder);
+      const { ms, cpuMs, megabytes, text } = runOnce(result, folder);
       result.times.push(ms);
+      result.cpuTimes.push(cpuMs);
       result.ms = median(result.times);
       result.megabytes = Math.max(result.megabytes, megabytes);
       if (run === 0) result.work = result.read?.(text, folder);

@@ -6,12 +6,14 @@ import { parseArgs } from 'node:util';
 import { printCommandTable, printLongFileTable } from './commands.mjs';
 import { printEditorTable } from './editor-table.mjs';
 import { printPeerTable, printPreviewTable } from './peer-tables.mjs';
+import { installPeers } from './peers.mjs';
 import { generateProject } from './project.mjs';
+import { printRehearsalTable } from './rehearsal.mjs';
 import { printTargets } from './targets.mjs';
 
 const { values: options } = parseArgs({
   options: {
-    parts: { type: 'string', default: 'editor,commands,lines,peers' },
+    parts: { type: 'string', default: 'editor,commands,lines,peers,rehearsal' },
     sizes: { type: 'string', default: '100,1000,10000' },
     'editor-sizes': { type: 'string', default: '100,2000,5000,10000' },
     'python-peers-up-to': { type: 'string', default: '1000' },
@@ -52,6 +54,10 @@ const PARTS = {
     const projects = [...projectsOf(options.sizes), ...options.project.map(copyOf)];
     printPeerTable(projects, { runs, slowPeersUpTo: Number(options['python-peers-up-to']), without: options.without });
     if (previewTimes) printPreviewTable(new Map([...previewTimes].filter(([each]) => projects.includes(each))), runs);
+  },
+  rehearsal() {
+    installPeers();
+    return printRehearsalTable(scratch, runs);
   },
 };
 
