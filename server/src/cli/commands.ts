@@ -1,5 +1,5 @@
 // Each command's arguments. Its code is loaded only when it runs.
-import { Option, type Command } from 'commander';
+import { InvalidArgumentError, Option, type Command } from 'commander';
 import { withSelection, withSharedOptions } from './options';
 
 /** `run` resolves to the exit status. */
@@ -16,6 +16,15 @@ const failOption = (): Option =>
   new Option('--fail-on <severity>', 'the least severity that gives exit status 1')
     .choices(['error', 'warning', 'info', 'never'])
     .default('warning');
+
+/** A timer overflows at a little over 24 days. */
+const MOST_SECONDS = 86_400;
+
+function secondsIn(text: string): number {
+  const seconds = Number(text);
+  if (seconds > 0 && seconds <= MOST_SECONDS) return seconds;
+  throw new InvalidArgumentError(`Give a number of seconds, up to ${MOST_SECONDS}.`);
+}
 
 const REPORT_FORMATS = ['text', 'json', 'sarif', 'github'];
 
@@ -38,6 +47,11 @@ export function addCommands(program: Command): void {
     .addOption(failOption())
     .option('--only-new', 'show only what an edit newly breaks or newly assumes')
     .option('--stories', 'show the rows behind each assumption and each further failure too')
+    .option(
+      '--time-limit <seconds>',
+      'stop a load after DuckDB has worked on it for this long; 30 if none is given',
+      secondsIn,
+    )
     .action(runs(() => import('./rehearse')));
 
   program

@@ -30,6 +30,7 @@ import { UsageError } from './usage-error';
 interface Options extends SharedOptions, SelectOptions, FailOptions {
   readonly onlyNew?: boolean;
   readonly stories?: boolean;
+  readonly timeLimit?: number;
 }
 
 /** Memory is freed between two rounds, when no rehearsal holds a tree. */
@@ -86,7 +87,7 @@ function chosenSubjects(
 
 async function rehearseAll(subjects: readonly Subject[], options: Options): Promise<Rehearsal[]> {
   const processes = availableParallelism();
-  const engine = new DuckDbEngine({ processes });
+  const engine = new DuckDbEngine({ processes, seconds: options.timeLimit });
   const progress = new Progress(subjects.length, 'Rehearsed');
   const rehearsals: Rehearsal[] = [];
   try {

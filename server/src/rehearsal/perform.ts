@@ -32,10 +32,23 @@ export function performStatement(stage: Stage, lowered: Lowered, statement: Stat
     case 'block':
       for (const inner of statement.body) performStatement(stage, lowered, inner);
       return;
-    default:
-      if (mayChangeRows(stage, statement))
-        stage.doubts.add(shortened(lowered.sql.sql.slice(statement.start, statement.end)));
+    default: {
+      const text = shortened(lowered.sql.sql.slice(statement.start, statement.end));
+      if (reachesOutside(stage, statement)) {
+        throw new NotRun(
+          'reaches-outside',
+          `It runs \`${text}\`, and a rehearsal opens no file, database or extension.`,
+          'Do that in the profile, or in a step before this load.',
+        );
+      }
+      if (mayChangeRows(stage, statement)) stage.doubts.add(text);
+    }
   }
+}
+
+function reachesOutside(stage: Stage, statement: Statement): boolean {
+  if (statement.kind === 'command') return ['attach', 'install', 'load'].includes(statement.verb);
+  return statement.kind === 'copy' && statement.into !== undefined && stage.isTarget(statement.into.table);
 }
 
 const shortened = (text: string): string => text.replace(/\s+/g, ' ').replace(/^(.{60}).+/, '$1…');

@@ -15,7 +15,7 @@ import { select } from './select';
 const INERT = wordSet(`
   comment show describe desc explain lock unlock savepoint release checkpoint reindex cluster listen notify discard reset
   unset deallocate close raiserror throw raise signal resignal waitfor dbcc goto get assert pragma install attach detach
-  invalidate msck system flush uncache put list remove kill reconfigure revert save move add analyse enable disable`);
+  load invalidate msck system flush uncache put list remove kill reconfigure revert save move add analyse enable disable`);
 /** A client's own commands, which end with their line. */
 const LINE_COMMANDS = wordSet('spool whenever define undefine connect quit source start column variable accept timing');
 const PERMISSIONS = wordSet('grant revoke deny');
