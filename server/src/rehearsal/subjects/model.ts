@@ -10,9 +10,10 @@ import type { Node } from '../../project/handles';
 import { definitionOf } from '../../project/nodes';
 import { declaredNotNullOf, writtenName } from '../../semantic/declared-columns';
 import { loadOfNode } from '../../semantic/load';
-import { dialectOfProject } from '../../semantic/sql';
+import { dialectOfProject, type Sql } from '../../semantic/sql';
 import type { Write } from '../../semantic/write';
 import { namesListedIn } from '../../semantic/writes/config-sql';
+import { tokenize } from '../../sql/tokens';
 import { NotRun } from '../not-run';
 import type { Outline, Subject } from '../subject';
 import { historyShapeOf } from './history-shape';
@@ -56,6 +57,10 @@ function checkStrategy(node: Node): void {
   throw new NotRun('unknown-value', 'Its strategy depends on a config that is not known.', 'Give that config a value.');
 }
 
+/** The parser ends such a string with its line, which would have us rehearse other SQL than the user means. */
+const hasOpenQuote = ({ sql, dialect }: Sql): boolean =>
+  tokenize(sql, dialect.syntax).some(({ kind, end }) => kind === 'string' && !`'"$`.includes(sql.charAt(end - 1)));
+
 function outlineOf(node: Node): Outline {
   checkStrategy(node);
   const load = loadOfNode(node, 'incremental');
@@ -67,6 +72,7 @@ function outlineOf(node: Node): Outline {
       `The template does not render: ${error?.message ?? 'it has no SQL.'}`,
       'Correct it.',
     );
+  if (hasOpenQuote(write.lowered.sql)) throw new NotRun('invalid-sql', 'A quote is never closed.', 'Close it.');
   const first = loadOfNode(node, buildRunOf(node));
   const snapshot = node.kind === 'snapshot' ? new SnapshotSql(node) : undefined;
   return {
