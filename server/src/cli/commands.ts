@@ -49,7 +49,7 @@ export function addCommands(program: Command): void {
     .option('--stories', 'show the rows behind each assumption and each further failure too')
     .option(
       '--time-limit <seconds>',
-      'stop a load after DuckDB has worked on it for this long; 30 if none is given',
+      'stop a load if the runs of one scenario take this long; 30 if none is given',
       secondsIn,
     )
     .action(runs(() => import('./rehearse')));
