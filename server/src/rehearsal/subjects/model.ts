@@ -57,9 +57,14 @@ function checkStrategy(node: Node): void {
   throw new NotRun('unknown-value', 'Its strategy depends on a config that is not known.', 'Give that config a value.');
 }
 
+/** A prefix such as `r` or `u&`, a quote, and at the end the same quote. */
+const CLOSED = /^[^'"$]*(['"$]).*\1$/s;
+
 /** The parser ends such a string with its line, which would have us rehearse other SQL than the user means. */
 const hasOpenQuote = ({ sql, dialect }: Sql): boolean =>
-  tokenize(sql, dialect.syntax).some(({ kind, end }) => kind === 'string' && !`'"$`.includes(sql.charAt(end - 1)));
+  tokenize(sql, dialect.syntax).some(
+    ({ kind, start, end }) => kind === 'string' && !CLOSED.test(sql.slice(start, end)),
+  );
 
 function outlineOf(node: Node): Outline {
   checkStrategy(node);
