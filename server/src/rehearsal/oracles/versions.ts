@@ -1,4 +1,5 @@
 // What a table that keeps history must hold. It is judged against a fresh build after each run.
+import { distinctBy } from '../../base/distinct';
 import { grouped } from '../../base/grouped';
 import { DAY } from '../../analysis/time/calendar';
 import type { Cell, Rows } from '../engine';
@@ -13,6 +14,8 @@ const OPEN_END = '2090';
 
 const timeOf = (cell: Cell | undefined): number =>
   Date.parse(`${(cell ?? '').replace(' ', 'T')}${cell?.includes(':') ? 'Z' : ''}`);
+
+const distinctRows = (rows: Rows): Rows => distinctBy(rows, (row) => JSON.stringify(row));
 
 /** The versions of each key in one state of the table. */
 class Versions {
@@ -105,14 +108,17 @@ export function judgeVersions(
     const shown = fault === 'current-differs' ? tracked : [...tracked, ...ofHistory.flatMap((each) => each ?? [])];
     const show = (of: Versions, rows: Rows): Rows => inOrder(projected({ ...of.contents, rows }, shown));
     const isOfCurrent = fault === 'current-differs';
+    const stored = show(table, isOfCurrent ? table.currentOf(key) : table.of(key));
+    const expected = isOfCurrent ? distinctRows(show(build, build.currentOf(key))) : [];
+    const extra = without(stored, expected);
     return {
       kind: 'rows',
       fault,
       columns: shown.flatMap((each) => columns.find((column) => column.key === each) ?? []),
       types: positionsOf(build.contents, shown).map((position) => build.contents.types[position]),
-      isRepeat: false,
-      stored: show(table, isOfCurrent ? table.currentOf(key) : table.of(key)),
-      expected: isOfCurrent ? show(build, build.currentOf(key)) : [],
+      isRepeat: extra.length > 0 && without(extra.slice(0, 1), expected).length === 0,
+      stored: extra,
+      expected: without(expected, stored),
     };
   }
   return undefined;
@@ -126,8 +132,8 @@ function faultOf(
 ): HistoryFault | undefined {
   const [table, build] = [tables.at(-1), builds.at(-1)];
   if (!table || !build) return undefined;
-  // A fresh build that repeats a key is a fault of its own, which `needless-version` finds.
-  const wanted = build.valuesOf(build.currentOf(key).slice(0, validFrom === undefined ? 1 : undefined));
+  // A fresh build may repeat a version that the table rightly has once.
+  const wanted = distinctRows(build.valuesOf(build.currentOf(key)));
   // Only a table that closes its versions can say that a key is gone.
   const mayStay = wanted.length === 0 && !table.closesVersions;
   if (validFrom === undefined && !table.closesVersions && table.of(key).length > 1) return 'needless-version';

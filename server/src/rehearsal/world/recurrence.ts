@@ -5,7 +5,6 @@ import { isRank } from '../../analysis/keys/ranks';
 import { antiJoinsWithTarget } from '../../analysis/predicates/anti-joins';
 import { comparisonsIn } from '../../analysis/predicates/comparisons';
 import { refreshOf } from '../../plan/refresh';
-import { reachable } from '../../base/reachable';
 import { columnNamed } from '../../semantic/declared-columns';
 import type { Call } from '../../semantic/expr';
 import { definitionOf, type Value } from '../../semantic/follow';
@@ -29,17 +28,28 @@ export function assignDeclaredKeys(input: Input, tracer: Tracer): void {
   );
 }
 
+const partnersIn = (slots: readonly Slot[]): Input[] =>
+  slots.flatMap(({ domain }) => domain.slots.map(({ input }) => input));
+
+/** How many joins lie between a slot and a leading input. */
+function joinsToLeader(slot: Slot): number {
+  const seen = new Set([slot.input]);
+  let inputs = partnersIn([slot]);
+  for (let count = 0; inputs.length > 0; count++) {
+    const unseen = [...new Set(inputs)].filter((input) => !seen.has(input));
+    if (unseen.some(({ isLeading }) => isLeading)) return count;
+    for (const input of unseen) seen.add(input);
+    inputs = partnersIn(unseen.flatMap(({ slots }) => slots));
+  }
+  return Infinity;
+}
+
 /** Its joined slots, without those by which it looks up a further table itself. */
 function slotsLookedUpBy(input: Input): Slot[] {
   const joined = input.slots.filter(({ isJoined }) => isJoined);
-  const partnersOf = ({ slots }: Input): Input[] =>
-    slots.flatMap(({ domain }) => domain.slots.map((slot) => slot.input)).filter((partner) => partner !== input);
-  const comesFromLeader = ({ domain }: Slot): boolean => {
-    const partners = domain.slots.map((slot) => slot.input).filter((partner) => partner !== input);
-    return [...reachable(partners, partnersOf)].some(({ isLeading }) => isLeading);
-  };
-  const incoming = joined.filter(comesFromLeader);
-  return incoming.length > 0 ? incoming : joined;
+  const distances = joined.map(joinsToLeader);
+  const nearest = Math.min(...distances);
+  return joined.filter((_, index) => distances[index] === nearest);
 }
 
 /** Where nothing is declared, a table that is looked up has one row for each value that it is joined on. */
