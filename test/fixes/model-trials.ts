@@ -106,6 +106,16 @@ export const MODEL_TRIALS = [
     model(KEYED, 'select id from $orders where id > (select max(id) from $this)'),
   ),
   failing('unknown-ref', /^Change to/, model(KEYED, "select id from {{ ref('stagd') }}", PARENT)),
+  failing(
+    'unknown-column',
+    /^Change to/,
+    model(KEYED, 'with o as (select id, amount from $orders) select id, amont from o'),
+  ),
+  failing(
+    'ambiguous-column',
+    /^Change to/,
+    model(KEYED, 'with o as (select id from $orders) select id from o a join o b on a.id = b.id'),
+  ),
   failing('unknown-source', /^Change to/, model(KEYED, 'select id from $order')),
   failing(
     'invalid-strategy',
