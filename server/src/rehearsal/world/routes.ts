@@ -32,6 +32,8 @@ export const textOfCondition = ({ sql }: Lowered, { start, end }: Expr): string 
 
 export class RouteFinder {
   readonly waived = new Set<string>();
+  /** Rows then differ in a value that the real ones share. */
+  waivesEquality = false;
   private readonly demands: Demands;
   private readonly pins = new Map<Relation, Pins>();
   private readonly drafts = new Map<Relation, readonly Draft[]>();
@@ -77,9 +79,10 @@ export class RouteFinder {
       if (picksStoredRows || antiJoins.has(expr) || this.moves(lowered, expr)) continue;
       const pins = new Map(this.pins.get(relation));
       const isMet = this.demands.meet(expr, true, pins);
-      if ((this.waivesAll || !isMet) && !isNeverTrue(expr) && !isAsOfJoin(relation) && this.mayWaive(expr))
+      if ((this.waivesAll || !isMet) && !isNeverTrue(expr) && !isAsOfJoin(relation) && this.mayWaive(expr)) {
         this.waived.add(textOfCondition(lowered, expr));
-      else this.pins.set(relation, pins);
+        this.waivesEquality ||= isCall(expr, '=');
+      } else this.pins.set(relation, pins);
     }
   }
 

@@ -65,7 +65,7 @@ export function worldOf(outline: Outline, { seesThroughViews, waivesFilters }: A
     doubt:
       standInDoubt(decisive.flatMap((value) => standInsBehind(tracer, value))) ??
       clockDoubt(bounds) ??
-      (waivesFilters ? WAIVED_DOUBT : undefined),
+      (waivesFilters || finder.waivesEquality ? WAIVED_DOUBT : undefined),
     keyDoubt: standInDoubt(keyValues.flatMap((value) => standInsBehind(tracer, value))),
     keyRecurs,
     startsBuildByClock: startsBuildByClock(tracer, bounds),
