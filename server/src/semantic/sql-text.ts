@@ -28,3 +28,12 @@ export function firstPastLimit({ tree }: Sql): { start: number; reason: string }
   const piece = tree.opaque.find(({ limit }) => limit);
   return piece?.limit && { start: piece.start, reason: PAST_LIMIT[piece.limit] };
 }
+
+/** A prefix such as `r` or `u&`, a quote, and at the end the same quote. */
+const CLOSED = /^[^'"$]*(['"$]).*\1$/s;
+
+/** The parser ends such a string with its line, and so reads other SQL than the user means. */
+export const hasOpenQuote = ({ sql, dialect }: Sql): boolean =>
+  tokenize(sql, dialect.syntax).some(
+    ({ kind, start, end }) => kind === 'string' && !CLOSED.test(sql.slice(start, end)),
+  );

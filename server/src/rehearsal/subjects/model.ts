@@ -10,10 +10,10 @@ import type { Node } from '../../project/handles';
 import { definitionOf } from '../../project/nodes';
 import { declaredNotNullOf, writtenName } from '../../semantic/declared-columns';
 import { loadOfNode } from '../../semantic/load';
-import { dialectOfProject, type Sql } from '../../semantic/sql';
+import { dialectOfProject } from '../../semantic/sql';
+import { hasOpenQuote } from '../../semantic/sql-text';
 import type { Write } from '../../semantic/write';
 import { namesListedIn } from '../../semantic/writes/config-sql';
-import { tokenize } from '../../sql/tokens';
 import { NotRun } from '../not-run';
 import type { Outline, Subject } from '../subject';
 import { historyShapeOf } from './history-shape';
@@ -56,15 +56,6 @@ function checkStrategy(node: Node): void {
     );
   throw new NotRun('unknown-value', 'Its strategy depends on a config that is not known.', 'Give that config a value.');
 }
-
-/** A prefix such as `r` or `u&`, a quote, and at the end the same quote. */
-const CLOSED = /^[^'"$]*(['"$]).*\1$/s;
-
-/** The parser ends such a string with its line, which would have us rehearse other SQL than the user means. */
-const hasOpenQuote = ({ sql, dialect }: Sql): boolean =>
-  tokenize(sql, dialect.syntax).some(
-    ({ kind, start, end }) => kind === 'string' && !CLOSED.test(sql.slice(start, end)),
-  );
 
 function outlineOf(node: Node): Outline {
   checkStrategy(node);
