@@ -25,8 +25,8 @@ test.each(COMMANDS)('%s', (command) => {
   cpSync('examples', root, { recursive: true });
   const line = command.replace('refresh-lens', `"${process.execPath}" "${CLI}"`);
   const { status, stdout, stderr } = spawnSync(line, { cwd: root, shell: true, encoding: 'utf8' });
-  // The example is not laid out in the formatter's style.
-  expect(status, stderr).toBe(command.includes('--check') ? 1 : 0);
+  // The example is not laid out in the formatter's style, and its fct_orders is wrong on purpose.
+  expect(status, stderr).toBe(/--check|rehearse fct_orders/.test(command) ? 1 : 0);
   expect(stdout + stderr).not.toBe('');
 });
 

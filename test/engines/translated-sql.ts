@@ -74,7 +74,7 @@ const OWN = {
     F: 'round(cast(F as numeric)); round(cast(F as numeric) / 4, 2)',
     S: '(S || I); cast(I as text); cast(D as text); cast(T as text)',
     D: 'cast(T as date); make_date(2024, 2, cast(k as int))',
-    T: `(T + I * interval '1 day'); (T + interval '1 day 2 hours'); (T + (T - T)); date_trunc('month', D); to_timestamp(I * 1000);
+    T: `(T + I * interval '1 day'); (T + interval '1 day 2 hours'); (T + (T - T)); date_trunc('month', D); to_timestamp(i * 1000);
       (T at time zone 'UTC' at time zone 'America/New_York'); (T at time zone 'Asia/Tokyo' at time zone 'UTC');
       timezone('Europe/Berlin', timezone('UTC', T))`,
     B: `(I is distinct from I); (S is not distinct from S); (B is true); (B is not false); (I > all (select j from t));

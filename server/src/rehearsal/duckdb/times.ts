@@ -193,9 +193,10 @@ const conversionTo =
     if (second && !isUtc && ['timestamp', 'datetime'].includes(spelling)) return undefined;
     const scale = second && spelling.includes('to_timestamp') ? (numberIn(second) ?? 0) : 0;
     const perSecond = spelling.endsWith('millis') ? 1e3 : spelling.endsWith('micros') ? 1e6 : 10 ** scale;
+    const givesZone = spelling === 'to_timestamp' && timeTraitsOf(printer.surroundings.dialect).zonesFlip;
     return as(
       isNumeric(value.type) && perSecond > 1 ? { ...value, sql: `(${value.sql} / ${perSecond})` } : value,
-      type,
+      givesZone ? ZONED : type,
     );
   };
 
