@@ -83,3 +83,12 @@ it('gives a table that is looked up one row for each key, though it looks up ano
     ${later(`where o.${PAST_WATERMARK}`)} group by 1, 2, 3`;
   expect(await outcomeFor(sql, "unique_key='shop_id'")).toBe('holds');
 });
+
+it('doubts a function in a watermark that has a translation only for other arguments', async () => {
+  const filter = 'where (placed_at at time zone zone_name) >= (select max(placed_at) from {{ this }})';
+  const rehearsal = await rehearsalOf(
+    `select order_id, placed_at from ${ORDERS} ${later(filter)}`,
+    "incremental_strategy='append'",
+  );
+  expect(rehearsal.notRun.kind).toBe('stand-in');
+});

@@ -74,8 +74,6 @@ export interface HistoryShape {
   /** NULL or far in the future for the current version. Absent where the latest is the current one. */
   readonly validTo: string | undefined;
   readonly currentFlag?: string | undefined;
-  /** Those that every version takes over from the current one, as in a type 6 dimension. */
-  readonly overwritten?: readonly string[];
   /** Those in which the current version must equal the source. */
   isTracked(key: string): boolean;
 }

@@ -2,15 +2,22 @@
 import type { ScenarioName } from './histories/scenario';
 import type { NotRun } from './not-run';
 import { failuresOf, type Rehearsal, type ScenarioResult } from './result';
-import { omissionDoubt } from './world/doubts';
+import { omissionDoubt, standInDoubt } from './world/doubts';
 import type { World } from './world/world';
 
+/** Where a row changes or comes again, the real function may leave its key as it was. */
 const OF_OLD_ROWS: readonly ScenarioName[] = ['update', 'duplicate', 'null-value'];
 
 /** Withdraws each difference that proves nothing, and gives the verdict on the rest. */
 export function withVerdict(found: Rehearsal, world: World): Rehearsal {
-  const doubtOf = ({ name }: ScenarioResult): NotRun | undefined =>
-    world.doubt ?? omissionDoubt(found.omitted) ?? (OF_OLD_ROWS.includes(name) ? world.keyDoubt : undefined);
+  const doubtOf = ({ name }: ScenarioResult): NotRun | undefined => {
+    const decisive = [...world.callsInIncrement, ...(OF_OLD_ROWS.includes(name) ? world.callsInKey : [])];
+    return (
+      standInDoubt(decisive.filter((call) => found.standIns.includes(call))) ??
+      world.doubt ??
+      omissionDoubt(found.omitted)
+    );
+  };
   const scenarios = found.scenarios.map((scenario): ScenarioResult => {
     const { name, input, isExpected, result } = scenario;
     const doubt = result === 'differs' ? doubtOf(scenario) : undefined;

@@ -59,9 +59,10 @@ class Versions {
     return this.closesVersions ? this.of(key).filter((row) => !this.isOpen(row)) : [];
   }
 
-  /** Without the columns that a closed version goes on changing in. */
+  /** Without the untracked columns, which every version of a type 6 dimension takes over from the current one. */
   settled(rows: Rows): Rows {
-    const keys = this.contents.columns.map(({ key }) => key).filter((key) => !this.shape.overwritten?.includes(key));
+    const { validFrom, validTo, currentFlag } = this.shape;
+    const keys = [...this.tracked, ...[validFrom, validTo, currentFlag].flatMap((key) => key ?? [])];
     return projected({ ...this.contents, rows }, keys);
   }
 

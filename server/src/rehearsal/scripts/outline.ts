@@ -1,5 +1,4 @@
 // The outline of the load that a plan makes.
-import { keptHistoryOf } from '../../analysis/history/kept-history';
 import { mayHaveSetting } from '../../analysis/increments/settings';
 import { declaredOfTable } from '../../analysis/table-declarations';
 import { parametersIn } from '../../program/contents';
@@ -15,6 +14,7 @@ import { findIn } from '../../semantic/walk';
 import { isWrite, writtenColumn, type Operation, type Write } from '../../semantic/write';
 import { NotRun, unsupported } from '../not-run';
 import type { HistoryShape, Outline } from '../subject';
+import { historyShapeOf } from '../history-shape';
 import { definitionOf, factsOf, optionOf, uniqueKeysOf } from '../../program/definitions';
 import type { Parameters, Schedule } from '../../program/parameters';
 import { finestUnitOf } from '../../program/periods';
@@ -62,24 +62,15 @@ function looksBack(operations: readonly Operation[]): boolean {
 }
 
 function historyOf(writes: readonly Write[]): HistoryShape | undefined {
-  const kept = writes.map(keptHistoryOf).find((each) => each !== undefined);
-  if (!kept) return undefined;
-  const { kind, key, tracked, validFrom, loadTime, validTo, currentFlag } = kept;
-  if (kind !== 'satellite' && kind !== 'dimension')
-    return { key, validFrom: undefined, validTo: undefined, isTracked: () => false };
-  const overwritten = writes
+  const shape = writes.map(historyShapeOf).find((each) => each !== undefined);
+  if (!shape) return undefined;
+  // A type 6 dimension compares its column of present values too, and then overwrites it in every version.
+  const presentValues = writes
     .flatMap(({ load, target }) => writesTo(load, target))
     .filter(({ effect }) => effect === 'update')
     .flatMap(({ written }) => written.list.map((column) => column.key))
-    .filter((each) => each !== currentFlag && each !== validTo && (!tracked.includes(each) || /current/i.test(each)));
-  return {
-    key,
-    validFrom: validFrom ?? loadTime,
-    validTo,
-    currentFlag,
-    overwritten,
-    isTracked: (each) => tracked.includes(each),
-  };
+    .filter((key) => /current/i.test(key));
+  return { ...shape, isTracked: (key) => shape.isTracked(key) && !presentValues.includes(key) };
 }
 
 /** The keys of the columns that tell the target's rows apart, and whether two new rows must differ in them. */

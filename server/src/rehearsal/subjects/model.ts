@@ -16,7 +16,7 @@ import type { Write } from '../../semantic/write';
 import { namesListedIn } from '../../semantic/writes/config-sql';
 import { NotRun } from '../not-run';
 import type { Outline, Subject } from '../subject';
-import { historyShapeOf } from './history-shape';
+import { historyShapeOf } from '../history-shape';
 import { buildRunOf, foldingOf, lookbackOf } from './model-config';
 import { ModelPlayer } from './model-player';
 import { SnapshotSql } from './snapshot-sql';

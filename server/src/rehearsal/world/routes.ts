@@ -102,7 +102,7 @@ export class RouteFinder {
       sources.size > 1 &&
       comparisonsIn([condition]).some(
         ({ operator, left, right }) =>
-          operator === '=' && [left, right].every((each) => findIn(each, 'column').length > 0),
+          (operator === '=' || operator === '<>') && [left, right].every((each) => findIn(each, 'column').length > 0),
       );
     return !looksAtOtherRows && !joins && !upstream.some((value) => value.kind === 'subquery');
   }

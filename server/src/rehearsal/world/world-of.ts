@@ -2,11 +2,10 @@ import { conventionsOf } from '../../analysis/conventions';
 import type { Value } from '../../semantic/follow';
 import type { Lowered } from '../../semantic/lower/lower';
 import { mayBeSameTable } from '../../semantic/table';
-import { hasTranslation } from '../duckdb/calls';
 import { isConstant } from '../duckdb/stand-ins';
 import { NotRun } from '../not-run';
 import type { Outline } from '../subject';
-import { clockDoubt, standInDoubt, WAIVED_DOUBT } from './doubts';
+import { clockDoubt, WAIVED_DOUBT } from './doubts';
 import { linkJoinedSlots, markLeadingInputs } from './joins';
 import { markPeriodSlots } from './period-slots';
 import { assignDeclaredKeys, assignRecurrence, presumeKeys, presumeSingleRows } from './recurrence';
@@ -62,11 +61,9 @@ export function worldOf(outline: Outline, { seesThroughViews, waivesFilters }: A
     filters: filtersOf(bounds),
     waived: finder.waived,
     stamps: new Set([...stampsOf(tracer), ...(outline.stamps ?? [])]),
-    doubt:
-      standInDoubt(decisive.flatMap((value) => standInsBehind(tracer, value))) ??
-      clockDoubt(bounds) ??
-      (waivesFilters || finder.waivesEquality ? WAIVED_DOUBT : undefined),
-    keyDoubt: standInDoubt(keyValues.flatMap((value) => standInsBehind(tracer, value))),
+    callsInIncrement: decisive.flatMap((value) => callsBehind(tracer, value)),
+    callsInKey: keyValues.flatMap((value) => callsBehind(tracer, value)),
+    doubt: clockDoubt(bounds) ?? (waivesFilters || finder.waivesEquality ? WAIVED_DOUBT : undefined),
     keyRecurs,
     startsBuildByClock: startsBuildByClock(tracer, bounds),
     runsOncePerPeriod: outline.runsOncePerPeriod ?? false,
@@ -110,10 +107,10 @@ function arrangeColumns(input: Input): void {
   if (!input.isComplete) input.columns.sort((a, b) => (a.key < b.key ? -1 : 1));
 }
 
-/** The stand-ins behind a value that may not keep its order, or keep apart what it keeps apart. A hash does the second. */
-function standInsBehind(tracer: Tracer, value: Value): string[] {
+/** Those behind a value whose stand-in, if they get one, may not keep apart what they do. That of a hash does. */
+function callsBehind(tracer: Tracer, value: Value): string[] {
   return [...tracer.upstreamOf(value)].flatMap((each) => {
-    if (each.kind !== 'call' || hasTranslation(each) || isConstant(each) || each.definition?.hash) return [];
+    if (each.kind !== 'call' || isConstant(each) || each.definition?.hash) return [];
     return each.definition?.isReversible ? [] : each.spelling;
   });
 }

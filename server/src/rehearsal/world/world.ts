@@ -31,8 +31,9 @@ export interface World {
   readonly stamps: ReadonlySet<string>;
   /** Why a difference on these rows would prove nothing. */
   readonly doubt: NotRun | undefined;
-  /** The same, for a row that changes or comes again: the real function may leave its key as it was. */
-  readonly keyDoubt: NotRun | undefined;
+  /** By name, the functions that a watermark or a partition is made with, and those of the key. */
+  readonly callsInIncrement: readonly string[];
+  readonly callsInKey: readonly string[];
   /** The same key may come again, since an input is a log of changes to it. */
   readonly keyRecurs: boolean;
   /** Each run is given its period, as by a scheduler, which runs each once and leaves none out. */

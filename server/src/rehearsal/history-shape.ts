@@ -1,6 +1,6 @@
-import { keptHistoryOf } from '../../analysis/history/kept-history';
-import type { Write } from '../../semantic/write';
-import type { HistoryShape } from '../subject';
+import { keptHistoryOf } from '../analysis/history/kept-history';
+import type { Write } from '../semantic/write';
+import type { HistoryShape } from './subject';
 
 /** Undefined for a table that should equal a full refresh, and for versions whose order is not known. */
 export function historyShapeOf(write: Write): HistoryShape | undefined {
