@@ -92,3 +92,10 @@ it('doubts a function in a watermark that has a translation only for other argum
   );
   expect(rehearsal.notRun.kind).toBe('stand-in');
 });
+
+it('gives NULL to a column that is carried forward, whose last value may lie before the increment', async () => {
+  const carried = `select order_id, placed_at, last_value(state ignore nulls) over (partition by shop_id order by placed_at) as state from ${ORDERS}`;
+  const filter = later('where placed_at >= (select max(placed_at) from {{ this }})');
+  expect(await outcomeFor(`${carried} ${filter}`)).toBe('null-value');
+  expect(await outcomeFor(`select * from (${carried}) as carried ${filter}`)).toBe('holds');
+});

@@ -143,11 +143,14 @@ export class InputChanges {
   /** What the SQL or the DDL makes possible comes first, and is a scenario of its own. */
   nullValues(): Scenario[] {
     const { input } = this;
-    const decisive = input.slots.filter((slot) => slot.isInTargetKey || slot.isBounded || slot.isCompared);
+    const decisive = input.slots.filter(
+      (slot) => slot.isInTargetKey || slot.isBounded || slot.isCompared || slot.isSparse,
+    );
     const nullable = decisive.filter(
       (slot) => slot.column.nullability.kind !== 'never' && !(input.hasDeclaredKey && input.keys[0]?.includes(slot)),
     );
-    const isPossible = ({ column }: Slot): boolean =>
+    const isPossible = ({ column, isSparse }: Slot): boolean =>
+      isSparse ||
       (column.nullability.kind === 'sometimes' && column.nullability.because !== 'case without else') ||
       this.outline.allowsNull?.(input.table, column) === true;
     const unmatched =

@@ -90,6 +90,8 @@ export function assignUsedRoles(tracer: Tracer): void {
   for (const value of tracer.survey.values) {
     if (value.kind === 'call') for (const [operand, role] of usesIn(value)) use(operand, role);
     if (value.kind === 'call' && value.filter) use(value.filter, 'boolean');
+    const skipsNullOf = value.kind === 'call' && value.over && value.ignoresNulls ? value.args[0] : undefined;
+    for (const slot of skipsNullOf ? tracer.copiesIn(skipsNullOf) : []) slot.isSparse = true;
     if (value.kind === 'cast') use(value.operand, roleOfType(value.type));
     if (value.kind === 'case')
       for (const { when } of value.branches) use(value.operand ?? when, value.operand ? roleBeside(when) : 'boolean');

@@ -233,6 +233,7 @@ export function slotIn(input: Input, column: InputColumn, path: readonly string[
     isInTargetKey: false,
     isCompared: false,
     isFiltered: false,
+    isSparse: false,
   };
   domain.slots.push(slot);
   column.slots.push(slot);

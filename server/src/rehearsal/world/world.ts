@@ -103,6 +103,8 @@ export interface Slot {
   /** The load looks for a change in it. */
   isCompared: boolean;
   isFiltered: boolean;
+  /** The SQL skips its NULLs with IGNORE NULLS, so it has some. */
+  isSparse: boolean;
 }
 
 export type Role = 'text' | 'boolean' | 'number' | 'time';
