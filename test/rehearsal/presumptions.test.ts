@@ -99,3 +99,9 @@ it('gives NULL to a column that is carried forward, whose last value may lie bef
   expect(await outcomeFor(`${carried} ${filter}`)).toBe('null-value');
   expect(await outcomeFor(`select * from (${carried}) as carried ${filter}`)).toBe('holds');
 });
+
+it('does not blame a load for a NULL key from an outer join that no made-up row meets', async () => {
+  const sql = `select s.shop_id, o.placed_at from ${ORDERS} as o left join ${SHOPS} as s on s.position = o.position + 1000
+    ${later('where o.placed_at >= current_date - 3')}`;
+  expect((await rehearsalOf(sql, "unique_key='shop_id'")).notRun.kind).toBe('repeated-keys');
+});

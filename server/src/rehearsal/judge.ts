@@ -13,6 +13,8 @@ export interface Finding {
   readonly difference: Difference | undefined;
   /** A full refresh of these rows breaks the model's own key or tests, so they are no rows that it could meet. */
   readonly isImplausible: boolean;
+  /** The full refresh has a row whose key is partly NULL, which matches no stored row. */
+  readonly hasNullInKey: boolean;
   /** Rows that came after the first run are in the full refresh. */
   readonly rowsFlow: boolean;
   readonly firstRunHasRows: boolean;
@@ -53,6 +55,10 @@ export class Judge {
     ).some((row) => row.includes(null));
     return {
       difference,
+      hasNullInKey: projected(
+        reference,
+        outline.key.filter((key) => compared.includes(key)),
+      ).some((row) => row.includes(null)),
       isImplausible:
         hasNull ||
         (!outline.history?.validFrom || outline.write.effect === 'snapshot'

@@ -74,6 +74,12 @@ const NO_ROWS = new NotRun(
   'Join on plain columns, or work such keys out in a table before this one.',
 );
 
+const UNSOUND_KEYS = new NotRun(
+  'repeated-keys',
+  'A full refresh of the made-up rows repeats its key, or leaves part of it NULL.',
+  'Declare the keys of its inputs with `unique` tests.',
+);
+
 function asNotRun(error: unknown): NotRun {
   if (error instanceof NotRun) return error;
   if (error instanceof RangeError)
@@ -155,6 +161,8 @@ async function castRows(
   const first = await judge.judge(newRows(new Plot(world, 'recurring')));
   const isError = first.difference?.kind === 'error' && !first.isImplausible;
   if (!first.rowsFlow && !isError) throw NO_ROWS;
+  // Where the rows have no NULL, one in the key mostly comes from an outer join that they were not made to meet.
+  if (first.difference && first.hasNullInKey && world.inputs.some(({ isOptional }) => isOptional)) throw UNSOUND_KEYS;
   if (!first.isImplausible || world.keyRecurs) return { variety: 'recurring', mayRepeatKeys: world.keyRecurs };
   if (!first.difference && !outline.needsUniqueKey) return { variety: 'recurring', mayRepeatKeys: true };
 
@@ -169,9 +177,5 @@ async function castRows(
     world.waived.size === 0;
   if (!outline.needsUniqueKey || (isOwnDoing && world.inputs[0]?.slots.some(({ domain }) => domain.isGrouping)))
     return { variety: 'distinct', mayRepeatKeys: true };
-  throw new NotRun(
-    'repeated-keys',
-    'A full refresh of the made-up rows repeats its key, or leaves part of it NULL.',
-    'Declare the keys of its inputs with `unique` tests.',
-  );
+  throw UNSOUND_KEYS;
 }
