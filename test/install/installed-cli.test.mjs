@@ -59,11 +59,12 @@ for (const [name, install] of Object.entries(INSTALLS)) {
       ['refresh-lens'],
     );
 
+    const withDuckDb = run('check', '--format', 'json');
     for (const holder of [packages, `${packages}/refresh-lens/node_modules`])
       rmSync(join(folder, holder, '@duckdb'), { recursive: true, force: true });
     const withoutDuckDb = run('rehearse', 'book_prices');
     assert.equal(withoutDuckDb.status, 2);
     assert.match(withoutDuckDb.stderr, /DuckDB cannot be loaded here/);
-    assert.equal(run('check', '--format', 'json').stdout, check.stdout);
+    assert.equal(run('check', '--format', 'json').stdout, withDuckDb.stdout);
   });
 }
