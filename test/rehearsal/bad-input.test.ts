@@ -124,11 +124,15 @@ test("the death of DuckDB's process costs one rehearsal", async () => {
   const engine = newEngine({ program: folder.path('program.cjs') });
   onTestFinished(() => engine.close());
   const subject = subjectOfNode(nodeOf(workspaceOf({ ...PROJECT, 'models/sound.sql': SOUND }), 'sound'));
-  let checkpoints = 0;
-  function killMidway() {
-    if (++checkpoints === 4) process.kill(Number(readFileSync(folder.path('pid'), 'utf8')), 'SIGKILL');
-  }
-  expect((await rehearse(subject, engine, { checkpoint: killMidway })).notRun?.reason).toMatch(/DuckDB stopped/);
+  let requests = 0;
+  const dying = (database) => ({
+    run(commands) {
+      if (++requests === 4) process.kill(Number(readFileSync(folder.path('pid'), 'utf8')), 'SIGKILL');
+      return database.run(commands);
+    },
+  });
+  const killedMidway = { withDatabase: (work) => engine.withDatabase((database) => work(dying(database))) };
+  expect((await rehearse(subject, killedMidway)).notRun?.reason).toMatch(/DuckDB stopped/);
   expect((await rehearse(subject, engine, { onlyExpected: true })).verdict).toBe('holds');
 });
 

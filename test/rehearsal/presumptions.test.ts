@@ -105,3 +105,9 @@ it('does not blame a load for a NULL key from an outer join that no made-up row 
     ${later('where o.placed_at >= current_date - 3')}`;
   expect((await rehearsalOf(sql, "unique_key='shop_id'")).notRun.kind).toBe('repeated-keys');
 });
+
+it('does not blame a load for a time that it puts together from text', async () => {
+  const sql = `select * from (select order_id, cast(order_date || ' ' || order_clock as timestamp) as placed_at from ${ORDERS}) as timed`;
+  const rehearsal = await rehearsalOf(`${sql} ${later(`where ${PAST_WATERMARK}`)}`);
+  expect(rehearsal.notRun.reason).toContain('put together from');
+});

@@ -1,6 +1,8 @@
 // The reasons for which a difference would prove nothing.
+import { nameList } from '../../base/word-list';
 import { NotRun } from '../not-run';
 import type { MovingBound } from './timing';
+import type { Tracer } from './trace';
 import { isTime } from './world';
 
 export function standInDoubt([name]: readonly string[]): NotRun | undefined {
@@ -15,6 +17,17 @@ export function clockDoubt(bounds: readonly MovingBound[]): NotRun | undefined {
   if (!slot) return undefined;
   const reason = `The table differs, but it compares ${slot.name} with the clock, and it is not known how that column holds a time.`;
   return new NotRun('stand-in', reason, 'Make it a timestamp in a table before this one.');
+}
+
+/** Made-up values do not add up to a time, as a date and a time of day do. */
+export function assembledTimeDoubt(tracer: Tracer, bounds: readonly MovingBound[]): NotRun | undefined {
+  const isAssembled = ({ subject, slots }: MovingBound): boolean =>
+    slots.length > 1 &&
+    [...tracer.upstreamOf(subject)].some((value) => value.kind === 'call' && value.definition?.concatenation);
+  const names = bounds.find(isAssembled)?.slots.map(({ name }) => name);
+  if (!names) return undefined;
+  const reason = `The table differs, but it filters by a value that is put together from ${nameList(names)}.`;
+  return new NotRun('stand-in', reason, 'Work that value out in a table before this one.');
 }
 
 export const WAIVED_DOUBT = new NotRun(

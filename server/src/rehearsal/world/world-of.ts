@@ -5,7 +5,7 @@ import { mayBeSameTable } from '../../semantic/table';
 import { isConstant } from '../duckdb/stand-ins';
 import { NotRun } from '../not-run';
 import type { Outline } from '../subject';
-import { clockDoubt, WAIVED_DOUBT } from './doubts';
+import { assembledTimeDoubt, clockDoubt, WAIVED_DOUBT } from './doubts';
 import { linkJoinedSlots, markLeadingInputs } from './joins';
 import { markPeriodSlots } from './period-slots';
 import { assignDeclaredKeys, assignRecurrence, presumeKeys, presumeSingleRows } from './recurrence';
@@ -63,7 +63,10 @@ export function worldOf(outline: Outline, { seesThroughViews, waivesFilters }: A
     stamps: new Set([...stampsOf(tracer), ...(outline.stamps ?? [])]),
     callsInIncrement: decisive.flatMap((value) => callsBehind(tracer, value)),
     callsInKey: keyValues.flatMap((value) => callsBehind(tracer, value)),
-    doubt: clockDoubt(bounds) ?? (waivesFilters || finder.waivesEquality ? WAIVED_DOUBT : undefined),
+    doubt:
+      clockDoubt(bounds) ??
+      assembledTimeDoubt(tracer, bounds) ??
+      (waivesFilters || finder.waivesEquality ? WAIVED_DOUBT : undefined),
     keyRecurs,
     startsBuildByClock: startsBuildByClock(tracer, bounds),
     runsOncePerPeriod: outline.runsOncePerPeriod ?? false,
