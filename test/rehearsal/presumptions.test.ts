@@ -111,3 +111,14 @@ it('does not blame a load for a time that it puts together from text', async () 
   const rehearsal = await rehearsalOf(`${sql} ${later(`where ${PAST_WATERMARK}`)}`);
   expect(rehearsal.notRun.reason).toContain('put together from');
 });
+
+it('only assumes that a watermark is never NULL where the table before selects a bare NULL for it', async () => {
+  const workspace = workspaceOf({
+    'models/sources.yml': SOURCES,
+    'models/staged.sql': `{{ config(materialized='table') }} select order_id, cast(null as timestamp) as placed_at from ${ORDERS}`,
+    'models/sales.sql': `{{ config(materialized='incremental') }} select * from {{ ref('staged') }} ${later(`where ${PAST_WATERMARK}`)}`,
+  });
+  const rehearsal = await rehearse(subjectOfNode(nodeOf(workspace, 'sales')));
+  expect(rehearsal.verdict).toBe('holds');
+  expect(assumptionsOf(rehearsal).map(({ story }) => story.assumption)).toContain('staged.placed_at is never NULL');
+});

@@ -149,9 +149,10 @@ export class InputChanges {
     const nullable = decisive.filter(
       (slot) => slot.column.nullability.kind !== 'never' && !(input.hasDeclaredKey && input.keys[0]?.includes(slot)),
     );
+    // A NULL literal upstream may only stand for a column that a template could not look up.
     const isPossible = ({ column, isSparse }: Slot): boolean =>
       isSparse ||
-      (column.nullability.kind === 'sometimes' && column.nullability.because !== 'case without else') ||
+      (column.nullability.kind === 'sometimes' && column.nullability.because === 'nullif') ||
       this.outline.allowsNull?.(input.table, column) === true;
     const unmatched =
       input.isOptional && !input.isLeading && decisive.some(({ isJoined }) => !isJoined) ? [this.unmatched()] : [];
