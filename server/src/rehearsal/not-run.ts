@@ -1,3 +1,5 @@
+import type { Delete, Insert, Merge, Update } from '../semantic/statement';
+
 /** Ends a rehearsal that cannot be trusted to say anything. */
 export class NotRun extends Error {
   constructor(
@@ -32,3 +34,15 @@ export const unsupported = (what: string): NotRun =>
     `${what} has no translation to DuckDB.`,
     'Move that part into a table of its own, which a rehearsal fills with made-up rows.',
   );
+
+/** Refuses a statement of which only a part could be run. */
+export function requireWholeChange({ hasUnread, changes }: Insert | Update | Delete | Merge): void {
+  if (hasUnread) {
+    throw new NotRun(
+      'unread-sql',
+      'Part of a statement is unknown, or could not be read.',
+      'Complete it, or write it in another way.',
+    );
+  }
+  if (changes.length > 0) throw unsupported('A change inside a CTE');
+}

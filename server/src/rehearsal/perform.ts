@@ -4,7 +4,7 @@ import type { Create, Delete, Insert, Merge, Statement, Update } from '../semant
 import type { Table } from '../semantic/table';
 import { heldAs } from './duckdb/values';
 import { printDelete, printInsert, printMerge, printUpdate, type Step } from './duckdb/statements';
-import { NotRun, unsupported } from './not-run';
+import { NotRun, requireWholeChange, unsupported } from './not-run';
 import type { Stage } from './stage';
 
 const printedSteps = new WeakMap<Statement, readonly Step[]>();
@@ -72,13 +72,12 @@ function mayChangeRows(stage: Stage, statement: Statement): boolean {
 }
 
 function empty(stage: Stage, table: Table, isPartial: boolean): void {
-  const made = stage.tableAt(table);
-  if (made && isPartial) throw unsupported('TRUNCATE of a partition');
-  if (made) stage.perform([{ sql: `delete from ${made.sql}` }]);
+  if (isPartial && stage.tableAt(table)) throw unsupported('TRUNCATE of a partition');
+  stage.empty(table);
 }
 
 function performChange(stage: Stage, change: Insert | Update | Delete | Merge): void {
-  const { target, changes, hasUnread } = change;
+  const { target } = change;
   if (target.kind === 'scan' && !isOfLoad(stage, target.table)) return;
   if (target.kind === 'scan' && stage.isInput(target.table)) {
     throw new NotRun(
@@ -87,13 +86,7 @@ function performChange(stage: Stage, change: Insert | Update | Delete | Merge): 
       'Change that table in a load of its own.',
     );
   }
-  if (hasUnread)
-    throw new NotRun(
-      'unread-sql',
-      'Part of a statement is unknown, or could not be read.',
-      'Complete it, or write it in another way.',
-    );
-  if (changes.length > 0) throw unsupported('A change inside a CTE');
+  requireWholeChange(change);
   const steps = printedSteps.get(change) ?? printChange(stage, change);
   printedSteps.set(change, steps);
   stage.perform(steps);

@@ -146,6 +146,11 @@ export class Stage {
     return this.inputs.of(table);
   }
 
+  empty(table: Table): void {
+    const stored = this.tableAt(table);
+    if (stored) this.perform([{ sql: `delete from ${stored.sql}` }]);
+  }
+
   drop(table: Table): void {
     this.tables.delete(this.keyOf(table));
   }

@@ -7,7 +7,7 @@ import { tableId, type Table } from '../../semantic/table';
 import type { Query } from '../../semantic/relation';
 import type { Schema } from '../../semantic/schema';
 import { printDelete, printMerge, printUpdate, type Step } from '../duckdb/statements';
-import { NotRun, unsupported } from '../not-run';
+import { NotRun, requireWholeChange, unsupported } from '../not-run';
 import type { Stage, StageTable } from '../stage';
 import { InsertPrinter } from './inserts';
 import type { Layouts } from './layouts';
@@ -66,7 +66,7 @@ export class Executor {
         return;
       case 'truncate':
         if (statement.partial) throw unsupported('TRUNCATE of a partition');
-        for (const { table } of statement.tables) this.empty(table);
+        for (const { table } of statement.tables) stage.empty(table);
         return;
       case 'copy':
         throw new NotRun(
@@ -87,11 +87,6 @@ export class Executor {
     return made;
   }
 
-  private empty(table: Table): void {
-    const stored = this.stage.tableAt(table);
-    if (stored) this.stage.perform([{ sql: `delete from ${stored.sql}` }]);
-  }
-
   private existing(table: Table): StageTable {
     const stored = this.stage.tableAt(table);
     if (stored) return stored;
@@ -109,13 +104,7 @@ export class Executor {
   }
 
   private change(change: Insert | Update | Delete | Merge): void {
-    if (change.hasUnread)
-      throw new NotRun(
-        'unread-sql',
-        'Part of a statement is unknown, or could not be read.',
-        'Complete it, or write it in another way.',
-      );
-    if (change.changes.length > 0) throw unsupported('A change inside a CTE');
+    requireWholeChange(change);
     if (change.output) throw unsupported('OUTPUT INTO');
     if (change.target.kind !== 'scan') throw unsupported('A change through a subquery');
     const { table } = change.target;
