@@ -1,5 +1,5 @@
 import { describe, expect, test } from 'vitest';
-import { readersOf } from '../../server/src/analysis/lineage/readers';
+import { readersOfColumn } from '../../server/src/analysis/lineage/readers';
 import { trailOf } from '../../server/src/analysis/lineage/trail';
 import { compiled } from '../../server/src/compile/compiled';
 import { childrenOf } from '../../server/src/compile/graph';
@@ -142,7 +142,7 @@ test('readers are the children that select a column, pass it on or filter by it'
     'models/sums.sql': "select sum(n) as total from {{ ref('a') }}",
   });
   const parent = nodeOf(workspace, 'a');
-  const readers = readersOf(parent, 'n', childrenOf(parent));
+  const readers = readersOfColumn(parent, 'n', childrenOf(parent));
   expect(readers.map(({ node, columns }) => [node.name, ...columns.map(({ name }) => name)].join('.'))).toEqual([
     'filters',
     'passes.n',

@@ -3,7 +3,7 @@ import { describe, expect, it } from 'vitest';
 import { firstBatch, latestBatch } from '../../server/src/plan/batch';
 import { planOf } from '../../server/src/plan/plan';
 import { refreshOf } from '../../server/src/plan/refresh';
-import { rowChangesOf } from '../../server/src/plan/row-changes';
+import { plannedChangesOf } from '../../server/src/plan/row-changes';
 import { planText } from '../../server/src/plan/text';
 import type { Run } from '../../server/src/compile/run-pass';
 import { ADAPTERS } from '../../server/src/dialects/adapters/adapters';
@@ -68,7 +68,7 @@ it.each(ADAPTERS)('on $name, the statements hold a predicate where the descripti
   const config = `${KEYED}, ${BATCHES}, file_format='delta', table_type='iceberg', incremental_predicates=['id > 7']`;
   for (const strategy of facts.strategies.keys()) {
     const node = modelOn(adapter.name, `${config}, incremental_strategy='${strategy}'`);
-    const { batchFilter = [], storedFilter = [] } = rowChangesOf(node) ?? {};
+    const { batchFilter = [], storedFilter = [] } = plannedChangesOf(node) ?? {};
     const isWritten = planOf(node, 'incremental').steps.some(({ sql }) => sql?.includes('id > 7'));
     expect([...batchFilter, ...storedFilter], strategy).toEqual(isWritten ? ['id > 7'] : []);
   }

@@ -3,7 +3,7 @@ import { describe, expect, it } from 'vitest';
 import { faultOf } from '../../server/src/plan/fault';
 import { planOf } from '../../server/src/plan/plan';
 import { refreshOf } from '../../server/src/plan/refresh';
-import { rowChangesOf } from '../../server/src/plan/row-changes';
+import { plannedChangesOf } from '../../server/src/plan/row-changes';
 import { sentenceOf } from '../../server/src/plan/sentence';
 import { nodeOf, workspaceOf, type Files } from '../support/workspace';
 
@@ -20,7 +20,7 @@ describe("a merge's clauses", () => {
   it('are described as data', () => {
     const config = `${KEY}, merge_exclude_columns=['born'], matched_condition='a', skip_not_matched_step=true,
       not_matched_by_source_action='delete', not_matched_by_source_condition='b', incremental_predicates=['c']`;
-    expect(rowChangesOf(modelOn('databricks', config))).toEqual({
+    expect(plannedChangesOf(modelOn('databricks', config))).toEqual({
       batchFilter: [],
       storedFilter: ['c'],
       checksBatch: false,
@@ -66,16 +66,16 @@ describe("a merge's clauses", () => {
     ['databricks', `${KEY}, not_matched_by_source_action=env_var('ACTION')`],
     ['duckdb', `${KEY}, incremental_strategy='merge', merge_clauses={'when_matched': [{'action': 'delete'}]}`],
   ])('on %s with %s are not guessed', (adapter, config) => {
-    expect(rowChangesOf(modelOn(adapter, config))).toBeUndefined();
+    expect(plannedChangesOf(modelOn(adapter, config))).toBeUndefined();
     expect(sentenceOf(modelOn(adapter, config))).toContain('cannot follow');
   });
 });
 
 it("applies delete+insert's predicates to the new rows on Databricks, and to the stored ones elsewhere", () => {
   const config = `${KEY}, incremental_strategy='delete+insert', incremental_predicates=['id > 7']`;
-  expect(rowChangesOf(modelOn('databricks', config))).toMatchObject({ batchFilter: ['id > 7'], storedFilter: [] });
+  expect(plannedChangesOf(modelOn('databricks', config))).toMatchObject({ batchFilter: ['id > 7'], storedFilter: [] });
   expect(sentenceOf(modelOn('databricks', config))).toContain('only the new rows where `id > 7`, and drops the others');
-  expect(rowChangesOf(modelOn('snowflake', config))).toMatchObject({ batchFilter: [], storedFilter: ['id > 7'] });
+  expect(plannedChangesOf(modelOn('snowflake', config))).toMatchObject({ batchFilter: [], storedFilter: ['id > 7'] });
 });
 
 it.each([

@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { placeIn } from '../../server/src/analysis/lineage/column-steps';
+import { ownedColumnOf } from '../../server/src/analysis/lineage/column-steps';
 import { readingsBelow } from '../../server/src/ide/columns/readers';
 import { referencesAt } from '../../server/src/ide/navigation';
 import { runCli } from '../support/cli';
@@ -29,7 +29,7 @@ exposures:
 };
 
 function readingsOf(files, name, column) {
-  const readings = readingsBelow([placeIn(nodeOf(workspaceOf(files), name), column)]);
+  const readings = readingsBelow([ownedColumnOf(nodeOf(workspaceOf(files), name), column)]);
   const lines = readings.map(({ of, reader, use, into, isCertain }) =>
     [`${of.owner.name}.${of.name}`, reader.name ?? reader.path, use + (isCertain ? '' : '?'), into?.name].join(' '),
   );

@@ -17,7 +17,7 @@ import { looseName } from '../semantic/declared-columns';
 import { schemaOf } from '../semantic/schema';
 import { hasSql } from '../semantic/sql';
 import { testedKeysOf } from './keys/declared-keys';
-import { lineageIn, type Link } from './lineage/links';
+import { lineageIn, type ColumnLink } from './lineage/links';
 import { lookupConditionsOf } from './predicates/conditions';
 
 /** What is absent is not declared either way. */
@@ -84,15 +84,15 @@ function anyOf(flags: readonly (boolean | undefined)[]): boolean | undefined {
   return flags.length > 0 && flags.every((flag) => flag === false) ? false : undefined;
 }
 
-const updatesOf = ({ table }: Link): Declared['updates'] =>
+const updatesOf = ({ table }: ColumnLink): Declared['updates'] =>
   table.node && !table.isThis ? inheritedOf(table.node).updates : undefined;
 
-function isNamedAsUpdated(link: Link): boolean {
+function isNamedAsUpdated(link: ColumnLink): boolean {
   const updates = updatesOf(link);
   return typeof updates === 'object' && updates.includes(link.name.toLowerCase());
 }
 
-function mayBeUpdated(link: Link): boolean {
+function mayBeUpdated(link: ColumnLink): boolean {
   const { table, name } = link;
   const isKey = table.node !== undefined && testedKeysOf(table.node).flat().map(looseName).includes(looseName(name));
   return updatesOf(link) === true ? !isKey : isNamedAsUpdated(link);

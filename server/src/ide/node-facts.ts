@@ -1,5 +1,5 @@
 // How a node is named and described wherever the editor shows it.
-import { vertexOf, type Place } from '../analysis/lineage/column-steps';
+import { vertexOf, type OwnedColumn } from '../analysis/lineage/column-steps';
 import type { Vertex } from '../analysis/lineage/vertex';
 import { patternOfNode } from '../analysis/patterns/of-node';
 import { isTable } from '../analysis/lineage/table-graph';
@@ -18,7 +18,7 @@ export const displayNameOf = (node: Node): string =>
 export const nameOf = (vertex: Vertex): string => (isTable(vertex) ? vertex.name : displayNameOf(vertex));
 
 /** As `orders.amount`. */
-export function nameOfPlace(place: Place): string {
+export function nameOfPlace(place: OwnedColumn): string {
   const vertex = vertexOf(place);
   return `${vertex ? nameOf(vertex) : place.owner.name}.${place.name}`;
 }

@@ -9,13 +9,13 @@ import { isList } from '../compile/data';
 import { refreshOf, type Refresh } from './refresh';
 
 /** One thing that a run does. */
-export interface Step {
+export interface PlanStep {
   readonly title: string;
   /** Absent where the adapter calls an API, or where the statement depends on the warehouse. */
   readonly sql?: string;
 }
 
-export const step = (title: string, sql: string): Step => ({ title, sql });
+export const step = (title: string, sql: string): PlanStep => ({ title, sql });
 
 /** A table or view beside the node's own. */
 export interface Sibling {

@@ -13,7 +13,7 @@ import { firstBatch, latestBatch, UNKNOWN_PERIOD, type Batch } from './batch';
 import { isKnown, textOf } from './config-values';
 import { faultOf } from './fault';
 import { evaluate } from './follow';
-import { Job, step, UNKNOWN_COLUMNS, UNKNOWN_PARTITION, UNKNOWN_TYPE, type Step } from './job';
+import { Job, step, UNKNOWN_COLUMNS, UNKNOWN_PARTITION, UNKNOWN_TYPE, type PlanStep } from './job';
 import { notesOn } from './notes';
 import { pointerJobOf } from './pointer';
 import { create, rebuild } from './rebuild';
@@ -30,7 +30,7 @@ interface Plan {
   /** With names in backticks, as in the notes. */
   readonly sentence: string;
   /** In order. Empty where nothing runs or nothing is known, and then the sentence or a note says which. */
-  readonly steps: readonly Step[];
+  readonly steps: readonly PlanStep[];
   readonly notes: readonly string[];
   readonly unknowns: readonly Unknown[];
   readonly errors: readonly TemplateFault[];
@@ -85,7 +85,7 @@ function workOf(job: Job, recipe: Recipe, run: Run): Work & { readonly followed?
 }
 
 /** The work between its hooks, in its transaction. */
-function inOrder(job: Job, recipe: Recipe, hooks: readonly CompiledHook[], work: Work): Step[] {
+function inOrder(job: Job, recipe: Recipe, hooks: readonly CompiledHook[], work: Work): PlanStep[] {
   const hookSteps = (when: CompiledHook['when'], inTransaction: boolean) =>
     hooks
       .filter((hook) => hook.when === when && hook.inTransaction === inTransaction)
@@ -108,7 +108,7 @@ function inOrder(job: Job, recipe: Recipe, hooks: readonly CompiledHook[], work:
   ];
 }
 
-function pointerSteps(job: Job, recipe: Recipe, run: Run): Step[] {
+function pointerSteps(job: Job, recipe: Recipe, run: Run): PlanStep[] {
   const pointer = pointerJobOf(job, run);
   if (!pointer) return [];
   const keepsTable = job.refresh.materialization === 'incremental' && run === 'incremental';

@@ -1,18 +1,18 @@
 import { memberOf, textOf, textsOf } from './config-values';
 import { listOf } from '../compile/data';
-import { step, type Job, type Sibling, type Step } from './job';
+import { step, type Job, type Sibling, type PlanStep } from './job';
 import type { Recipe, RelationType, Work } from './recipes/recipe';
 import { temporary } from './recipes/standard';
 
 /** dbt names an index by a hash of the clock, for which we put a number. */
 const indexName = (job: Job, position: number): string => `${job.identifier}_index_${position + 1}`;
 
-const indexDrops = (job: Job): Step[] =>
+const indexDrops = (job: Job): PlanStep[] =>
   listOf(job.config.get('indexes')).map((_, position) =>
     step('Drop an index of the old table', `drop index ${job.sibling(indexName(job, position)).text}`),
   );
 
-function indexSteps(job: Job, { indexes }: Recipe, relation: string): Step[] {
+function indexSteps(job: Job, { indexes }: Recipe, relation: string): PlanStep[] {
   if (!indexes) return [];
   return listOf(job.config.get('indexes')).map((index, position) => {
     const method = textOf(memberOf(index, 'type'));
@@ -46,7 +46,7 @@ export function rebuild(job: Job, recipe: Recipe, type: RelationType, exists: bo
   const target = job.sibling(job.identifier);
   const aside = suffixed('__dbt_tmp');
   const backup = suffixed('__dbt_backup');
-  const build = (relation: Sibling): readonly Step[] =>
+  const build = (relation: Sibling): readonly PlanStep[] =>
     type === 'view'
       ? [step('Create the view', recipe.createView(job, relation.text))]
       : recipe.createTable(job, relation, job.select);

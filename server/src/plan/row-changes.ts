@@ -25,7 +25,7 @@ export type Deletion =
   | { readonly rows: 'listed-partitions'; readonly partitions: readonly string[] }
   | { readonly rows: 'all' };
 
-export type Update =
+export type PlannedUpdate =
   /** It takes the new row's values: those of `only` if it names any, and otherwise all but those of `except`. */
   | (Conditional & { readonly rows: 'matched'; readonly only: readonly string[]; readonly except: readonly string[] })
   /** `action` is the clause as written, from `update set` on. */
@@ -46,7 +46,7 @@ export interface RowChanges {
   /** For a microbatch that deletes only within its batch's period, the column that must lie in it. */
   readonly periodColumn: string | undefined;
   readonly deletions: readonly Deletion[];
-  readonly updates: readonly Update[];
+  readonly updates: readonly PlannedUpdate[];
   readonly insertion: Insertion | undefined;
 }
 
@@ -68,7 +68,7 @@ function mergeClauses(config: Config, names: MergeConfigs, hasKey: boolean): Cla
     return undefined;
 
   const deletions: Deletion[] = [];
-  const updates: Update[] = [];
+  const updates: PlannedUpdate[] = [];
   if (hasKey && isSet(valueOf(names.deleteCondition)))
     deletions.push({ rows: 'matched', ...conditional(names.deleteCondition) });
   if (hasKey && !isOn(names.skipUpdate)) {
@@ -113,7 +113,7 @@ function clausesOf(load: Exclude<LoadMethod, 'merge'>, config: Config, facts: In
 }
 
 /** Undefined for all but incremental models, where the config makes the run fail, and where it is not known. */
-export const rowChangesOf = query(
+export const plannedChangesOf = query(
   (node: Node): RowChanges | undefined => {
     const { adapter, strategy, predicates } = refreshOf(node);
     if (!adapter || !strategy || strategy.method === 'fails' || strategy.method === 'unknown') return undefined;
@@ -142,7 +142,7 @@ export const rowChangesOf = query(
 
 /** The config by which a merge deletes every stored row that the new batch lacks, if one does. */
 export function configThatDeletesUnmatched(node: Node): string | undefined {
-  for (const deletion of rowChangesOf(node)?.deletions ?? [])
+  for (const deletion of plannedChangesOf(node)?.deletions ?? [])
     if (deletion.rows === 'unmatched' && deletion.conditions.length === 0) return deletion.key;
   return undefined;
 }

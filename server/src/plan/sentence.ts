@@ -6,7 +6,7 @@ import { configOf, type Config } from '../compile/config';
 import { textOf, textsOf } from './config-values';
 import { faultOf } from './fault';
 import { refreshOf, type Refresh } from './refresh';
-import { rowChangesOf, type RowChanges } from './row-changes';
+import { plannedChangesOf, type RowChanges } from './row-changes';
 import { sideEffectsOf, type SideEffect } from './side-effects';
 
 const named = (names: readonly string[]): string => wordList(names.map((name) => `\`${name}\``));
@@ -72,7 +72,7 @@ function appendSentence(refresh: Refresh, sideEffects: readonly SideEffect[]): s
 function effectSentence(node: Node, sideEffects: readonly SideEffect[]): string {
   const refresh = refreshOf(node);
   const config = configOf(node);
-  const changes = rowChangesOf(node);
+  const changes = plannedChangesOf(node);
   switch (refresh.method) {
     case 'append':
     case 'merge':
@@ -128,7 +128,7 @@ const ACTIONS = {
 /** What narrows the load, or cuts it into batches. */
 function qualifications(node: Node): string[] {
   const { strategy, method } = refreshOf(node);
-  const { batchFilter = [], storedFilter = [] } = rowChangesOf(node) ?? {};
+  const { batchFilter = [], storedFilter = [] } = plannedChangesOf(node) ?? {};
   const batchSize = textOf(configOf(node).get('batch_size')) ?? 'period';
   return [
     batchFilter.length > 0 && `It loads only the new rows${where(batchFilter)}, and drops the others.`,

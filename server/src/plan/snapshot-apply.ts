@@ -1,5 +1,5 @@
 // The statements that write a snapshot's staged changes into its table.
-import { step, type Job, type Step } from './job';
+import { step, type Job, type PlanStep } from './job';
 import type { SnapshotColumns } from './snapshot-query';
 import { allOf, DEST, fromSource, insertValues, lines, mergeHead, SOURCE } from './statements';
 
@@ -8,9 +8,9 @@ export function isOpen(job: Job, validTo: string): string {
   return current ? `(${validTo} = ${current} or ${validTo} is null)` : `${validTo} is null`;
 }
 
-export const closeVersions = (sql: string): Step => step('Close the versions that have changed', sql);
+export const closeVersions = (sql: string): PlanStep => step('Close the versions that have changed', sql);
 
-export const insertVersions = (job: Job, source: string, { inserted }: SnapshotColumns, cast = ''): Step =>
+export const insertVersions = (job: Job, source: string, { inserted }: SnapshotColumns, cast = ''): PlanStep =>
   step(
     'Insert the new versions',
     lines(
@@ -23,7 +23,7 @@ export const insertVersions = (job: Job, source: string, { inserted }: SnapshotC
 
 export const updateThenInsert =
   ({ alias = '', text = 'text' } = {}) =>
-  (job: Job, source: string, columns: SnapshotColumns): Step[] => {
+  (job: Job, source: string, columns: SnapshotColumns): PlanStep[] => {
     const { id, validTo } = columns;
     const table = alias || job.target;
     const cast = `::${text}`;
@@ -51,7 +51,7 @@ export const mergeSnapshot = (
   { id, validTo, inserted }: SnapshotColumns,
   insert = insertValues(inserted),
   quote = (name: string) => name,
-): Step[] => [
+): PlanStep[] => [
   step(
     'Close the versions that have changed, and insert the new ones',
     lines(

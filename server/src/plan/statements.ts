@@ -1,7 +1,7 @@
 // The statements that most adapters share, with the points at which they differ as options.
 import { flagOf } from '../project/project-file';
 import type { Node } from '../project/handles';
-import { step, type Job, type Step } from './job';
+import { step, type Job, type PlanStep } from './job';
 
 export const SOURCE = 'DBT_INTERNAL_SOURCE';
 export const DEST = 'DBT_INTERNAL_DEST';
@@ -20,21 +20,21 @@ export const fromSource = (columns: readonly string[], alias = SOURCE): string =
 
 export const selectFrom = (job: Job, source: string): string => `select ${job.columnList} from ${source}`;
 
-export const inserting = (sql: string): Step => step('Insert the new batch', sql);
+export const inserting = (sql: string): PlanStep => step('Insert the new batch', sql);
 
-export const insert = (job: Job, source: string): Step =>
+export const insert = (job: Job, source: string): PlanStep =>
   inserting(`insert into ${job.target} (${job.columnList})\n(${selectFrom(job, source)})`);
 
 /** `head` is all that comes before `where`. */
-export const deleteByKey = (head: string, conditions: readonly string[]): Step =>
+export const deleteByKey = (head: string, conditions: readonly string[]): PlanStep =>
   step('Delete the rows whose key is in the new batch', `${head}\nwhere ${allOf(conditions)}`);
 
-export const deletePeriod = (head: string, conditions: readonly string[]): Step =>
+export const deletePeriod = (head: string, conditions: readonly string[]): PlanStep =>
   step("Delete the rows of the batch's period", `${head}\nwhere (${allOf(conditions)})`);
 
-export const replacePartitions = (sql: string): Step => step('Replace the partitions', sql);
+export const replacePartitions = (sql: string): PlanStep => step('Replace the partitions', sql);
 
-export const replaceRows = (sql: string): Step => step("Replace the table's rows", sql);
+export const replaceRows = (sql: string): PlanStep => step("Replace the table's rows", sql);
 
 export function keyIn({ keys }: Job, source: string, select = 'select'): string {
   const list = keys.join(', ');
@@ -73,7 +73,7 @@ export const mergeOn = (job: Job, matches: readonly string[]): string =>
   allOf(inBrackets([...job.refresh.predicates, ...(matches.length > 0 ? matches : ['FALSE'])]));
 
 /** The clauses in `matched` and `notMatched` are what follows `when matched` and `when not matched`. */
-export function merge(job: Job, source: string, parts: MergeParts = {}): Step {
+export function merge(job: Job, source: string, parts: MergeParts = {}): PlanStep {
   const {
     head = mergeHead(job, source),
     on = mergeOn(job, keysEqual(job, SOURCE, DEST)),

@@ -1,7 +1,7 @@
 import type { Node } from '../project/handles';
 import type { Outcome } from '../compile/outcome';
 import type { Run } from '../compile/run-pass';
-import type { Step } from './job';
+import type { PlanStep } from './job';
 import { planOf } from './plan';
 
 const RUN_TITLES: Record<Run, string> = {
@@ -18,11 +18,11 @@ function terminated(sql: string): string {
   return mayEndInComment ? `${sql}\n;` : sql.endsWith(';') ? sql : `${sql};`;
 }
 
-const stepText = ({ title, sql }: Step, index: number): string =>
+const stepText = ({ title, sql }: PlanStep, index: number): string =>
   comment(`${index + 1}. ${title}`) + (sql === undefined ? '' : `\n${terminated(sql)}`);
 
 interface Described extends Pick<Outcome, 'unknowns' | 'errors'> {
-  readonly steps: readonly Step[];
+  readonly steps: readonly PlanStep[];
   readonly notes: readonly string[];
 }
 

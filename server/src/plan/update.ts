@@ -2,7 +2,7 @@
 import { incrementalFactsOf } from '../dialects/adapters/incremental';
 import type { Compiled } from '../compile/runs';
 import { followLoad, loadMacroOf } from './follow';
-import { step, type Job, type Step } from './job';
+import { step, type Job, type PlanStep } from './job';
 import type { Recipe, Staging, Work } from './recipes/recipe';
 import type { SnapshotQueries } from './snapshot-query';
 import { writtenLoadOf } from './strategy';
@@ -13,7 +13,7 @@ const SCHEMA_CHANGES = new Map<string | undefined, string>([
   ['sync_all_columns', 'Add, drop and retype columns until the table matches the query'],
 ]);
 
-const around = ({ steps, after = [], cleanup = [] }: Staging, load: readonly Step[]): Work => ({
+const around = ({ steps, after = [], cleanup = [] }: Staging, load: readonly PlanStep[]): Work => ({
   steps: [...steps, ...load, ...after],
   cleanup,
 });

@@ -31,7 +31,7 @@ const genericTestsAt = queryBy((pkg: Package, path: string): ReadonlyMap<Node, G
   const folders = relativePath(pkg.root, path).split('/').slice(1, -1);
   const found = new Map<Node, GenericTest>();
   for (const [subject, properties] of subjects) {
-    const model = `{{ get_where_subquery(${referenceTo(subject)}) }}`;
+    const model = `{{ get_where_subquery(${callThatReads(subject)}) }}`;
     for (const test of dataTestsOf(subject, properties)) {
       const name = test.customName ?? synthesisedName(test, subject);
       const id = `test.${pkg.name}.${name}.${idHash(name, test, model)}`;
@@ -58,7 +58,7 @@ export const testNodesAt = queryBy(
 export const genericTestOf = (node: Node): GenericTest | undefined =>
   node.kind === 'test' && node.language === 'yaml' ? genericTestsAt(node.package, node.path).get(node) : undefined;
 
-function referenceTo({ name, sourceName, version }: Node): string {
+function callThatReads({ name, sourceName, version }: Node): string {
   if (sourceName !== undefined) return `source('${sourceName}', '${name}')`;
   return version === undefined ? `ref('${name}')` : `ref('${name}', version='${version}')`;
 }

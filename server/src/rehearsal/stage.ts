@@ -11,7 +11,7 @@ import { BOOLEAN, DATE, TIMESTAMP, type SqlType } from '../semantic/types/type';
 import { relationsUnder } from '../semantic/walk';
 import { defineCte } from './duckdb/from';
 import { columnAt, type PrintedRows, type Printer, type Surroundings } from './duckdb/printer';
-import { printRows, type Step } from './duckdb/statements';
+import { printRows, type PrintedStatement } from './duckdb/statements';
 import { converted, MACROS, typedLiteral, typeName, type Printed } from './duckdb/values';
 import { assignment, numberVariable, timeVariable, VARIABLE_DEFINITIONS, type Variable } from './duckdb/variables';
 import type { Command, Database, Rows } from './engine';
@@ -65,7 +65,7 @@ export class Stage {
   private readonly scansOfViews = new WeakSet<Source>();
   private parameters: Record<string, string> = {};
   private readonly variables = new Map<Variable, number>();
-  private queue: { command: Command; step?: Step; run: number }[] = [];
+  private queue: { command: Command; step?: PrintedStatement; run: number }[] = [];
   private run = 0;
   private copies = 0;
 
@@ -231,7 +231,7 @@ export class Stage {
     return rows;
   }
 
-  perform(steps: readonly Step[]): void {
+  perform(steps: readonly PrintedStatement[]): void {
     if (this.performs === 'nothing') return;
     for (const step of steps.filter(({ error }) => error === undefined || this.performs === 'all'))
       this.enqueue({ sql: step.sql, parameters: this.parameters, isCheck: step.error !== undefined }, step);
@@ -263,7 +263,7 @@ export class Stage {
     this.enqueue({ sql: assignment(variable, value), parameters: {} });
   }
 
-  private enqueue(command: Command, step?: Step): void {
+  private enqueue(command: Command, step?: PrintedStatement): void {
     this.queue.push({ command, step, run: this.run });
   }
 

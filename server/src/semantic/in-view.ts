@@ -4,7 +4,7 @@ import type * as Syntax from '../sql/tree';
 import type { ColumnName } from './column';
 import { sourcesNamed } from './lower/binding';
 import { lower } from './lower/lower';
-import type { Lowering, Observer } from './lower/lowering';
+import type { Lowering, NameObserver } from './lower/lowering';
 import type { ClauseScope, Scope } from './lower/scope';
 import { catalogFor } from './lowered';
 import type { Source } from './relation';
@@ -35,7 +35,7 @@ const REACHED = new Error('The place was reached.');
 /** Undefined unless the offset lies in the name of a column or a table. It lowers the SQL anew, up to that name. */
 export function inViewAt(sql: Sql, offset: number): InView | undefined {
   let inView: InView | undefined;
-  const observe: Observer = (lowering, name, scope) => {
+  const observe: NameObserver = (lowering, name, scope) => {
     if (!touches(name, offset)) return;
     const qualifier = name.parts.filter(({ end }) => end < offset);
     inView =

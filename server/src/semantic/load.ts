@@ -16,7 +16,7 @@ import { dialectOfProject, hasSql, sqlFrom, sqlInProject, type Sql } from './sql
 import { lastPartOf, mayBeSameTable, tableId, type Table } from './table';
 import { isWrite, type Operation, type Write } from './write';
 import { writeOfModel } from './writes/of-model';
-import { operationsOf, type FactsLookup, type Part } from './writes/of-statements';
+import { operationsOf, type FactsLookup, type LoadPart } from './writes/of-statements';
 
 export interface Load {
   readonly workspace: Workspace;
@@ -39,7 +39,7 @@ class LoadBuilder implements Load {
     readonly dialect: Dialect,
   ) {}
 
-  addStatements(part: Part, factsOf: FactsLookup = (sql, name) => tableFactsOf(this.workspace, sql, name)): this {
+  addStatements(part: LoadPart, factsOf: FactsLookup = (sql, name) => tableFactsOf(this.workspace, sql, name)): this {
     for (const operation of operationsOf(this, part, factsOf)) {
       this.operations.push(operation);
       if (isWrite(operation)) this.writes.push(operation);

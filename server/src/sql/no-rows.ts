@@ -1,7 +1,7 @@
 import type { Expression, Query, Select } from './tree';
 
 /** Undefined for NULL, and for any string but a plain word, since it may hold a parameter such as `'${mode}'`. */
-function constantIn(expression: Expression | undefined): number | string | undefined {
+function comparableValueOf(expression: Expression | undefined): number | string | undefined {
   if (expression?.kind !== 'literal' || expression.type === 'null') return undefined;
   const { type, value } = expression;
   if (type === 'boolean') return value === 'true' ? 1 : 0;
@@ -12,10 +12,10 @@ function constantIn(expression: Expression | undefined): number | string | undef
 /** Of `true`, `1`, `1 = 0` and the like. Undefined for a condition that depends on the row or on a parameter. */
 export function constantTruthOf(condition: Expression): boolean | undefined {
   if (condition.kind === 'literal' && condition.type === 'null') return false;
-  const alone = constantIn(condition);
+  const alone = comparableValueOf(condition);
   if (typeof alone === 'number') return alone !== 0;
   const [left, right] =
-    condition.kind === 'operation' && condition.operator === '=' ? condition.operands.map(constantIn) : [];
+    condition.kind === 'operation' && condition.operator === '=' ? condition.operands.map(comparableValueOf) : [];
   return left === undefined || right === undefined ? undefined : left === right;
 }
 

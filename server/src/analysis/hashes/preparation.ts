@@ -1,6 +1,6 @@
 import { isSameTerm, type Term } from '../terms/term';
 import type { HashTerms } from './hash-terms';
-import type { Input, Recipe } from './recipe';
+import type { HashInput, Recipe } from './recipe';
 
 /** What is done to an input before it is joined. */
 export interface Preparation {
@@ -27,7 +27,7 @@ function outerStepOf({ kind, name, args }: Term): Omit<Preparation, 'prepared'> 
   return name === 'nullif' && second.name === '' ? { core: first } : undefined;
 }
 
-export function preparationOf(terms: HashTerms, { casing }: Recipe, { value }: Input): Preparation {
+export function preparationOf(terms: HashTerms, { casing }: Recipe, { value }: HashInput): Preparation {
   const prepared = terms.of(value, { asText: true, casing });
   let found: Preparation = { prepared, core: prepared };
   for (let step = outerStepOf(prepared); step; step = outerStepOf(step.core)) {

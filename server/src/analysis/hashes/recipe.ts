@@ -14,7 +14,7 @@ import { findIn } from '../../semantic/walk';
 import { mayHoldHash } from './stand-in-sql';
 import { beside, isStored, originalsOf, trace, writersInModel, type Traced } from './traced';
 
-export interface Input extends Traced {
+export interface HashInput extends Traced {
   /** Of the column that it reads, or else its text. */
   readonly name: string;
   /** Something stands between it and the input before it. */
@@ -32,10 +32,10 @@ export interface Recipe {
   readonly nulls?: 'skipped' | 'empty' | 'spread' | undefined;
   /** Applied to the joined text. */
   readonly casing?: 'upper' | 'lower' | undefined;
-  readonly inputs: readonly Input[];
+  readonly inputs: readonly HashInput[];
 }
 
-export const columnAsInput = (column: Traced<Column>): Input => ({
+export const columnAsInput = (column: Traced<Column>): HashInput => ({
   ...column,
   name: column.value.name,
   isDelimited: true,
@@ -132,7 +132,7 @@ function textOf(sql: Sql, expr: Expr): string {
   return sql.sql.slice(expr.start, expr.end).replace(/\s+/g, ' ');
 }
 
-function inputOf({ lowered }: Traced, value: Expr, isDelimited: boolean): Input {
+function inputOf({ lowered }: Traced, value: Expr, isDelimited: boolean): HashInput {
   const written = findIn(value, 'column').map(({ nameSpan }) => lowered.sql.sql.slice(nameSpan.start, nameSpan.end));
   const [only, other] = new Set(written.map(unquoted));
   const readsOneColumn = only !== undefined && other === undefined && findIn(value, 'field').length === 0;
@@ -180,7 +180,7 @@ function recipeOfCall(call: Traced<Call>): Recipe {
 
 function inputsOf(at: Traced, whole: JoinedText): Required<Pick<Recipe, 'inputs' | 'delimiter'>> {
   const { sql } = at.lowered;
-  const inputs: Input[] = [];
+  const inputs: HashInput[] = [];
   let firstDelimiter = whole.delimiter && textOf(sql, whole.delimiter);
   let between = '';
   const read = ({ call, parts, delimiter }: JoinedText): void => {

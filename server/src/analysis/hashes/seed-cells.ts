@@ -19,7 +19,7 @@ const rowsOf = once(({ text }: SourceFile): string[][] => {
 });
 
 /** The cells of a seed's column that are not empty, from its first rows. */
-export function cellsOf(seed: Node, name: string): string[] {
+export function cellsOfSeedColumn(seed: Node, name: string): string[] {
   const columns = seedColumnsOf(seed) ?? [];
   const column = columnNamed(columns, name);
   const index = column ? columns.indexOf(column) : -1;
@@ -44,7 +44,7 @@ const SEED_TYPES: readonly (readonly [SqlType, (cell: string) => boolean])[] = [
 ];
 
 /** What dbt would infer, where `column_types` does not say. */
-export const typeOfCells = (seed: Node, name: string): SqlType | undefined => typeFitting(cellsOf(seed, name));
+export const typeOfSeedColumn = (seed: Node, name: string): SqlType | undefined => typeFitting(cellsOfSeedColumn(seed, name));
 
 /** The narrowest of dbt's types for cells that are not empty. */
 export function typeFitting(cells: readonly string[]): SqlType | undefined {

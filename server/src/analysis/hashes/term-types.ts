@@ -9,7 +9,7 @@ import type { Sql } from '../../semantic/sql';
 import { commonType, TEXT, type SqlType, type TypeFamily } from '../../semantic/types/type';
 import { writtenType } from '../../semantic/types/written-type';
 import type { Term } from '../terms/term';
-import { typeOfCells } from './seed-cells';
+import { typeOfSeedColumn } from './seed-cells';
 
 const NOWHERE = { start: 0, end: 0 };
 
@@ -97,7 +97,7 @@ export class TermTypes {
   private typeOfColumn({ table, name }: Term): SqlType | undefined {
     const { node: reader } = this.sql;
     if (!table?.node || table.isThis || !reader) return undefined;
-    if (table.node.kind === 'seed') return typeOfCells(table.node, name);
+    if (table.node.kind === 'seed') return typeOfSeedColumn(table.node, name);
     const present = table.node.kind === 'source' ? nodeById(reader.project, table.node.id) : undefined;
     return schemaOf(present ?? table.node).columns.find(({ key }) => key === name)?.type;
   }

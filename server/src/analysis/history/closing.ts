@@ -24,7 +24,7 @@ export interface UnguardedClosing {
 
 const cellOf = ({ cells }: RowChange, key: string): Cell | undefined => cells.find((cell) => cell.key === key);
 
-function constantIn(change: RowChange, key: string): Literal | undefined {
+function literalSetBy(change: RowChange, key: string): Literal | undefined {
   const cell = cellOf(change, key);
   return cell && constantOf(change.write, cell.value);
 }
@@ -54,10 +54,10 @@ function mayPickOneVersion(update: RowChange, insert: RowChange): boolean {
 function closingBy(update: RowChange, insert: RowChange): UnguardedClosing | undefined {
   const { write, cells, relations, conditions } = update;
   const opened = (cell: Cell, isOpen: (constant: Literal) => boolean) => {
-    const constant = constantIn(insert, cell.key);
+    const constant = literalSetBy(insert, cell.key);
     return constant && isOpen(constant) ? { cell, constant, insert: insert.write } : undefined;
   };
-  const lowersFlag = ({ key }: Cell): boolean => isNo(constantIn(update, key)?.value ?? '');
+  const lowersFlag = ({ key }: Cell): boolean => isNo(literalSetBy(update, key)?.value ?? '');
   const [flag] = cells.filter(lowersFlag).flatMap((cell) => opened(cell, ({ value }) => isYes(value)) ?? []);
   const varies = ({ value }: Cell): boolean => timeValueOf(write.lowered, value).base !== 'constant';
   const openEnd = cells.flatMap((cell) => opened(cell, isEndOfTime) ?? []).find(({ cell }) => varies(cell));
@@ -68,7 +68,7 @@ function closingBy(update: RowChange, insert: RowChange): UnguardedClosing | und
   if (!isClosing) return undefined;
 
   const tests = [...conditions, ...conditionsAmong(relations).map(({ expr }) => expr)];
-  const marks = new Set([...cells, ...insert.cells.filter(({ key }) => constantIn(insert, key))].map(({ key }) => key));
+  const marks = new Set([...cells, ...insert.cells.filter(({ key }) => literalSetBy(insert, key))].map(({ key }) => key));
   const looksAtMark = [...upstreamOf([...tests, end.value])].some((value) =>
     marks.has(storedKey(value, write.target) ?? ''),
   );

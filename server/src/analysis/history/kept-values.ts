@@ -15,7 +15,7 @@ import { comparisonsOf } from '../predicates/comparisons';
 /** What a soft delete writes to a row, by the keys of the columns. Undefined stands for any value, such as a time. */
 export type DeletionMark = ReadonlyMap<string, string | undefined>;
 
-function constantIn({ value }: Cell): string | undefined {
+function onlyConstantOf({ value }: Cell): string | undefined {
   const [only, other] = constantsOf(value) ?? [];
   return other === undefined ? only : undefined;
 }
@@ -32,7 +32,7 @@ function marksRows(update: RowChange): boolean {
   const isToldBySource = reads.some(({ table }) => table.name !== target.name);
   const attributes = update.cells.filter(({ value }) => !readsNoColumn(value));
   // The time of the change may be copied along with the flag.
-  return isToldBySource && attributes.length <= 1 && update.cells.some((cell) => constantIn(cell) !== undefined);
+  return isToldBySource && attributes.length <= 1 && update.cells.some((cell) => onlyConstantOf(cell) !== undefined);
 }
 
 /** `writes` are all those on one table. */
@@ -40,12 +40,12 @@ export function deletionMarksOf(writes: readonly Write[]): DeletionMark[] {
   const changes = writes.flatMap(rowChangesOf);
   const inserted = changes.filter(({ verb }) => verb === 'insert').flatMap(({ cells }) => cells);
   const isOfEveryRow = (cell: Cell): boolean =>
-    inserted.some((other) => other.key === cell.key && !setsNull(other) && constantIn(other) === constantIn(cell));
+    inserted.some((other) => other.key === cell.key && !setsNull(other) && onlyConstantOf(other) === onlyConstantOf(cell));
   return changes
     .filter((change) => change.verb === 'update' && marksRows(change))
     .map(({ cells }) => cells.filter((cell) => !setsNull(cell) && !isOfEveryRow(cell)))
     .filter((cells) => cells.length > 0)
-    .map((cells) => new Map(cells.map((cell) => [cell.key, constantIn(cell)])));
+    .map((cells) => new Map(cells.map((cell) => [cell.key, onlyConstantOf(cell)])));
 }
 
 /** The keys of the columns that hold the first value of an attribute, as in type 0, or its previous one, as in type 3. */

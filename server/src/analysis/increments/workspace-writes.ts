@@ -13,7 +13,7 @@ import type { Operation, Write } from '../../semantic/write';
 import { insertsValues } from '../../semantic/writes/values';
 import { mayClear } from './siblings';
 
-export interface ScriptWrite {
+export interface ScriptWriteSummary {
   readonly name: string;
   readonly effect: Effect;
   readonly clears: boolean;
@@ -28,7 +28,7 @@ const setsUp = (write: Operation): boolean =>
     : write.effect === 'append' && insertsValues(write);
 
 const writesIn = query(
-  (script: Script): ScriptWrite[] => {
+  (script: Script): ScriptWriteSummary[] => {
     const writes = loadOfScript(script)
       .writes.filter((write) => !setsUp(write))
       .map((write) => ({ name: write.target.name, effect: write.effect, clears: mayClear(write), path: script.path }));
@@ -47,7 +47,7 @@ const writesNamed = queryBy(
   { same: isDeepStrictEqual, retain: true },
 );
 
-export const scriptWritesTo = ({ load }: Operation, { name }: Table): readonly ScriptWrite[] =>
+export const scriptWritesTo = ({ load }: Operation, { name }: Table): readonly ScriptWriteSummary[] =>
   writesNamed(load.workspace, name);
 
 export const isNamedByParameter = ({ name }: Table): boolean => lastPartOf(name).startsWith('${');

@@ -11,7 +11,7 @@ import { timelineInTable, type Root } from '../time/timeline';
 import { knownColumnsOf, storedBehind, type Route } from './routes';
 
 /** Why a column of an input may take another value in a row that is there already. */
-export interface Update {
+export interface UpdatedColumn {
   readonly column: Stored;
   /** The table of which that is stated: the input, or one that it is built of. */
   readonly table: TableIdentity;
@@ -76,7 +76,7 @@ export class InputBehaviour {
     return this.keysOf(table).some((key) => key.includes(looseName(name)));
   }
 
-  updateOf(column: Stored): Update | undefined {
+  updateOf(column: Stored): UpdatedColumn | undefined {
     const { table, name } = column;
     if (table.isThis || !this.mayChange(table)) return undefined;
     const inherited = table.node && !this.supposed ? declaredOf(table.node).updates : undefined;

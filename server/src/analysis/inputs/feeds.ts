@@ -18,7 +18,7 @@ import { storedValueOf, timelineOf } from '../time/timeline';
 import { nameOfTable, rootsOf, type InputBehaviour } from './behaviour';
 import { lookBackOf, ownBoundsOf, type OwnBound } from './missed-rows';
 import { routesOf, type Route } from './routes';
-import { aloneAddsRows, isRebuilt } from './upkeep';
+import { aloneAddsRows, mirrorsItsInputs } from './upkeep';
 
 export interface SharedWatermark {
   /** Each feed that may fall behind, with its bound. */
@@ -72,7 +72,7 @@ function rivalsOf(write: Write, { route, bound, column }: OwnBound, union: SetOp
 
 /** The tables whose times a union puts into a column of a view, or of another model that is built anew. */
 const feedsOfColumn: (node: Node, key: string) => readonly string[] = columnQuery((node, key): readonly string[] => {
-  const time = isRebuilt(node) ? outputTimeOf(node, key) : undefined;
+  const time = mirrorsItsInputs(node) ? outputTimeOf(node, key) : undefined;
   const [first, ...others] = time?.columns ?? [];
   if (!first || !time?.isExact || time.hasFallback) return [];
   if (others.length === 0) return first.table.node ? feedsOfColumn(first.table.node, first.key) : [];

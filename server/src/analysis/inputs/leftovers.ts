@@ -20,10 +20,10 @@ import { boundsIn, namesColumn } from '../predicates/bounds';
 import { conditionsAmong, type Condition } from '../predicates/conditions';
 import { flowOf } from '../predicates/flow';
 import { movingBoundsOf, type RowBound } from '../predicates/row-bounds';
-import { InputBehaviour, nameOfTable, type Update } from './behaviour';
+import { InputBehaviour, nameOfTable, type UpdatedColumn } from './behaviour';
 import { recurrenceOf } from './repeats';
 import { comesAfter, isColumnOf, routesOf, storedBehind, type Route } from './routes';
-import { isRebuilt, removesNoRows } from './upkeep';
+import { mirrorsItsInputs, removesNoRows } from './upkeep';
 
 /** The conditions by which a row of the route belongs in the table or not, whenever it is read. */
 function membershipTestsOf({ lowered }: Operation, route: Route): Condition[] {
@@ -52,7 +52,7 @@ function soleRoutesOf(operation: Operation): Route[] {
 export interface FilteredUpdate {
   readonly route: Route;
   readonly condition: Condition;
-  readonly update: Update;
+  readonly update: UpdatedColumn;
 }
 
 function filteredUpdatesOf(operation: Operation, inputs: InputBehaviour): FilteredUpdate[] {
@@ -133,7 +133,7 @@ const lossOfNode: (node: Node) => Loss | undefined = query(
   (node: Node): Loss | undefined => {
     const { deletes } = statedOf(node);
     if (deletes !== undefined) return deletes ? { table: node.name } : undefined;
-    if (!isRebuilt(node) || !mayChange(node) || isOnCycle(node)) return undefined;
+    if (!mirrorsItsInputs(node) || !mayChange(node) || isOnCycle(node)) return undefined;
     return ancestorsFirst(node, lossOfNode, () => {
       const { own } = loadOfNode(node, 'first');
       if (!own) return undefined;
@@ -198,7 +198,7 @@ export function rollingWindowOf(write: Write): { route: Route; bound: RowBound }
 
 export interface ChangingKey {
   readonly route: Route;
-  readonly update: Update;
+  readonly update: UpdatedColumn;
   /** The part of the target's key that is made of the column. */
   readonly keyName: string;
 }

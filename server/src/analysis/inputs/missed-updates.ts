@@ -12,14 +12,14 @@ import { targetWatermarksOf, type RowBound } from '../predicates/row-bounds';
 import { isCoarser } from '../time/grain';
 import { timeValueOf } from '../time/time-value-of';
 import { timelineInTable, timelineOf } from '../time/timeline';
-import { InputBehaviour, rootsOf, type Update } from './behaviour';
+import { InputBehaviour, rootsOf, type UpdatedColumn } from './behaviour';
 import { allIncrementBoundsOf, type Gate } from './gates';
 import { isColumnOf, knownColumnsOf, routesOf, storedBehind, type Route } from './routes';
 import { aloneUpdatesRows, isArchive } from './upkeep';
 
 export interface MissedUpdate {
   readonly route: Route;
-  readonly update: Update;
+  readonly update: UpdatedColumn;
   readonly gate: Gate;
   /** The bound on a column of the changing table that an update leaves as it is. Absent where no bound is on that table. */
   readonly stillBound: RowBound | undefined;
@@ -38,7 +38,7 @@ function unlistedValuesOf(write: Write, inputs: InputBehaviour): Value[] {
 }
 
 /** The updates that bear on the rows of the target, those of the columns that it stores first. */
-function updatesThatMatter(write: Write, inputs: InputBehaviour): Update[] {
+function updatesThatMatter(write: Write, inputs: InputBehaviour): UpdatedColumn[] {
   const conditions = conditionsAmong(flowOf(write)).map(({ expr }) => expr);
   const joins = conditions.filter((expr) => isCall(expr, '=') && expr.args.every(namesColumn));
   const keys = write.keys.flatMap(({ value }) => value ?? []);
@@ -49,7 +49,7 @@ function updatesThatMatter(write: Write, inputs: InputBehaviour): Update[] {
     ...storedBehind([...write.written.list, ...unlistedValuesOf(write, inputs)]),
     ...storedBehind(conditions),
   ]);
-  const isLikely = ({ isNamed, column }: Update): boolean =>
+  const isLikely = ({ isNamed, column }: UpdatedColumn): boolean =>
     isNamed || !(mayBeKey.has(column) || inputs.conventions.suggests('creation-time', column.name));
   return [...columns]
     .flatMap((column) => (bounded.has(column) ? [] : (inputs.updateOf(column) ?? [])))
@@ -57,7 +57,7 @@ function updatesThatMatter(write: Write, inputs: InputBehaviour): Update[] {
 }
 
 /** Whether the bounded column comes from the table that changes, or may tell of any change in the input. */
-function watches(bounded: Stored, { table, column }: Update): boolean {
+function watches(bounded: Stored, { table, column }: UpdatedColumn): boolean {
   const { roots, isClock, hasUnknownPart } = timelineInTable(bounded);
   if (roots.some((root) => isSameTable(root.table, table))) return true;
   return (isClock || hasUnknownPart) && isSameTable(bounded.table, column.table);
@@ -80,7 +80,7 @@ function staysOnUpdate(write: Write, inputs: InputBehaviour, route: Route, colum
   );
 }
 
-function missedUpdateOf(write: Write, inputs: InputBehaviour, update: Update): MissedUpdate | undefined {
+function missedUpdateOf(write: Write, inputs: InputBehaviour, update: UpdatedColumn): MissedUpdate | undefined {
   const routes = routesOf(write).filter(({ scan }) => isSameTable(scan.table, update.column.table));
   const route = routes.find((each) => isColumnOf(each, update.column));
   const gate = route?.gates[0];

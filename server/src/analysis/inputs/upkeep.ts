@@ -14,7 +14,7 @@ import { hasUnreadPart } from '../predicates/flow';
 import { timeValueOf } from '../time/time-value-of';
 
 /** A view, an ephemeral model or a table: one that holds nothing but what its inputs hold now. */
-export const isRebuilt = (node: Node): boolean =>
+export const mirrorsItsInputs = (node: Node): boolean =>
   node.kind === 'model' && hasSql(node) && ['build', 'view', 'read'].includes(effectOf(node));
 
 /** It keeps versions, or each day's state, so its old rows rightly differ from the inputs'. */

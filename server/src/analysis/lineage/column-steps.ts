@@ -3,7 +3,7 @@ import { bareColumnName, type ColumnName } from '../../semantic/column';
 import { columnNamed } from '../../semantic/declared-columns';
 import { schemaOf } from '../../semantic/schema';
 import type { Derivation } from './links';
-import { readersOf } from './readers';
+import { readersOfColumn } from './readers';
 import { vertexOfTable, writtenColumnsOf, writtenInto } from './script-lineage';
 import { lineageOf } from './trail';
 import { isTable } from './table-graph';
@@ -12,34 +12,34 @@ import { tableId } from '../../semantic/table';
 import { neighboursOf, type Side, type Vertex } from './vertex';
 
 /** A relation that the SQL names in full may be no vertex of the graph. */
-export interface Place extends ColumnName {
+export interface OwnedColumn extends ColumnName {
   readonly owner: Vertex | { readonly id: string; readonly name: string };
 }
 
-export interface Step extends Place {
+export interface ColumnStep extends OwnedColumn {
   readonly how: Derivation;
   readonly certain: boolean;
 }
 
-export const vertexOf = ({ owner }: Place): Vertex | undefined =>
+export const vertexOf = ({ owner }: OwnedColumn): Vertex | undefined =>
   'kind' in owner || 'writers' in owner ? owner : undefined;
 
 /** Scripts and models may fold a name's case differently, so the id ignores it. */
-export const idOf = ({ owner, name }: Place): string => `${owner.id}.${name.toLowerCase()}`;
+export const idOf = ({ owner, name }: OwnedColumn): string => `${owner.id}.${name.toLowerCase()}`;
 
-export const columnsOf = (vertex: Vertex): readonly ColumnName[] =>
+export const columnsOfVertex = (vertex: Vertex): readonly ColumnName[] =>
   isTable(vertex) ? writtenColumnsOf(vertex) : schemaOf(vertex).columns;
 
 /** Where not all of its columns are known, it may have this one too. */
-export function placeIn(owner: Vertex, name: string): Place {
-  const listed = columnNamed(columnsOf(owner), name);
+export function ownedColumnOf(owner: Vertex, name: string): OwnedColumn {
+  const listed = columnNamed(columnsOfVertex(owner), name);
   if (listed) return { name: listed.name, key: listed.key, owner };
   return isTable(owner)
     ? { name, key: name, owner }
     : { ...bareColumnName(name, dialectOfProject(owner.project)), owner };
 }
 
-function originsOf(place: Place): { steps: Step[]; gaps: readonly string[] } {
+function originsOf(place: OwnedColumn): { steps: ColumnStep[]; gaps: readonly string[] } {
   const vertex = vertexOf(place);
   if (!vertex) return { steps: [], gaps: [] };
   if (isTable(vertex)) {
@@ -47,7 +47,7 @@ function originsOf(place: Place): { steps: Step[]; gaps: readonly string[] } {
     const steps = links.map(({ table, name, key, how, certain }) => {
       const from = vertexOfTable(table);
       return {
-        ...(from ? placeIn(from, name) : { owner: { id: tableId(table), name: table.name }, name, key }),
+        ...(from ? ownedColumnOf(from, name) : { owner: { id: tableId(table), name: table.name }, name, key }),
         how,
         certain,
       };
@@ -57,7 +57,7 @@ function originsOf(place: Place): { steps: Step[]; gaps: readonly string[] } {
   if (vertex.kind === 'source') {
     return {
       steps: neighboursOf(vertex, 'parents').map((table) => ({
-        ...placeIn(table, place.name),
+        ...ownedColumnOf(table, place.name),
         how: 'copy',
         certain: true,
       })),
@@ -74,17 +74,17 @@ function originsOf(place: Place): { steps: Step[]; gaps: readonly string[] } {
   };
 }
 
-function usesOf(place: Place): Step[] {
+function usesOf(place: OwnedColumn): ColumnStep[] {
   const vertex = vertexOf(place);
-  return (vertex ? neighboursOf(vertex, 'children') : []).flatMap((child): Step[] => {
+  return (vertex ? neighboursOf(vertex, 'children') : []).flatMap((child): ColumnStep[] => {
     if (vertex && !isTable(vertex) && !isTable(child)) {
-      return readersOf(vertex, place.key, [child]).flatMap(({ columns }) =>
+      return readersOfColumn(vertex, place.key, [child]).flatMap(({ columns }) =>
         columns.map((column) => ({ ...column, owner: child, certain: true })),
       );
     }
     const candidates = isTable(child) ? writtenColumnsOf(child).map(({ name }) => name) : [place.name];
     return candidates.flatMap((name) => {
-      const column = placeIn(child, name);
+      const column = ownedColumnOf(child, name);
       const step = originsOf(column).steps.find((each) => idOf(each) === idOf(place));
       return step ? [{ ...step, ...column }] : [];
     });
@@ -92,16 +92,16 @@ function usesOf(place: Place): Step[] {
 }
 
 interface Stop {
-  readonly place: Place;
+  readonly place: OwnedColumn;
   /** In steps from the nearest start. */
   readonly distance: number;
-  readonly steps: readonly Step[];
+  readonly steps: readonly ColumnStep[];
   /** Why it may have more origins. */
   readonly gaps: readonly string[];
 }
 
 /** Each column on one side of the starts that is fewer than `mostSteps` away, once, the nearest first. */
-export function stopsFrom(starts: readonly Place[], side: Side, mostSteps = Infinity): Stop[] {
+export function stopsFrom(starts: readonly OwnedColumn[], side: Side, mostSteps = Infinity): Stop[] {
   const stops: Stop[] = [];
   // A Map's iterator also visits what is added meanwhile.
   const reached = new Map(starts.map((place) => [idOf(place), { place, distance: 0 }]));

@@ -12,7 +12,7 @@ export const stronger = (a: Derivation, b: Derivation): Derivation =>
   STRENGTH.indexOf(a) < STRENGTH.indexOf(b) ? b : a;
 
 /** A column of a table that a value is made of. Columns that only filter, join or group are not among them. */
-export interface Link extends ColumnName {
+export interface ColumnLink extends ColumnName {
   readonly table: Table;
   /** The strongest step on any way there. */
   readonly how: Derivation;
@@ -21,20 +21,20 @@ export interface Link extends ColumnName {
 }
 
 export interface Lineage {
-  readonly links: readonly Link[];
+  readonly links: readonly ColumnLink[];
   /** Why there may be more links: sentences for the user. Empty when it is complete. */
   readonly gaps: readonly string[];
 }
 
 export const linkId = (link: { table: TableIdentity; key: string }): string => `${tableId(link.table)}\n${link.key}`;
 
-type Route = Pick<Link, 'how' | 'certain'>;
+type Route = Pick<ColumnLink, 'how' | 'certain'>;
 
 const bestOf = (a: Route, b: Route): Route => ({ how: stronger(a.how, b.how), certain: a.certain || b.certain });
 
 /** Each table's column once, and each gap once. */
 export function mergedLineage(lineages: readonly Lineage[]): Lineage {
-  const byId = new Map<string, Link>();
+  const byId = new Map<string, ColumnLink>();
   for (const link of lineages.flatMap(({ links }) => links)) {
     const other = byId.get(linkId(link));
     byId.set(linkId(link), other ? { ...other, ...bestOf(other, link) } : link);
@@ -62,7 +62,7 @@ function gapIn(value: Value): string | undefined {
  * that a subquery names a column of its own table.
  */
 export function lineageIn(start: Value, { trustsSubqueries = false } = {}): Lineage {
-  const links: Link[] = [];
+  const links: ColumnLink[] = [];
   const gaps: string[] = [];
   const routes = new Map<Value, Route>();
   const waiting: [Value, Route][] = [];

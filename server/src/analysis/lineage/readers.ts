@@ -32,7 +32,7 @@ interface Reader {
 }
 
 /** Those of `children` that use the column, by name or through a star. Generic tests are left out. */
-export function readersOf(node: Node, key: string, children: readonly Node[]): Reader[] {
+export function readersOfColumn(node: Node, key: string, children: readonly Node[]): Reader[] {
   const id = linkId({ table: { name: node.name, node }, key });
   return children.filter(hasSql).flatMap((child) => {
     const { columns: listed, gap } = schemaOf(child);

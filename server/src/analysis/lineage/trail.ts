@@ -6,7 +6,7 @@ import { outputColumn } from '../../semantic/column-query';
 import { snapshotColumnsOf } from '../../semantic/declared-columns';
 import { runsOf } from '../../semantic/runs';
 import { hasSql } from '../../semantic/sql';
-import { lineageIn, linkId, mergedLineage, stronger, type Lineage, type Link } from './links';
+import { lineageIn, linkId, mergedLineage, stronger, type Lineage, type ColumnLink } from './links';
 import { loadedLineage } from './script-lineage';
 
 const describe = ({ links, gaps }: Lineage): string =>
@@ -40,7 +40,7 @@ export const lineageOf = queryBy(
 
 interface TrailStep extends Lineage {
   /** The column whose lineage this is. */
-  readonly of: Link;
+  readonly of: ColumnLink;
 }
 
 /** `links` are the ends of the trail: columns of sources, seeds and other tables, and those made of no column. */
@@ -52,7 +52,7 @@ interface Trail extends Lineage {
 /** Follows each link through the models and scripts behind it. */
 export function trailFrom(start: Lineage): Trail {
   const steps = new Map<string, TrailStep>();
-  const ends: Link[] = [];
+  const ends: ColumnLink[] = [];
   const seen = new Set<string>();
   const waiting = [...start.links];
   for (const link of waiting) {

@@ -3,7 +3,7 @@ import { definitionOf, type Value } from '../../semantic/follow';
 import { isSameTable, type Table } from '../../semantic/table';
 import type { Write } from '../../semantic/write';
 import { keepsLatestRows } from '../keys/ranks';
-import { lineageIn, type Link } from '../lineage/links';
+import { lineageIn, type ColumnLink } from '../lineage/links';
 import type { Comparison } from '../predicates/comparisons';
 
 /** The constants that a value can be. Undefined where it can be anything else. */
@@ -26,12 +26,12 @@ export function readsNoColumn(value: Value): boolean {
 }
 
 /** The columns of tables that a value is surely made of. */
-export const linksOf = (value: Value): Link[] =>
+export const linksOf = (value: Value): ColumnLink[] =>
   lineageIn(value, { trustsSubqueries: true }).links.filter(({ certain }) => certain);
 
 export const isOf =
   (table: Table) =>
-  (link: Link): boolean =>
+  (link: ColumnLink): boolean =>
     isSameTable(link.table, table);
 
 /** The keys of the table's columns that are compared with another table's. */

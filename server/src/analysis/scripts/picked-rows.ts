@@ -42,7 +42,7 @@ export function ageLimitOf(write: Write): ColumnBound | undefined {
 }
 
 /** One for each `column = value`. Empty unless the whole condition is of that form, and reads no other table. */
-export function equalitiesOf(write: Write): ColumnBound[] {
+export function columnEqualitiesOf(write: Write): ColumnBound[] {
   if (write.reads.length > 0 || !joinsNothing(write)) return [];
   const equalities = boundsOnTarget(write).filter(
     ({ isEquality, side, subject }) => isEquality && side === 'lower' && subject.kind === 'column',
@@ -50,12 +50,12 @@ export function equalitiesOf(write: Write): ColumnBound[] {
   return equalities.length === conjunctsOf(conditionOf(write)).length ? equalities : [];
 }
 
-export const isConstant = ({ value }: Bound): boolean =>
+export const isLiteralBound = ({ value }: Bound): boolean =>
   findIn(value, 'parameter').length === 0 && findIn(value, 'literal').length > 0;
 
 /** A day, a batch, a status or a partition holds many rows, so a statement for each is a sound way to work. */
 export const picksSlice = (write: Write, conventions: Conventions): boolean =>
-  equalitiesOf(write).every(
+  columnEqualitiesOf(write).every(
     ({ column, limit }) =>
       limit.origin === 'date' ||
       write.facts?.partitionedBy.includes(column.name.toLowerCase()) === true ||
@@ -72,7 +72,7 @@ function runsForEachRow({ loop }: Write): boolean {
 
 /** By a declared key. Failing any, by what its loop goes through, or by a column that is named like a key. */
 export function picksOneRow(write: Write, conventions: Conventions): boolean {
-  const names = equalitiesOf(write).map(({ column }) => column.name);
+  const names = columnEqualitiesOf(write).map(({ column }) => column.name);
   const declared = write.facts?.uniqueKeys ?? [];
   if (declared.length > 0) return includesKey(names, declared);
   if (picksSlice(write, conventions)) return false;

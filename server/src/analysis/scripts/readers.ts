@@ -17,7 +17,7 @@ export type Readers = 'none' | 'unknown' | 'likely';
 const isFromFiles = ({ statement }: Write): boolean => statement?.kind === 'copy';
 
 /** The script makes the table anew, and does not only put another in its place. */
-const isRebuilt = ({ cleared }: Reload): boolean =>
+const isCreatedAnew = ({ cleared }: Reload): boolean =>
   cleared.some(({ effect }) => effect === 'drop' || effect === 'create');
 
 function isWorkTable({ cleared: [clearing], recreated, filledBy: [filling] }: Reload): boolean {
@@ -29,7 +29,7 @@ function isWorkTable({ cleared: [clearing], recreated, filledBy: [filling] }: Re
 function isSetUp(reload: Reload): boolean {
   const { filledBy, recreated } = reload;
   const [filling, more] = filledBy;
-  if (!isRebuilt(reload)) return !more && insertsValues(filling) && !isBulkLoad(filling);
+  if (!isCreatedAnew(reload)) return !more && insertsValues(filling) && !isBulkLoad(filling);
   const loadsFilesOnce = !filling.routine && recreated?.effect !== 'rename';
   return filledBy.every((write) => insertsValues(write) || (loadsFilesOnce && isFromFiles(write)));
 }
@@ -39,7 +39,7 @@ function feedsLaterLoad(reload: Reload): boolean {
   const [{ load, target }] = reload.cleared;
   const [filling] = reload.filledBy;
   const last = writesReading(load, target).findLast(
-    (write) => write.effect !== 'rename' && (fills(write) || isRebuilt(reload)),
+    (write) => write.effect !== 'rename' && (fills(write) || isCreatedAnew(reload)),
   );
   return last !== undefined && last.index > filling.index;
 }
@@ -60,7 +60,7 @@ export function readersOf(reload: Reload): Readers {
 
   const isStaging = !hasFixedName(target.name) || feedsLaterLoad(reload) || isLandingTable(reload);
   // A table that is emptied and kept is there to be used between loads.
-  if (!isRebuilt(reload)) return isStaging ? 'unknown' : 'likely';
+  if (!isCreatedAnew(reload)) return isStaging ? 'unknown' : 'likely';
   if (isStaging) return published ? 'unknown' : 'none';
   // A build script drops each table just so that it can be run again. A routine, or a rename into place, is a refresh.
   return routine || reload.recreated?.effect === 'rename' ? 'likely' : 'unknown';

@@ -4,7 +4,7 @@ import { breaksOf } from '../../analysis/changes/impact/breaks';
 import { causesOf } from '../../analysis/changes/impact/causes';
 import { impactOf, type Affected } from '../../analysis/changes/impact/impact';
 import { leftBehindOf } from '../../analysis/changes/impact/left-behind';
-import { stepsOfImpact, type Step } from '../../analysis/changes/impact/steps';
+import { stepsOfImpact, type ImpactStep } from '../../analysis/changes/impact/steps';
 import { TypedReads } from '../../analysis/changes/impact/typed-reads';
 import { isTable } from '../../analysis/lineage/table-graph';
 import type { Vertex } from '../../analysis/lineage/vertex';
@@ -74,7 +74,7 @@ function dbtOptions(root: string, { target, vars, profilesDir }: SharedOptions):
   });
 }
 
-function stepOf(step: Step, options: SharedOptions) {
+function stepOf(step: ImpactStep, options: SharedOptions) {
   if (step.kind === 'script') return { kind: step.kind, file: shownPath(step.script.path), notes: step.notes };
   if (step.kind !== 'dbt') return step;
   const args = [...step.args, ...dbtOptions(step.project.root, options)];

@@ -1,4 +1,4 @@
-import { columnsOf, idOf, placeIn, stopsFrom, type Place, type Step } from '../../analysis/lineage/column-steps';
+import { columnsOfVertex, idOf, ownedColumnOf, stopsFrom, type OwnedColumn, type ColumnStep } from '../../analysis/lineage/column-steps';
 import type { Vertex } from '../../analysis/lineage/vertex';
 import { isTable } from '../../analysis/lineage/table-graph';
 import { nameOfPlace } from '../../ide/node-facts';
@@ -8,14 +8,14 @@ import { schemaOf } from '../../semantic/schema';
 import { UsageError } from '../usage-error';
 import type { Drawing, DrawnEdge, DrawnNode } from './drawing';
 
-export function startsIn(selected: readonly Vertex[], name: string): Place[] {
+export function startsIn(selected: readonly Vertex[], name: string): OwnedColumn[] {
   const isOpen = (vertex: Vertex): boolean =>
     isTable(vertex) ? vertex.parents.size === 0 : schemaOf(vertex).gap !== undefined;
   const owners = selected.filter(
-    (vertex) => columnNamed(columnsOf(vertex), name) ?? (selected.length === 1 && isOpen(vertex)),
+    (vertex) => columnNamed(columnsOfVertex(vertex), name) ?? (selected.length === 1 && isOpen(vertex)),
   );
-  if (owners.length > 0) return owners.map((owner) => placeIn(owner, name));
-  const names = selected.flatMap(columnsOf).map((column) => column.name);
+  if (owners.length > 0) return owners.map((owner) => ownedColumnOf(owner, name));
+  const names = selected.flatMap(columnsOfVertex).map((column) => column.name);
   throw new UsageError(`Nothing selected is known to have a column ${name}.${suggestion(name, names)}`);
 }
 
@@ -23,7 +23,7 @@ export function startsIn(selected: readonly Vertex[], name: string): Place[] {
 export function columnDrawing(selected: readonly Vertex[], name: string): Drawing {
   const nodes = new Map<string, DrawnNode>();
   const edges = new Map<string, DrawnEdge>();
-  const link = (from: Place, to: Place, { how, certain }: Step): void => {
+  const link = (from: OwnedColumn, to: OwnedColumn, { how, certain }: ColumnStep): void => {
     edges.set(`${idOf(from)}\n${idOf(to)}`, { from: idOf(from), to: idOf(to), how, certain });
   };
   const starts = startsIn(selected, name);

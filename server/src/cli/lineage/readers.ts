@@ -1,6 +1,6 @@
 // `lineage --column NAME --readers`: all that reads a column, and what for.
 import { styleText } from 'node:util';
-import { idOf, type Place } from '../../analysis/lineage/column-steps';
+import { idOf, type OwnedColumn } from '../../analysis/lineage/column-steps';
 import { grouped } from '../../base/grouped';
 import { wordList } from '../../base/word-list';
 import { readingsBelow, type Reading } from '../../ide/columns/readers';
@@ -53,7 +53,7 @@ const toJson = (reading: Reading): unknown => ({
   certain: reading.isCertain,
 });
 
-export function printReaders(starts: readonly Place[], format: string): void {
+export function printReaders(starts: readonly OwnedColumn[], format: string): void {
   const readings = readingsBelow(starts);
   if (format === 'json') {
     printJson({ readers: readings.map(toJson) });

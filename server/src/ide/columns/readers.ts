@@ -1,6 +1,6 @@
 // What reads a column and what for: models, snapshots, scripts, tests, configs and exposures.
 import { readsIn, columnReadsOf, type ColumnReads, type Use } from '../../analysis/lineage/column-reads';
-import { idOf, placeIn, columnsOf, vertexOf, type Place } from '../../analysis/lineage/column-steps';
+import { idOf, ownedColumnOf, columnsOfVertex, vertexOf, type OwnedColumn } from '../../analysis/lineage/column-steps';
 import { vertexOfTable } from '../../analysis/lineage/script-lineage';
 import { isTable, tableGraphOf } from '../../analysis/lineage/table-graph';
 import type { Vertex } from '../../analysis/lineage/vertex';
@@ -23,12 +23,12 @@ import { configNamingsOf } from './outside-sql';
 
 export interface Reading {
   /** The column that is read: the one asked about, or one that is made of it. */
-  readonly of: Place;
+  readonly of: OwnedColumn;
   readonly reader: Node | Script;
   /** `unknown` is a part of the reader that the files do not show. */
   readonly use: Use | 'test' | 'config' | 'exposure' | 'unknown';
   /** For `select`, the column that is made of it. */
-  readonly into?: Place | undefined;
+  readonly into?: OwnedColumn | undefined;
   /** For `config`, such as `unique_key`. */
   readonly configKey?: string;
   /** Of a test, a config value, an exposure or a script's statement. */
@@ -46,15 +46,15 @@ interface ReadContext {
   readonly target: Vertex | undefined;
 }
 
-function readingsAmong({ known, unknown }: ColumnReads, of: Place, context: ReadContext): Reading[] {
+function readingsAmong({ known, unknown }: ColumnReads, of: OwnedColumn, context: ReadContext): Reading[] {
   const { reader, isOwner, target } = context;
   const owner = vertexOf(of);
-  const isBehindStar = owner !== undefined && !columnNamed(columnsOf(owner), of.name);
+  const isBehindStar = owner !== undefined && !columnNamed(columnsOfVertex(owner), of.name);
   // A script may fold a name's case otherwise than the project does.
   const isRead = (key: string | undefined): boolean =>
     key === UNLISTED.key ? isBehindStar : key?.toLowerCase() === of.key.toLowerCase();
-  const placeOf = (into: ColumnName | undefined): Place | undefined =>
-    into && target && placeIn(target, into.key === UNLISTED.key ? of.name : into.name);
+  const placeOf = (into: ColumnName | undefined): OwnedColumn | undefined =>
+    into && target && ownedColumnOf(target, into.key === UNLISTED.key ? of.name : into.name);
   const certain = known
     .filter(({ table, key }) => isRead(key) && isOwner(table))
     .map(({ use, into }): Reading => ({ of, reader, use, into: placeOf(into), isCertain: true }));
@@ -63,7 +63,7 @@ function readingsAmong({ known, unknown }: ColumnReads, of: Place, context: Read
 }
 
 /** A test selects whole rows to show those that fail, so its stars read nothing. */
-function readingsByTest(of: Place, node: Node, test: Node): Reading[] {
+function readingsByTest(of: OwnedColumn, node: Node, test: Node): Reading[] {
   const generic = genericTestOf(test);
   const location = generic?.test.location ?? nameLocationOf(test);
   const reading: Reading = { of, reader: test, use: 'test', location, isCertain: true };
@@ -80,7 +80,7 @@ function readingsByTest(of: Place, node: Node, test: Node): Reading[] {
 }
 
 /** By one child of the node whose column it is. */
-export function readingsByChild(of: Place, node: Node, reader: Node): Reading[] {
+export function readingsByChild(of: OwnedColumn, node: Node, reader: Node): Reading[] {
   if (reader.kind === 'exposure')
     return [{ of, reader, use: 'exposure', location: nameLocationOf(reader), isCertain: false }];
   if (reader.kind === 'test') return readingsByTest(of, node, reader);
@@ -95,7 +95,7 @@ function scriptsReading(vertex: Vertex): Script[] {
   );
 }
 
-export function readingsByScripts(of: Place, owner: Vertex): Reading[] {
+export function readingsByScripts(of: OwnedColumn, owner: Vertex): Reading[] {
   const isOwner = (table: Table): boolean => vertexOfTable(table) === owner;
   return scriptsReading(owner).flatMap((reader) =>
     loadOfScript(reader)
@@ -109,10 +109,10 @@ export function readingsByScripts(of: Place, owner: Vertex): Reading[] {
   );
 }
 
-function readingsByDbt(of: Place, owner: Vertex): Reading[] {
+function readingsByDbt(of: OwnedColumn, owner: Vertex): Reading[] {
   if (isTable(owner)) {
     const sources = [...owner.children].flatMap((child) => (isTable(child) ? [] : child));
-    return sources.map((reader) => ({ of, reader, use: 'select', into: placeIn(reader, of.name), isCertain: true }));
+    return sources.map((reader) => ({ of, reader, use: 'select', into: ownedColumnOf(reader, of.name), isCertain: true }));
   }
   const inConfig = configNamingsOf(owner)
     .filter(({ name }) => columnNamed([of], name))
@@ -131,7 +131,7 @@ const idOfReading = ({ reader, use, into, configKey }: Reading): string =>
   [isNode(reader) ? reader.id : reader.path, use, into && idOf(into), configKey].join('\n');
 
 /** Those of the columns, and then of each column that is made of them, the nearest first. Needs the whole graph. */
-export function readingsBelow(starts: readonly Place[]): Reading[] {
+export function readingsBelow(starts: readonly OwnedColumn[]): Reading[] {
   const readings: Reading[] = [];
   // A Map's iterator also visits what is added meanwhile.
   const reached = new Map(starts.map((start) => [idOf(start), start]));

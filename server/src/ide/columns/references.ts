@@ -1,4 +1,4 @@
-import { placeIn } from '../../analysis/lineage/column-steps';
+import { ownedColumnOf } from '../../analysis/lineage/column-steps';
 import type { Column, ColumnName } from '../../semantic/column';
 import { columnNamed } from '../../semantic/declared-columns';
 import type { Lowered } from '../../semantic/lower/lower';
@@ -57,7 +57,7 @@ function referencesIn(lowered: Lowered, name: ColumnName, isWanted: (column: Col
 
 /** Where properties and configs name a node's column, and the tests, exposures and scripts that read it. */
 function usesBesideModels(node: Node, name: ColumnName): Location[] {
-  const place = placeIn(node, name.name);
+  const place = ownedColumnOf(node, name.name);
   const readings = childrenOf(node)
     .filter((child) => !hasSql(child))
     .flatMap((child) => readingsByChild(place, node, child));

@@ -1,4 +1,4 @@
-import { columnsOf, placeIn } from '../../analysis/lineage/column-steps';
+import { columnsOfVertex, ownedColumnOf } from '../../analysis/lineage/column-steps';
 import { neighboursOf, type Side, type Vertex } from '../../analysis/lineage/vertex';
 import { isTable } from '../../analysis/lineage/table-graph';
 import { positionAt } from '../../base/line-index';
@@ -91,7 +91,7 @@ function spread(starts: Vertex[], side: Side, depth: number, trail: LitTrail, dr
 
 /** A source has columns that no file lists. A trail leads to those too, so one that is asked for is taken on trust. */
 function columnsOffered(focus: Vertex, asked: string | undefined): string[] {
-  const listed = columnsOf(focus).filter(({ name }) => name !== '');
+  const listed = columnsOfVertex(focus).filter(({ name }) => name !== '');
   const mayHaveMore = isTable(focus) || schemaOf(focus).gap !== undefined;
   const unlisted = asked !== undefined && mayHaveMore && !columnNamed(listed, asked) ? [{ name: asked }] : [];
   return [...listed, ...unlisted].map(({ name }) => name);
@@ -125,7 +125,7 @@ export function lineageGraph(
   if (!focus) return undefined;
 
   const columns = columnsOffered(focus, column);
-  const picked = column === undefined ? undefined : placeIn(focus, column);
+  const picked = column === undefined ? undefined : ownedColumnOf(focus, column);
   const trail = new LitTrail();
   const isLit = picked !== undefined && columns.includes(picked.name);
   // One step past the depth tells whether the trail ends at the last card.

@@ -1,4 +1,4 @@
-import { stopsFrom, vertexOf, type Place, type Step } from '../../analysis/lineage/column-steps';
+import { stopsFrom, vertexOf, type OwnedColumn, type ColumnStep } from '../../analysis/lineage/column-steps';
 import type { Side, Vertex } from '../../analysis/lineage/vertex';
 import { nameOfPlace } from '../node-facts';
 
@@ -32,13 +32,13 @@ export class LitTrail {
   }
 
   /** Back to its sources, and forward by so many steps. Each step forward compiles every child. */
-  follow(start: Place, stepsForward: number): void {
+  follow(start: OwnedColumn, stepsForward: number): void {
     this.light(start, true);
     this.walk(start, 'parents', Infinity);
     this.walk(start, 'children', stepsForward);
   }
 
-  private walk(start: Place, side: Side, mostSteps: number): void {
+  private walk(start: OwnedColumn, side: Side, mostSteps: number): void {
     for (const { place, distance, steps, gaps } of stopsFrom([start], side, mostSteps)) {
       for (const gap of gaps) this.gaps.add(gap);
       if (side === 'parents' && distance > 0 && steps.length + gaps.length === 0) this.sources.add(nameOfPlace(place));
@@ -46,14 +46,14 @@ export class LitTrail {
     }
   }
 
-  private link(place: Place, step: Step, side: Side): void {
+  private link(place: OwnedColumn, step: ColumnStep, side: Side): void {
     const from = vertexOf(place);
     const to = vertexOf(step);
     if (from && to) this.next[side].set(from, (this.next[side].get(from) ?? new Set<Vertex>()).add(to));
     this.light(step, step.certain);
   }
 
-  private light(place: Place, certain: boolean): void {
+  private light(place: OwnedColumn, certain: boolean): void {
     const vertex = vertexOf(place);
     if (!vertex) return;
     const columns = this.columns.get(vertex) ?? new Map<string, boolean>();

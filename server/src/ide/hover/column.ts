@@ -1,5 +1,5 @@
-import { lineageIn, type Lineage, type Link } from '../../analysis/lineage/links';
-import { readersOf } from '../../analysis/lineage/readers';
+import { lineageIn, type Lineage, type ColumnLink } from '../../analysis/lineage/links';
+import { readersOfColumn } from '../../analysis/lineage/readers';
 import { lineageOf, trailFrom } from '../../analysis/lineage/trail';
 import { reachable } from '../../base/reachable';
 import type { Column, ColumnName } from '../../semantic/column';
@@ -130,7 +130,7 @@ function documentation({ node, name }: NodeColumn, namesNode = false): Markdown 
   );
 }
 
-function columnLink({ table, name, key }: Pick<Link, 'table' | 'name' | 'key'>): Markdown {
+function columnLink({ table, name, key }: Pick<ColumnLink, 'table' | 'name' | 'key'>): Markdown {
   const { node } = table;
   if (!node) return md`${table.name}.${name}`;
   const [definition] = definitionsOfColumn(node, { name, key });
@@ -140,7 +140,7 @@ function columnLink({ table, name, key }: Pick<Link, 'table' | 'name' | 'key'>):
 
 const VERBS = { copy: 'copy of', derived: 'derived from', aggregate: 'aggregate of' };
 
-function madeOf(links: readonly Link[]): Markdown {
+function madeOf(links: readonly ColumnLink[]): Markdown {
   const groups = grouped(links, ({ certain, how }) => `${certain ? '' : 'perhaps '}${VERBS[how]}`);
   return joined(
     [...groups].map(([verb, group]) => md`${verb} ${firstFew(group, columnLink, 6)}`),
@@ -163,7 +163,7 @@ function trail(lineage: Lineage): Markdown {
 function readers(column: NodeColumn | undefined): Markdown | undefined {
   const children = column && knownChildrenOf(column.node)?.filter(hasSql);
   if (!column || !children) return undefined;
-  const shown = readersOf(column.node, column.key, children.slice(0, MOST_CHILDREN)).flatMap(({ node, columns }) =>
+  const shown = readersOfColumn(column.node, column.key, children.slice(0, MOST_CHILDREN)).flatMap(({ node, columns }) =>
     columns.length === 0
       ? [link(displayNameOf(node), nameLocationOf(node))]
       : columns.map((each) => columnLink({ ...each, table: { name: node.name, node, isThis: false } })),

@@ -6,7 +6,7 @@ import { phrasesOf } from '../../analysis/changes/hashes/difference-text';
 import { hashAt } from '../../analysis/hashes/hash-at';
 import { HashTerms } from '../../analysis/hashes/hash-terms';
 import { preparationOf } from '../../analysis/hashes/preparation';
-import { recipesOf, type Input, type Recipe } from '../../analysis/hashes/recipe';
+import { recipesOf, type HashInput, type Recipe } from '../../analysis/hashes/recipe';
 import { ownerOf, type Traced } from '../../analysis/hashes/traced';
 import { vaultTableOf, vaultTablesOfScript, type VaultTable } from '../../analysis/hashes/vault-table';
 import { locationOf } from '../../analysis/hashes/writes';
@@ -24,7 +24,7 @@ const NULLS = {
   spread: 'A NULL input makes the whole hash NULL.',
 };
 
-function inputLine(terms: HashTerms, recipe: Recipe, input: Input): Markdown {
+function inputLine(terms: HashTerms, recipe: Recipe, input: HashInput): Markdown {
   const { core, casing, trimmed, placeholder } = preparationOf(terms, recipe, input);
   const steps = [
     trimmed && 'trimmed',

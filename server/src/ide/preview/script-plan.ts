@@ -3,7 +3,7 @@ import { patternsOfScript } from '../../analysis/patterns/of-script';
 import type { Location } from '../../base/source-file';
 import type { Outcome } from '../../compile/outcome';
 import { sentScript, shownValuesOf } from '../../compile/script';
-import type { Step } from '../../plan/job';
+import type { PlanStep } from '../../plan/job';
 import { stepsText } from '../../plan/text';
 import type { Script } from '../../project/handles';
 import { fileName } from '../../project/paths';
@@ -16,7 +16,7 @@ import type { Operation } from '../../semantic/write';
 export interface ScriptPlan extends Outcome {
   /** The pattern of each table that it loads. */
   readonly sentence: string;
-  readonly steps: readonly (Step & { readonly location: Location })[];
+  readonly steps: readonly (PlanStep & { readonly location: Location })[];
 }
 
 /** Each is followed by the table's name. */

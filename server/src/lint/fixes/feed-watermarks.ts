@@ -13,7 +13,7 @@ import type { Write } from '../../semantic/write';
 import { after, fixInEach } from '../fix-in';
 import type { Fix } from '../rule';
 import { templateTextOf } from './sql-text';
-import { referenceTo } from './watch';
+import { nameAmongSources } from './watch';
 
 /** A written column that each arm of the union fills with a constant of its own. */
 interface FeedColumn {
@@ -42,7 +42,7 @@ function labelFor(write: Write, union: SetOperation, feed: FeedColumn, { route, 
   // An engine that needs a join of its own for an anti-join has no correlated subqueries.
   const source = bound.condition.sources.find((each) => route.steps.includes(each));
   if (!source?.alias || idiomsOf(sql.dialect).antiJoin !== undefined) return undefined;
-  const column = referenceTo(write, [source], feed.column);
+  const column = nameAmongSources(write, [source], feed.column);
   return column && `${writtenAs(source.alias, sql.dialect)}.${column}`;
 }
 

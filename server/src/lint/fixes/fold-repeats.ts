@@ -14,8 +14,8 @@ import type { Write } from '../../semantic/write';
 import { after, before, fixAfterSelect, fixIn } from '../fix-in';
 import type { Fix } from '../rule';
 import { addConfig, keyLiteral } from './config';
-import { aliasFor, storedCopyOf, targetTextOf, templateTextOf } from './sql-text';
-import { referenceTo } from './watch';
+import { prefixedAlias, storedCopyOf, targetTextOf, templateTextOf } from './sql-text';
+import { nameAmongSources } from './watch';
 
 /** The column that tells which of a key's rows is the latest. */
 function orderOf(inputs: InputBehaviour, { route, recurrence }: RepeatedKey): Stored | undefined {
@@ -92,12 +92,12 @@ export function foldAcrossRuns(write: Write, { route, pick, bound }: BatchPick):
   }
   const { expr, sources } = bound.condition;
   const target = targetTextOf(write);
-  const references = pick.by.flatMap((each) => referenceTo(write, sources, each) ?? []);
+  const references = pick.by.flatMap((each) => nameAmongSources(write, sources, each) ?? []);
   const isOwn = storedBehind(pick.by).every((column) => isColumnOf(route, column));
   if (target === undefined || references.length < key.length || !isOwn) return [];
   if (idiomsOf(load.dialect).antiJoin !== undefined || expr !== bound.comparison) return [];
-  const stored = key.map((column) => `${writtenAs(column, load.dialect)} as ${aliasFor('stored', column.name)}`);
-  const matches = key.map(({ name }, index) => `${aliasFor('stored', name)} = ${references[index]}`);
+  const stored = key.map((column) => `${writtenAs(column, load.dialect)} as ${prefixedAlias('stored', column.name)}`);
+  const matches = key.map(({ name }, index) => `${prefixedAlias('stored', name)} = ${references[index]}`);
   const test = `not exists (select 1 from (select ${stored.join(', ')} from ${target}) loaded where ${matches.join(' and ')})`;
   const title = `Load only rows with a new ${key.map(({ name }) => name).join(', ')}`;
   return fixIn(lowered.sql, { title, safe: false }, [after(expr, `\n  and ${test}`)]);

@@ -13,7 +13,7 @@ import { fixIn } from '../fix-in';
 import type { Fix } from '../rule';
 import { addPostHook } from './config';
 import {
-  aliasFor,
+  prefixedAlias,
   operandTextOf,
   standsAlone,
   storedCopyOf,
@@ -57,10 +57,10 @@ function keyOver(write: Write, route: Route): KeyPart[] | undefined {
 
 /** The input's columns get names of their own, so that the target's need no qualifier. */
 const selected = (prefix: string, key: readonly KeyPart[]): string[] =>
-  key.map(({ stored, value }) => `${value} as ${aliasFor(prefix, stored)}`);
+  key.map(({ stored, value }) => `${value} as ${prefixedAlias(prefix, stored)}`);
 
 const matched = (prefix: string, key: readonly KeyPart[]): string[] =>
-  key.map(({ stored }) => `${aliasFor(prefix, stored)} = ${stored}`);
+  key.map(({ stored }) => `${prefixedAlias(prefix, stored)} = ${stored}`);
 
 /** Deletes each stored row for whose key the input has no row that meets the conditions. */
 export function deleteUnmatched(write: Write, route: Route, conditions: readonly Condition[]): Fix[] {

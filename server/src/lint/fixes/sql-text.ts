@@ -72,7 +72,7 @@ export const targetTextOf = ({ targetSpan, lowered }: Write): string | undefined
   targetSpan ? templateTextOf(lowered.sql, targetSpan) : '{{ this }}';
 
 /** For a name that a fix makes up, as in `kept_order_id`. It needs no quotes, so a letter past ASCII becomes its code. */
-export function aliasFor(prefix: string, name: string): string {
+export function prefixedAlias(prefix: string, name: string): string {
   const codeOf = (character: string): string => (/\p{L}/u.test(character) ? character.charCodeAt(0).toString(36) : '');
   return `${prefix}_${name.toLowerCase().replace(/\W/gu, codeOf)}`;
 }

@@ -21,7 +21,7 @@ import type { Fix } from '../rule';
 import { operandTextOf, storedCopyOf, templateTextOf } from './sql-text';
 
 /** How a condition that sees these entries of FROM would name the value. */
-export function referenceTo({ load }: Write, sources: readonly Source[], value: Value): string | undefined {
+export function nameAmongSources({ load }: Write, sources: readonly Source[], value: Value): string | undefined {
   const definition = definitionOf(value);
   for (const { columns, alias } of sources) {
     const namesake = definition.kind === 'stored' ? columns.find(definition) : undefined;
@@ -51,7 +51,7 @@ function changedKeysTest(write: Write, route: Route, { condition }: Gate, isChan
   const sides = link && !another && isCall(link.expr, '=') ? link.expr.args.map(definitionOf) : [];
   const own = sides.find((side): side is Stored => side.kind === 'stored' && isColumnOf(route, side));
   const other = sides.find((side) => side !== own);
-  const key = other && referenceTo(write, condition.sources, other);
+  const key = other && nameAmongSources(write, condition.sources, other);
   const table = templateTextOf(sql, route.scan.nameSpan);
   if (!own || key === undefined || table === undefined) return undefined;
   return `${key} in (select ${writtenAs(own, sql.dialect)} from ${table} where ${isChanged})`;
@@ -69,7 +69,7 @@ export function watchToo(write: Write, inputs: InputBehaviour, route: Route, sta
   const isGroupedLater = routesOf(write).some((each) => each.steps.includes(relation) && isGrouped(each));
   if (limit === undefined || relation.kind !== 'filter' || isGroupedLater || findIn(bound.value, 'column').length > 0)
     return [];
-  const reference = route.steps.includes(relation) ? referenceTo(write, sources, stamp) : undefined;
+  const reference = route.steps.includes(relation) ? nameAmongSources(write, sources, stamp) : undefined;
   const test =
     reference === undefined
       ? changedKeysTest(write, route, gate, `${writtenAs(stamp, sql.dialect)} >= ${limit}`)
@@ -84,7 +84,7 @@ export function watchInstead(write: Write, route: Route, bound: RowBound, stamp:
   const { sql } = write.lowered;
   const { condition, comparison, from, limit } = bound;
   const stored = storedCopyOf(write, stamp);
-  const reference = referenceTo(write, condition.sources, stamp);
+  const reference = nameAmongSources(write, condition.sources, stamp);
   const [read] = relationsOf(write).filter((each) => each.kind === 'scan' && encloses(comparison, each));
   const target = read?.kind === 'scan' && from === 'target' ? templateTextOf(sql, read.nameSpan) : undefined;
   const isPlain =

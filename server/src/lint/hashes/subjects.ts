@@ -1,5 +1,5 @@
 import { columnsWrittenBy, hashesMadeFor, type NamedRecipe } from '../../analysis/hashes/made-hashes';
-import type { Input } from '../../analysis/hashes/recipe';
+import type { HashInput } from '../../analysis/hashes/recipe';
 import { checkedSnapshotOf, type CheckedSnapshot } from '../../analysis/hashes/snapshot';
 import { loweredWithStandIns, mayCallHashIn } from '../../analysis/hashes/stand-in-sql';
 import { beside, isStored, originalsOf, trace, type Traced } from '../../analysis/hashes/traced';
@@ -23,8 +23,8 @@ export const checkedSnapshotsIn = (workspace: Workspace, path: string): CheckedS
   modelsIn(workspace, path).flatMap((node) => checkedSnapshotOf(node) ?? []);
 
 /** An input that reads no column is the same for every row, and parts its neighbours as a delimiter does. */
-function withoutSalts(inputs: readonly Input[]): Input[] {
-  const isSalt = (input: Input | undefined): boolean =>
+function withoutSalts(inputs: readonly HashInput[]): HashInput[] {
+  const isSalt = (input: HashInput | undefined): boolean =>
     input !== undefined && ![...upstreamOf([input.value])].some(isColumn);
   return inputs.flatMap((input, index) =>
     isSalt(input) ? [] : [{ ...input, isDelimited: input.isDelimited || isSalt(inputs[index - 1]) }],
@@ -32,7 +32,7 @@ function withoutSalts(inputs: readonly Input[]): Input[] {
 }
 
 /** Bytes are joined to compute a hash that some protocol defines, and not to tell rows apart. */
-const isBytes = ({ value }: Input): boolean =>
+const isBytes = ({ value }: HashInput): boolean =>
   value.kind === 'call' && /^(?:from_(?:hex|base\d+)|unhex|varbinary_|bytearray_|to_big_endian)/.test(value.name);
 
 /** Those that join several inputs. */

@@ -4,7 +4,7 @@ import type { Subject } from '../../rehearsal/subject';
 import type { Shrinking } from '../../rehearsal/trials';
 import type { Job } from '../job';
 
-export interface Verdict {
+export interface FinishedRehearsal {
   readonly rehearsal: Rehearsal;
   readonly shrinks: Shrinking;
   readonly reads: Reads;
@@ -18,17 +18,17 @@ export const keyOf = ({ location, id }: Subject | Rehearsal): string => `${locat
 /** The rehearsals that have ended, for as long as what they read stays the same. */
 export class Verdicts {
   /** The oldest first. */
-  private readonly byKey = new Map<string, Verdict>();
+  private readonly byKey = new Map<string, FinishedRehearsal>();
 
   /** After an edit of another file than the load's own, it runs queries to find out whether the verdict still stands. */
-  of(subject: Subject): Verdict | undefined {
+  of(subject: Subject): FinishedRehearsal | undefined {
     const verdict = this.byKey.get(keyOf(subject));
     return verdict?.rehearsal.location.file === subject.location.file && verdict.reads.areCurrent()
       ? verdict
       : undefined;
   }
 
-  remember(verdict: Verdict): void {
+  remember(verdict: FinishedRehearsal): void {
     this.forget(verdict.rehearsal);
     this.byKey.set(keyOf(verdict.rehearsal), verdict);
   }

@@ -1,5 +1,5 @@
 // How BigQuery's tables are created and filled.
-import { step, UNKNOWN_COLUMNS, UNKNOWN_TYPE, type Job, type Step } from '../job';
+import { step, UNKNOWN_COLUMNS, UNKNOWN_TYPE, type Job, type PlanStep } from '../job';
 import { bracketed, lines } from '../statements';
 import { PARTITION_TIME, Partitions } from './bigquery-partitions';
 
@@ -46,7 +46,7 @@ function columnDefinitions(job: Job): string {
 }
 
 /** dbt declares it wherever the text of an incremental model has its name. */
-function maxPartitionSteps(job: Job, { field, type }: Partitions, select: string): Step[] {
+function maxPartitionSteps(job: Job, { field, type }: Partitions, select: string): PlanStep[] {
   if (job.refresh.materialization !== 'incremental' || !select.includes(MAX_PARTITION)) return [];
   const latest = `select max(${field}) from ${job.target} where ${field} is not null`;
   return [step('Find the latest stored partition', `declare ${MAX_PARTITION} ${type} default (${latest})`)];
@@ -56,10 +56,10 @@ interface Table {
   readonly name: string;
   readonly isTemporary: boolean;
   /** What the script declares before it fills the table. */
-  readonly declarations?: readonly Step[];
+  readonly declarations?: readonly PlanStep[];
 }
 
-export function createFilled(job: Job, { name, isTemporary, declarations = [] }: Table, select: string): Step[] {
+export function createFilled(job: Job, { name, isTemporary, declarations = [] }: Table, select: string): PlanStep[] {
   const partitions = new Partitions(job);
   const options = isTemporary ? expiringAfter('12') : lastingOptions(job);
   const clauses = lines(

@@ -1,4 +1,4 @@
-import { step, type Job, type Step } from '../job';
+import { step, type Job, type PlanStep } from '../job';
 import {
   allOf,
   assignments,
@@ -69,7 +69,7 @@ const mergeByKey: Loader = (job, source) => {
   ];
 };
 
-function copyPartitions(job: Job, partitions: Partitions): Step[] {
+function copyPartitions(job: Job, partitions: Partitions): PlanStep[] {
   const listed = job.settings('partitions').join(', ');
   return [
     step(

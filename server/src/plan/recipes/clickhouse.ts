@@ -1,11 +1,11 @@
 // One server, with an Atomic database. A cluster adds `on cluster` to the statements.
 import { withoutZone } from '../batch';
-import { step, UNKNOWN_PARTITION, type Job, type Step } from '../job';
+import { step, UNKNOWN_PARTITION, type Job, type PlanStep } from '../job';
 import { bracketed, deleteByKey, inserting, keyIn, lines, replacePartitions, selectFrom } from '../statements';
 import type { Loader, Recipe } from './recipe';
 import { dropIfExists, filterWith, inPeriod, piped, replaceView, STANDARD, unstaging } from './standard';
 
-function createTable(job: Job, relation: string, select: string): Step[] {
+function createTable(job: Job, relation: string, select: string): PlanStep[] {
   const engine = job.setting('engine') ?? 'MergeTree()';
   const create = lines(
     `create table ${relation}`,
@@ -21,7 +21,7 @@ function createTable(job: Job, relation: string, select: string): Step[] {
 }
 
 /** Builds the table's next state aside with `inserts`, and exchanges the two. */
-function rewrite(job: Job, suffix: string, like: string, inserts: Record<string, string>, columns: string): Step[] {
+function rewrite(job: Job, suffix: string, like: string, inserts: Record<string, string>, columns: string): PlanStep[] {
   const next = job.sibling(job.identifier + suffix).text;
   return [
     step('Create an empty table of the same shape', `create table ${next} as ${like}`),

@@ -5,8 +5,8 @@ import { valueOfYaml } from '../../project/yaml/values';
 import { dataOf } from '../../compile/data';
 import { computeOf } from '../compute';
 import { isSwitchedOn } from '../config-values';
-import { step, type Job, type Step } from '../job';
-import { rowChangesOf } from '../row-changes';
+import { step, type Job, type PlanStep } from '../job';
+import { plannedChangesOf } from '../row-changes';
 import { mergeSnapshot } from '../snapshot-apply';
 import {
   allOf,
@@ -44,7 +44,7 @@ const nullSafe = (job: Job, columns: readonly string[], left: string, right: str
   columns.map((column) => `${left}.${job.quote(column)} <=> ${right}.${job.quote(column)}`);
 
 const mergeByClauses: Loader = (job, source) => {
-  const changes = rowChangesOf(job.node);
+  const changes = plannedChangesOf(job.node);
   if (!changes) return [{ title: 'Merge the new batch by the clauses in the config' }];
   const { deletions, updates, insertion } = changes;
   const target = job.setting('target_alias') ?? DEST;
@@ -71,7 +71,7 @@ const mergeByClauses: Loader = (job, source) => {
   ];
 };
 
-const replaceWhere = (job: Job, source: string, conditions: readonly string[]): Step[] => [
+const replaceWhere = (job: Job, source: string, conditions: readonly string[]): PlanStep[] => [
   step(
     conditions.length > 0 ? 'Replace the selected rows' : 'Insert the new batch',
     lines(
@@ -88,7 +88,7 @@ const replaceOn = (job: Job, columns: readonly string[], [target, alias]: [strin
 const overwritesOnCluster = (job: Job): boolean =>
   job.refresh.strategy?.name === 'insert_overwrite' && computeOf(job.node) === 'cluster';
 
-function optimizeSteps(job: Job): Step[] {
+function optimizeSteps(job: Job): PlanStep[] {
   const isLiquid = job.isSet('liquid_clustered_by') || job.isSet('auto_liquid_cluster');
   const zorder = !isLiquid && listClause(job, 'zorder by', 'zorder');
   const varIsOn = (name: string) => {
@@ -102,7 +102,7 @@ function optimizeSteps(job: Job): Step[] {
   return [step("Rewrite the table's files in its order", lines(`optimize ${job.target}`, zorder))];
 }
 
-const overwriteMode = (title: string, mode: string): Step =>
+const overwriteMode = (title: string, mode: string): PlanStep =>
   step(title, `set spark.sql.sources.partitionOverwriteMode = ${mode}`);
 
 export const DATABRICKS: Recipe = {

@@ -1,7 +1,7 @@
 import type { LoadMethod } from '../../dialects/adapters/incremental-facts';
 import type { Run } from '../../compile/run-pass';
 import type { Batch } from '../batch';
-import type { Job, Sibling, Step } from '../job';
+import type { Job, Sibling, PlanStep } from '../job';
 import type { SnapshotColumns } from '../snapshot-query';
 
 export type RelationType = 'table' | 'view';
@@ -19,8 +19,8 @@ export type Swap =
 
 /** Statements, and those that wait until the hooks have run and the transaction is committed. */
 export interface Work {
-  readonly steps: readonly Step[];
-  readonly cleanup?: readonly Step[];
+  readonly steps: readonly PlanStep[];
+  readonly cleanup?: readonly PlanStep[];
 }
 
 export interface Staging extends Work {
@@ -29,10 +29,10 @@ export interface Staging extends Work {
   /** Absent where the select is written into those statements. */
   readonly relation?: Sibling;
   /** Straight after the load. */
-  readonly after?: readonly Step[];
+  readonly after?: readonly PlanStep[];
 }
 
-export type Loader = (job: Job, source: string) => readonly Step[];
+export type Loader = (job: Job, source: string) => readonly PlanStep[];
 
 /** How one adapter writes a run. Read from its macros, in the release that `Adapter.reference` names. */
 export interface Recipe {
@@ -47,7 +47,7 @@ export interface Recipe {
   /** The views on a relation go with it when it is rebuilt. */
   readonly dropsDependentViews?: boolean;
   readonly swap: (job: Job, type: RelationType) => Swap;
-  readonly createTable: (job: Job, relation: Sibling, select: string) => readonly Step[];
+  readonly createTable: (job: Job, relation: Sibling, select: string) => readonly PlanStep[];
   readonly createView: (job: Job, relation: string) => string;
   readonly rename: (job: Job, from: string, to: Sibling, type: RelationType) => string;
   readonly drop: (relation: string, type: RelationType) => string;
@@ -57,7 +57,7 @@ export interface Recipe {
   readonly stage: (job: Job, select: string) => Staging;
   readonly loads: Partial<Record<LoadMethod, Loader>>;
   /** What follows the work of any run, before the post-hooks. */
-  readonly finish?: (job: Job, run: Run) => readonly Step[];
+  readonly finish?: (job: Job, run: Run) => readonly PlanStep[];
   /** Notes on where this model's statements may differ from the plan's. */
   readonly caveats?: (job: Job) => readonly string[];
   /** A parent as a microbatch reads it. */
@@ -65,7 +65,7 @@ export interface Recipe {
   readonly snapshot: {
     /** The id of a version, from its key and its time. */
     readonly hash: (values: readonly string[]) => string;
-    readonly apply: (job: Job, source: string, columns: SnapshotColumns) => readonly Step[];
+    readonly apply: (job: Job, source: string, columns: SnapshotColumns) => readonly PlanStep[];
     /** The adapter finds the changes with a query of its own, and not with dbt's. */
     readonly ownQuery?: boolean;
   };

@@ -1,6 +1,6 @@
 import { relationOf } from '../../compile/relation';
 import { textOf } from '../config-values';
-import { step, type Job, type Sibling, type Step } from '../job';
+import { step, type Job, type Sibling, type PlanStep } from '../job';
 import { mergeSnapshot } from '../snapshot-apply';
 import { bracketed, deletePeriod, insert, lines, replaceRows } from '../statements';
 import type { Loader, Recipe } from './recipe';
@@ -24,7 +24,7 @@ const TARGET = 'DBT_INTERNAL_TARGET';
 
 const time: TimeLiteral = (date) => `to_timestamp_tz(${plainTime(date)})`;
 
-const inTransaction = (steps: readonly Step[]): Step[] => [step('Begin', 'begin'), ...steps, step('Commit', 'commit')];
+const inTransaction = (steps: readonly PlanStep[]): PlanStep[] => [step('Begin', 'begin'), ...steps, step('Commit', 'commit')];
 
 const overwrite: Loader = (job, source) => {
   const columns = job.settings('overwrite_columns').join(', ');
@@ -47,7 +47,7 @@ function icebergClauses(job: Job): string {
   );
 }
 
-function createTable(job: Job, relation: Sibling, select: string): Step[] {
+function createTable(job: Job, relation: Sibling, select: string): PlanStep[] {
   const isIceberg = job.setting('table_format')?.toLowerCase() === 'iceberg';
   const table = isIceberg ? 'iceberg table' : 'table';
   const isTransient = !isIceberg && job.config.get('transient') !== false;

@@ -1,5 +1,5 @@
 import { stringLiteral } from '../../dialects/string-literal';
-import { step, type Job, type Sibling, type Step } from '../job';
+import { step, type Job, type Sibling, type PlanStep } from '../job';
 import { closeVersions, insertVersions, isOpen } from '../snapshot-apply';
 import { allOf, deleteByKey, deletePeriod, DEST, insert, keyIn, keysEqual, lines, SOURCE } from '../statements';
 import type { Recipe } from './recipe';
@@ -18,7 +18,7 @@ import {
 const TARGET = 'DBT_INTERNAL_TARGET';
 
 /** A query with CTEs cannot be a subquery, so it goes through a view. */
-function throughView(job: Job, relation: Sibling, select: string): Step[] {
+function throughView(job: Job, relation: Sibling, select: string): PlanStep[] {
   const view = job.sibling(`${relation.identifier}__dbt_tmp_vw`).text;
   return [
     step('Put the query in a view', `create or alter view ${view} as\n${select}`),

@@ -1,15 +1,15 @@
 // dbt's default way, from which each adapter's recipe departs.
 import { UNKNOWN_PERIOD, withZone, type Batch } from '../batch';
-import { step, type Job, type Sibling, type Step } from '../job';
+import { step, type Job, type Sibling, type PlanStep } from '../job';
 import { mergeSnapshot } from '../snapshot-apply';
 import { bracketed, deleteByKey, DEST, equals, insert, keyIn, keysEqual, merge, mergeOn, SOURCE } from '../statements';
 import type { Loader, Recipe, RelationType, Staging } from './recipe';
 
-export const creating = (sql: string): Step[] => [step('Create the table from the query', sql)];
+export const creating = (sql: string): PlanStep[] => [step('Create the table from the query', sql)];
 
-const staging = (sql: string): Step => step('Set the new rows aside', sql);
+const staging = (sql: string): PlanStep => step('Set the new rows aside', sql);
 
-export const unstaging = (sql: string): Step => step('Drop the rows that were set aside', sql);
+export const unstaging = (sql: string): PlanStep => step('Drop the rows that were set aside', sql);
 
 export const temporary = (job: Job, isLocal = false): Sibling => job.sibling(`${job.identifier}__dbt_tmp`, isLocal);
 
@@ -70,7 +70,7 @@ export const catalogCaveats = (job: Job): string[] =>
     ? ["The catalog that `catalog_name` names may change the table's format. The plan shows the default one."]
     : [];
 
-export const mergeOnKeys = (job: Job, source: string): Step =>
+export const mergeOnKeys = (job: Job, source: string): PlanStep =>
   merge(job, source, { on: mergeOn(job, keyMatches(job)) });
 
 export const deleteThenInsert: Loader = (job, source) => [

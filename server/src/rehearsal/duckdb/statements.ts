@@ -13,7 +13,7 @@ import { printQuery } from './query';
 import { converted } from './values';
 
 /** One DuckDB statement. */
-export interface Step {
+export interface PrintedStatement {
   readonly sql: string;
   /** Set on a query that finds the rows for which the engine would stop with this error. */
   readonly error?: string;
@@ -66,14 +66,14 @@ function targetAmong(printer: Printer, source: Source): Target {
   return { ...table, scan: source, entry: table.sql, alias };
 }
 
-export function printDelete(surroundings: Surroundings, { target, rows }: Delete): Step[] {
+export function printDelete(surroundings: Surroundings, { target, rows }: Delete): PrintedStatement[] {
   const printer = new Printer(surroundings);
   const found = printFound(printer, rows);
   const { sql, alias } = targetAmong(printer, target);
   return [{ sql: `delete from ${sql} where rowid in (${printer.finish(`select ${alias}.rowid ${found}`)})` }];
 }
 
-export function printUpdate(surroundings: Surroundings, update: Update): Step[] {
+export function printUpdate(surroundings: Surroundings, update: Update): PrintedStatement[] {
   const printer = new Printer(surroundings);
   const found = printFound(printer, update.rows);
   const target = targetAmong(printer, update.target);
@@ -99,7 +99,7 @@ function printAssigned(
   return { column: columnAt(position), sql: isDefault ? 'null' : printAs(printer, assignment.value, type) };
 }
 
-export function printMerge(surroundings: Surroundings, merge: Merge): Step[] {
+export function printMerge(surroundings: Surroundings, merge: Merge): PrintedStatement[] {
   const printer = new Printer(surroundings);
   const target = enterTarget(printer, merge.target);
   const source = printFrom(printer, merge.rows);

@@ -3,7 +3,7 @@ import type { Create, Delete, Insert, Merge, Rename, Select, Statement, Update }
 import type { Table } from '../../semantic/table';
 import type { Query } from '../../semantic/relation';
 import type { Schema } from '../../semantic/schema';
-import { printDelete, printMerge, printUpdate, type Step } from '../duckdb/statements';
+import { printDelete, printMerge, printUpdate, type PrintedStatement } from '../duckdb/statements';
 import { NotRun, requireWholeChange, unsupported } from '../not-run';
 import type { Stage, StageTable } from '../stage';
 import { InsertPrinter } from './inserts';
@@ -24,7 +24,7 @@ const INCOMING = scratchTable('incoming');
 const SPARE = scratchTable('spare');
 
 export class Executor {
-  private readonly printed = new WeakMap<Statement, readonly Step[]>();
+  private readonly printed = new WeakMap<Statement, readonly PrintedStatement[]>();
 
   constructor(
     private readonly stage: Stage,
@@ -97,7 +97,7 @@ export class Executor {
     this.stage.perform(steps);
   }
 
-  private print(change: Insert | Update | Delete | Merge, table: Table, stored: StageTable): Step[] {
+  private print(change: Insert | Update | Delete | Merge, table: Table, stored: StageTable): PrintedStatement[] {
     const { surroundings } = this.stage;
     if (change.kind === 'delete') return printDelete(surroundings, change);
     const design = this.tables.designOf(table);

@@ -7,7 +7,7 @@ import { printAs, printCondition } from '../duckdb/expression';
 import { printSource } from '../duckdb/from';
 import { columnAt, Printer } from '../duckdb/printer';
 import { reshaped } from '../duckdb/query';
-import type { Step } from '../duckdb/statements';
+import type { PrintedStatement } from '../duckdb/statements';
 import { converted } from '../duckdb/values';
 import { NotRun, unsupported } from '../not-run';
 import type { Stage, StageTable } from '../stage';
@@ -45,7 +45,7 @@ export class InsertPrinter {
   }
 
   /** The step that puts the new rows into a table like the target, and the positions of the columns that it fills. */
-  gather(incoming: StageTable): { step: Step; given: ReadonlySet<number> } {
+  gather(incoming: StageTable): { step: PrintedStatement; given: ReadonlySet<number> } {
     const { stage, insert, stored } = this;
     if (!insert.rows) throw unsupported('An INSERT with no query');
     const rows = stage.print(insert.rows);
@@ -74,7 +74,7 @@ export class InsertPrinter {
   }
 
   /** The steps that take the new rows into the target. */
-  store(incoming: StageTable): Step[] {
+  store(incoming: StageTable): PrintedStatement[] {
     const { insert, stored } = this;
     const { mode, conflict } = insert;
     const append = { sql: `insert into ${stored.sql} select * from ${incoming.sql}` };
@@ -83,7 +83,7 @@ export class InsertPrinter {
     if (mode === 'append' && !conflict) return [append];
 
     const key = this.conflictKey();
-    const removing = (from: StageTable, by: StageTable, more = 'true'): Step => ({
+    const removing = (from: StageTable, by: StageTable, more = 'true'): PrintedStatement => ({
       sql: `delete from ${from.sql} as a where exists (select 1 from ${by.sql} as b where ${agreeIn(key, 'a', 'b')} and ${more})`,
     });
     if (mode === 'replace') return [removing(stored, incoming), append];
@@ -134,12 +134,12 @@ export class InsertPrinter {
     return names.map((name) => columnIn(stored, name).sql);
   }
 
-  private secondMatch(incoming: StageTable, key: readonly string[]): Step[] {
+  private secondMatch(incoming: StageTable, key: readonly string[]): PrintedStatement[] {
     if (!valueTraitsOf(this.stage.surroundings.dialect).upsertRefusesSecondMatch) return [];
     return [{ sql: repeatedKeys(incoming, key), error: 'ON CONFLICT DO UPDATE meets one key in two new rows' }];
   }
 
-  private update(incoming: StageTable, { excluded, assignments, condition }: Conflict, key: readonly string[]): Step {
+  private update(incoming: StageTable, { excluded, assignments, condition }: Conflict, key: readonly string[]): PrintedStatement {
     const { stage, insert, stored } = this;
     const aliasOf = (printer: Printer, source: typeof excluded): string => printer.sources.get(source)?.alias ?? '';
     const printer = new Printer({

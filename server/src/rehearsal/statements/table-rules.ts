@@ -4,7 +4,7 @@ import type { Table } from '../../semantic/table';
 import { isNumeric } from '../../semantic/types/type';
 import { orDefault } from '../duckdb/expression';
 import { columnAt } from '../duckdb/printer';
-import type { Step } from '../duckdb/statements';
+import type { PrintedStatement } from '../duckdb/statements';
 import { converted } from '../duckdb/values';
 import { unsupported } from '../not-run';
 import type { Stage, StageTable } from '../stage';
@@ -34,14 +34,14 @@ export class TableRules {
   }
 
   /** Fills in the columns that a statement gave no value, in the rows of `rows` that meet the condition. */
-  defaults(rows: StageTable, given: ReadonlySet<number>, condition = 'true'): Step[] {
+  defaults(rows: StageTable, given: ReadonlySet<number>, condition = 'true'): PrintedStatement[] {
     const { stage, stored } = this;
     return (this.definition?.columns ?? []).flatMap(({ name, identity, value, notNull }) => {
       const position = positionOf(stored, name);
       const type = stored.types[position];
       if (!type || given.has(position)) return [];
       const column = columnAt(position);
-      const setTo = (sql: string): Step => ({
+      const setTo = (sql: string): PrintedStatement => ({
         sql: `update ${rows.sql} set ${column} = ${sql} where ${column} is null and ${condition}`,
       });
       const counts =
@@ -63,11 +63,11 @@ export class TableRules {
   }
 
   /** What follows each statement that adds or changes rows. */
-  afterChange(): Step[] {
+  afterChange(): PrintedStatement[] {
     return [...this.keyChecks(), ...this.folding()];
   }
 
-  private keyChecks(): Step[] {
+  private keyChecks(): PrintedStatement[] {
     const { design, stage, table, stored } = this;
     if (!valueTraitsOf(stage.surroundings.dialect).enforcesKeys) return [];
     // Only the keys of CREATE TABLE itself are sure to hold for every row: an index may be partial.
@@ -87,7 +87,7 @@ export class TableRules {
   }
 
   /** In time, the engine leaves one row for each sorting key. Readers are taken to see it so at once. */
-  private folding(): Step[] {
+  private folding(): PrintedStatement[] {
     const { stage, stored, definition } = this;
     const [engine] = optionOf(definition, 'engine')?.values ?? [];
     const name = this.design.facts?.engine ?? '';

@@ -7,7 +7,7 @@ import { parsed } from '../../compile/parsed';
 import { batchAround, firstBatch, latestBatch, type Batch } from '../../plan/batch';
 import { textOf } from '../../plan/config-values';
 import { refreshOf } from '../../plan/refresh';
-import { rowChangesOf } from '../../plan/row-changes';
+import { plannedChangesOf } from '../../plan/row-changes';
 import type { Occasion } from '../../compile/rehearsed';
 import type { Node } from '../../project/handles';
 import { macrosOf } from '../../project/macros';
@@ -133,7 +133,7 @@ export class ModelPlayer implements Player {
     const { node, target } = this;
     if (node.kind === 'snapshot')
       return target ? new SnapshotSql(node).next(schema.columns) : new SnapshotSql(node).first();
-    const changes = rowChangesOf(node);
+    const changes = plannedChangesOf(node);
     const shared = schema.columns.filter(({ key }) => target?.schema.columns.some((column) => column.key === key));
     if (!changes) return '';
     // Such a macro often takes the predicates for its own arguments, and not for SQL.

@@ -7,7 +7,7 @@ import { mayHaveSetting } from '../../analysis/increments/settings';
 import { configOf, isEnabled, keepsEarlierRows } from '../../compile/config';
 import { firstBatch } from '../../plan/batch';
 import { refreshOf } from '../../plan/refresh';
-import { rowChangesOf } from '../../plan/row-changes';
+import { plannedChangesOf } from '../../plan/row-changes';
 import type { Node } from '../../project/handles';
 import { definitionOf } from '../../project/nodes';
 import { declaredNotNullOf, writtenName } from '../../semantic/declared-columns';
@@ -49,7 +49,7 @@ function checkStrategy(node: Node): void {
       'It is not known which adapter runs it.',
       'Give the project a profile, or pass --dialect.',
     );
-  if (method === 'snapshot' || rowChangesOf(node)) return;
+  if (method === 'snapshot' || plannedChangesOf(node)) return;
   if (custom)
     throw new NotRun(
       'unsupported-strategy',
@@ -94,7 +94,7 @@ function keyOf(node: Node, { effect }: Write): Pick<Outline, 'key' | 'needsUniqu
   const keysOf = (names: readonly string[]): string[] => names.map((name) => writtenName(node, name).key);
   const [tested] = testedKeysOf(node);
   const configured = (refreshOf(node).keys ?? []).flatMap(namesListedIn);
-  const merges = effect === 'snapshot' || rowChangesOf(node)?.insertion?.rows === 'unmatched';
+  const merges = effect === 'snapshot' || plannedChangesOf(node)?.insertion?.rows === 'unmatched';
   if (configured.length > 0 && (merges || !tested)) return { key: keysOf(configured), needsUniqueKey: merges };
   return tested
     ? { key: keysOf(tested), needsUniqueKey: true }
@@ -103,7 +103,7 @@ function keyOf(node: Node, { effect }: Write): Pick<Outline, 'key' | 'needsUniqu
 
 /** Those that a merge is told to leave at their first value. */
 const excludedKeysOf = (node: Node): string[] =>
-  (rowChangesOf(node)?.updates ?? [])
+  (plannedChangesOf(node)?.updates ?? [])
     .flatMap((update) => (update.rows === 'matched' ? update.except : []))
     .map((name) => writtenName(node, name).key);
 

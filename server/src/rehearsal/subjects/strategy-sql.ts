@@ -2,7 +2,7 @@
 import { configOf } from '../../compile/config';
 import { textOf } from '../../plan/config-values';
 import { refreshOf } from '../../plan/refresh';
-import type { Deletion, RowChanges, Update } from '../../plan/row-changes';
+import type { Deletion, RowChanges, PlannedUpdate } from '../../plan/row-changes';
 import { nullKeysMatch } from '../../plan/tolerance';
 import type { Dialect } from '../../dialects/dialect';
 import type { Node } from '../../project/handles';
@@ -79,7 +79,7 @@ export class StrategySql {
     return `merge into ${TARGET_NAME} as ${this.stored} using ${BATCH_NAME} as ${this.incoming} on ${on} ${clauses.join(' ')}`;
   }
 
-  private update(update: Update): string {
+  private update(update: PlannedUpdate): string {
     if (update.rows === 'unmatched') return update.action;
     const isAmong = (names: readonly string[], column: ColumnName): boolean =>
       names.some((name) => columnNamed([column], name));

@@ -29,7 +29,7 @@ export interface Trace extends Way {
   readonly slot: Slot;
 }
 
-interface Step {
+interface ValueToTrace {
   readonly value: Value;
   readonly path: readonly string[];
   readonly way: Way;
@@ -60,7 +60,7 @@ export class Tracer {
     if (known) return known;
     const traces: Trace[] = [];
     const seen = new Map<Value, Set<string>>();
-    const waiting: Step[] = [
+    const waiting: ValueToTrace[] = [
       { value: start, path: [], way: { isCopy: true, grain: 'instant', isStored: false, isSummary: false } },
     ];
     for (const step of waiting) {
@@ -95,12 +95,12 @@ export class Tracer {
     );
   }
 
-  private stepsBack({ value, path, way }: Step): Step[] {
+  private stepsBack({ value, path, way }: ValueToTrace): ValueToTrace[] {
     const to = (
       values: readonly (Value | undefined)[],
       change: Partial<Way> = {},
       keys: readonly string[] = [],
-    ): Step[] =>
+    ): ValueToTrace[] =>
       values.flatMap((each) =>
         each
           ? { value: each, path: change.isCopy === false ? [] : [...keys, ...path], way: { ...way, ...change } }

@@ -3,7 +3,7 @@ import type { ColumnRef } from '../expr';
 import type { Cte, Project, Query, SetOperation, Source } from '../relation';
 import type { Sql } from '../sql';
 import type { Statement } from '../statement';
-import { Lowering, type Catalog, type Observer, type Star } from './lowering';
+import { Lowering, type Catalog, type NameObserver, type Star } from './lowering';
 import { lowerStatements, variablesIn } from './statements';
 
 /** One piece of SQL with its names resolved. `sql.map.originOf(span)` finds any part of it in the user's files. */
@@ -40,7 +40,7 @@ function lookupIn(statements: ReadonlyMap<Syntax.Statement, Statement>): Lowered
 /** The variable that dbt-bigquery declares before a model's query. */
 export const LATEST_PARTITION = '_dbt_max_partition';
 
-export function lower(sql: Sql, catalog: Catalog, observe?: Observer): Lowered {
+export function lower(sql: Sql, catalog: Catalog, observe?: NameObserver): Lowered {
   const lowering = new Lowering(sql, catalog, observe);
   if (sql.node) lowering.variables.add(lowering.bareName(LATEST_PARTITION).key);
   for (const name of sql.tree.statements.flatMap(variablesIn)) lowering.variables.add(lowering.keyOf(name));

@@ -23,7 +23,7 @@ export interface Star extends Span {
 }
 
 /** Is told what is in view at each column or table name. */
-export type Observer = (lowering: Lowering, name: ColumnReference | TableName, scope: Scope | undefined) => void;
+export type NameObserver = (lowering: Lowering, name: ColumnReference | TableName, scope: Scope | undefined) => void;
 
 /** The working state of one pass over one piece of SQL. Nothing that the pass gives refers to it. */
 export class Lowering {
@@ -51,7 +51,7 @@ export class Lowering {
   constructor(
     readonly sql: Sql,
     readonly catalog: Catalog,
-    readonly observe?: Observer,
+    readonly observe?: NameObserver,
   ) {
     this.dialect = sql.dialect;
     this.scoping = scopingOf(sql.dialect);

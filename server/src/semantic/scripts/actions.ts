@@ -17,7 +17,7 @@ import type { Query, TableName } from '../../sql/tree';
 import type { SqlNode } from '../../sql/walk';
 import type { Effect } from '../effect';
 import { constantTruthOf, selectsNoRows } from '../../sql/no-rows';
-import type { Action, TableUse } from './step';
+import type { TableAction, TableUse } from './step';
 
 export interface Naming {
   readonly dialect: Dialect;
@@ -30,15 +30,15 @@ export interface Naming {
   readonly intoMakesTable: boolean;
 }
 
-type Known = Pick<Action, 'effect'> & Partial<Action>;
+type Known = Pick<TableAction, 'effect'> & Partial<TableAction>;
 
 export const readsOf = (node: SqlNode, { dialect, use }: Naming): TableUse[] => tablesReadBy(node, dialect).map(use);
 
 /** Not for blocks, loops, branches, routines and transactions, which only hold or order other statements. */
-export function actionsOf(statement: Statement, naming: Naming): Action[] {
+export function actionsOf(statement: Statement, naming: Naming): TableAction[] {
   const changesInCtes = 'ctes' in statement ? changesInCtesOf(statement, naming) : [];
   const own = effectsOf(statement, naming).map(
-    ({ effect, target, other, reads = readsOf(statement, naming) }): Action => ({
+    ({ effect, target, other, reads = readsOf(statement, naming) }): TableAction => ({
       statement,
       effect,
       target,
@@ -56,13 +56,13 @@ export function actionsOf(statement: Statement, naming: Naming): Action[] {
 }
 
 /** A change that reads an earlier CTE reads the tables behind it. */
-function changesInCtesOf({ ctes, recursive }: Pick<Query, 'ctes' | 'recursive'>, naming: Naming): Action[] {
+function changesInCtesOf({ ctes, recursive }: Pick<Query, 'ctes' | 'recursive'>, naming: Naming): TableAction[] {
   if (!ctes.some(({ body }) => 'returning' in body)) return [];
   const tablesBehind = new Map<string, readonly TableUse[]>();
   const throughCtes = (reads: readonly TableUse[]): TableUse[] => [
     ...new Set(reads.flatMap((use) => tablesBehind.get(dottedName(use.name.parts).toLowerCase()) ?? use)),
   ];
-  const changes: Action[] = [];
+  const changes: TableAction[] = [];
   for (const { name, body } of ctes) {
     const key = name.name.toLowerCase();
     if (recursive) tablesBehind.set(key, []);
@@ -78,7 +78,7 @@ function changesInCtesOf({ ctes, recursive }: Pick<Query, 'ctes' | 'recursive'>,
   return changes;
 }
 
-function outputOf({ statement, target }: Action, { use }: Naming): Action[] {
+function outputOf({ statement, target }: TableAction, { use }: Naming): TableAction[] {
   const table = 'outputTable' in statement ? statement.outputTable : undefined;
   return table && target
     ? [{ statement, effect: 'append', target: use(table), other: undefined, reads: [target] }]

@@ -48,13 +48,13 @@ export type Path = Pick<Control, 'guard' | 'routine' | 'inHandler'>;
 export const TOP_LEVEL = { routine: undefined, loop: undefined, guard: undefined, inHandler: false, inBlock: false };
 
 /** What one statement does to one table. A statement that changes several tables gives a step for each. */
-export interface Step extends Action, Control<Branch, Loop, Routine> {
+export interface Step extends TableAction, Control<Branch, Loop, Routine> {
   readonly sql: Sql;
   /** Its place in `stepsOf(sql)`. */
   readonly index: number;
 }
 
-export interface Action {
+export interface TableAction {
   readonly statement: Statement;
   readonly effect: Effect;
   readonly target: TableUse | undefined;

@@ -7,7 +7,7 @@ import type { Expression, TableName } from '../../sql/tree';
 import type { Sql } from '../sql';
 import type { Table } from '../table';
 import { actionsOf, readsOf, type Naming } from './actions';
-import { TOP_LEVEL, type Action, type Step, type TableUse, type TransactionScope } from './step';
+import { TOP_LEVEL, type TableAction, type Step, type TableUse, type TransactionScope } from './step';
 import { TableResolver } from './table-resolver';
 
 type Place = Pick<Step, 'routine' | 'loop' | 'guard' | 'inHandler' | 'inBlock'>;
@@ -143,7 +143,7 @@ class StepReader {
   }
 
   private add(
-    { statement, effect, target, other, reads }: Action,
+    { statement, effect, target, other, reads }: TableAction,
     { routine, loop, guard, inHandler, inBlock }: Place,
   ): void {
     const commits = this.commitsByItself(statement);

@@ -21,7 +21,7 @@ export function namesListedIn(text: string): string[] {
   return parts.every((part) => NAME.test(part)) ? parts.map((part) => part.trim()) : [];
 }
 
-export function referenceTo(output: Output, name: string): ColumnRef {
+export function writtenColumnRef(output: Output, name: string): ColumnRef {
   const column = writtenColumn(output, name) ?? unresolved({ name, key: name }, 'missing', `${name} is not written.`);
   const { type, nullability } = column;
   const end = output.lowered.sql.sql.length;
@@ -46,7 +46,7 @@ export function referenceTo(output: Output, name: string): ColumnRef {
  */
 export function lowerOverWritten(output: Output, text: string): readonly Expr[] {
   const names = namesListedIn(text);
-  if (names.length > 0) return names.map((name) => referenceTo(output, name));
+  if (names.length > 0) return names.map((name) => writtenColumnRef(output, name));
 
   const { sql } = output.lowered;
   const padded = `${'\n'.repeat(sql.sql.length)}select ${text}`;

@@ -8,7 +8,7 @@ import { NONE } from '../lower/lowering';
 import type { TableFacts } from '../scripts/declared-tables';
 import type { Insert, Merge, Statement } from '../statement';
 import { writtenColumn, type Key, type Operation, type Predicate } from '../write';
-import { referenceTo } from './config-sql';
+import { writtenColumnRef } from './config-sql';
 
 type Content = Pick<Operation, 'effect' | 'rows' | 'written' | 'keys' | 'partitioning' | 'predicates'>;
 
@@ -60,8 +60,8 @@ function contentOfInsert(lowered: Lowered, insert: Insert, effect: Effect, facts
   if (overwrites(effect)) {
     const exprs =
       insert.partition.length > 0
-        ? insert.partition.map((expr) => (expr.kind === 'column' ? referenceTo(output, expr.column.name) : expr))
-        : (facts?.partitionedBy ?? []).map((name) => referenceTo(output, name));
+        ? insert.partition.map((expr) => (expr.kind === 'column' ? writtenColumnRef(output, expr.column.name) : expr))
+        : (facts?.partitionedBy ?? []).map((name) => writtenColumnRef(output, name));
     const partitioning = { exprs, dataType: undefined, granularity: undefined };
     return exprs.length > 0 ? { ...content, effect: 'replace-partitions', partitioning } : content;
   }

@@ -15,7 +15,7 @@ import { contentOf } from './content';
 export type FactsLookup = (sql: Sql, name: string) => TableFacts | undefined;
 
 /** One piece of SQL within a load. */
-export interface Part {
+export interface LoadPart {
   readonly origin: Operation['origin'];
   readonly lowered: Lowered;
   /** The one that dbt holds open around it. */
@@ -23,7 +23,7 @@ export interface Part {
 }
 
 /** They follow those that the load has so far. */
-export function operationsOf(load: Load, part: Part, factsOf: FactsLookup): Operation[] {
+export function operationsOf(load: Load, part: LoadPart, factsOf: FactsLookup): Operation[] {
   const { lowered, origin } = part;
   const { sql } = lowered;
   const firstIndex = load.operations.length;

@@ -6,7 +6,7 @@ import type { TableTerms } from '../../terms/meaning';
 import { isSameTerm, type Term } from '../../terms/term';
 import { beginningIn, columnDifference, type ColumnDifference, type Difference, type Origin } from './difference';
 
-export interface Versions {
+export interface TermsAroundEdit {
   readonly owner: Origin['owner'];
   readonly now: TableTerms;
   readonly before: TableTerms;
@@ -16,26 +16,26 @@ export interface Versions {
   readonly doubt: () => string;
 }
 
-type Verdict = Pick<Difference, 'doubt'> | undefined;
+type PossibleChange = Pick<Difference, 'doubt'> | undefined;
 
-function verdictOn({ mayHideEdit, doubt }: Versions, now: Term, before: Term): Verdict {
+function possibleChangeOf({ mayHideEdit, doubt }: TermsAroundEdit, now: Term, before: Term): PossibleChange {
   if (now.isKnown && before.isKnown) return isSameTerm(now, before) ? undefined : { doubt: undefined };
   return isSameTerm(now, before) && !mayHideEdit(now) ? undefined : { doubt: doubt() };
 }
 
-export function rowDifference(versions: Versions, kind: 'rows' | 'increment'): Difference | undefined {
-  const verdict = verdictOn(versions, versions.now.rows, versions.before.rows);
+export function rowDifference(versions: TermsAroundEdit, kind: 'rows' | 'increment'): Difference | undefined {
+  const verdict = possibleChangeOf(versions, versions.now.rows, versions.before.rows);
   return verdict && beginningIn(versions.owner, { kind }, verdict.doubt);
 }
 
 /** With `formula`, the rows that a column is worked out over are left out of it. */
-export function columnDifferences(versions: Versions, by: 'column' | 'formula'): ColumnDifference[] {
+export function columnDifferences(versions: TermsAroundEdit, by: 'column' | 'formula'): ColumnDifference[] {
   const { owner, now, before } = versions;
   const compare = (name: ColumnName): ColumnDifference | undefined => {
     const term = now[by](name);
     const former = before[by](name);
     if (term && former) {
-      const verdict = verdictOn(versions, term, former);
+      const verdict = possibleChangeOf(versions, term, former);
       return verdict && columnDifference(owner, name, 'changed', verdict.doubt);
     }
     const doubt = name === UNLISTED ? 'Only the warehouse knows all the columns that a star gives.' : undefined;
@@ -45,7 +45,7 @@ export function columnDifferences(versions: Versions, by: 'column' | 'formula'):
 }
 
 /** Marks each added column that is a removed one under another name. */
-export function withRenames({ now, before }: Versions, columns: readonly ColumnDifference[]): ColumnDifference[] {
+export function withRenames({ now, before }: TermsAroundEdit, columns: readonly ColumnDifference[]): ColumnDifference[] {
   const removed = new Map<string | undefined, ColumnName>();
   for (const { name, key, what } of columns) {
     const formula = what === 'removed' ? before.formula({ name, key }) : undefined;

@@ -12,7 +12,7 @@ import { columnChangeOf } from '../column-change';
 import { builderOfStoredTable } from '../stored-table';
 import { twinOf } from '../twins';
 import { bareNameSettler } from './bare-names';
-import { columnDifferences, rowDifference, withRenames, type Versions } from './comparison';
+import { columnDifferences, rowDifference, withRenames, type TermsAroundEdit } from './comparison';
 import {
   beginningIn,
   columnDifference,
@@ -45,7 +45,7 @@ function inPresentNames(tables: readonly Table[]): Pick<TermOptions, 'stored' | 
 const tablesIn = ({ sources }: Lowered): Table[] =>
   sources.flatMap((source) => (source.kind === 'scan' ? source.table : []));
 
-function versionsOf(node: Node, twin: Node, run: 'first' | 'incremental'): Versions {
+function versionsOf(node: Node, twin: Node, run: 'first' | 'incremental'): TermsAroundEdit {
   const lowered = loweredOf(node, run);
   const former = loweredOf(twin, run);
   const now = new Meaning(outputOf(lowered), { settled: bareNameSettler(lowered, [lowered, former]) });

@@ -21,7 +21,7 @@ import { makeTerm, phrase, type Term } from '../../terms/term';
 import { ValueTerms } from '../../terms/value-terms';
 import { editsAndRemovalsOf } from '../edit';
 import { twinOfScript } from '../twins';
-import { columnDifferences, rowDifference, withRenames, type Versions } from './comparison';
+import { columnDifferences, rowDifference, withRenames, type TermsAroundEdit } from './comparison';
 import {
   beginningIn,
   columnDifference,
@@ -118,7 +118,7 @@ function listedRowsOf(writes: readonly Write[]): string | undefined {
 export const doubtAboutScript = (): string => 'Part of the script could not be read or resolved.';
 
 function changeOfWrites(script: Script, writes: readonly Write[], formers: readonly Write[]): ContentChange {
-  const versionsOf = (of: 'content' | 'increment'): Versions => ({
+  const versionsOf = (of: 'content' | 'increment'): TermsAroundEdit => ({
     owner: script,
     now: termsOf(writes, of),
     before: termsOf(formers, of),

@@ -13,7 +13,7 @@ import { ownerOf, trace, tracedPartsOf, type Traced } from '../../hashes/traced'
 import { blame, editsReaching } from '../blame';
 import { editAt, type Edit } from '../edit';
 import type { Suspects } from '../hunks';
-import type { Difference } from './difference';
+import type { HashDifference } from './difference';
 
 function placesInSeed({ table, name }: Stored): Location[] {
   if (table.node?.kind !== 'seed') return [];
@@ -74,7 +74,7 @@ function editsBehind(write: Write, steps: readonly Traced[]): Edit[] {
 export function causeOf(
   terms: HashTerms,
   write: Write,
-  { added, removed, changed }: Difference,
+  { added, removed, changed }: HashDifference,
   now: readonly Traced[],
   before: readonly Traced[],
 ): Location | undefined {

@@ -10,7 +10,7 @@ import { isTracedColumn, trace, type Traced } from '../../hashes/traced';
 import { alternativesOf, type Term } from '../../terms/term';
 import { causeOf } from './cause';
 import { compareTerms, isChange } from './comparison';
-import { changesInputList, differenceOf, NO_DIFFERENCE, type Difference } from './difference';
+import { changesInputList, hashDifferenceOf, NO_DIFFERENCE, type HashDifference } from './difference';
 
 /** Where a hash is stored, and what for. */
 export interface HashUse {
@@ -28,7 +28,7 @@ export interface HashChange extends HashUse {
   readonly name: string;
   /** False where it depends on a type or on data that the files do not show. */
   readonly isCertain: boolean;
-  readonly difference: Difference;
+  readonly difference: HashDifference;
   /** Stands for the new recipe in a comment that accepts it. */
   readonly digest: string;
   /** The edit. */
@@ -88,7 +88,7 @@ export function changeOfHash(
   const { lost, gained } = (isChange(verdict) ? changedRecipes(terms, before, now) : undefined) ?? {};
   if (!lost || gainsFault([before], [now])) return undefined;
 
-  const difference = gained ? differenceOf(terms, lost, gained) : NO_DIFFERENCE;
+  const difference = gained ? hashDifferenceOf(terms, lost, gained) : NO_DIFFERENCE;
   const location = causeOf(terms, use.write, difference, [now], [before]);
   const made = (gained && columnMaking(now, gained)) ?? now;
   return (

@@ -8,7 +8,7 @@ import type { Column } from '../../../semantic/column';
 import { tableId } from '../../../semantic/table';
 import type { Write } from '../../../semantic/write';
 import { HashTerms } from '../../hashes/hash-terms';
-import { columnAsInput, type Input } from '../../hashes/recipe';
+import { columnAsInput, type HashInput } from '../../hashes/recipe';
 import type { Traced } from '../../hashes/traced';
 import { vaultTableOf, vaultTablesOfScript, type VaultTable } from '../../hashes/vault-table';
 import { addingWritesOf, columnOf, isRebuilt, nextWriteOf } from '../../hashes/writes';
@@ -25,7 +25,7 @@ import { changesOfSnapshot } from './snapshot-changes';
 
 type Columns = readonly Traced<Column>[];
 
-const notWrittenBy = ({ written }: Write, columns: Columns): Input[] =>
+const notWrittenBy = ({ written }: Write, columns: Columns): HashInput[] =>
   columns.filter(({ value }) => !written.listed(value.key)).map(columnAsInput);
 
 /** A link that stores more or fewer keys of hubs, although its own key is made as before. */

@@ -5,7 +5,7 @@ import { seedColumnsOf } from '../../../project/seeds';
 import { columnNamed } from '../../../semantic/declared-columns';
 import { tableId, type Table } from '../../../semantic/table';
 import type { HashTerms } from '../../hashes/hash-terms';
-import { cellsOf } from '../../hashes/seed-cells';
+import { cellsOfSeedColumn } from '../../hashes/seed-cells';
 import { isCastToText } from '../../hashes/term-types';
 import { ENGINES_NULL_ORDER } from '../../terms/expr-terms';
 import { alternativesOf, isSameTerm, leavesOf, type Term } from '../../terms/term';
@@ -14,23 +14,23 @@ import { twinOf } from '../twins';
 /** With `may-differ`, it depends on a type, an engine or data that the files do not show. */
 const VERDICTS = ['same', 'unknown', 'may-differ', 'differs'] as const;
 
-export type Verdict = (typeof VERDICTS)[number];
+export type Sameness = (typeof VERDICTS)[number];
 
-const worst = (verdicts: readonly Verdict[]): Verdict => VERDICTS.findLast((each) => verdicts.includes(each)) ?? 'same';
+const worst = (verdicts: readonly Sameness[]): Sameness => VERDICTS.findLast((each) => verdicts.includes(each)) ?? 'same';
 
-const best = (verdicts: readonly Verdict[]): Verdict => VERDICTS.find((each) => verdicts.includes(each)) ?? 'differs';
+const best = (verdicts: readonly Sameness[]): Sameness => VERDICTS.find((each) => verdicts.includes(each)) ?? 'differs';
 
-export const isChange = (verdict: Verdict): boolean => verdict === 'differs' || verdict === 'may-differ';
+export const isChange = (verdict: Sameness): boolean => verdict === 'differs' || verdict === 'may-differ';
 
-export const compareTerms = (terms: HashTerms, before: Term, now: Term): Verdict =>
+export const compareTerms = (terms: HashTerms, before: Term, now: Term): Sameness =>
   new Comparison(terms, tablesIn(before), tablesIn(now)).of(before, now);
 
 const tablesIn = (term: Term): Set<string> =>
   new Set(leavesOf(term).flatMap(({ table }) => (table ? tableId(table) : [])));
 
 /** A seed's column is known by its cells, so that a new header is no change and two swapped headers are one. */
-function compareSeedColumns(before: Node, oldName: string, now: Node, name: string): Verdict {
-  const cells = (seed: Node, column: string): string => cellsOf(seed, column).join('\n');
+function compareSeedColumns(before: Node, oldName: string, now: Node, name: string): Sameness {
+  const cells = (seed: Node, column: string): string => cellsOfSeedColumn(seed, column).join('\n');
   const oldCells = cells(before, oldName);
   const newCells = cells(now, name);
   const oldHeader = seedColumnsOf(before) ?? [];
@@ -48,7 +48,7 @@ function notAmong(others: readonly Term[], terms: readonly Term[]): Term[] {
 }
 
 class Comparison {
-  private readonly verdicts = new Map<string, Verdict>();
+  private readonly verdicts = new Map<string, Sameness>();
 
   constructor(
     private readonly terms: HashTerms,
@@ -56,7 +56,7 @@ class Comparison {
     private readonly tablesNow: ReadonlySet<string>,
   ) {}
 
-  of(before: Term, now: Term): Verdict {
+  of(before: Term, now: Term): Sameness {
     if (isSameTerm(before, now) && before.args.length === 0 && before.table?.node?.kind !== 'seed') return 'same';
     const key = `${before.fingerprint}\n${now.fingerprint}`;
     const verdict = this.verdicts.get(key) ?? this.byParts(before, now);
@@ -64,7 +64,7 @@ class Comparison {
     return verdict;
   }
 
-  private byParts(before: Term, now: Term): Verdict {
+  private byParts(before: Term, now: Term): Sameness {
     if (before.kind === 'unknown' || now.kind === 'unknown') return 'unknown';
     if (before.kind === 'either' || now.kind === 'either') return this.alternatives(before, now);
     if (before.table && now.table) return this.columns(before.table, before.name, now.table, now.name);
@@ -87,7 +87,7 @@ class Comparison {
   }
 
   /** A source that is only added or only taken away changes no row of the others. */
-  private alternatives(before: Term, now: Term): Verdict {
+  private alternatives(before: Term, now: Term): Sameness {
     const lost = notAmong(alternativesOf(now), alternativesOf(before));
     const gained = notAmong(alternativesOf(before), alternativesOf(now));
     const ofLost = lost.map((old) => best(gained.map((each) => this.of(old, each))));
@@ -95,7 +95,7 @@ class Comparison {
     return best([worst(ofLost), worst(ofGained)]);
   }
 
-  private columns(before: Table, oldName: string, now: Table, name: string): Verdict {
+  private columns(before: Table, oldName: string, now: Table, name: string): Sameness {
     if (before.node && now.node?.kind === 'seed' && twinOf(now.node) === before.node)
       return compareSeedColumns(before.node, oldName, now.node, name);
     // One table takes the place of the other when a source is renamed, or replaced by a copy.

@@ -1,7 +1,7 @@
 import { nameList } from '../../../base/word-list';
 import { leavesOf } from '../../terms/term';
 import { termText } from '../../terms/term-text';
-import type { Difference, InputChange } from './difference';
+import type { HashDifference, InputChange } from './difference';
 
 /** Sets a name or an expression off from the words around it. */
 type Mark = (code: string) => string;
@@ -33,7 +33,7 @@ function stepsOf({ isPreparation, before, now }: InputChange, mark: Mark): strin
 }
 
 /** Such as "adding passport_no". Inputs that change in the same way share a phrase. */
-export function phrasesOf(differences: readonly Difference[], mark: Mark = (code) => code): string[] {
+export function phrasesOf(differences: readonly HashDifference[], mark: Mark = (code) => code): string[] {
   const named = new Map<string, string[]>();
   const add = (phrase: string, name: string): unknown => named.set(phrase, [...(named.get(phrase) ?? []), name]);
   for (const { added, removed, changed, reordered, renamed, algorithm, delimiter } of differences) {

@@ -1,10 +1,10 @@
 // What differs between two recipes, in terms that a user can act on.
 import type { HashTerms } from '../../hashes/hash-terms';
 import { preparationOf, type Preparation } from '../../hashes/preparation';
-import type { Input, Recipe } from '../../hashes/recipe';
-import { compareTerms, isChange, type Verdict } from './comparison';
+import type { HashInput, Recipe } from '../../hashes/recipe';
+import { compareTerms, isChange, type Sameness } from './comparison';
 
-export interface PreparedInput extends Input, Preparation {
+export interface PreparedInput extends HashInput, Preparation {
   readonly position: number;
 }
 
@@ -18,28 +18,28 @@ export interface InputChange extends Pair {
   readonly isPreparation: boolean;
 }
 
-export interface SettingChange {
+export interface HashSettingChange {
   readonly before: string;
   readonly now: string;
 }
 
-export interface Difference {
-  readonly added: readonly Input[];
-  readonly removed: readonly Input[];
+export interface HashDifference {
+  readonly added: readonly HashInput[];
+  readonly removed: readonly HashInput[];
   readonly changed: readonly InputChange[];
   readonly reordered: boolean;
   /** The new names of inputs whose values are the same. Where a package sorts by name, they explain a new order. */
   readonly renamed: readonly string[];
-  readonly algorithm?: SettingChange | undefined;
-  readonly delimiter?: SettingChange | undefined;
+  readonly algorithm?: HashSettingChange | undefined;
+  readonly delimiter?: HashSettingChange | undefined;
 }
 
-export const NO_DIFFERENCE: Difference = { added: [], removed: [], changed: [], renamed: [], reordered: false };
+export const NO_DIFFERENCE: HashDifference = { added: [], removed: [], changed: [], renamed: [], reordered: false };
 
-export const changesInputList = ({ added, removed, reordered }: Difference): boolean =>
+export const changesInputList = ({ added, removed, reordered }: HashDifference): boolean =>
   added.length + removed.length > 0 || reordered;
 
-const settingChange = (before: string | undefined, now: string | undefined): SettingChange | undefined =>
+const settingChange = (before: string | undefined, now: string | undefined): HashSettingChange | undefined =>
   before !== undefined && now !== undefined && before !== now ? { before, now } : undefined;
 
 const keepsName = ({ before, now }: Pair): boolean => before.name.toLowerCase() === now.name.toLowerCase();
@@ -63,12 +63,12 @@ function pairUp(
   return news.flatMap((input) => pairs.get(input) ?? []);
 }
 
-export function differenceOf(terms: HashTerms, oldRecipe: Recipe, recipe: Recipe): Difference {
+export function hashDifferenceOf(terms: HashTerms, oldRecipe: Recipe, recipe: Recipe): HashDifference {
   const preparedInputsOf = (each: Recipe): PreparedInput[] =>
     each.inputs.map((input, position) => ({ ...input, ...preparationOf(terms, each, input), position }));
   const olds = preparedInputsOf(oldRecipe);
   const news = preparedInputsOf(recipe);
-  const verdictOnCore = ({ before, now }: Pair): Verdict => compareTerms(terms, before.core, now.core);
+  const verdictOnCore = ({ before, now }: Pair): Sameness => compareTerms(terms, before.core, now.core);
   const pairs = pairUp(olds, news, [
     (pair) => keepsName(pair) && verdictOnCore(pair) === 'same',
     (pair) => verdictOnCore(pair) === 'same',

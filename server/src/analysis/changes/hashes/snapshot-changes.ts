@@ -3,15 +3,15 @@
 import type { Value } from '../../../semantic/follow';
 import type { Write } from '../../../semantic/write';
 import { HashTerms } from '../../hashes/hash-terms';
-import type { Input, Recipe } from '../../hashes/recipe';
+import type { HashInput, Recipe } from '../../hashes/recipe';
 import { checkedSnapshotOf } from '../../hashes/snapshot';
 import { familyOfCast } from '../../hashes/term-types';
 import { columnOf } from '../../hashes/writes';
 import type { Term } from '../../terms/term';
 import { causeOf } from './cause';
 import { changeOfHash, digestOf, gainsFault, type HashChange } from './change';
-import { compareTerms, isChange, type Verdict } from './comparison';
-import { differenceOf, NO_DIFFERENCE } from './difference';
+import { compareTerms, isChange, type Sameness } from './comparison';
+import { hashDifferenceOf, NO_DIFFERENCE } from './difference';
 
 const WIDENINGS = new Set(['integer decimal', 'integer float', 'date timestamp']);
 
@@ -24,13 +24,13 @@ function unwidened(terms: HashTerms, value: Value): Term {
 }
 
 interface CheckedColumn {
-  readonly now: Input;
+  readonly now: HashInput;
   /** Absent where the table has no such column yet. */
-  readonly before: Input | undefined;
-  readonly verdict: Verdict;
+  readonly before: HashInput | undefined;
+  readonly verdict: Sameness;
 }
 
-function checkedColumn(terms: HashTerms, now: Input, former: Write): CheckedColumn {
+function checkedColumn(terms: HashTerms, now: HashInput, former: Write): CheckedColumn {
   const stored = columnOf(former, now.name);
   if (!stored) return { now, before: undefined, verdict: 'differs' };
   const verdict = compareTerms(terms, unwidened(terms, stored.value), unwidened(terms, now.value));
@@ -47,7 +47,7 @@ function changeOfChecked(terms: HashTerms, write: Write, { inputs }: Recipe, for
     ...NO_DIFFERENCE,
     added: changed.filter(({ before }) => !before).map(({ now }) => now),
     changed: changed.flatMap(({ before, now }) =>
-      before ? differenceOf(terms, { inputs: [before] }, { inputs: [now] }).changed : [],
+      before ? hashDifferenceOf(terms, { inputs: [before] }, { inputs: [now] }).changed : [],
     ),
   };
   const location = causeOf(terms, write, difference, news, olds);

@@ -1,6 +1,6 @@
 // What the user is told of one affected table.
 import { lossSentenceOf } from './history';
-import { anyOfReasons, type Action, type Verdict } from './verdict';
+import { anyOfReasons, type Action, type ImpactVerdict } from './verdict';
 
 /** It is part of the JSON, so what is absent is null. */
 interface Account {
@@ -12,7 +12,7 @@ interface Account {
   readonly loss: string | null;
 }
 
-export const accountOf = (verdict: Verdict): Account => ({
+export const accountOf = (verdict: ImpactVerdict): Account => ({
   action: verdict.action,
   reasons: verdict.reasons.map(({ text }) => text),
   doubt: anyOfReasons(verdict)?.doubt ?? null,

@@ -23,7 +23,7 @@ import { nodesTouchedBy } from '../reach';
 import { placeOfSettingEdit } from '../setting-change';
 import { twinOf, twinOfScript } from '../twins';
 import { varsBehind } from '../var-evidence';
-import { anyOfReasons, type Verdict } from './verdict';
+import { anyOfReasons, type ImpactVerdict } from './verdict';
 
 function spansOfColumn({ written }: Output, name: ColumnName): Span[] {
   const column = written.find(name);
@@ -104,7 +104,7 @@ const rememberedPlaceOf = queryBy(
 );
 
 /** Each edited place once. */
-export function causesOf(verdict: Verdict): Location[] {
+export function causesOf(verdict: ImpactVerdict): Location[] {
   const origins = anyOfReasons(verdict)?.origins ?? [];
   return distinctBy(
     origins.flatMap(({ owner, part }) => rememberedPlaceOf(owner, JSON.stringify(part)) ?? []),

@@ -33,22 +33,22 @@ import { accumulates } from './own-rows';
 import { hasPartOfTheRun, holdsGivenDate, isGivenDate, isOfTheRun, isStampOfFirstLoad } from './run-stamps';
 import { clearerOf, isRebuiltByScripts, writesInto } from './script-tables';
 
-export interface History {
+export interface HistoryAtRisk {
   /** What a rebuild would lose. Completes "A rebuild would lose". */
   readonly loss: string;
   readonly evidence: Evidence;
 }
 
-export const lossSentenceOf = ({ loss, evidence }: History): string =>
+export const lossSentenceOf = ({ loss, evidence }: HistoryAtRisk): string =>
   `A rebuild would lose ${loss}${evidence === 'guessed' ? ', going by its names' : ''}.`;
 
-const SNAPSHOT: History = { loss: 'every earlier version of its rows', evidence: 'declared' };
+const SNAPSHOT: HistoryAtRisk = { loss: 'every earlier version of its rows', evidence: 'declared' };
 
-const GUARDED: History = { loss: 'the rows that its `full_refresh: false` guards', evidence: 'declared' };
+const GUARDED: HistoryAtRisk = { loss: 'the rows that its `full_refresh: false` guards', evidence: 'declared' };
 
-const inferred = (loss: string): History => ({ loss, evidence: 'inferred' });
+const inferred = (loss: string): HistoryAtRisk => ({ loss, evidence: 'inferred' });
 
-function versionsKeptBy(write: Write): History | undefined {
+function versionsKeptBy(write: Write): HistoryAtRisk | undefined {
   const kept = keptHistoryOf(write);
   if (!kept) return undefined;
   const hasVersions = kept.kind !== 'hub' && kept.kind !== 'link';
@@ -75,7 +75,7 @@ function columnsThatTellRuns(write: Write): Column[] {
 }
 
 /** Each run stores the state of the day, under the clock's date or one that it is given. */
-function statesKeptBy(write: Write): History | undefined {
+function statesKeptBy(write: Write): HistoryAtRisk | undefined {
   const { lowered, keys, partitioning, effect, written } = write;
   const readsAll = movingBoundsOf(write).length === 0 && targetReadsOf(write).length === 0;
   const identifying =
@@ -93,7 +93,7 @@ function statesKeptBy(write: Write): History | undefined {
 }
 
 /** A load that spares a column of the clock, or takes it from the stored row, keeps when each row was first loaded. */
-function firstLoadsKeptBy(write: Write): History | undefined {
+function firstLoadsKeptBy(write: Write): HistoryAtRisk | undefined {
   const { lowered, written } = write;
   const readsOwnRows = targetReadsOf(write).length > 0;
   const stamp = written.list.find(
@@ -111,7 +111,7 @@ function startsByClock({ from, side, limit }: RowBound): boolean {
 }
 
 /** Even a full build reads only a recent window. */
-function windowOf(first: Write | undefined): History | undefined {
+function windowOf(first: Write | undefined): HistoryAtRisk | undefined {
   if (!first) return undefined;
   const { lowered, model } = first;
   if (boundsOf(first).some(startsByClock))
@@ -124,7 +124,7 @@ function windowOf(first: Write | undefined): History | undefined {
 }
 
 /** A window in the view or table from which a model takes its rows, or in one before that. */
-function windowBefore(first: Write | undefined): History | undefined {
+function windowBefore(first: Write | undefined): HistoryAtRisk | undefined {
   const [driver] = first ? scansAmong(drivingFlowInto(first.rows)) : [];
   const parent = driver?.table.node;
   return parent && isRebuilt(parent) && !isOnCycle(parent) && !accumulates(parent)
@@ -133,7 +133,7 @@ function windowBefore(first: Write | undefined): History | undefined {
 }
 
 const windowOfRebuilt = query(
-  (model: Node): History | undefined => {
+  (model: Node): HistoryAtRisk | undefined => {
     const first = hasSql(model) ? loadOfNode(model, 'first').own : undefined;
     const isWindow = first && boundsAmong(first, drivingFlowInto(first.rows)).some(startsByClock);
     return isWindow
@@ -144,7 +144,7 @@ const windowOfRebuilt = query(
 );
 
 /** A hook takes what the model has loaded out of its input. */
-function drainedBy({ load, reads, target }: Write): History | undefined {
+function drainedBy({ load, reads, target }: Write): HistoryAtRisk | undefined {
   const isInput = (table: Table): boolean =>
     !mayBeSameTable(table, target) && reads.some((read) => mayBeSameTable(read.table, table));
   const drain = load.writes.find(
@@ -154,14 +154,14 @@ function drainedBy({ load, reads, target }: Write): History | undefined {
 }
 
 /** A script's window may lie in a table that it stages its rows in. */
-function windowOfTable(table: ScriptTable): History | undefined {
+function windowOfTable(table: ScriptTable): HistoryAtRisk | undefined {
   const stagesOf = ({ parents }: ScriptTable): ScriptTable[] => [...parents].filter(isTable).filter(isRebuiltByScripts);
   const writes = [...reachable([table], stagesOf)].flatMap(writesInto).filter(({ write }) => fills(write));
   return writes.map(({ write }) => windowOf(write)).find((history) => history !== undefined);
 }
 
 /** A table that scripts empty, and that no other table fills, holds only the latest delivery. */
-function clearedInput(tables: readonly ScriptTable[]): History | undefined {
+function clearedInput(tables: readonly ScriptTable[]): HistoryAtRisk | undefined {
   const behind = reachable(tables, (table) => (isRebuiltByScripts(table) ? [...table.parents].filter(isTable) : []));
   for (const table of behind) {
     const clearer = table.parents.size === 0 ? clearerOf(table) : undefined;
@@ -170,14 +170,14 @@ function clearedInput(tables: readonly ScriptTable[]): History | undefined {
   return undefined;
 }
 
-const deletedIn = (name: string): History => ({ loss: `the rows that ${name} has deleted`, evidence: 'declared' });
+const deletedIn = (name: string): HistoryAtRisk => ({ loss: `the rows that ${name} has deleted`, evidence: 'declared' });
 
-function overwrittenIn(write: Write): History | undefined {
+function overwrittenIn(write: Write): HistoryAtRisk | undefined {
   const versions = versionsAppendedBy(write);
   return versions && { loss: `the versions that ${versions.source} has overwritten`, evidence: versions.evidence };
 }
 
-function lostBySources(node: Node): History | undefined {
+function lostBySources(node: Node): HistoryAtRisk | undefined {
   const sources = sourcesReadBy(node);
   const deleting = sources.find((source) => inheritedOf(source).deletes);
   if (deleting) return deletedIn(deleting.name);
@@ -188,7 +188,7 @@ export const isNeverRebuilt = (node: Node): boolean => configOf(node).get('full_
 
 /** Of the table that the baseline's node loaded. `isGuarded` says that `full_refresh: false` forbids its rebuild. */
 export const historyOfNode = queryBy(
-  (former: Node, isGuarded: boolean): History | undefined => {
+  (former: Node, isGuarded: boolean): HistoryAtRisk | undefined => {
     if (former.kind === 'snapshot') return SNAPSHOT;
     if (accumulates(former)) return inferred('the rows that it has carried over from earlier runs');
     if (former.kind !== 'model' || isRebuilt(former) || isAlwaysRefreshed(former)) return undefined;
@@ -211,7 +211,7 @@ export const historyOfNode = queryBy(
   { retain: true },
 );
 
-export function historyOfTable(table: ScriptTable): History | undefined {
+export function historyOfTable(table: ScriptTable): HistoryAtRisk | undefined {
   const writes = writesInto(table);
   for (const { write } of writes) {
     const kept = versionsKeptBy(write) ?? statesKeptBy(write) ?? firstLoadsKeptBy(write);

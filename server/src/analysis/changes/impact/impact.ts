@@ -9,9 +9,9 @@ import type { ContentChange } from '../content/difference';
 import { editsAndRemovalsOf } from '../edit';
 import { nodeSpreadOf } from './node-spread';
 import { sameSourceChanges, ScriptSpread } from './script-spread';
-import type { Verdict } from './verdict';
+import type { ImpactVerdict } from './verdict';
 
-export interface Affected extends Verdict {
+export interface Affected extends ImpactVerdict {
   /** A model, a seed, a snapshot, or a table that scripts load. */
   readonly vertex: Vertex;
   readonly change: ContentChange;

@@ -7,7 +7,7 @@ import type { Workspace } from '../../../project/workspace';
 import { sameAccount, type ContentChange } from '../content/difference';
 import { builtChildrenOf, touchedNodesOf } from '../reach';
 import type { Affected } from './impact';
-import { parentOutcomesOf, stepFrom, type NodeStep, type Outcome } from './node-step';
+import { parentOutcomesOf, stepFrom, type NodeStep, type NodeOutcome } from './node-step';
 import { sameSourceChanges, ScriptSpread, type SourceChanges } from './script-spread';
 import { TypedReads } from './typed-reads';
 
@@ -72,7 +72,7 @@ const stepIn = queryBy(
       isTouched: touchedNodesOf(node.workspace).has(node),
       loaded: sourceChangesIn(node.workspace, round).get(node),
       typedParents: typedReads.parentsOf(node),
-      outcomeOf: (other: Node): Outcome | undefined => (isEarlier(other) ? stepIn(other, round)?.outcome : undefined),
+      outcomeOf: (other: Node): NodeOutcome | undefined => (isEarlier(other) ? stepIn(other, round)?.outcome : undefined),
     };
     return inputs.isTouched || inputs.loaded || parentOutcomesOf(inputs).length > 0 ? stepFrom(inputs) : undefined;
   },

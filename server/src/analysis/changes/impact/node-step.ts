@@ -26,12 +26,12 @@ import { withoutMovedLogic } from '../content/through-parents';
 import { hasMoved, isView, RELATION_KEYS } from '../stored-table';
 import { twinOf } from '../twins';
 import { verdictOnNode } from './node-verdict';
-import { doublingOf, remadeBy } from './rebuild-effects';
+import { doublingAfterRebuild, remadeBy } from './rebuild-effects';
 import { isBare, mayName } from './typed-reads';
-import { reason, type Reason, type Verdict } from './verdict';
+import { reason, type Reason, type ImpactVerdict } from './verdict';
 
 /** What a node's children need to know of it. */
-export interface Outcome {
+export interface NodeOutcome {
   readonly change: ContentChange;
   /** The columns that its rebuild gives the time of that run. */
   readonly restamped: ContentChange;
@@ -42,7 +42,7 @@ export interface Outcome {
 }
 
 /** For a node that was not edited itself. */
-function blamedOn({ origins }: Difference, parents: readonly Outcome[], change: ContentChange): ContentChange {
+function blamedOn({ origins }: Difference, parents: readonly NodeOutcome[], change: ContentChange): ContentChange {
   const inParents = new Map(parents.flatMap((parent) => parent.change.columns).map((column) => [column.key, column]));
   return {
     rows: change.rows && { ...change.rows, origins },
@@ -60,16 +60,16 @@ export interface StepInputs {
   /** Those that it reads by a typed name. */
   readonly typedParents: readonly Node[];
   /** Of an ancestor. Undefined where the edits mean nothing to its readers. */
-  readonly outcomeOf: (ancestor: Node) => Outcome | undefined;
+  readonly outcomeOf: (ancestor: Node) => NodeOutcome | undefined;
 }
 
 export interface NodeStep {
   readonly change: ContentChange;
-  readonly verdict: Verdict | undefined;
-  readonly outcome: Outcome | undefined;
+  readonly verdict: ImpactVerdict | undefined;
+  readonly outcome: NodeOutcome | undefined;
 }
 
-export const parentOutcomesOf = ({ node, typedParents, outcomeOf }: StepInputs): Outcome[] =>
+export const parentOutcomesOf = ({ node, typedParents, outcomeOf }: StepInputs): NodeOutcome[] =>
   [...parentsOf(node), ...typedParents].flatMap((parent) => outcomeOf(parent) ?? []);
 
 export function stepFrom(inputs: StepInputs): NodeStep {
@@ -86,7 +86,7 @@ export function stepFrom(inputs: StepInputs): NodeStep {
   ]);
   const restamped = inherited(inputs, parents, 'restamped');
   const repointing = repointingOf(node, parents, isRewritten);
-  const more = [...repointed(node, repointing, change), ...doublingOf(node, restamped)];
+  const more = [...repointed(node, repointing, change), ...doublingAfterRebuild(node, restamped)];
   const hasTable = node.kind !== 'source' && !isEphemeral(node);
   const isInQuestion = compares || differencesIn(change).length + more.length > 0;
   const verdict = hasTable && isInQuestion ? verdictOnNode(node, change, more, compares) : undefined;
@@ -106,7 +106,7 @@ export function stepFrom(inputs: StepInputs): NodeStep {
 
 function changeOfQuery(
   inputs: StepInputs,
-  parents: readonly Outcome[],
+  parents: readonly NodeOutcome[],
   isRewritten: boolean,
   reshaping: Difference | undefined,
 ): ContentChange {
@@ -159,7 +159,7 @@ function changeOfTable(
   return isBare(table) ? inDoubt(merged(changes), doubt) : merged(changes);
 }
 
-function inherited(inputs: StepInputs, parents: readonly Outcome[], part: Part): ContentChange {
+function inherited(inputs: StepInputs, parents: readonly NodeOutcome[], part: Part): ContentChange {
   const changes = parents.map((parent) => parent[part]).filter(changesContent);
   if (changes.length === 0) return NO_CHANGE;
   const reads = columnReadsOf(inputs.node);
@@ -171,7 +171,7 @@ function inherited(inputs: StepInputs, parents: readonly Outcome[], part: Part):
 }
 
 /** A stored view goes on naming the tables and columns that it was made with, though it would give the same without. */
-function repointingOf(node: Node, parents: readonly Outcome[], isRewritten: boolean): Difference | undefined {
+function repointingOf(node: Node, parents: readonly NodeOutcome[], isRewritten: boolean): Difference | undefined {
   const namesOthers = isRewritten && (changesContent(queryChangeOf(node)) || losesColumns(parents));
   const own = namesOthers ? beginningIn(node, { kind: 'whole' }) : undefined;
   return anyOf([own, ...parents.map((parent) => parent.repointing)]);
@@ -180,7 +180,7 @@ function repointingOf(node: Node, parents: readonly Outcome[], isRewritten: bool
 const isSpared = (reader: Node, seed: Node, { columns }: ContentChange): boolean =>
   columns.every(({ what }) => what === 'changed') && missesEditedRows(reader, seed);
 
-const losesColumns = (parents: readonly Outcome[]): boolean =>
+const losesColumns = (parents: readonly NodeOutcome[]): boolean =>
   parents.some(({ change }) => change.columns.some(({ what }) => what === 'removed'));
 
 function formerParentIdsOf(node: Node): Set<string> {

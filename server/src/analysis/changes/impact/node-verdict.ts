@@ -15,11 +15,11 @@ import { nextLoadOf } from '../next-load';
 import { builderOfStoredTable, hasMoved, isAlwaysRefreshed, RELATION_KEYS } from '../stored-table';
 import { twinOf } from '../twins';
 import { configReasonsOf, freshStartReasons, keysToldBy } from './config-reasons';
-import { historyOfNode, isNeverRebuilt, type History } from './history';
+import { historyOfNode, isNeverRebuilt, type HistoryAtRisk } from './history';
 import { accumulates } from './own-rows';
 import { snapshotChangesOf } from './snapshot-settings';
 import { formerOccupantOf, loadsIntoStandingTable } from './takeover';
-import { reason, reasonsInContent, shownName, verdictOf, type Reason, type Verdict } from './verdict';
+import { reason, reasonsInContent, shownName, verdictOf, type Reason, type ImpactVerdict } from './verdict';
 
 function onRemovalIn(node: Node): 'dropped' | 'stays' | 'fails' {
   if (node.kind === 'snapshot') return 'stays';
@@ -90,7 +90,7 @@ export function canBackfill(node: Node, { rows, columns }: ContentChange): boole
   return coversStoredRows && columns.every(fits) && (!rows || clearsPeriods);
 }
 
-function historyOfOccupant(occupant: Node, successor: Node): History | undefined {
+function historyOfOccupant(occupant: Node, successor: Node): HistoryAtRisk | undefined {
   const history = historyOfNode(occupant, isNeverRebuilt(occupant));
   if (history) return { ...history, loss: `the history of ${occupant.name}` };
   // No flag makes dbt replace a snapshot's table.
@@ -98,7 +98,7 @@ function historyOfOccupant(occupant: Node, successor: Node): History | undefined
 }
 
 /** dbt goes on loading whichever table stands under a node's name, or else replaces it. */
-function verdictOnTakeover(node: Node, reasons: readonly Reason[]): Verdict | undefined {
+function verdictOnTakeover(node: Node, reasons: readonly Reason[]): ImpactVerdict | undefined {
   const occupant = formerOccupantOf(node);
   if (!occupant) return undefined;
   const twin = twinOf(node);
@@ -119,7 +119,7 @@ export function verdictOnNode(
   change: ContentChange,
   more: readonly Reason[],
   compares: boolean,
-): Verdict | undefined {
+): ImpactVerdict | undefined {
   const twin = twinOf(node);
   if (!twin) {
     const reasons = [reason(beginningIn(node, { kind: 'whole' }), 'It is new.', false)];

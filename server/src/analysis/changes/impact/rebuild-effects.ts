@@ -14,7 +14,7 @@ import { antiJoinsWithTarget } from '../../predicates/anti-joins';
 import { NO_CHANGE, type ColumnDifference, type ContentChange } from '../content/difference';
 import { builderOfStoredTable } from '../stored-table';
 import { twinOf } from '../twins';
-import { anyOfReasons, reason, type Reason, type Verdict } from './verdict';
+import { anyOfReasons, reason, type Reason, type ImpactVerdict } from './verdict';
 
 interface RemadeColumn extends ColumnName {
   /** `renumbered` is a random or a counted key. `restamped` is the time of the run. */
@@ -59,14 +59,14 @@ const appendsBlindly = query(
 );
 
 /** A load that appends whatever is past its watermark takes the rows of a rebuilt parent for new ones. */
-export function doublingOf(node: Node, { increment }: ContentChange): Reason[] {
+export function doublingAfterRebuild(node: Node, { increment }: ContentChange): Reason[] {
   if (!increment || !builderOfStoredTable(node) || !appendsBlindly(node)) return [];
   const text = 'The rebuild of a parent stamps all its rows anew, so the next run would append them again.';
   return [reason(increment, text, true)];
 }
 
 /** Whether rows that an incremental model has stored are all worked out again. */
-function losesStoredRows(node: Node, { action }: Verdict): boolean {
+function losesStoredRows(node: Node, { action }: ImpactVerdict): boolean {
   const twin = twinOf(node);
   if (!twin || materializationOf(twin) !== 'incremental') return false;
   return action === 'full-refresh' || (action === 'run' && !builderOfStoredTable(node));
@@ -75,7 +75,7 @@ function losesStoredRows(node: Node, { action }: Verdict): boolean {
 /** The columns that have other values once the verdict is carried out. `inherited` has the new stamps of its parents. */
 export function remadeBy(
   node: Node,
-  verdict: Verdict | undefined,
+  verdict: ImpactVerdict | undefined,
   inherited: ContentChange,
 ): Record<RemadeColumn['how'], ContentChange> {
   const cause = verdict && losesStoredRows(node, verdict) ? anyOfReasons(verdict) : undefined;

@@ -51,20 +51,20 @@ interface Build {
   readonly nodes: Node[];
 }
 
-export type Slot = Build | SqlStep | NoteStep | ScriptStep;
+export type ScheduleEntry = Build | SqlStep | NoteStep | ScriptStep;
 
 /** Each method takes the slots that its work waits for, and gives the slot that does it. */
 export class Schedule {
-  readonly slots: Slot[] = [];
-  private readonly closed = new Set<Slot>();
+  readonly slots: ScheduleEntry[] = [];
+  private readonly closed = new Set<ScheduleEntry>();
 
   /** No more nodes join these, as is needed where dbt does not know that a node must wait for one of theirs. */
-  close(slots: readonly Slot[]): void {
+  close(slots: readonly ScheduleEntry[]): void {
     for (const slot of slots) this.closed.add(slot);
   }
 
-  build(node: Node, flags: readonly string[] | undefined, awaited: readonly Slot[]): Slot {
-    const fits = (slot: Slot): slot is Build =>
+  build(node: Node, flags: readonly string[] | undefined, awaited: readonly ScheduleEntry[]): ScheduleEntry {
+    const fits = (slot: ScheduleEntry): slot is Build =>
       slot.kind === 'build' &&
       !this.closed.has(slot) &&
       slot.project === node.project &&
@@ -77,7 +77,7 @@ export class Schedule {
   }
 
   /** As early as it can be, so that its table can join a build that others have started. */
-  add(step: SqlStep | NoteStep, awaited: readonly Slot[]): Slot {
+  add(step: SqlStep | NoteStep, awaited: readonly ScheduleEntry[]): ScheduleEntry {
     let place = this.placeOfLast(awaited) + 1;
     while (this.slots[place]?.kind === 'sql' || this.slots[place]?.kind === 'note') place++;
     this.slots.splice(place, 0, step);
@@ -87,10 +87,10 @@ export class Schedule {
   /** One run of a script loads all its tables, so `first` goes before a run that is planned already. */
   load(
     scripts: readonly Script[],
-    awaited: readonly Slot[],
+    awaited: readonly ScheduleEntry[],
     first: SqlStep | undefined,
     notesOn: (script: Script) => readonly string[],
-  ): Slot | undefined {
+  ): ScheduleEntry | undefined {
     const runs = scripts.map((script) => {
       const planned = this.from(awaited).find(
         (slot): slot is ScriptStep => slot.kind === 'script' && slot.script === script,
@@ -103,17 +103,17 @@ export class Schedule {
     return this.slots[this.placeOfLast(runs)];
   }
 
-  private append<Added extends Slot>(slot: Added): Added {
+  private append<Added extends ScheduleEntry>(slot: Added): Added {
     this.slots.push(slot);
     return slot;
   }
 
-  private placeOfLast(slots: readonly Slot[]): number {
+  private placeOfLast(slots: readonly ScheduleEntry[]): number {
     return this.slots.findLastIndex((slot) => slots.includes(slot));
   }
 
   /** The last of the awaited slots, and all after it. */
-  private from(awaited: readonly Slot[]): Slot[] {
+  private from(awaited: readonly ScheduleEntry[]): ScheduleEntry[] {
     return this.slots.slice(Math.max(this.placeOfLast(awaited), 0));
   }
 }

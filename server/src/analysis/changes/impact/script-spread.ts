@@ -29,10 +29,10 @@ import {
   type TableEdit,
 } from '../content/script-change';
 import { editAt } from '../edit';
-import { historyOfTable, type History } from './history';
+import { historyOfTable, type HistoryAtRisk } from './history';
 import type { Affected } from './impact';
 import { formerTableOf, isRebuiltByScripts, isTemporary, loadersOf } from './script-tables';
-import { reason, reasonsInContent, verdictOf, type Verdict } from './verdict';
+import { reason, reasonsInContent, verdictOf, type ImpactVerdict } from './verdict';
 
 /** Of each statement, under its target's key in the graph. */
 const readsOfScript = query(
@@ -94,7 +94,7 @@ export class ScriptSpread {
     });
   }
 
-  private verdictOn(table: ScriptTable, change: ContentChange): Verdict | undefined {
+  private verdictOn(table: ScriptTable, change: ContentChange): ImpactVerdict | undefined {
     const creator = this.newTables.get(table);
     if (creator)
       return { action: 'run', reasons: [reason(beginningIn(creator, { kind: 'whole' }), 'Its load is new.', false)] };
@@ -103,7 +103,7 @@ export class ScriptSpread {
     const keepsRows = !isRebuilt && !(edit?.isAppliedInPlace && edit.change === change);
     const reasons = reasonsInContent(change, { keepsRows, onRemoval: isRebuilt ? 'dropped' : 'stays' });
     // The edit may have taken away what shows that the stored rows are a history.
-    const formerHistory = (): History | undefined => {
+    const formerHistory = (): HistoryAtRisk | undefined => {
       const former = edit && formerTableOf(table);
       return former && !isRebuiltByScripts(former) ? historyOfTable(former) : undefined;
     };

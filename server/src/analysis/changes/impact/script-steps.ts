@@ -14,7 +14,7 @@ import { editAt } from '../edit';
 import type { Affected } from './impact';
 import { appendsAgain, hasNullWatermark, looksUpTarget } from './own-rows';
 import { backupStatement } from './safekeeping';
-import { sqlStep, waitStep, type Schedule, type Slot, type SqlStep } from './schedule';
+import { sqlStep, waitStep, type Schedule, type ScheduleEntry, type SqlStep } from './schedule';
 import {
   formerTableOf,
   isRebuiltByScripts,
@@ -115,8 +115,8 @@ export function addStepsOfTable(
   schedule: Schedule,
   table: ScriptTable,
   { action, change }: Affected,
-  parents: readonly Slot[],
-): Slot | undefined {
+  parents: readonly ScheduleEntry[],
+): ScheduleEntry | undefined {
   const loaders = loadersOf(table);
   const written = writtenTableOf(table);
   if (action === 'run' || !written || isRebuiltByScripts(table))

@@ -21,7 +21,7 @@ import { isBoundView, migrationOf, type Migration } from './migration';
 import { canBackfill } from './node-verdict';
 import { accumulates, mayDoubleOnRerun } from './own-rows';
 import { safekeepingOf } from './safekeeping';
-import { Schedule, sqlStep, waitStep, type NoteStep, type ScriptStep, type Slot, type SqlStep } from './schedule';
+import { Schedule, sqlStep, waitStep, type NoteStep, type ScriptStep, type ScheduleEntry, type SqlStep } from './schedule';
 import { addStepsOfTable, notesOnDoubling } from './script-steps';
 import { formerTableOf } from './script-tables';
 import { formerOccupantOf } from './takeover';
@@ -35,7 +35,7 @@ interface DbtStep {
   readonly notes: readonly string[];
 }
 
-export type Step = DbtStep | SqlStep | NoteStep | ScriptStep;
+export type ImpactStep = DbtStep | SqlStep | NoteStep | ScriptStep;
 
 const isReplacedByAnyRun = (node: Node): boolean => ['table', 'view'].includes(materializationOf(node) ?? '');
 
@@ -97,8 +97,8 @@ function addStepsOfNode(
   node: Node,
   affected: Affected,
   migration: Migration | undefined,
-  parents: readonly Slot[],
-): Slot {
+  parents: readonly ScheduleEntry[],
+): ScheduleEntry {
   const flags = flagsOf(node, affected);
   const fitting = migration && sqlStep(`Fit ${node.name} to its new logic`, migration.before, migration.notes);
   const first = isNeverRebuilt(node) && flags?.includes('--full-refresh') ? droppingOf(node) : fitting;
@@ -116,10 +116,10 @@ function stepsIn(
   { slots }: Schedule,
   droppedViews: ReadonlySet<Node>,
   startsEmpty: (table: Vertex) => boolean,
-): Step[] {
+): ImpactStep[] {
   // A test that also reads a table of a later step must wait for that step.
   const tests = slots.filter(({ kind }) => kind === 'build').length > 1 ? ['--indirect-selection', 'buildable'] : [];
-  return slots.flatMap((slot): Step | [] => {
+  return slots.flatMap((slot): ImpactStep | [] => {
     if (slot.kind === 'script')
       return { ...slot, notes: [...slot.notes, ...notesOnDoubling(slot.script, startsEmpty)] };
     if (slot.kind === 'sql' && slot.sql === '')
@@ -133,7 +133,7 @@ function stepsIn(
   });
 }
 
-export function stepsOfImpact(workspace: Workspace): Step[] {
+export function stepsOfImpact(workspace: Workspace): ImpactStep[] {
   const affected = impactOf(workspace);
   const byVertex = new Map(affected.map((each) => [each.vertex, each]));
   const migrations = migrationsOf(affected);
@@ -141,14 +141,14 @@ export function stepsOfImpact(workspace: Workspace): Step[] {
   const droppedViews = droppedViewsOf(affected, migrations, typedReads);
   const parentsOf = (vertex: Vertex): Vertex[] => typedReads.allParentsOf(vertex);
   const schedule = new Schedule();
-  const addSteps = (vertex: Vertex, parents: readonly Slot[]): Slot | undefined => {
+  const addSteps = (vertex: Vertex, parents: readonly ScheduleEntry[]): ScheduleEntry | undefined => {
     const own = byVertex.get(vertex);
     if (isTable(vertex)) return own && addStepsOfTable(schedule, vertex, own, parents);
     if (own) return addStepsOfNode(schedule, vertex, own, migrations.get(vertex), parents);
     return droppedViews.has(vertex) ? schedule.build(vertex, undefined, parents) : undefined;
   };
   // An unaffected table passes on what its own parents wait for.
-  const readyAfter = new Map<Vertex, readonly Slot[]>();
+  const readyAfter = new Map<Vertex, readonly ScheduleEntry[]>();
   for (const vertex of postOrder([...byVertex.keys(), ...droppedViews], parentsOf)) {
     const parents = [...new Set(parentsOf(vertex).flatMap((parent) => readyAfter.get(parent) ?? []))];
     schedule.close(typedReads.parentsOf(vertex).flatMap((parent) => readyAfter.get(parent) ?? []));

@@ -10,7 +10,7 @@ import {
   type ContentChange,
   type Difference,
 } from '../content/difference';
-import type { History } from './history';
+import type { HistoryAtRisk } from './history';
 
 /** From the lightest. */
 export const ACTIONS = ['run', 'full-refresh', 'migrate'] as const;
@@ -24,12 +24,12 @@ export interface Reason extends Difference {
   readonly outlastsRun: boolean;
 }
 
-export interface Verdict {
+export interface ImpactVerdict {
   readonly action: Action;
   /** Those that call for the action come first. */
   readonly reasons: readonly Reason[];
   /** For `migrate`. */
-  readonly history?: History | undefined;
+  readonly history?: HistoryAtRisk | undefined;
   /** What an ordinary run does to its history, unless it is migrated first. Absent where that run leaves it whole. */
   readonly endangersHistory?: 'restarted' | 'replaced' | 'misread';
 }
@@ -103,7 +103,7 @@ export function reasonsInContent(change: ContentChange, storage: Storage): Reaso
 }
 
 /** Undefined where there is no reason. `historyOf` is asked only where a rebuild is needed. */
-export function verdictOf(reasons: readonly Reason[], historyOf: () => History | undefined): Verdict | undefined {
+export function verdictOf(reasons: readonly Reason[], historyOf: () => HistoryAtRisk | undefined): ImpactVerdict | undefined {
   if (reasons.length === 0) return undefined;
   const lasting = reasons.filter(({ outlastsRun }) => outlastsRun);
   if (lasting.length === 0) return { action: 'run', reasons };
@@ -113,5 +113,5 @@ export function verdictOf(reasons: readonly Reason[], historyOf: () => History |
 }
 
 /** Where the reasons for the action began. It has a doubt where the action may be more than is needed. */
-export const anyOfReasons = ({ action, reasons }: Verdict): Difference | undefined =>
+export const anyOfReasons = ({ action, reasons }: ImpactVerdict): Difference | undefined =>
   anyOf(reasons.filter(({ outlastsRun }) => outlastsRun || action === 'run'));

@@ -1,5 +1,5 @@
 // Refuses a column's rename where a use of it may lie that no run's SQL shows.
-import { placeIn } from '../../../analysis/lineage/column-steps';
+import { ownedColumnOf } from '../../../analysis/lineage/column-steps';
 import { columnReadsOf } from '../../../analysis/lineage/column-reads';
 import { encloses, locate, startKeyOf, type Location, type SourceFile } from '../../../base/source-file';
 import { parentsOf } from '../../../compile/graph';
@@ -140,7 +140,7 @@ export function checkOtherFiles(plan: ColumnRenamePlan): void {
   const { nodes, readers } = plan.carriers;
   const { workspace, project } = plan.origin.node;
   for (const node of nodes) {
-    const [reading] = readingsByScripts(placeIn(node, plan.from.name), node);
+    const [reading] = readingsByScripts(ownedColumnOf(node, plan.from.name), node);
     if (reading?.location) throw plan.refusalAt(reading.location, `a script reads it from ${node.name}.`);
   }
 

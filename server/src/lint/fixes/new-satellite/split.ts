@@ -1,6 +1,6 @@
 // Splits a hashdiff in two where it is made: the old inputs keep its name, and the added ones get a new one.
 import { isOn, listed } from '../../../analysis/hashes/packages/stand-in';
-import type { Input, Recipe } from '../../../analysis/hashes/recipe';
+import type { HashInput, Recipe } from '../../../analysis/hashes/recipe';
 import type { Traced } from '../../../analysis/hashes/traced';
 import { applyEdits } from '../../../base/edit';
 import { encloses, textAt, type Location, type Span } from '../../../base/source-file';
@@ -26,7 +26,7 @@ import {
 export interface Split {
   readonly definition: Traced<Computed>;
   readonly recipe: Recipe;
-  readonly added: readonly Input[];
+  readonly added: readonly HashInput[];
   /** Of the second hashdiff. */
   readonly name: string;
 }
@@ -34,7 +34,7 @@ export interface Split {
 export const renamed = (text: string, from: string, to: string): string =>
   text.replace(/[\p{L}\p{N}_$]+/gu, (word) => (word.toLowerCase() === from.toLowerCase() ? to : word));
 
-const expressionsOf = (inputs: readonly Input[]): Expr[] =>
+const expressionsOf = (inputs: readonly HashInput[]): Expr[] =>
   inputs.flatMap(({ value }) => (isColumn(value) ? [] : value));
 
 /** Each place, with whether the input that it stands for is new. */
@@ -74,7 +74,7 @@ function secondItem(split: Split, item: Span, site: Location): string {
 }
 
 /** Those of the added columns that a select does not give yet. */
-function lacking({ lowered, value }: Traced<Column>, added: readonly Input[]): Input[] {
+function lacking({ lowered, value }: Traced<Column>, added: readonly HashInput[]): HashInput[] {
   const columns = projectOf(lowered, value)?.columns;
   return added.filter(({ name }) => columns && !columns.find(bareColumnName(name, lowered.sql.dialect)));
 }

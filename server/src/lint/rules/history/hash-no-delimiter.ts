@@ -1,5 +1,5 @@
 import type { NamedRecipe } from '../../../analysis/hashes/made-hashes';
-import { holdsHash, type Input } from '../../../analysis/hashes/recipe';
+import { holdsHash, type HashInput } from '../../../analysis/hashes/recipe';
 import { beside, originalsOf, trace, type Traced } from '../../../analysis/hashes/traced';
 import { isCall } from '../../../semantic/expr';
 import type { TypeFamily } from '../../../semantic/types/type';
@@ -22,11 +22,11 @@ function hasFixedWidth({ value }: Traced): boolean {
   return FIXED_WIDTH.has(value.type?.family) || /^(?:n?char|fixedstring)\s*\(/i.test(value.type?.name ?? '');
 }
 
-const varies = (input: Input): boolean => !holdsHash(input) && !trace([input], printedBy).some(hasFixedWidth);
+const varies = (input: HashInput): boolean => !holdsHash(input) && !trace([input], printedBy).some(hasFixedWidth);
 
 /** Two inputs that vary in width, with no delimiter anywhere between them. */
-function ambiguousPair(inputs: readonly Input[]): Input[] | undefined {
-  const runs: Input[][] = [[]];
+function ambiguousPair(inputs: readonly HashInput[]): HashInput[] | undefined {
+  const runs: HashInput[][] = [[]];
   for (const input of inputs) {
     if (input.isDelimited) runs.push([]);
     runs.at(-1)?.push(input);

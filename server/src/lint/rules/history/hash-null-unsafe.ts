@@ -1,7 +1,7 @@
 import { conventionsOf } from '../../../analysis/conventions';
 import { HashTerms } from '../../../analysis/hashes/hash-terms';
 import type { NamedRecipe } from '../../../analysis/hashes/made-hashes';
-import { isWhollyKnown, type Input } from '../../../analysis/hashes/recipe';
+import { isWhollyKnown, type HashInput } from '../../../analysis/hashes/recipe';
 import { ownerOf, type Traced } from '../../../analysis/hashes/traced';
 import { vaultTableOf, vaultTablesOfScript } from '../../../analysis/hashes/vault-table';
 import { nameList } from '../../../base/word-list';
@@ -17,7 +17,7 @@ import { KEY, stage, staged } from '../../hashes/vault-example';
 import { defineRule } from '../../rule';
 
 /** The model selects the column that it hashes, and tests that. */
-function isTestedHere({ name, lowered: { sql } }: Input): boolean {
+function isTestedHere({ name, lowered: { sql } }: HashInput): boolean {
   if (!sql.node || !columnNamed(declarationOf(sql.node).columns, name)) return false;
   const selected = columnNamed(schemaOf(sql.node).columns, name);
   return selected !== undefined && isNeverNull(selected);

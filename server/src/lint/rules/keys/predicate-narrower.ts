@@ -2,7 +2,7 @@ import { dependsOnRun, isFullyKnown } from '../../../analysis/increments/run-dep
 import { filterWiderThan, type WiderFilter } from '../../../analysis/increments/unmatched-rows';
 import { boundsIn, type Bound } from '../../../analysis/predicates/bounds';
 import { movingBoundsOf } from '../../../analysis/predicates/row-bounds';
-import { rowChangesOf } from '../../../plan/row-changes';
+import { plannedChangesOf } from '../../../plan/row-changes';
 import type { Write } from '../../../semantic/write';
 import { defineGuessingRule } from '../../guesses';
 import { incrementalSql, modelExample } from '../../refreshes/examples';
@@ -36,7 +36,7 @@ note where it takes more than a week.`,
   check(write, report, conventions) {
     const { model, effect, lowered } = write;
     if (effect !== 'upsert' && effect !== 'insert-new') return;
-    const filtersBatch = Boolean(model && rowChangesOf(model)?.batchFilter.length);
+    const filtersBatch = Boolean(model && plannedChangesOf(model)?.batchFilter.length);
     for (const { condition, configIndex } of write.predicates) {
       const predicate = boundsIn(lowered, condition).find(
         ({ side, limit }) => side === 'lower' && limit.base === 'clock',

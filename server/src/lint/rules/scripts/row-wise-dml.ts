@@ -1,6 +1,6 @@
 import { conventionsOf, type Conventions } from '../../../analysis/conventions';
 import { isColumnar, layoutOf } from '../../../analysis/scripts/layout';
-import { equalitiesOf, isConstant, picksOneRow, picksSlice } from '../../../analysis/scripts/picked-rows';
+import { columnEqualitiesOf, isLiteralBound, picksOneRow, picksSlice } from '../../../analysis/scripts/picked-rows';
 import { grouped } from '../../../base/grouped';
 import { referencesOn } from '../../../dialects/engines';
 import type { Load } from '../../../semantic/load';
@@ -35,7 +35,7 @@ shows that a loop picks single rows.`,
   references: referencesOn('writes'),
   check(load, report) {
     const changes = load.writes.filter(({ effect }) => effect === 'update' || effect === 'delete');
-    const picking = changes.filter((write) => isColumnar(layoutOf(write)) && equalitiesOf(write).length > 0);
+    const picking = changes.filter((write) => isColumnar(layoutOf(write)) && columnEqualitiesOf(write).length > 0);
     for (const writes of byTable(picking)) {
       checkWithGuesses(conventionsOf(writes[0].lowered.sql), 'warning', report, (conventions, reportOnce) => {
         const found = oneAtATime(writes, conventions);
@@ -46,7 +46,7 @@ shows that a loop picks single rows.`,
 });
 
 function oneAtATime(writes: readonly Write[], conventions: Conventions): Report | undefined {
-  const hasConstants = (write: Write): boolean => equalitiesOf(write).every(isConstant);
+  const hasConstants = (write: Write): boolean => columnEqualitiesOf(write).every(isLiteralBound);
   const looped = writes.find((write) => write.loop && !hasConstants(write) && picksOneRow(write, conventions));
   if (looped) return reportOn(looped, 'Each turn of this loop changes');
   const listed = writes.filter((write) => hasConstants(write) && !picksSlice(write, conventions));
@@ -60,12 +60,12 @@ const reportOn = (write: Write, what: string): Report => ({
 });
 
 const columnsOf = (write: Write): string =>
-  equalitiesOf(write)
+  columnEqualitiesOf(write)
     .map(({ column }) => column.name.toLowerCase())
     .sort()
     .join(' and ');
 
 const valuesOf = (write: Write): string =>
-  equalitiesOf(write)
+  columnEqualitiesOf(write)
     .map(({ value }) => textOf(write.lowered.sql, value))
     .join();
