@@ -1,4 +1,5 @@
 // What a model's hooks, and the queries that its template sends, do to the model's own table.
+// semantic/ has the same facts in a `Load`, but builds that on the plan. So they are read from the syntax here.
 import type { Dialect } from '../dialects/dialect';
 import { dialects } from '../dialects/engines';
 import type { Node } from '../project/handles';

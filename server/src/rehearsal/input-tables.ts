@@ -3,7 +3,7 @@ import { isDeepStrictEqual } from 'node:util';
 import type { Schema } from '../semantic/schema';
 import { tableId, type Table } from '../semantic/table';
 import { isNumeric, TEXT, type SqlType } from '../semantic/types/type';
-import { SECOND } from '../analysis/time/calendar';
+import { SECOND, timeOfText } from '../analysis/time/calendar';
 import { type PrintedRows } from './duckdb/printer';
 import { numberVariable } from './duckdb/variables';
 import type { Cell, Filling, Rows } from './engine';
@@ -17,11 +17,10 @@ interface InputTable extends PrintedRows {
   readonly schema: Schema;
 }
 
-const timeOf = (text: string): number => Date.parse(`${text.replace(' ', 'T')}Z`);
-
 function scalarText(slot: Slot, cell: string, type: SqlType): string {
-  if (slot.format) return formatTime(timeOf(cell), slot.format);
-  if (isTime(slot) && isNumeric(type)) return String(BigInt(timeOf(cell) / SECOND) * BigInt(slot.ticksPerSecond ?? 1));
+  if (slot.format) return formatTime(timeOfText(cell), slot.format);
+  if (isTime(slot) && isNumeric(type))
+    return String(BigInt(timeOfText(cell) / SECOND) * BigInt(slot.ticksPerSecond ?? 1));
   if (isTime(slot))
     return type.family === 'date' || (type.family === 'text' && cell.endsWith(' 00:00:00')) ? cell.slice(0, 10) : cell;
   return isNumeric(type) && slot.domain.role === 'boolean' ? String(Number(cell === 'true')) : cell;
@@ -107,7 +106,7 @@ export class InputTables {
     const versions = versionsIn(history);
     if (isReversed) versions.reverse();
     this.times = versions.flatMap(({ row }) =>
-      [...row.cells].flatMap(([slot, cell]) => (isTime(slot) && cell !== null ? timeOf(cell) : [])),
+      [...row.cells].flatMap(([slot, cell]) => (isTime(slot) && cell !== null ? timeOfText(cell) : [])),
     );
     return this.inputs.flatMap((input) => {
       const table = this.byId.get(input.id)?.name;

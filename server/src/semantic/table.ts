@@ -1,5 +1,6 @@
 // A table's identity.
 import type { Node, Script } from '../project/handles';
+import { isTemporaryName } from '../sql/names';
 
 /** What a table's name in SQL stands for. */
 export interface Table {
@@ -44,6 +45,8 @@ export const plainName = (written: string): string => written.replace(/["`[\]]/g
 
 /** Tables that may be the same have the same last part, so an index can be keyed by it. */
 export const lastPartOf = (name: string): string => name.slice(name.lastIndexOf('.') + 1);
+
+export const isTemporaryByName = ({ name }: TableIdentity): boolean => isTemporaryName(name);
 
 /** A table variable, T-SQL's `#name`, or a table whose name is a parameter means nothing to another script. */
 export const hasFixedName = (name: string): boolean => !/^[#@:&]|[{«]|\$\(/.test(lastPartOf(name));

@@ -23,6 +23,9 @@ export const dottedName = (parts: readonly Identifier[]): string => parts.map((p
 export const rangeNameOf = ({ alias, relation }: Source): string | undefined =>
   (alias ?? (relation.kind === 'table' ? relation.parts.at(-1) : undefined))?.name.toLowerCase();
 
+/** T-SQL's `#name` is a temporary table, and its `@name` a table variable. */
+export const isTemporaryName = (name: string): boolean => name.startsWith('#') || name.startsWith('@');
+
 /** The words that most engines reserve, and that people name columns by all the same. */
 const RESERVED = wordSet(`
   all case check column constraint default desc distinct end from group having in index is join limit on order primary

@@ -44,7 +44,8 @@ const SEED_TYPES: readonly (readonly [SqlType, (cell: string) => boolean])[] = [
 ];
 
 /** What dbt would infer, where `column_types` does not say. */
-export const typeOfSeedColumn = (seed: Node, name: string): SqlType | undefined => typeFitting(cellsOfSeedColumn(seed, name));
+export const typeOfSeedColumn = (seed: Node, name: string): SqlType | undefined =>
+  typeFitting(cellsOfSeedColumn(seed, name));
 
 /** The narrowest of dbt's types for cells that are not empty. */
 export function typeFitting(cells: readonly string[]): SqlType | undefined {

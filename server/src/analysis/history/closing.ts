@@ -68,7 +68,9 @@ function closingBy(update: RowChange, insert: RowChange): UnguardedClosing | und
   if (!isClosing) return undefined;
 
   const tests = [...conditions, ...conditionsAmong(relations).map(({ expr }) => expr)];
-  const marks = new Set([...cells, ...insert.cells.filter(({ key }) => literalSetBy(insert, key))].map(({ key }) => key));
+  const marks = new Set(
+    [...cells, ...insert.cells.filter(({ key }) => literalSetBy(insert, key))].map(({ key }) => key),
+  );
   const looksAtMark = [...upstreamOf([...tests, end.value])].some((value) =>
     marks.has(storedKey(value, write.target) ?? ''),
   );

@@ -40,7 +40,9 @@ export function deletionMarksOf(writes: readonly Write[]): DeletionMark[] {
   const changes = writes.flatMap(rowChangesOf);
   const inserted = changes.filter(({ verb }) => verb === 'insert').flatMap(({ cells }) => cells);
   const isOfEveryRow = (cell: Cell): boolean =>
-    inserted.some((other) => other.key === cell.key && !setsNull(other) && onlyConstantOf(other) === onlyConstantOf(cell));
+    inserted.some(
+      (other) => other.key === cell.key && !setsNull(other) && onlyConstantOf(other) === onlyConstantOf(cell),
+    );
   return changes
     .filter((change) => change.verb === 'update' && marksRows(change))
     .map(({ cells }) => cells.filter((cell) => !setsNull(cell) && !isOfEveryRow(cell)))

@@ -8,6 +8,10 @@ export const DAY = 24 * HOUR;
 
 export const timestampText = (time: number): string => new Date(time).toISOString().slice(0, 19).replace('T', ' ');
 
+/** Reads a date or a timestamp as `timestampText` and DuckDB write it. Other text gives NaN. */
+export const timeOfText = (text: string): number =>
+  Date.parse(text.includes(':') ? `${text.replace(' ', 'T')}Z` : text);
+
 export function startOfMonth(time: number, monthsLater = 0): number {
   const date = new Date(time);
   return Date.UTC(date.getUTCFullYear(), date.getUTCMonth() + monthsLater);

@@ -1,4 +1,11 @@
-import { columnsOfVertex, idOf, ownedColumnOf, stopsFrom, type OwnedColumn, type ColumnStep } from '../../analysis/lineage/column-steps';
+import {
+  columnsOfVertex,
+  idOf,
+  ownedColumnOf,
+  stopsFrom,
+  type OwnedColumn,
+  type ColumnStep,
+} from '../../analysis/lineage/column-steps';
 import type { Vertex } from '../../analysis/lineage/vertex';
 import { isTable } from '../../analysis/lineage/table-graph';
 import { nameOfPlace } from '../../ide/node-facts';

@@ -105,7 +105,9 @@ export function withParameters(rendered: Rendered, renderFor: (run: DagRun) => R
       values.set(named.text, { readsClock, textIn: (run) => textsIn(run)[position] });
       stretchIndexes.set(named.text, position);
     }
-    pieces.fill(undefined, first, last + 1)[first] = named;
+    // The tag takes the place of the value's first piece, and its other pieces go.
+    pieces[first] = named;
+    pieces.fill(undefined, first + 1, last + 1);
   });
   const sites = segments.filter((_, index) => pieces[index]).map(({ site }) => site);
   const kept = pieces.filter((piece) => piece !== undefined);

@@ -2,6 +2,7 @@
 //
 // A repair may select more rows than it has to, and dbt compares all. So the test keeps only the input rows behind a row
 // that the table must gain. A right query can then give neither fewer rows than a full refresh does, nor more.
+import { timeOfText } from '../../analysis/time/calendar';
 import { unitTestsOfEntry } from '../../compile/unit-tests';
 import type { Node } from '../../project/handles';
 import { parseYaml } from '../../project/yaml/parse';
@@ -26,7 +27,7 @@ import { QueryRunner } from '../query-runner';
 import { runTest } from '../unit-tests/run-test';
 import { givenEntryOf, headOf, incrementalOverride, rowsEntryOf, withColumns } from './entry';
 import { withOneMoreRow } from './one-more-row';
-import { stateOf, timeOfClock } from './story-states';
+import { stateOf } from './story-states';
 
 const cannotShow = (reason: string): NotRun =>
   new NotRun('unsupported-sql', `No unit test can show this: ${reason}.`, 'A rehearsal goes on checking it.');
@@ -214,7 +215,7 @@ export function testOfCounterexample(
       // The table is taken to be right before the run, since a story is cut down to its one fault.
       let table: GivenRows | undefined;
       for (const [run, { clock }] of runs.entries()) {
-        runner.now = new Date(timeOfClock(clock));
+        runner.now = new Date(timeOfText(clock));
         const parents = await search.parentsIn(stateOf({ ...story, runs }, stored, run));
         const found = table && (await search.testOn(parents, table));
         table = await search.fullRefreshOf(parents);

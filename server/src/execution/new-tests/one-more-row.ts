@@ -1,20 +1,19 @@
 // Carries a story on, where its last run brings nothing new and yet overwrites a right row with a wrong one.
 //
 // That run makes no test, since a repair may select the right row or none. One more row in it leaves a repair no choice.
-import { timestampText } from '../../analysis/time/calendar';
+import { timeOfText, timestampText } from '../../analysis/time/calendar';
 import { grouped } from '../../base/grouped';
 import type { Cell } from '../../rehearsal/engine';
 import type { StoryChange, StoryRun } from '../../rehearsal/result';
 import { isNumeric } from '../../semantic/types/type';
 import { writtenType } from '../../semantic/types/written-type';
-import { timeOfClock } from './story-states';
 
 /** What two rows share stays, so that the next row falls into their group. What tells them apart takes another step. */
 function nextCell(earlier: Cell | undefined, latest: Cell, typeName: string): Cell {
   if (earlier === undefined || earlier === null || latest === null || earlier === latest) return latest;
   const type = writtenType(typeName);
   if (isNumeric(type)) return String(Math.max(Number(earlier), Number(latest)) + 1);
-  if (type.family === 'timestamp') return timestampText(2 * timeOfClock(latest) - timeOfClock(earlier));
+  if (type.family === 'timestamp') return timestampText(2 * timeOfText(latest) - timeOfText(earlier));
   return type.family === 'text' ? earlier + latest : latest;
 }
 

@@ -1,6 +1,6 @@
 // The tables of a rehearsal's story, as one of its runs finds them.
 import { conventionsOf } from '../../analysis/conventions';
-import { MINUTE, timestampText } from '../../analysis/time/calendar';
+import { timeOfText, MINUTE, timestampText } from '../../analysis/time/calendar';
 import type { Node } from '../../project/handles';
 import type { Feed, FeedFinder } from '../../rehearsal/given/bound-query';
 import { NotRun } from '../../rehearsal/not-run';
@@ -12,12 +12,10 @@ import { writtenType } from '../../semantic/types/written-type';
 
 type Values = StoryChange['columns'];
 
-export const timeOfClock = (clock: string): number => Date.parse(`${clock.replace(' ', 'T')}Z`);
-
 /** A repair often turns to the time at which a row was changed or loaded, which the faulty model does not read. */
 function unreadTimesOf(input: Node, read: Values, clock: string): Values {
   const conventions = conventionsOf({ node: input });
-  const value = timestampText(timeOfClock(clock) - MINUTE);
+  const value = timestampText(timeOfText(clock) - MINUTE);
   return schemaOf(input)
     .columns.filter(({ name, type }) => !columnNamed(read, name) && (!type || type.family === 'timestamp'))
     .filter(({ name }) => conventions.suggests('change-time', name) || conventions.suggests('load-time', name))

@@ -112,7 +112,13 @@ export function readingsByScripts(of: OwnedColumn, owner: Vertex): Reading[] {
 function readingsByDbt(of: OwnedColumn, owner: Vertex): Reading[] {
   if (isTable(owner)) {
     const sources = [...owner.children].flatMap((child) => (isTable(child) ? [] : child));
-    return sources.map((reader) => ({ of, reader, use: 'select', into: ownedColumnOf(reader, of.name), isCertain: true }));
+    return sources.map((reader) => ({
+      of,
+      reader,
+      use: 'select',
+      into: ownedColumnOf(reader, of.name),
+      isCertain: true,
+    }));
   }
   const inConfig = configNamingsOf(owner)
     .filter(({ name }) => columnNamed([of], name))

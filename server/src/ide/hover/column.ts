@@ -163,10 +163,11 @@ function trail(lineage: Lineage): Markdown {
 function readers(column: NodeColumn | undefined): Markdown | undefined {
   const children = column && knownChildrenOf(column.node)?.filter(hasSql);
   if (!column || !children) return undefined;
-  const shown = readersOfColumn(column.node, column.key, children.slice(0, MOST_CHILDREN)).flatMap(({ node, columns }) =>
-    columns.length === 0
-      ? [link(displayNameOf(node), nameLocationOf(node))]
-      : columns.map((each) => columnLink({ ...each, table: { name: node.name, node, isThis: false } })),
+  const shown = readersOfColumn(column.node, column.key, children.slice(0, MOST_CHILDREN)).flatMap(
+    ({ node, columns }) =>
+      columns.length === 0
+        ? [link(displayNameOf(node), nameLocationOf(node))]
+        : columns.map((each) => columnLink({ ...each, table: { name: node.name, node, isThis: false } })),
   );
   const unseen = children.length > MOST_CHILDREN && md`(in the first ${MOST_CHILDREN} of ${children.length} children)`;
   return shown.length > 0 ? joined([md`**Read by:** ${firstFew(shown, (each) => each)}`, unseen], ' ') : undefined;

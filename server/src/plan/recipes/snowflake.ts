@@ -24,7 +24,11 @@ const TARGET = 'DBT_INTERNAL_TARGET';
 
 const time: TimeLiteral = (date) => `to_timestamp_tz(${plainTime(date)})`;
 
-const inTransaction = (steps: readonly PlanStep[]): PlanStep[] => [step('Begin', 'begin'), ...steps, step('Commit', 'commit')];
+const inTransaction = (steps: readonly PlanStep[]): PlanStep[] => [
+  step('Begin', 'begin'),
+  ...steps,
+  step('Commit', 'commit'),
+];
 
 const overwrite: Loader = (job, source) => {
   const columns = job.settings('overwrite_columns').join(', ');

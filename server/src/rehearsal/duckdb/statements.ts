@@ -81,10 +81,14 @@ export function printUpdate(surroundings: Surroundings, update: Update): Printed
   const values = printer.finish(
     `select ${target.alias}.rowid as id, ${cells.map(({ column, sql }) => `${sql} as ${column}`).join(', ')} ${found}`,
   );
-  const settings = cells.map(({ column }) => `${column} = changed.${column}`).join(', ');
-  return [
-    { sql: `update ${target.sql} set ${settings} from (${values}) as changed where ${target.sql}.rowid = changed.id` },
-  ];
+  const columns = cells.map(({ column }) => column);
+  return [updateByRowid(target.sql, columns, values)];
+}
+
+/** `newValues` is a query for the `rowid` of each row to change, as `id`, and for its columns under their own names. */
+export function updateByRowid(table: string, columns: readonly string[], newValues: string): PrintedStatement {
+  const settings = columns.map((column) => `${column} = changed.${column}`).join(', ');
+  return { sql: `update ${table} set ${settings} from (${newValues}) as changed where ${table}.rowid = changed.id` };
 }
 
 function printAssigned(

@@ -1,7 +1,7 @@
 // What a table that keeps history must hold. It is judged against a fresh build after each run.
 import { distinctBy } from '../../base/distinct';
 import { grouped } from '../../base/grouped';
-import { DAY } from '../../analysis/time/calendar';
+import { DAY, timeOfText } from '../../analysis/time/calendar';
 import { isYes } from '../../semantic/expr';
 import type { Cell, Rows } from '../engine';
 import type { HistoryShape } from '../subject';
@@ -13,8 +13,7 @@ type Row = readonly Cell[];
 /** Later ends stand for "not yet". */
 const OPEN_END = '2090';
 
-const timeOf = (cell: Cell | undefined): number =>
-  Date.parse(`${(cell ?? '').replace(' ', 'T')}${cell?.includes(':') ? 'Z' : ''}`);
+const timeOf = (cell: Cell | undefined): number => timeOfText(cell ?? '');
 
 const distinctRows = (rows: Rows): Rows => distinctBy(rows, (row) => JSON.stringify(row));
 

@@ -3,7 +3,7 @@ import { reachable } from '../../base/reachable';
 import { holdsNoCallOrParameter, tablesInRangesOf } from '../../program/contents';
 import { fills } from '../../semantic/effect';
 import type { Step } from '../../semantic/scripts/step';
-import { isSameTable, tableId, type Table } from '../../semantic/table';
+import { isTemporaryByName, isSameTable, tableId, type Table } from '../../semantic/table';
 import type { Instruction, Program } from '../../program/program';
 import { isVariableTable } from '../../program/variables';
 
@@ -41,7 +41,7 @@ export const isExit = ({ statement }: Instruction): boolean =>
   statement.kind === 'command' && ['return', 'leave', 'exit'].includes(statement.verb);
 
 const isTemporary = ({ statement, target }: Step): boolean =>
-  (statement.kind === 'create' && statement.temporary) || /^[#@]/.test(target?.table.name ?? '');
+  (statement.kind === 'create' && statement.temporary) || (target !== undefined && isTemporaryByName(target.table));
 
 const isSeed = ({ statement, reads }: Step): boolean =>
   statement.kind === 'insert' && reads.length === 0 && holdsNoCallOrParameter(statement);

@@ -7,7 +7,7 @@ import { printAs, printCondition } from '../duckdb/expression';
 import { printSource } from '../duckdb/from';
 import { columnAt, Printer } from '../duckdb/printer';
 import { reshaped } from '../duckdb/query';
-import type { PrintedStatement } from '../duckdb/statements';
+import { updateByRowid, type PrintedStatement } from '../duckdb/statements';
 import { converted } from '../duckdb/values';
 import { NotRun, unsupported } from '../not-run';
 import type { Stage, StageTable } from '../stage';
@@ -139,7 +139,11 @@ export class InsertPrinter {
     return [{ sql: repeatedKeys(incoming, key), error: 'ON CONFLICT DO UPDATE meets one key in two new rows' }];
   }
 
-  private update(incoming: StageTable, { excluded, assignments, condition }: Conflict, key: readonly string[]): PrintedStatement {
+  private update(
+    incoming: StageTable,
+    { excluded, assignments, condition }: Conflict,
+    key: readonly string[],
+  ): PrintedStatement {
     const { stage, insert, stored } = this;
     const aliasOf = (printer: Printer, source: typeof excluded): string => printer.sources.get(source)?.alias ?? '';
     const printer = new Printer({
@@ -163,10 +167,8 @@ export class InsertPrinter {
     const changed = printer.finish(
       `select ${old}.rowid as id, ${cells.map(({ item }) => item).join(', ')} from ${found}`,
     );
-    const settings = cells.map(({ column }) => `${column} = changed.${column}`).join(', ');
-    return {
-      sql: `update ${stored.sql} set ${settings} from (${changed}) as changed where ${stored.sql}.rowid = changed.id`,
-    };
+    const columns = cells.map(({ column }) => column);
+    return updateByRowid(stored.sql, columns, changed);
   }
 }
 

@@ -4,7 +4,7 @@ import type { Table } from '../../semantic/table';
 import { isNumeric } from '../../semantic/types/type';
 import { orDefault } from '../duckdb/expression';
 import { columnAt } from '../duckdb/printer';
-import type { PrintedStatement } from '../duckdb/statements';
+import { updateByRowid, type PrintedStatement } from '../duckdb/statements';
 import { converted } from '../duckdb/values';
 import { unsupported } from '../not-run';
 import type { Stage, StageTable } from '../stage';
@@ -49,11 +49,9 @@ export class TableRules {
         (value !== undefined &&
           /\bnext(?:val| value)\b/i.test(this.definition?.text.slice(value.start, value.end + 10) ?? ''));
       if (counts && isNumeric(type)) {
-        const numbered = `select rowid as id, row_number() over (order by rowid) as place from ${rows.sql} where ${column} is null`;
-        const next = `(select coalesce(max(${column}), 0) from ${stored.sql}) + numbered.place`;
-        return {
-          sql: `update ${rows.sql} set ${column} = ${next} from (${numbered}) as numbered where ${rows.sql}.rowid = numbered.id`,
-        };
+        const next = `(select coalesce(max(${column}), 0) from ${stored.sql}) + row_number() over (order by rowid)`;
+        const numbered = `select rowid as id, ${next} as ${column} from ${rows.sql} where ${column} is null`;
+        return updateByRowid(rows.sql, [column], numbered);
       }
       if (value && !counts) return setTo(converted(printOverRow(stage, stored, value), type));
       return notNull && stage.surroundings.dialect.defaultsInPlaceOfNull
@@ -107,10 +105,6 @@ export class TableRules {
     );
     if (kind === 'replacing' || summed.length === 0) return [removal];
     const totals = `select rowid as id, ${summed.map((column) => `sum(${column}) over (${over}) as ${column}`).join(', ')} from ${stored.sql}`;
-    const settings = summed.map((column) => `${column} = totals.${column}`).join(', ');
-    return [
-      { sql: `update ${stored.sql} set ${settings} from (${totals}) as totals where ${stored.sql}.rowid = totals.id` },
-      removal,
-    ];
+    return [updateByRowid(stored.sql, summed, totals), removal];
   }
 }

@@ -1,4 +1,5 @@
 // Renders a model and its hooks for one run, and answers the queries that they send from the stage.
+import { timeOfText } from '../../analysis/time/calendar';
 import type { QueryResult } from '../../compile/context/result-table';
 import type { Hook } from '../../compile/hooks';
 import { rehearsed, type Occasion, type Rehearsed } from '../../compile/rehearsed';
@@ -25,7 +26,7 @@ function valueOf(cell: Cell, type: SqlType | undefined): Value {
   if (type?.family === 'integer') return Number(cell);
   if (type?.family === 'float' || type?.family === 'decimal') return new Float(Number(cell));
   if (type?.family !== 'date' && type?.family !== 'timestamp') return cell;
-  const microseconds = BigInt(Date.parse(`${cell.replace(' ', 'T')}${type.family === 'date' ? '' : 'Z'}`) || 0) * 1000n;
+  const microseconds = BigInt(timeOfText(cell) || 0) * 1000n;
   return new Moment(type.family === 'date' ? 'date' : 'datetime', microseconds);
 }
 

@@ -164,6 +164,10 @@ function boundReference(
 /** A reference that the SQL implies and does not spell out, as USING and `GROUP BY 1` do. */
 export function referenceTo(column: Column, span: Span, source?: Source): ColumnRef {
   if (column.kind === 'passed' && column.source && !source) return referenceTo(column.column, span, column.source);
+  return columnRef(column, span, source);
+}
+
+export function columnRef(column: Column, span: Span, source?: Source): ColumnRef {
   const { type, nullability } = column;
   return {
     kind: 'column',

@@ -1,6 +1,7 @@
 import { dottedName } from '../../sql/names';
+import { intoOf } from '../../sql/select-into';
 import type * as Syntax from '../../sql/statement-tree';
-import type { Identifier, Query, TableName } from '../../sql/tree';
+import type { Identifier, TableName } from '../../sql/tree';
 import type { Statement } from '../statement';
 import { lowerDelete, lowerInsert, lowerMerge, lowerUpdate } from './changes';
 import { lowerAlter, lowerCreate, tableRef } from './definitions';
@@ -109,11 +110,6 @@ function lowerByKind(lowering: Lowering, statement: Syntax.Statement, scope: Sco
     default:
       return undefined;
   }
-}
-
-function intoOf({ body }: Query): readonly TableName[] {
-  const first = body.kind === 'set-operation' ? body.arms[0] : body;
-  return first?.kind === 'select' ? first.into : NONE;
 }
 
 const TRIGGER_ROWS = ['new', 'old'].map((name) => ({ name, quoted: false }));

@@ -1,6 +1,7 @@
 // What a single statement does, wherever it stands.
 import type { Dialect } from '../../dialects/dialect';
 import { dottedName } from '../../sql/names';
+import { intoOf } from '../../sql/select-into';
 import type {
   Alter,
   Command,
@@ -116,7 +117,7 @@ function effectsOf(statement: Statement, naming: Naming): Known[] {
       if (statement.into) return [on(statement.overwrite ? 'replace-table' : 'append', statement.into)];
       return [statement.from?.kind === 'table' ? { effect: 'read', reads: [use(statement.from)] } : { effect: 'read' }];
     case 'query': {
-      const into = naming.intoMakesTable ? intoOf(statement) : undefined;
+      const into = naming.intoMakesTable ? tableMadeByInto(statement) : undefined;
       if (!into) return [{ effect: 'read' }];
       if (!into.parts.at(-1)?.name) return [{ effect: 'unknown' }];
       const reads = givesNoRows(statement) ? undefined : readsOf(statement, naming);
@@ -173,9 +174,9 @@ function mergeEffect({ on, clauses }: Merge): Effect {
 const deletesAll = ({ where, from, unread }: Delete): boolean =>
   from.length === 0 && unread.length === 0 && (!where || constantTruthOf(where) === true);
 
-function intoOf({ body }: Query): TableName | undefined {
-  const first = body.kind === 'set-operation' ? body.arms[0] : body;
-  const [table, more] = first?.kind === 'select' ? first.into : [];
+/** Several names, or one such as `@total` or `:total`, are variables. */
+function tableMadeByInto(query: Query): TableName | undefined {
+  const [table, more] = intoOf(query);
   return table && !more && !/^[@:]/.test(table.parts[0]?.name ?? '') ? table : undefined;
 }
 

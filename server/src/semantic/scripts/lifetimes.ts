@@ -4,7 +4,7 @@ import type { AlterAction } from '../../sql/statement-tree';
 import { creates, fills } from '../effect';
 import type { Sql } from '../sql';
 import type { TableRef } from '../statement';
-import { tableId, type Table } from '../table';
+import { isTemporaryByName, tableId, type Table } from '../table';
 import type { Step } from './step';
 import { stepsOf } from './steps';
 
@@ -69,7 +69,7 @@ class LifetimeTracker {
     const lifetime = {
       firstName: table,
       lastName: table,
-      isTemporary: /^[#@]/.test(table.name) || (creation?.statement.kind === 'create' && creation.statement.temporary),
+      isTemporary: isTemporaryByName(table) || (creation?.statement.kind === 'create' && creation.statement.temporary),
       isCreated: creation !== undefined,
       isFilled: false,
       isEmptied: false,

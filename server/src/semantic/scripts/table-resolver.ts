@@ -4,7 +4,7 @@ import { grouped } from '../../base/grouped';
 import { encloses, type Location } from '../../base/source-file';
 import type { RelationUse } from '../../compile/runs';
 import type { Node } from '../../project/handles';
-import { dottedName } from '../../sql/names';
+import { isTemporaryName, dottedName } from '../../sql/names';
 import type { TableName } from '../../sql/tree';
 import type { Sql } from '../sql';
 import { plainName, type Table } from '../table';
@@ -66,7 +66,7 @@ export class TableResolver {
   /** A `CREATE` makes another temporary table than an earlier one did, unless it is a second way to make the same. */
   create(written: TableName, madeAt: Path, { temporary = false, ifNotExists = false }): Table {
     const name = this.qualified(written);
-    if (!temporary && !/^[#@]/.test(name)) {
+    if (!temporary && !isTemporaryName(name)) {
       this.drop(written);
       return this.table(name);
     }

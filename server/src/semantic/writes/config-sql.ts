@@ -4,7 +4,7 @@ import type * as Syntax from '../../sql/tree';
 import { findAll } from '../../sql/walk';
 import { unresolved } from '../column';
 import type { ColumnRef, Expr } from '../expr';
-import { lowerExprs } from '../lower/expression';
+import { columnRef, lowerExprs } from '../lower/expression';
 import { Lowering, NONE } from '../lower/lowering';
 import { Block } from '../lower/scope';
 import { aliasOf } from '../lower/sources';
@@ -23,21 +23,8 @@ export function namesListedIn(text: string): string[] {
 
 export function writtenColumnRef(output: Output, name: string): ColumnRef {
   const column = writtenColumn(output, name) ?? unresolved({ name, key: name }, 'missing', `${name} is not written.`);
-  const { type, nullability } = column;
   const end = output.lowered.sql.sql.length;
-  const span = { start: end, end };
-  return {
-    kind: 'column',
-    column,
-    source: undefined,
-    isOuter: false,
-    levelsOut: 0,
-    rivals: NONE,
-    nameSpan: span,
-    type,
-    nullability,
-    ...span,
-  };
+  return columnRef(column, { start: end, end });
 }
 
 /**

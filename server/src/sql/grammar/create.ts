@@ -1,4 +1,5 @@
 import { wordSet } from '../../base/word-set';
+import { isTemporaryName } from '../names';
 import type { ColumnDefinition, Create, Statement, TableOption } from '../statement-tree';
 import type { TableName } from '../tree';
 import { skipCluster } from './changes';
@@ -72,7 +73,7 @@ export function creation(table: TableName, start: number): Draft<Create> {
     table,
     orReplace: false,
     ifNotExists: false,
-    temporary: /^[#@]/.test(table.parts.at(-1)?.name ?? ''),
+    temporary: isTemporaryName(table.parts.at(-1)?.name ?? ''),
     modifiers: NONE,
     columns: NONE,
     options: NONE,

@@ -45,7 +45,10 @@ export function columnDifferences(versions: TermsAroundEdit, by: 'column' | 'for
 }
 
 /** Marks each added column that is a removed one under another name. */
-export function withRenames({ now, before }: TermsAroundEdit, columns: readonly ColumnDifference[]): ColumnDifference[] {
+export function withRenames(
+  { now, before }: TermsAroundEdit,
+  columns: readonly ColumnDifference[],
+): ColumnDifference[] {
   const removed = new Map<string | undefined, ColumnName>();
   for (const { name, key, what } of columns) {
     const formula = what === 'removed' ? before.formula({ name, key }) : undefined;

@@ -12,15 +12,17 @@ import { alternativesOf, isSameTerm, leavesOf, type Term } from '../../terms/ter
 import { twinOf } from '../twins';
 
 /** With `may-differ`, it depends on a type, an engine or data that the files do not show. */
-const VERDICTS = ['same', 'unknown', 'may-differ', 'differs'] as const;
+const SAMENESS_BEST_FIRST = ['same', 'unknown', 'may-differ', 'differs'] as const;
 
-export type Sameness = (typeof VERDICTS)[number];
+export type Sameness = (typeof SAMENESS_BEST_FIRST)[number];
 
-const worst = (verdicts: readonly Sameness[]): Sameness => VERDICTS.findLast((each) => verdicts.includes(each)) ?? 'same';
+const worst = (results: readonly Sameness[]): Sameness =>
+  SAMENESS_BEST_FIRST.findLast((each) => results.includes(each)) ?? 'same';
 
-const best = (verdicts: readonly Sameness[]): Sameness => VERDICTS.find((each) => verdicts.includes(each)) ?? 'differs';
+const best = (results: readonly Sameness[]): Sameness =>
+  SAMENESS_BEST_FIRST.find((each) => results.includes(each)) ?? 'differs';
 
-export const isChange = (verdict: Sameness): boolean => verdict === 'differs' || verdict === 'may-differ';
+export const isChange = (sameness: Sameness): boolean => sameness === 'differs' || sameness === 'may-differ';
 
 export const compareTerms = (terms: HashTerms, before: Term, now: Term): Sameness =>
   new Comparison(terms, tablesIn(before), tablesIn(now)).of(before, now);
@@ -48,7 +50,7 @@ function notAmong(others: readonly Term[], terms: readonly Term[]): Term[] {
 }
 
 class Comparison {
-  private readonly verdicts = new Map<string, Sameness>();
+  private readonly results = new Map<string, Sameness>();
 
   constructor(
     private readonly terms: HashTerms,
@@ -59,9 +61,9 @@ class Comparison {
   of(before: Term, now: Term): Sameness {
     if (isSameTerm(before, now) && before.args.length === 0 && before.table?.node?.kind !== 'seed') return 'same';
     const key = `${before.fingerprint}\n${now.fingerprint}`;
-    const verdict = this.verdicts.get(key) ?? this.byParts(before, now);
-    this.verdicts.set(key, verdict);
-    return verdict;
+    const sameness = this.results.get(key) ?? this.byParts(before, now);
+    this.results.set(key, sameness);
+    return sameness;
   }
 
   private byParts(before: Term, now: Term): Sameness {

@@ -1,4 +1,5 @@
 // A load that picks rows by when they changed, and keeps the stored ones, holds versions that its source has overwritten.
+import { query } from '../../../base/query';
 import { reachable } from '../../../base/reachable';
 import { parentsOf } from '../../../compile/graph';
 import type { Node } from '../../../project/handles';
@@ -15,10 +16,10 @@ export interface AppendedVersions {
 }
 
 /** Those that a build reads through the models that hold nothing of their own. */
-export function sourcesReadBy(node: Node): Node[] {
+export const sourcesReadBy = query((node: Node): readonly Node[] => {
   const read = reachable(parentsOf(node), (each) => (isRebuilt(each) ? parentsOf(each) : []));
   return [...read].filter(({ kind }) => kind === 'source');
-}
+});
 
 export function versionsAppendedBy(write: Write): AppendedVersions | undefined {
   const { effect, keys, model } = write;

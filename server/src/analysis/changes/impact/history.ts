@@ -170,7 +170,10 @@ function clearedInput(tables: readonly ScriptTable[]): HistoryAtRisk | undefined
   return undefined;
 }
 
-const deletedIn = (name: string): HistoryAtRisk => ({ loss: `the rows that ${name} has deleted`, evidence: 'declared' });
+const deletedIn = (name: string): HistoryAtRisk => ({
+  loss: `the rows that ${name} has deleted`,
+  evidence: 'declared',
+});
 
 function overwrittenIn(write: Write): HistoryAtRisk | undefined {
   const versions = versionsAppendedBy(write);

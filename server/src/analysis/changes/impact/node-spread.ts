@@ -72,7 +72,8 @@ const stepIn = queryBy(
       isTouched: touchedNodesOf(node.workspace).has(node),
       loaded: sourceChangesIn(node.workspace, round).get(node),
       typedParents: typedReads.parentsOf(node),
-      outcomeOf: (other: Node): NodeOutcome | undefined => (isEarlier(other) ? stepIn(other, round)?.outcome : undefined),
+      outcomeOf: (other: Node): NodeOutcome | undefined =>
+        isEarlier(other) ? stepIn(other, round)?.outcome : undefined,
     };
     return inputs.isTouched || inputs.loaded || parentOutcomesOf(inputs).length > 0 ? stepFrom(inputs) : undefined;
   },

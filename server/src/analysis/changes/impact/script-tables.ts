@@ -4,6 +4,7 @@ import type { WrittenName } from '../../../dialects/idioms/statements';
 import type { Script } from '../../../project/handles';
 import { loadOfScript } from '../../../semantic/load';
 import { flowsOf } from '../../../semantic/scripts/flows';
+import { isTemporaryByName } from '../../../semantic/table';
 import type { Write } from '../../../semantic/write';
 import { writtenTargetOf } from '../../../semantic/writes/statement-text';
 import { tableGraphOf, type ScriptTable } from '../../lineage/table-graph';
@@ -47,7 +48,7 @@ export function writtenTableOf(table: ScriptTable): WrittenTable | undefined {
 }
 
 export const isTemporary = (table: ScriptTable): boolean =>
-  writesInto(table).some(({ write }) => write.lifetime?.isTemporary === true || /^[#@]/.test(write.target.name));
+  writesInto(table).some(({ write }) => write.lifetime?.isTemporary === true || isTemporaryByName(write.target));
 
 /** Whether one script makes all of it anew from other tables. */
 export function isRebuiltByScripts(table: ScriptTable): boolean {

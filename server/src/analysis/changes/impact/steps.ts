@@ -21,7 +21,15 @@ import { isBoundView, migrationOf, type Migration } from './migration';
 import { canBackfill } from './node-verdict';
 import { accumulates, mayDoubleOnRerun } from './own-rows';
 import { safekeepingOf } from './safekeeping';
-import { Schedule, sqlStep, waitStep, type NoteStep, type ScriptStep, type ScheduleEntry, type SqlStep } from './schedule';
+import {
+  Schedule,
+  sqlStep,
+  waitStep,
+  type NoteStep,
+  type ScriptStep,
+  type ScheduleEntry,
+  type SqlStep,
+} from './schedule';
 import { addStepsOfTable, notesOnDoubling } from './script-steps';
 import { formerTableOf } from './script-tables';
 import { formerOccupantOf } from './takeover';

@@ -103,7 +103,10 @@ export function reasonsInContent(change: ContentChange, storage: Storage): Reaso
 }
 
 /** Undefined where there is no reason. `historyOf` is asked only where a rebuild is needed. */
-export function verdictOf(reasons: readonly Reason[], historyOf: () => HistoryAtRisk | undefined): ImpactVerdict | undefined {
+export function verdictOf(
+  reasons: readonly Reason[],
+  historyOf: () => HistoryAtRisk | undefined,
+): ImpactVerdict | undefined {
   if (reasons.length === 0) return undefined;
   const lasting = reasons.filter(({ outlastsRun }) => outlastsRun);
   if (lasting.length === 0) return { action: 'run', reasons };

@@ -5,6 +5,7 @@ import type { Load } from '../../../semantic/load';
 import { wrapInTransaction } from '../../fixes/wrap-in-transaction';
 import { linkTo, placeOfStatement } from '../../places';
 import { defineRule } from '../../rule';
+import { NOTE_UNDER_AIRFLOW, UNLESS_IN_TASK_TRANSACTION } from '../../task-transaction';
 
 export const deleteInsertNoTransaction = defineRule<Load>({
   name: 'delete-insert-no-transaction',
@@ -13,8 +14,7 @@ export const deleteInsertNoTransaction = defineRule<Load>({
   harm: `The delete commits by itself. Until the insert ends, readers get totals that lack those rows, and if the insert
 fails they are gone. Put both statements in one transaction.
 
-In a script that uses Airflow's dates it is a note, since Airflow's SQL operators commit once, at the end, unless
-\`autocommit\` is set.`,
+${NOTE_UNDER_AIRFLOW}`,
   silent: `The engine has no transactions that span statements, or the dialect is not known; the table is a work table;
 or the delete only removes rows older than some point. A delete of every row is \`empty-window\`.`,
   bad: {
@@ -38,9 +38,7 @@ or the delete only removes rows older than some point. A delete of every row is 
       const deletion = reload.cleared.find((write) => !ageLimitOf(write));
       if (!deletion || !isUnprotected(deletion, reload) || readersOf(reload) === 'none') continue;
       const isInDoubt = mayRunInTaskTransaction(deletion);
-      const fact = isInDoubt
-        ? 'Unless its Airflow task runs the script in one transaction, this delete'
-        : 'This delete';
+      const fact = isInDoubt ? `${UNLESS_IN_TASK_TRANSACTION}, this delete` : 'This delete';
       report({
         ...placeOfStatement(deletion),
         message: `${fact} commits before the insert that follows. Readers of ${deletion.name} will miss those rows meanwhile, and lose them if the insert fails. Put both in one transaction.`,

@@ -12,6 +12,7 @@ import { dropAfterBuilding, swapInPlaceOfTruncate } from '../../fixes/build-asid
 import { wrapInTransaction } from '../../fixes/wrap-in-transaction';
 import { linkTo, placeOfStatement } from '../../places';
 import { defineRule } from '../../rule';
+import { NOTE_UNDER_AIRFLOW, UNLESS_IN_TASK_TRANSACTION } from '../../task-transaction';
 
 export const emptyWindow = defineRule<Load>({
   name: 'empty-window',
@@ -23,8 +24,9 @@ the two, or do both steps in one transaction where the engine can roll them back
 a string beside it starts an insert into the table.
 
 A table that is emptied and kept is taken to have readers. It is only information where it looks like staging: its
-name is a parameter, the script goes on to load another table from it, or files land in it for another script. So
-it is in a script that uses Airflow's dates, where the engine could roll the step back: Airflow's SQL operators commit once, at the end.
+name is a parameter, the script goes on to load another table from it, or files land in it for another script.
+
+${NOTE_UNDER_AIRFLOW}
 
 Build scripts drop and create every table, so such a table is taken to have readers only if a stored routine rebuilds
 it or another table is renamed into its place. Any table has readers if a dbt source names it, or if
@@ -52,7 +54,7 @@ sign of a reader is \`drop-before-create\`.`,
           ? 'Build it aside and swap it in.'
           : 'If anything else reads it, build it aside and swap it in.';
       const isInDoubt = mayRunInTaskTransaction(clearing);
-      const doubt = isInDoubt ? 'Unless its Airflow task runs the script in one transaction, ' : '';
+      const doubt = isInDoubt ? `${UNLESS_IN_TASK_TRANSACTION}, ` : '';
       report({
         ...placeOfStatement(clearing),
         message: `${doubt}${clearing.name} is ${state} from here until it is reloaded, and stays so if the load fails. ${advice}`,
