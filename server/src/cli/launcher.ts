@@ -7,7 +7,14 @@ import { dirname, join } from 'node:path';
 import { cachedDataVersionTag } from 'node:v8';
 import { Script } from 'node:vm';
 import { COULD_NOT_RUN } from './usage-error';
-import { restoreV8 } from './v8-tuning';
+import { restoreHeapGrowth, tuneCompiler } from './v8-tuning';
+
+// Every command loads these, and the bytecode that Node brings for them holds only until a flag changes.
+import 'node:child_process';
+import 'node:fs/promises';
+import 'node:os';
+import 'node:timers/promises';
+import 'node:worker_threads';
 
 /** The build wraps the program in this function. */
 type ModuleBody = (require: NodeJS.Require, __dirname: string, __filename: string) => void;
@@ -61,7 +68,7 @@ function loadProgram(): Script {
   if (!cachedData || script.cachedDataRejected) {
     const tagAtStart = cachedDataVersionTag();
     process.once('exit', (status) => {
-      restoreV8();
+      restoreHeapGrowth();
       // The tag covers V8's flags, and the next start would refuse bytecode that was saved with others.
       if (status !== COULD_NOT_RUN && cachedDataVersionTag() === tagAtStart) writeCache(script, sourceHash);
     });
@@ -69,4 +76,5 @@ function loadProgram(): Script {
   return script;
 }
 
+tuneCompiler();
 (loadProgram().runInThisContext() as ModuleBody)(require, __dirname, filename);

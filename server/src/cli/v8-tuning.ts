@@ -1,16 +1,29 @@
-// Only a flag that the main thread alone reads may be set while V8 runs. Its compiler's thread aborts the process
-// if one that it reads, such as a limit on inlining, changes within a job.
+// V8's compiler has a thread of its own, which aborts the process if a flag that it reads changes within one of its jobs.
+// With changed flags V8 also refuses code that was cached under others, that of Node's own modules too.
 import { setFlagsFromString } from 'node:v8';
+
+/** Code that Node loads ahead of ours, such as Yarn's loader, may have run long enough to give the compiler a job. */
+const PRELOAD_OPTION = /(^|\s)(-r|--require|--import|--(experimental-)?loader)\b/;
+
+/** Call it before any of the program has run, and never undo it. */
+export function tuneCompiler(): void {
+  if (PRELOAD_OPTION.test([...process.execArgv, process.env.NODE_OPTIONS].join(' '))) return;
+  // Our time is spread over thousands of functions, and V8 spends more on inlining any but the smallest than it wins back.
+  setFlagsFromString('--max-inlined-bytecode-size=100');
+  setFlagsFromString('--max-inlined-bytecode-size-cumulative=150');
+  // Most trees and pieces of text are short-lived. V8 would see some of them last, and make all later ones in its old generation.
+  setFlagsFromString('--no-allocation-site-pretenuring');
+}
 
 /**
  * A check drops its trees as it goes, and V8 would let the heap grow to four times what is alive before it collects.
- * Call it once the code is loaded: with other flags V8 refuses cached code, that of Node's own modules too.
+ * Only the main thread reads this flag. Call it once the code is loaded.
  */
 export function tuneHeapForChecks(): void {
   setFlagsFromString('--heap-growing-percent=40');
 }
 
 /** To V8's default. */
-export function restoreV8(): void {
+export function restoreHeapGrowth(): void {
   setFlagsFromString('--heap-growing-percent=0');
 }
