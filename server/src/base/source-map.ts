@@ -112,7 +112,7 @@ export class SourceMap {
   }
 
   marksIn(span: Span): Mark[] {
-    return marksOfSegments(this.segmentsIn(span));
+    return marksOfSegments(this.wholeSegmentsIn(span));
   }
 
   originOf(span: Span): Origin {

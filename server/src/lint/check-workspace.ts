@@ -6,6 +6,8 @@ import { textAt } from '../base/source-file';
 import { isReadByModel } from '../compile/graph';
 import type { Project } from '../project/handles';
 import { nodesBesideTestsOf, nodesInFile } from '../project/nodes';
+import { packagesOf } from '../project/packages';
+import { isWithin } from '../project/paths';
 import { projectAt, projectsOf } from '../project/projects';
 import { fileAt, type Workspace } from '../project/workspace';
 import { inCheckOrder, orNone } from './check-order';
@@ -64,6 +66,9 @@ function forgetWorkOn(project: Project, paths: readonly string[]): void {
     forgetIfSealed(node);
     if (node.kind === 'model') forgetIfSealed(fileAt(workspace, node.path));
   }
+  // Other projects may read a file that lies outside this one's folder.
+  for (const path of paths) if (isWithin(project.root, path)) forgetIfSealed(fileAt(workspace, path));
+  for (const pkg of packagesOf(project)) forgetIfSealed(pkg);
 }
 
 export interface CheckScope {

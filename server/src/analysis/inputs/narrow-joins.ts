@@ -1,5 +1,7 @@
 // A joined input that a run reads over a shorter range than the rows which it is joined to.
-import { grouped } from '../../base/grouped';
+import { addTo, grouped } from '../../base/grouped';
+import { once } from '../../base/query';
+import type { Stored } from '../../semantic/column';
 import { isIncremental } from '../../semantic/effect';
 import { sourcesAmong, upstreamOf } from '../../semantic/follow';
 import type { Join, Relation } from '../../semantic/relation';
@@ -32,13 +34,21 @@ function joinsOn({ steps }: Route): { join: Join; side: Relation }[] {
   });
 }
 
+/** Under each column of the left side. A model may have thousands of equalities, and hundreds of bounds. */
+const equalTimesOf = once((write: Write) => {
+  const byColumn = new Map<Stored, { own: TimeValue; other: TimeValue }[]>();
+  for (const { left, right } of equalitiesOf(write)) {
+    const own = timeValueOf(write.lowered, left);
+    const other = timeValueOf(write.lowered, right);
+    if (other.base === 'row') for (const column of own.columns) addTo(byColumn, column, { own, other });
+  }
+  return byColumn;
+});
+
 /** The values that a join sets equal to the bounded column. Undefined where one is moved, so that the ranges may differ. */
 function timesJoinedTo(write: Write, { column }: OwnBound): TimeValue[] | undefined {
   const times: TimeValue[] = [];
-  for (const equality of equalitiesOf(write)) {
-    const own = timeValueOf(write.lowered, equality.left);
-    const other = timeValueOf(write.lowered, equality.right);
-    if (!own.columns.includes(column) || other.base !== 'row') continue;
+  for (const { own, other } of equalTimesOf(write).get(column) ?? []) {
     if (own.days !== other.days || !own.isExact || !other.isExact) return undefined;
     if (!own.floor) times.push(other);
   }

@@ -73,6 +73,10 @@ class TimeValueReader {
   constructor(private readonly lowered: Lowered) {}
 
   read(value: Value): TimeValue {
+    return this.known.get(value) ?? this.readAfresh(value);
+  }
+
+  private readAfresh(value: Value): TimeValue {
     return this.memo.get(this.known, value, UNKNOWN, () => this.compute(value));
   }
 

@@ -1,6 +1,5 @@
 // What is known of a time's columns beyond the SQL at hand: from parents, types, and what a write stores in its target.
 import { isDeepStrictEqual } from 'node:util';
-import { distinctBy } from '../../base/distinct';
 import { once } from '../../base/query';
 import { configOf } from '../../compile/config';
 import { textOf } from '../../plan/config-values';
@@ -62,16 +61,27 @@ export function grainNamedBy(conventions: Conventions, name: string): Grain | un
   return named.find((grain) => grain !== 'day') ?? named[0];
 }
 
+/** A union of a hundred tables has thousands, so it stops when it has enough. */
+function nearestRootsOf(lines: readonly Timeline[]): Root[] {
+  const byId = new Map<string, Root>();
+  for (const { roots } of lines) {
+    for (const root of roots) {
+      if (byId.size === MOST_ROOTS) return [...byId.values()];
+      if (!byId.has(root.id)) byId.set(root.id, root);
+    }
+  }
+  return [...byId.values()];
+}
+
 /** Of the value, given those of its columns. */
 function timelineAlong(value: TimeShape, ofColumns: readonly Timeline[]): Timeline {
   const { floor, ceiling, isExact, base } = value;
   const [first, ...rest] = ofColumns.map(({ grain }) => grain);
   const own = isExact ? rest.reduce((a, b) => a && b && commonGrain(a, b), first) : undefined;
   const raised = own && floor ? coarser(own, floor) : (own ?? floor);
-  const roots = ofColumns.flatMap((line) => line.roots);
   return {
     grain: raised && ceiling ? commonGrain(raised, ceiling) : raised,
-    roots: distinctBy(roots, ({ id }) => id).slice(0, MOST_ROOTS),
+    roots: nearestRootsOf(ofColumns),
     isExact: isExact && ofColumns.every((line) => line.isExact),
     isClock: base === 'clock' || (ofColumns.length > 0 && ofColumns.every((line) => line.isClock)),
     hasUnknownPart: value.hasUnknownPart === true || ofColumns.some((line) => line.hasUnknownPart),
@@ -125,9 +135,17 @@ function withNames(line: Timeline, conventions: Conventions, names: readonly str
   return line;
 }
 
+/** Conventions last for one check, so no file changes while they hold a timeline. */
+const sourceTimelinesFor = once<Conventions, Map<Stored, Timeline>>(() => new Map());
+
 function timelineOfSource(column: Stored, conventions: Conventions): Timeline {
+  const timelines = sourceTimelinesFor(conventions);
+  const known = timelines.get(column);
+  if (known) return known;
   const line = timelineInTable(column);
-  return withNames(line, conventions, line.isExact ? line.roots.map(({ name }) => name) : [column.name]);
+  const named = withNames(line, conventions, line.isExact ? line.roots.map(({ name }) => name) : [column.name]);
+  timelines.set(column, named);
+  return named;
 }
 
 /** What the operation puts into a column of its target. */
@@ -155,7 +173,6 @@ function timelineInTarget(operation: Operation, column: Stored, conventions: Con
 /** Each arm of a union may have its own watermark, and the target's column is made of all the arms. */
 const targetTimelinesFor = once<Conventions, Map<Column, Timeline>>(() => new Map());
 
-/** Conventions last for one check, so no file changes while they hold a timeline. */
 function rememberedTimelineInTarget(operation: Operation, column: Stored, conventions: Conventions): Timeline {
   const known = targetTimelinesFor(conventions);
   const written = writtenColumn(operation, column.name) ?? column;

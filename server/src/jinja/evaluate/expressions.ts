@@ -65,7 +65,10 @@ function unary({ operator, operand }: Node<'unary'>, frame: Frame): Value {
   return isTrue instanceof Unknown ? isTrue : !isTrue;
 }
 
-/** Nothing for code that is half-typed. */
+const dict = ({ entries }: Node<'dict'>, frame: Frame): Dict =>
+  new Dict(entries.map(({ key, value }) => [evaluate(key, frame), evaluate(value, frame)]));
+
+/** Nothing for code that is half-typed. It holds no closure, for which each call would allocate a scope. */
 function valueOf(node: Expression, frame: Frame): Value | undefined {
   switch (node.kind) {
     case 'name':
@@ -109,7 +112,7 @@ function valueOf(node: Expression, frame: Frame): Value | undefined {
     case 'conditional':
       return evaluateConditional(node, frame);
     case 'dict':
-      return new Dict(node.entries.map(({ key, value }) => [evaluate(key, frame), evaluate(value, frame)]));
+      return dict(node, frame);
     case 'tuple':
       return new Tuple(evaluateAll(node.items, frame));
     case 'slice':
