@@ -1,4 +1,5 @@
 import { describe, expect, it } from 'vitest';
+import { emptySlotsOf } from '../../server/src/base/slots';
 import { textAt } from '../../server/src/base/source-file';
 import { nodesNamed } from '../../server/src/project/names';
 import { definitionOf, nodesInFile, nodesOf } from '../../server/src/project/nodes';
@@ -13,6 +14,20 @@ const idsOf = (files: Files) =>
     .sort();
 
 describe('nodes', () => {
+  it('hands out the same handles after the work on a project is forgotten', () => {
+    const project = projectOf(
+      workspaceOf({
+        'models/a.sql': 'select 1 as id',
+        'models/props.yml': 'sources: [{name: erp, tables: [{name: t, columns: [{name: id, tests: [unique]}]}]}]',
+      }),
+    );
+    const before = nodesOf(project);
+    emptySlotsOf(project);
+    const after = nodesOf(project);
+    expect(after).not.toBe(before);
+    expect(after.map((node) => before.indexOf(node))).toEqual([0, 1, 2]);
+  });
+
   it('finds each kind in its folder', () => {
     expect(
       idsOf({

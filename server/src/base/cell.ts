@@ -58,6 +58,8 @@ export interface QueryOptions<Value> {
    * a tree, which test/base/retention.test.ts checks.
    */
   readonly retain?: boolean;
+  /** For `queryBy`. A second run would give another object for the same thing, so `forgetIfSealed` leaves the result. */
+  readonly givesIdentity?: boolean;
 }
 
 export interface Recipe<Key, Name, Value> extends QueryOptions<Value> {

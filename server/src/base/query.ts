@@ -41,7 +41,7 @@ export function queryBy<Key extends Handle, Name, Value>(
   compute: (key: Key, name: Name) => Value,
   options?: QueryOptions<Value>,
 ): (key: Key, name: Name) => Value {
-  const cellsOf = slot<Key, Map<Name, Result<Key, Name, Value>>>(() => new Map());
+  const cellsOf = slot<Key, Map<Name, Result<Key, Name, Value>>>(() => new Map(), options?.givesIdentity);
   const recipe = recipeOf(compute, options, (key, name) => cellsOf(key).delete(name));
   return (key, name) => {
     const cells = cellsOf(key);

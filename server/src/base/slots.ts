@@ -23,14 +23,21 @@ class Slots extends Adopted {
   }
 }
 
+/** All but the lasting ones. */
 export function emptySlotsOf(owner: object): void {
-  Slots.of(owner)?.splice(0);
+  const pairs = Slots.of(owner) ?? [];
+  for (let index = pairs.length - 2; index >= 0; index -= 2) {
+    const each = pairs[index] as Slot<object, unknown>;
+    if (!each.isLasting) pairs.splice(index, 2);
+  }
 }
 
 export const EMPTY = Symbol('empty');
 
 /** Like a WeakMap, but a value lives as long as its owner even if the slot does not. So make each slot once. */
 export class Slot<Owner extends object, Value> {
+  constructor(readonly isLasting = false) {}
+
   get(owner: Owner): Value | typeof EMPTY {
     const pairs = Slots.of(owner);
     if (!pairs) return EMPTY;
@@ -48,8 +55,11 @@ export class Slot<Owner extends object, Value> {
 }
 
 /** Gives each owner's value, which is made when it is first asked for. */
-export function slot<Owner extends object, Value>(create: (owner: Owner) => Value): (owner: Owner) => Value {
-  const values = new Slot<Owner, Value>();
+export function slot<Owner extends object, Value>(
+  create: (owner: Owner) => Value,
+  isLasting = false,
+): (owner: Owner) => Value {
+  const values = new Slot<Owner, Value>(isLasting);
   return (owner) => {
     const known = values.get(owner);
     if (known !== EMPTY) return known;

@@ -59,20 +59,11 @@ export const qualifiedNameOf = ({ sourceName, name }: Node): string =>
 
 export const isNode = (owner: Node | Script): owner is Node => 'kind' in owner;
 
-const registers = new WeakMap<Handle, Handle>();
-
-/** Holds an owner's handles apart from the work on it, so that they stay the same when that work is forgotten. */
-function registerOf(owner: Handle): Handle {
-  const register = registers.get(owner) ?? {};
-  registers.set(owner, register);
-  return register;
-}
-
 /** Makes the function that hands out one handle for each owner and key. */
 export function interner<Interned>(): (owner: Handle, key: string, create: () => Interned) => Interned {
   // As a query, a place is let go once no other query has it in its result, like the test of a half-typed column.
-  const placeOf = queryBy<Handle, string, { handle?: Interned }>(() => ({}));
-  return (owner, key, create) => (placeOf(registerOf(owner), key).handle ??= create());
+  const placeOf = queryBy<Handle, string, { handle?: Interned }>(() => ({}), { givesIdentity: true });
+  return (owner, key, create) => (placeOf(owner, key).handle ??= create());
 }
 
 const internNode = interner<Node>();
