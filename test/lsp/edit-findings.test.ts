@@ -55,3 +55,20 @@ it('finds a loaded table behind any number of views', async () => {
   await publishedAfter(editor, '2 as b', '3 as b');
   expect(problemsOf(editor)).toContain('models/m.sql:1 full-refresh-needed');
 });
+
+it('publishes the findings in the callers of an edited macro before its impact', async () => {
+  const macro = 'macros/columns.sql';
+  const callers = Array.from({ length: 30 }, (_, index) => [`models/c${index}.sql`, loaded('select {{ columns() }}')]);
+  const editor = await editingCommitted({
+    ...Object.fromEntries(callers),
+    [MODEL]: 'select 1 as a',
+    [macro]: '{% macro columns() %}1 as a, 2 as b{% endmacro %}',
+    'models/keyed.sql': "{{ config(materialized='incremental', unique_key='b') }} select {{ columns() }}",
+  });
+  editor.open(macro);
+  editor.edit(macro, '1 as a, 2 as b', '3 as a');
+  await editor.settled();
+  const rules = editor.received.flatMap(({ params }) => params?.diagnostics ?? []).map(({ code }) => code);
+  const order = [...new Set(rules)].filter((rule) => ['key-not-in-output', 'full-refresh-needed'].includes(rule));
+  expect(order).toEqual(['key-not-in-output', 'full-refresh-needed']);
+});

@@ -16,6 +16,11 @@ export function listAsAbandoned(result: Forgettable): void {
   thisRound.add(result);
 }
 
+export function unlistAsAbandoned(result: Forgettable): void {
+  thisRound.delete(result);
+  lastRound.delete(result);
+}
+
 /** Call it after each change of an input. */
 export function sweepNowAndThen(): void {
   if (++changeCount % CHANGES_PER_ROUND !== 0) return;

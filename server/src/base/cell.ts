@@ -1,5 +1,5 @@
 // Inputs and remembered results.
-import { listAsAbandoned, sweepNowAndThen, type Forgettable } from './abandoned';
+import { listAsAbandoned, sweepNowAndThen, unlistAsAbandoned, type Forgettable } from './abandoned';
 import { bulkLevel, listAsBulky, shedBulkMadeSince, type Bulky } from './bulk';
 import { Cell, disconnect } from './graph';
 import { runningAttempt } from './interruption';
@@ -81,8 +81,8 @@ export class Result<Key, Name, Value> extends Cell implements Bulky, Forgettable
 
   constructor(
     private readonly recipe: Recipe<Key, Name, Value>,
-    private readonly key: Key,
-    private readonly name: Name,
+    readonly key: Key,
+    readonly name: Name,
   ) {
     super();
     this.state = 'stale';
@@ -152,7 +152,8 @@ export class Result<Key, Name, Value> extends Cell implements Bulky, Forgettable
   }
 
   forgetIfUnread(): void {
-    if (this.firstReader) return;
+    if (this.firstReader || this.value === NEVER_RUN) return;
+    unlistAsAbandoned(this);
     this.value = NEVER_RUN;
     this.state = 'stale';
     disconnect(this.firstRead);

@@ -1,3 +1,4 @@
+import { readersOf, type Cell } from './graph';
 import { input, remembered, type Input } from './query';
 import type { SourceFile } from './source-file';
 
@@ -18,6 +19,12 @@ export class FileSet {
     let cell = this.cells.get(path);
     if (!cell) this.cells.set(path, (cell = input(this.present.get(path))));
     return cell.get();
+  }
+
+  /** The work that has read a file, and depends on it. */
+  readersOf(path: string): Cell[] {
+    const cell = this.cells.get(path);
+    return cell ? readersOf(cell) : [];
   }
 
   /** Two sets that hold the same object share all work that depends on that file alone. */

@@ -29,6 +29,18 @@ export abstract class Cell {
   abandon?(): void;
 }
 
+export function sourcesOf({ firstRead }: Cell): Cell[] {
+  const sources = [];
+  for (let edge = firstRead; edge; edge = edge.nextRead) sources.push(edge.source);
+  return sources;
+}
+
+export function readersOf({ firstReader }: Cell): Cell[] {
+  const readers = [];
+  for (let edge = firstReader; edge; edge = edge.nextReader) readers.push(edge.reader);
+  return readers;
+}
+
 /** The edge is not yet in the reader's list of reads. */
 export function connect(source: Cell, reader: Cell): Edge {
   const nextReader = source.firstReader;

@@ -48,7 +48,7 @@ function updateAndTellReaders(cell: Cell): void {
  * Finds out whether an unsure cell is current or stale, by bringing what it read up to date until one has changed.
  * It keeps its own stack, since a chain of models may be thousands long.
  */
-export function resolveDoubt(root: Cell): void {
+function resolveDoubt(root: Cell): void {
   if (root.state !== 'unsure') return;
   const path: Edge[] = [];
   let cell = root;

@@ -15,6 +15,11 @@ export function rememberChildren(project: Project): void {
   lastChildren.set(project, childrenByNodeOf(project));
 }
 
+export function forgetChildren(project: Project): void {
+  lastTables.delete(project);
+  lastChildren.delete(project);
+}
+
 /** As they were last remembered, and undefined before that. Never call this from a query. */
 export function knownChildrenOf(node: Node): readonly Node[] | undefined {
   const children = lastChildren.get(node.project);

@@ -1,10 +1,12 @@
 // The order in which files are checked. It changes no finding, but decides how often a tree is dropped and made again.
-import { query } from '../base/query';
+import { grouped } from '../base/grouped';
+import { query, queryBy, sameItems } from '../base/query';
 import { parentsOf, postOrder } from '../compile/graph';
-import type { Node } from '../project/handles';
+import type { Node, Project } from '../project/handles';
 import { sqlNodesIn } from '../project/nodes';
 import { PROJECT_FILE } from '../project/package-root';
 import { fileName, isYaml } from '../project/paths';
+import { projectAt } from '../project/projects';
 import type { Workspace } from '../project/workspace';
 import { isUsersFile } from './findings';
 
@@ -31,4 +33,17 @@ export function inCheckOrder(workspace: Workspace, paths: readonly string[]): re
   return [...new Set([...ofNodes, ...paths.filter((path) => !isProject(path)), ...paths.filter(isProject)])];
 }
 
-export const allInCheckOrder = query((workspace: Workspace) => inCheckOrder(workspace, workspace.files.paths()));
+const pathsByProjectOf = query((workspace: Workspace) =>
+  grouped(workspace.files.paths(), (path) => projectAt(workspace, path)),
+);
+
+/** The files that belong to a project, or to none. */
+export const pathsOfProject = queryBy(
+  (workspace: Workspace, project: Project | undefined): readonly string[] =>
+    pathsByProjectOf(workspace).get(project) ?? [],
+  { same: sameItems },
+);
+
+export const checkOrderOf = query((project: Project) =>
+  inCheckOrder(project.workspace, pathsOfProject(project.workspace, project)),
+);

@@ -1,11 +1,16 @@
 import { setImmediate, setTimeout } from 'node:timers/promises';
 import * as lsp from 'vscode-languageserver/node';
+import { touchedNodesOf } from '../analysis/changes/reach';
 import { shedBulk } from '../base/bulk';
+import type { Reads } from '../base/query';
 import { rememberChildren } from '../ide/graph-state';
-import { allInCheckOrder } from '../lint/check-order';
+import { checkOrderOf, pathsOfProject } from '../lint/check-order';
 import { checkInTurn } from '../lint/check-workspace';
-import { STAGES, type Stage } from '../lint/rules';
-import { projectAt, projectsOf } from '../project/projects';
+import type { FileCheck } from '../lint/findings';
+import type { Stage } from '../lint/rules';
+import type { Project } from '../project/handles';
+import type { Workspace } from '../project/workspace';
+import type { IdleProjects } from './idle-projects';
 import type { ImpactPublisher } from './impact-publisher';
 import { Job } from './job';
 import type { Problems } from './problems';
@@ -16,22 +21,34 @@ import type { Session } from './session';
 /** The impact of the edits, and the rest of the workspace, wait for a pause in the typing. */
 const PAUSE_MS = 200;
 const FILES_PER_BATCH = 500;
+const MOST_NODES_OF_NARROW_EDITS = 20;
+
+/** The impact of others, as of an edit to a macro, takes so long that the findings of its callers go first. */
+const hasNarrowEdits = (workspace: Workspace): boolean => touchedNodesOf(workspace).size <= MOST_NODES_OF_NARROW_EDITS;
+
+/** One check of the whole workspace. */
+interface Pass {
+  readonly job: Job;
+  readonly progress: Progress;
+  checkedCount: number;
+}
 
 /** After each change, checks the edited file, then the open ones, then all. A further change starts it over. */
 export class Checker {
-  private pass = new Job();
+  private job = new Job();
   private lastEdited: string | undefined;
 
   constructor(
     private readonly session: Session,
     private readonly problems: Problems,
     private readonly impact: ImpactPublisher,
+    private readonly idleProjects: IdleProjects,
   ) {}
 
   restart(editedPath: string | undefined): void {
     this.lastEdited = editedPath ?? this.lastEdited;
-    this.pass.cancel();
-    const job = (this.pass = new Job());
+    this.job.cancel();
+    const job = (this.job = new Job());
     void this.contained(job, 'Checking the workspace failed.', this.run(job));
   }
 
@@ -53,13 +70,18 @@ export class Checker {
     await this.checkAndPublish(edited, 'edit', job);
 
     await setTimeout(PAUSE_MS);
-    const open = [...session.openDocuments.keys()];
-    for (const stage of STAGES) await this.checkAndPublish(open, stage, job);
+    await this.checkOpenFiles('file', job);
+    await this.checkOpenFiles('edit', job);
+    if (await job.run(() => hasNarrowEdits(session.workspace))) await this.checkOpenFiles('impact', job);
     if (session.isReading) return;
     await this.checkWorkspace(job);
     job.throwIfCancelled();
     this.announce({ settled: true });
     await this.contained(job, 'Working out the impact failed.', this.impact.update(job));
+  }
+
+  private checkOpenFiles(stage: Stage, job: Job): Promise<void> {
+    return this.checkAndPublish([...this.session.openDocuments.keys()], stage, job);
   }
 
   private async checkAndPublish(paths: readonly string[], stage: Stage, job: Job): Promise<void> {
@@ -73,43 +95,63 @@ export class Checker {
     }
   }
 
+  /** The projects of open files come first, and last the scripts, which lie in no project and may read any. */
   private async checkWorkspace(job: Job): Promise<void> {
-    const { workspace } = this.session;
+    const { workspace, openDocuments } = this.session;
+    const { idleProjects } = this;
     const progress = new Progress(this.session, 'Checking');
     try {
-      await this.readGraphs(job);
-      const present = await job.run(() => allInCheckOrder(workspace));
+      const { needed, idle } = await job.run(() => idleProjects.sorted());
+      idleProjects.keepOnly(idle);
+      const pass: Pass = { job, progress, checkedCount: 0 };
+      // Hovers wait for the children of a node.
+      for (const project of needed) await this.readGraph(project, job);
       // A file that is gone is checked once more, which clears its findings.
-      const paths = [...this.problems.checkedPaths.filter((path) => !workspace.files.get(path)), ...present];
-      for (let done = 0; done < paths.length; done += FILES_PER_BATCH) {
-        progress.report(done, paths.length);
-        await this.check(paths.slice(done, done + FILES_PER_BATCH), job);
-        await job.run(() => this.problems.foldNotes());
-        await this.publish(this.problems.outdatedPaths, job);
+      const gone = this.problems.checkedPaths.filter((path) => !workspace.files.get(path));
+      await this.checkFiles(gone, pass);
+      for (const project of needed) {
+        const paths = await job.run(() => checkOrderOf(project));
+        const closed = paths.filter((path) => !openDocuments.has(path));
+        await this.checkFiles(closed, pass);
       }
+      await this.checkOpenFiles('impact', job);
+      for (const project of idle)
+        await idleProjects.checkIfChanged(project, job, (reads) => this.checkIdleProject(project, reads, pass));
+      await this.checkFiles(await job.run(() => pathsOfProject(workspace, undefined)), pass);
+      await this.publishOutdated(job);
     } finally {
       progress.end();
     }
   }
 
-  /** The projects of open files come first, since hovers there wait for their children. */
-  private async readGraphs(job: Job): Promise<void> {
-    const { workspace, openDocuments } = this.session;
-    const projects = await job.run(() => [
-      ...[...openDocuments.keys()].flatMap((path) => projectAt(workspace, path) ?? []),
-      ...projectsOf(workspace),
-    ]);
-    for (const project of new Set(projects)) {
-      await this.contained(
-        job,
-        `Reading the graph of ${project.name} failed.`,
-        job.run(() => rememberChildren(project)),
-      );
+  private async checkIdleProject(project: Project, reads: Reads, pass: Pass): Promise<void> {
+    await this.readGraph(project, pass.job);
+    const paths = await pass.job.run(() => reads.recorded(() => checkOrderOf(project)));
+    await this.checkFiles(paths, pass, reads);
+  }
+
+  private readGraph(project: Project, job: Job): Promise<void> {
+    const work = job.run(() => rememberChildren(project));
+    return this.contained(job, `Reading the graph of ${project.name} failed.`, work);
+  }
+
+  private async checkFiles(paths: readonly string[], pass: Pass, reads?: Reads): Promise<void> {
+    const { workspace } = this.session;
+    const { job, progress } = pass;
+    const checkOf = (path: string): FileCheck =>
+      reads ? reads.recorded(() => checkInTurn(workspace, path)) : checkInTurn(workspace, path);
+    for (let start = 0; start < paths.length; start += FILES_PER_BATCH) {
+      const batch = paths.slice(start, start + FILES_PER_BATCH);
+      progress.report(pass.checkedCount, workspace.files.paths().length);
+      await job.runEach(batch, (path) => this.problems.record(path, checkOf(path)));
+      pass.checkedCount += batch.length;
+      await this.publishOutdated(job);
     }
   }
 
-  private check(paths: readonly string[], job: Job): Promise<void> {
-    return job.runEach(paths, (path) => this.problems.record(path, checkInTurn(this.session.workspace, path)));
+  private async publishOutdated(job: Job): Promise<void> {
+    await job.run(() => this.problems.foldNotes());
+    await this.publish(this.problems.outdatedPaths, job);
   }
 
   private publish(paths: readonly string[], job: Job): Promise<void> {

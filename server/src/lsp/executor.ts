@@ -26,6 +26,11 @@ export class Executor {
     session.onDidChange(() => this.changes++);
   }
 
+  /** Its work holds nodes while it waits, and no record of its reads keeps them from being forgotten. */
+  get isRunning(): boolean {
+    return this.running > 0;
+  }
+
   /** `work` may be called several times, and must look up anew whatever it needs of the workspace. */
   async run<Result>(token: lsp.CancellationToken, work: (facilities: Facilities) => Promise<Result>): Promise<Result> {
     await this.session.loaded;

@@ -44,10 +44,13 @@ export class Job {
   }
 
   async runEach<Item>(items: readonly Item[], work: (item: Item) => void): Promise<void> {
-    for (const item of items) {
-      if (performance.now() - this.sliceStart > SLICE_MS) await this.giveWay();
-      await this.run(() => work(item));
-    }
+    for (const item of items) await this.runStep(() => work(item));
+  }
+
+  /** For work that is made of many short steps, and may give way before each. */
+  async runStep<Value>(step: () => Value): Promise<Value> {
+    if (performance.now() - this.sliceStart > SLICE_MS) await this.giveWay();
+    return this.run(step);
   }
 
   private async giveWay(): Promise<void> {

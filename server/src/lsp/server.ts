@@ -1,6 +1,8 @@
 import * as lsp from 'vscode-languageserver/node';
 import { Checker } from './checker';
 import { followClock } from './clock';
+import { Executor } from './executor';
+import { IdleProjects } from './idle-projects';
 import { ImpactPublisher } from './impact-publisher';
 import { noteInput } from './job';
 import { Problems } from './problems';
@@ -24,7 +26,8 @@ export function startServer(): void {
     const session = new Session(connection, params);
     const problems = new Problems(session);
     const impact = new ImpactPublisher(session);
-    const checker = new Checker(session, problems, impact);
+    const executor = new Executor(session);
+    const checker = new Checker(session, problems, impact, new IdleProjects(session, executor));
     session.onDidChange((path) => checker.restart(path));
     const rehearser = new Rehearser(session, problems);
     session.onDidChange((path) => rehearser.noteChange(path));
@@ -33,7 +36,7 @@ export function startServer(): void {
     process.on('unhandledRejection', (error) => session.log('A message to the editor failed.', error));
     registerViews(session, problems, impact);
     registerRehearsal(session, rehearser);
-    registerExecution(session, rehearser);
+    registerExecution(session, rehearser, executor);
     return {
       serverInfo: { name: 'Refresh Lens' },
       capabilities: {

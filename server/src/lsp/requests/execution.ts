@@ -16,15 +16,14 @@ import { asNotRun } from '../../rehearsal/rehearse';
 import { subjectOfNode } from '../../rehearsal/subjects/model';
 import { answer } from '../answer';
 import { pathOf } from '../convert';
-import { Executor } from '../executor';
+import type { Executor } from '../executor';
 import type { ParamsOf, ResultOf, WrittenEntry } from '../protocol';
 import type { Rehearser } from '../rehearsal/rehearser';
 import type { Session } from '../session';
 import { toWrittenEntry } from '../workspace-edit';
 
-export function registerExecution(session: Session, rehearser: Rehearser): void {
+export function registerExecution(session: Session, rehearser: Rehearser, executor: Executor): void {
   const { connection, workspace } = session;
-  const executor = new Executor(session);
   const modelAt = (uri: string): Node | undefined =>
     nodesInFile(workspace, pathOf(uri)).find(({ kind }) => kind === 'model');
 

@@ -1,0 +1,119 @@
+// A workspace may hold several large projects, and the work on all of them would not fit in memory. Of a project that no
+// open file needs, only the findings are kept, and a record of what they were made from.
+import { editAt } from '../analysis/changes/edit';
+import { Result } from '../base/cell';
+import { sourcesOf, type Cell } from '../base/graph';
+import { Reads } from '../base/query';
+import type { AnyResult } from '../base/reads';
+import { emptySlotsOf } from '../base/slots';
+import { forgetChildren } from '../ide/graph-state';
+import { pathsOfProject } from '../lint/check-order';
+import type { Macro, Node, Package, Project } from '../project/handles';
+import { resourceKindOf } from '../project/layout';
+import { pathsUnder } from '../project/paths';
+import { projectAt, projectsOf } from '../project/projects';
+import { fileAt } from '../project/workspace';
+import type { Executor } from './executor';
+import type { Job } from './job';
+import type { Session } from './session';
+
+/** Undefined unless it is a result about a node, a package or a macro. */
+function projectOf(cell: Cell): Project | undefined {
+  const key = (cell instanceof Result ? cell.key : undefined) as Partial<Node & Package & Macro> | undefined;
+  return (key?.package ?? key)?.project;
+}
+
+/**
+ * Those about its nodes, packages and macros, and those about its files that were made from them. Any other result
+ * about a file, such as whether it is edited, stays to halt the changes of other projects.
+ */
+function resultsOn(project: Project): (result: AnyResult) => boolean {
+  const paths = new Set<unknown>(pathsOfProject(project.workspace, project));
+  function isOnProject(result: AnyResult): boolean {
+    if (projectOf(result) === project) return true;
+    return paths.has(result.name) && sourcesOf(result).some((each) => each instanceof Result && isOnProject(each));
+  }
+  return isOnProject;
+}
+
+/** Old and new trees must not meet, so those stay that a result may hold. The next project needs those outside the folder. */
+function forgetTreesOf(project: Project): void {
+  const { workspace, root } = project;
+  for (const path of pathsUnder(workspace, root))
+    if (!workspace.files.readersOf(path).some(projectOf)) emptySlotsOf(fileAt(workspace, path));
+}
+
+export class IdleProjects {
+  /** What the last whole check of each has read. */
+  private readonly checks = new Map<Project, Reads>();
+  private readonly forgotten = new WeakSet<Reads>();
+
+  constructor(
+    private readonly session: Session,
+    private readonly executor: Executor,
+  ) {}
+
+  sorted(): { needed: Project[]; idle: Project[] } {
+    const projects = projectsOf(this.session.workspace);
+    const needed = projects.filter((project) => this.isNeeded(project));
+    return { needed, idle: projects.filter((project) => !needed.includes(project)) };
+  }
+
+  /** A file that several projects read counts for all once it is edited, since each keystroke has them checked again. */
+  private isNeeded(project: Project): boolean {
+    const { workspace, openDocuments } = this.session;
+    return [...openDocuments.keys()].some(
+      (path) =>
+        projectAt(workspace, path) === project ||
+        (resourceKindOf(project, path) !== undefined && editAt(workspace, path) !== undefined),
+    );
+  }
+
+  /** Drops the records of all others, which are needed or gone. */
+  keepOnly(idle: readonly Project[]): void {
+    for (const project of this.checks.keys()) if (!idle.includes(project)) this.dropRecordOf(project);
+  }
+
+  /**
+   * Calls `check` unless nothing that it read last time has changed. The work on the other idle projects is forgotten
+   * first, so that on the last one stays, and a workspace with one project forgets nothing.
+   */
+  async checkIfChanged(project: Project, job: Job, check: (reads: Reads) => Promise<void>): Promise<void> {
+    if (await job.run(() => this.checks.get(project)?.areCurrent())) return;
+    this.dropRecordOf(project);
+    for (const [other, reads] of this.checks) await this.forget(other, reads, job);
+
+    const reads = new Reads();
+    try {
+      await check(reads);
+      job.throwIfCancelled();
+    } catch (error) {
+      reads.release();
+      throw error;
+    }
+    this.checks.set(project, reads);
+  }
+
+  private dropRecordOf(project: Project): void {
+    this.checks.get(project)?.release();
+    this.checks.delete(project);
+  }
+
+  private async forget(project: Project, reads: Reads, job: Job): Promise<void> {
+    if (this.forgotten.has(reads)) return;
+    const steps = reads.forgetting(await job.run(() => resultsOn(project)));
+    const takeStep = (): 'halted' | 'going' | 'done' => {
+      // A project that has changed is about to be checked again, for which its results are of use.
+      if (this.executor.isRunning || !reads.areCurrent()) return 'halted';
+      forgetChildren(project);
+      return steps.next().done ? 'done' : 'going';
+    };
+    let state = await job.runStep(takeStep);
+    while (state === 'going') state = await job.runStep(takeStep);
+    if (state === 'halted') return;
+    await job.runStep(() => forgetTreesOf(project));
+    // Each quarter of an hour would otherwise cost a whole check of the project.
+    reads.ignore(project.workspace.now);
+    this.forgotten.add(reads);
+  }
+}
