@@ -1,6 +1,7 @@
 import { finishPendingMarks, Result } from './cell';
 import { Cell, connect, disconnect, readersOf, sourcesOf, type Edge } from './graph';
 import { refresh } from './staleness';
+import type { Steps } from './steps';
 import { observed, startObserving, stopObserving, type Observer } from './tracking';
 
 export type AnyResult = Result<unknown, unknown, unknown>;
@@ -54,7 +55,7 @@ export class Reads extends Cell implements Observer {
    * reads. So `areCurrent` still notices each change, and also those that a forgotten result would have halted.
    * Take a step only just after `areCurrent` has held.
    */
-  *forgetting(mayGo: (result: AnyResult) => boolean): Generator<void, void> {
+  *forgetting(mayGo: (result: AnyResult) => boolean): Steps<void> {
     const waiting = [...this.edges.keys()];
     const blocked = new Set<Cell>();
     let visits = 0;

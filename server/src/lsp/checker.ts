@@ -20,6 +20,8 @@ import type { Session } from './session';
 
 /** The impact of the edits, and the rest of the workspace, wait for a pause in the typing. */
 const PAUSE_MS = 200;
+/** Where the first stage takes this long, the second waits for the pause too, or the next keystroke would wait for it. */
+const LONG_CHECK_MS = 30;
 const FILES_PER_BATCH = 500;
 const MOST_NODES_OF_NARROW_EDITS = 20;
 
@@ -66,8 +68,9 @@ export class Checker {
     job.throwIfCancelled();
     this.announce({ settled: false });
     const edited = this.lastEdited === undefined ? [] : [this.lastEdited];
+    const start = performance.now();
     await this.checkAndPublish(edited, 'file', job);
-    await this.checkAndPublish(edited, 'edit', job);
+    if (performance.now() - start < LONG_CHECK_MS) await this.checkAndPublish(edited, 'edit', job);
 
     await setTimeout(PAUSE_MS);
     await this.checkOpenFiles('file', job);

@@ -33,9 +33,10 @@ export class Job {
   /**
    * `work` may be interrupted and called again, so any effect of its must come last. The files may change meanwhile,
    * and the result is that of the files as they are at the end.
+   * `stakeMs` is the time that an interruption loses beside the work's own, and so how long it may go on.
    */
-  async run<Value>(work: () => Value): Promise<Value> {
-    for (let budget = SLICE_MS; ; budget += SLICE_GROWTH_MS) {
+  async run<Value>(work: () => Value, stakeMs = 0): Promise<Value> {
+    for (let budget = Math.max(SLICE_MS, stakeMs); ; budget += SLICE_GROWTH_MS) {
       this.throwIfCancelled();
       const done = attempt(work, budget);
       if (done) return done.value;
@@ -49,8 +50,12 @@ export class Job {
 
   /** For work that is made of many short steps, and may give way before each. */
   async runStep<Value>(step: () => Value): Promise<Value> {
-    if (performance.now() - this.sliceStart > SLICE_MS) await this.giveWay();
+    await this.giveWayIfDue();
     return this.run(step);
+  }
+
+  async giveWayIfDue(): Promise<void> {
+    if (performance.now() - this.sliceStart > SLICE_MS) await this.giveWay();
   }
 
   private async giveWay(): Promise<void> {

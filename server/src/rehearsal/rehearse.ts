@@ -1,4 +1,5 @@
 // Rehearses one load: finds rows that get through it, tries each scenario, and gives the verdict.
+import { finished, type Steps } from '../base/steps';
 import { castRows, NO_ROWS } from './casting';
 import { EngineError, type Database, type Engine } from './engine';
 import { Judge } from './judge';
@@ -11,13 +12,13 @@ import type { Outline, Subject } from './subject';
 import { Trials, type Shrinking } from './trials';
 import { withVerdict } from './verdict';
 import type { World } from './world/world';
-import { worldOf, type Approach } from './world/world-of';
+import { worldInSteps, type Approach } from './world/world-of';
 
 export interface RehearsalOptions {
   /** Which differences are cut down to their fewest rows. */
   readonly shrinks?: Shrinking;
-  /** Does the long work that comes before the first run. It may interrupt that work, and call it again. */
-  readonly prepare?: <Value>(work: () => Value) => Promise<Value>;
+  /** Does the long work that comes before the first run. It may pause between its steps, or start it again. */
+  readonly prepare?: <Value>(start: () => Steps<Value>) => Promise<Value>;
   /** Leaves out the scenarios that cannot change the verdict. */
   readonly onlyExpected?: boolean;
 }
@@ -31,15 +32,16 @@ const APPROACHES: readonly Approach[] = [
 ];
 
 export async function rehearse(subject: Subject, engine: Engine, options: RehearsalOptions = {}): Promise<Rehearsal> {
-  const prepare = options.prepare ?? (<Value>(work: () => Value) => Promise.resolve(work()));
+  const prepare = options.prepare ?? (<Value>(start: () => Steps<Value>) => Promise.resolve(finished(start())));
   const tried = new Set<string>();
   let obstacle: NotRun | undefined;
   for (const approach of APPROACHES) {
     if (approach.waivesFilters && obstacle?.kind !== 'no-rows') continue;
     try {
-      const { outline, world } = await prepare(() => {
+      const { outline, world } = await prepare(function* () {
         const outline = subject.outline();
-        return { outline, world: worldOf(outline, approach) };
+        yield;
+        return { outline, world: yield* worldInSteps(outline, approach) };
       });
       const signature = JSON.stringify([world.views.size, [...world.waived]]);
       if (tried.has(signature)) continue;

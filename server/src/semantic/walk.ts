@@ -116,7 +116,7 @@ export function subqueriesIn(root: Expr): Relation[] {
 }
 
 /** Many rules walk one query, and this spares them its expressions. */
-const relationsRunBy = once((relation: Relation): readonly Relation[] => {
+export const relationsRunBy = once((relation: Relation): readonly Relation[] => {
   const relations = [...inputsOf(relation)];
   for (const expr of exprsOf(relation)) for (const query of subqueriesIn(expr)) relations.push(query);
   return relations;

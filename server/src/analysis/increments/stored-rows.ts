@@ -6,7 +6,7 @@ import { isSet } from '../../plan/config-values';
 import { isCall } from '../../semantic/expr';
 import type { Value } from '../../semantic/follow';
 import type { Relation } from '../../semantic/relation';
-import { exprsOf, findIn, inputsOf, subqueriesIn } from '../../semantic/walk';
+import { findIn, relationsRunBy, subqueriesIn } from '../../semantic/walk';
 import type { Operation } from '../../semantic/write';
 import { antiJoinsWithTarget } from '../predicates/anti-joins';
 import { exprsOfStatement, flowInto, readsTarget, targetReadsOf } from '../predicates/flow';
@@ -17,9 +17,7 @@ function readsTargetBeside(operation: Operation, isHarmless: (relation: Relation
   if (targetReadsOf(operation).length === 0) return false;
   const { rows, statement } = operation;
   const roots = [...(rows ? [rows] : []), ...exprsOfStatement(statement).flatMap(subqueriesIn)];
-  const reached = reachable(roots, (relation) =>
-    isHarmless(relation) ? [] : [...inputsOf(relation), ...exprsOf(relation).flatMap(subqueriesIn)],
-  );
+  const reached = reachable(roots, (relation) => (isHarmless(relation) ? [] : relationsRunBy(relation)));
   return [...reached].some((relation) => readsTarget(operation, relation));
 }
 

@@ -2,6 +2,7 @@
 // changed, so it never sees two versions of the workspace.
 import { keepingBulk } from '../../base/bulk';
 import type { Reads } from '../../base/query';
+import type { Steps } from '../../base/steps';
 import type { DuckDbEngine } from '../../host/duckdb/engine';
 import type { Database, Engine } from '../../rehearsal/engine';
 import { rehearse } from '../../rehearsal/rehearse';
@@ -39,7 +40,7 @@ export class InterleavedRehearsal implements Engine {
   /** Undefined where it was abandoned. */
   async run(subject: Subject, shrinks: Shrinking): Promise<Rehearsal | undefined> {
     try {
-      return await keepingBulk(() => rehearse(subject, this, { shrinks, prepare: (work) => this.inSlices(work) }));
+      return await keepingBulk(() => rehearse(subject, this, { shrinks, prepare: (start) => this.inSteps(start) }));
     } catch (error) {
       if (error instanceof Abandoned) return undefined;
       throw error;
@@ -73,18 +74,37 @@ export class InterleavedRehearsal implements Engine {
     this.reads.record();
   }
 
-  private async inSlices<Value>(work: () => Value): Promise<Value> {
+  private async inSteps<Value>(start: () => Steps<Value>): Promise<Value> {
+    let steps = start();
+    let spentMs = 0;
+    let isInStep = false;
+    const takeStep = (): IteratorResult<void, Value> => {
+      // An interruption ends a generator, and its steps so far are lost.
+      if (isInStep) {
+        steps = start();
+        spentMs = 0;
+      }
+      isInStep = true;
+      const begun = performance.now();
+      const step = steps.next();
+      spentMs += performance.now() - begun;
+      return step;
+    };
+    for (;;) {
+      await this.job.giveWayIfDue();
+      const step = await this.inSlices(takeStep, spentMs);
+      if (step.done) return step.value;
+      isInStep = false;
+    }
+  }
+
+  private async inSlices<Value>(work: () => Value, stakeMs = 0): Promise<Value> {
     const { reads } = this;
     reads.pause();
     if (!(await this.takeTurn())) throw new Abandoned();
     return this.job.run(() => {
       if (!reads.areCurrent()) throw new Abandoned();
-      reads.record();
-      try {
-        return work();
-      } finally {
-        reads.pause();
-      }
-    });
+      return reads.recorded(work);
+    }, stakeMs);
   }
 }

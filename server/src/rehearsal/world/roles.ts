@@ -5,6 +5,7 @@ import { comparisonsAt } from '../../analysis/predicates/comparisons';
 import { coarser, isCoarser } from '../../analysis/time/grain';
 import { timeValueOf } from '../../analysis/time/time-value-of';
 import { grainNamedBy, timelineOf } from '../../analysis/time/timeline';
+import type { Steps } from '../../base/steps';
 import { wordSet } from '../../base/word-set';
 import { conjunctsOf, isCall, resultsOf, type Call, type Expr } from '../../semantic/expr';
 import { definitionOf, type Value } from '../../semantic/follow';
@@ -83,12 +84,13 @@ function usesIn(call: Call): (readonly [Expr | undefined, Role | undefined])[] {
 }
 
 /** Also gives every path that is read a slot of its own. */
-export function assignUsedRoles(tracer: Tracer): void {
+export function* assignUsedRoles(tracer: Tracer): Steps<void> {
   const use = (value: Value | undefined, role: Role | undefined): void => {
     if (!value || !role) return;
     for (const { slot, isCopy } of tracer.trace(value)) if (isCopy && !isUnparsed(slot)) assignRole(slot.domain, role);
   };
   for (const value of tracer.survey.values) {
+    if (value.kind === 'call' || value.kind === 'cast') yield;
     if (value.kind === 'call') for (const [operand, role] of usesIn(value)) use(operand, role);
     if (value.kind === 'call' && value.filter) use(value.filter, 'boolean');
     const skipsNullOf = value.kind === 'call' && value.over && value.ignoresNulls ? value.args[0] : undefined;

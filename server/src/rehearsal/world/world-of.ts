@@ -1,5 +1,6 @@
 import { conventionsOf } from '../../analysis/conventions';
 import { appendsVersionsTo } from '../../analysis/history/kept-values';
+import { finished, type Steps } from '../../base/steps';
 import { bareColumnName } from '../../semantic/column';
 import { columnNamed } from '../../semantic/declared-columns';
 import type { Value } from '../../semantic/follow';
@@ -37,20 +38,24 @@ export interface Approach {
   readonly waivesFilters: boolean;
 }
 
-export function worldOf(outline: Outline, { seesThroughViews, waivesFilters }: Approach): World {
+export const worldOf = (outline: Outline, approach: Approach): World => finished(worldInSteps(outline, approach));
+
+export function* worldInSteps(outline: Outline, { seesThroughViews, waivesFilters }: Approach): Steps<World> {
   const survey = new Survey(outline, seesThroughViews);
   const tracer = new Tracer(survey);
   const conventions = conventionsOf(outline.write.lowered.sql);
   const inputs = [...survey.inputs.values()];
 
-  assignUsedRoles(tracer);
+  yield* assignUsedRoles(tracer);
   for (const value of survey.values) if (value.kind === 'stored') addPlainSlot(survey, value);
   addChangingSlots(survey);
   for (const input of inputs) assignDeclaredKeys(input, tracer);
   const links = linkJoinedSlots(tracer);
+  yield;
   const bounds = findMovingBounds(tracer);
   markPeriodSlots(tracer, bounds);
   markEpochSlots(tracer, bounds);
+  yield;
   const keyValues = keyValuesOf(survey);
   const keySlots = [...new Set(keyValues.flatMap((value) => tracer.slotsOf(value)))];
   const partitions = outline.write.effect === 'replace-partitions' ? (outline.write.partitioning?.exprs ?? []) : [];
@@ -58,11 +63,14 @@ export function worldOf(outline: Outline, { seesThroughViews, waivesFilters }: A
   assignPartitionRoles(tracer);
   for (const input of inputs) arrangeColumns(input);
   settleRoles(tracer, conventions);
+  yield;
   markLeadingInputs(tracer);
   for (const input of inputs) presumeKeys(input);
   const keyRecurs = assignRecurrence(tracer, links, keySlots, conventions);
+  yield;
 
   const finder = new RouteFinder(tracer, waivesFilters);
+  yield;
   const routes = finder.routes();
   presumeSingleRows(tracer, routes);
   if (outline.write.model)
@@ -75,6 +83,7 @@ export function worldOf(outline: Outline, { seesThroughViews, waivesFilters }: A
     ...bounds.flatMap(({ subject, limit }) => [subject, limit]),
     ...movingComparisons(tracer),
   ];
+  yield;
   const world: World = {
     inputs,
     views: new Set(survey.views.keys()),
