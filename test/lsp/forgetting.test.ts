@@ -59,12 +59,14 @@ it.each([
   const { workspace, checkAll } = twoProjects();
   expect(await checkAll()).toEqual(['a', 'b']);
   change(workspace, files);
-  expect(await checkAll()).toEqual(['b']);
+  expect(await checkAll()).not.toContain('a');
+  change(workspace, { 'a/models/m.sql': 'select 3 as id' });
+  expect(await checkAll()).toContain('a');
 });
 
 it('does not check a forgotten project again because time has passed', async () => {
   const { workspace, checkAll } = twoProjects();
   await checkAll();
   workspace.now.set(new Date('2024-05-07T00:00:00Z'));
-  expect(await checkAll()).toEqual(['b']);
+  expect(await checkAll()).not.toContain('a');
 });

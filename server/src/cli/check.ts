@@ -1,4 +1,5 @@
 import { corePath } from '../host/native-path';
+import { tuneHeapForChecks } from '../host/heap-growth';
 import { checkWorkspace } from '../lint/check-workspace';
 import { foldRepeats } from '../lint/repeats';
 import { nodesInFile } from '../project/nodes';
@@ -15,7 +16,6 @@ import { printSarif } from './reports/sarif';
 import { printFindings } from './reports/text';
 import { excludedNodes, selectedNodes } from './select';
 import { UsageError } from './usage-error';
-import { tuneHeapForChecks } from './v8-tuning';
 
 const REPORTS = { text: printFindings, json: printDiagnostics, sarif: printSarif, github: printForGitHub };
 

@@ -1,8 +1,8 @@
 // Each command's arguments. Its code is loaded only when it runs.
 import { InvalidArgumentError, Option, type Command } from 'commander';
+import { tuneHeapForChecks } from '../host/heap-growth';
 import type { Options as ImpactOptions } from './impact';
 import { withSelection, withSharedOptions } from './options';
-import { tuneHeapForChecks } from './v8-tuning';
 
 /** `run` resolves to the exit status. */
 function runs<Options>(load: () => Promise<{ run: (args: string[], options: Options) => Promise<number> }>) {

@@ -6,8 +6,9 @@ import { mkdirSync, readFileSync, renameSync, rmSync, writeFileSync } from 'node
 import { dirname, join } from 'node:path';
 import { cachedDataVersionTag } from 'node:v8';
 import { Script } from 'node:vm';
+import { restoreHeapGrowth } from '../host/heap-growth';
 import { COULD_NOT_RUN } from './usage-error';
-import { restoreHeapGrowth, tuneCompiler } from './v8-tuning';
+import { tuneCompiler } from './v8-tuning';
 
 // Every command loads these, and the bytecode that Node brings for them holds only until a flag changes.
 import 'node:child_process';

@@ -14,16 +14,3 @@ export function tuneCompiler(): void {
   // Most trees and pieces of text are short-lived. V8 would see some of them last, and make all later ones in its old generation.
   setFlagsFromString('--no-allocation-site-pretenuring');
 }
-
-/**
- * A check drops its trees as it goes, and V8 would let the heap grow to four times what is alive before it collects.
- * Only the main thread reads this flag. Call it once the code is loaded.
- */
-export function tuneHeapForChecks(): void {
-  setFlagsFromString('--heap-growing-percent=40');
-}
-
-/** To V8's default. */
-export function restoreHeapGrowth(): void {
-  setFlagsFromString('--heap-growing-percent=0');
-}

@@ -4,8 +4,8 @@ import { query, queryBy, sameItems } from '../base/query';
 import { parentsOf, postOrder } from '../compile/graph';
 import type { Node, Project } from '../project/handles';
 import { sqlNodesIn } from '../project/nodes';
-import { PROJECT_FILE } from '../project/package-root';
-import { fileName, isYaml } from '../project/paths';
+import { isProjectFile } from '../project/package-root';
+import { isYaml } from '../project/paths';
 import { projectAt } from '../project/projects';
 import type { Workspace } from '../project/workspace';
 import { isUsersFile } from './findings';
@@ -29,8 +29,7 @@ export function inCheckOrder(workspace: Workspace, paths: readonly string[]): re
   const nodes = [...wanted].flatMap((path) => orNone(() => sqlNodesIn(workspace, path)));
   const wantedParentsOf = (node: Node): Node[] => orNone(() => parentsOf(node)).filter(({ path }) => wanted.has(path));
   const ofNodes = postOrder(nodes, wantedParentsOf).map(({ path }) => path);
-  const isProject = (path: string): boolean => fileName(path) === PROJECT_FILE;
-  return [...new Set([...ofNodes, ...paths.filter((path) => !isProject(path)), ...paths.filter(isProject)])];
+  return [...new Set([...ofNodes, ...paths.filter((path) => !isProjectFile(path)), ...paths.filter(isProjectFile)])];
 }
 
 const pathsByProjectOf = query((workspace: Workspace) =>

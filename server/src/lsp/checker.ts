@@ -3,12 +3,14 @@ import * as lsp from 'vscode-languageserver/node';
 import { touchedNodesOf } from '../analysis/changes/reach';
 import { shedBulk } from '../base/bulk';
 import type { Reads } from '../base/query';
+import { withTightHeap } from '../host/heap-growth';
 import { rememberChildren } from '../ide/graph-state';
 import { checkOrderOf, pathsOfProject } from '../lint/check-order';
 import { checkInTurn } from '../lint/check-workspace';
 import type { FileCheck } from '../lint/findings';
 import type { Stage } from '../lint/rules';
 import type { Project } from '../project/handles';
+import { isProjectFile } from '../project/package-root';
 import type { Workspace } from '../project/workspace';
 import type { IdleProjects } from './idle-projects';
 import type { ImpactPublisher } from './impact-publisher';
@@ -115,11 +117,19 @@ export class Checker {
       for (const project of needed) {
         const paths = await job.run(() => checkOrderOf(project));
         const closed = paths.filter((path) => !openDocuments.has(path));
-        await this.checkFiles(closed, pass);
+        // The project's own file may hold a finding about the impact, for which the others are not to wait.
+        await this.checkFiles(
+          closed.filter((path) => !isProjectFile(path)),
+          pass,
+        );
+        await this.checkFiles(closed.filter(isProjectFile), pass);
       }
       await this.checkOpenFiles('impact', job);
-      for (const project of idle)
-        await idleProjects.checkIfChanged(project, job, (reads) => this.checkIdleProject(project, reads, pass));
+      const checkIdle = async (): Promise<void> => {
+        for (const project of idle)
+          await idleProjects.checkIfChanged(project, job, (reads) => this.checkIdleProject(project, reads, pass));
+      };
+      await (needed.length + idle.length > 1 ? withTightHeap(checkIdle) : checkIdle());
       await this.checkFiles(await job.run(() => pathsOfProject(workspace, undefined)), pass);
       await this.publishOutdated(job);
     } finally {

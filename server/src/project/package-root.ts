@@ -6,6 +6,8 @@ import { field, textOf, type Yaml } from './yaml/tree';
 
 export const PROJECT_FILE = 'dbt_project.yml';
 
+export const isProjectFile = (path: string): boolean => fileName(path) === PROJECT_FILE;
+
 /** Not rendered. */
 export function yamlAt(workspace: Workspace, path: string): Yaml | undefined {
   const file = workspace.files.get(path);

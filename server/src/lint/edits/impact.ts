@@ -9,7 +9,7 @@ import { RELATION_KEYS } from '../../analysis/changes/stored-table';
 import { isTable } from '../../analysis/lineage/table-graph';
 import type { Vertex } from '../../analysis/lineage/vertex';
 import { grouped } from '../../base/grouped';
-import { query } from '../../base/query';
+import { query, queryBy } from '../../base/query';
 import { locate, startKeyOf, type Location } from '../../base/source-file';
 import { PROJECT_FILE } from '../../project/package-root';
 import { resolvePath } from '../../project/paths';
@@ -61,7 +61,17 @@ const impactsByPath = query(
   { retain: true },
 );
 
+const NO_IMPACTS: readonly ImpactAt[] = [];
+
+/** Keeps an edit in one project from having every other project's file checked again. */
+const impactsAtPath = queryBy(
+  (workspace: Workspace, path: string) => impactsByPath(workspace).get(path) ?? NO_IMPACTS,
+  {
+    retain: true,
+  },
+);
+
 export function impactsIn(workspace: Workspace, path: string): readonly ImpactAt[] {
   const mayHoldOne = editAt(workspace, path) !== undefined || path.endsWith(`/${PROJECT_FILE}`);
-  return mayHoldOne ? (impactsByPath(workspace).get(path) ?? []) : [];
+  return mayHoldOne ? impactsAtPath(workspace, path) : NO_IMPACTS;
 }
