@@ -21,11 +21,13 @@ export const SECTIONS = {
 /** dbt renders these later, with more in scope, or they belong to parts of dbt that decide nothing about a refresh. */
 const RENDERED_WHERE_USED = /^(?:description|tests|data_tests|loaded_at_query|(?:pre|post)[-_]hook|metrics|filter)$/;
 
+const isRenderedWhereUsed = (key: string): boolean => RENDERED_WHERE_USED.test(key);
+
 export const propertiesScopeOf = (pkg: Package): RenderScope => ({
   project: pkg.project,
   target: () => targetValueOf(pkg.project),
   vars: () => varsOf(pkg),
-  skips: (key) => RENDERED_WHERE_USED.test(key),
+  skips: isRenderedWhereUsed,
 });
 
 export interface Entry {

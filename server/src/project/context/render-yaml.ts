@@ -1,5 +1,6 @@
 // Jinja in the values of dbt's YAML files.
 import { once, sameItems } from '../../base/query';
+import { EMPTY, Slot } from '../../base/slots';
 import type { Location, SourceFile } from '../../base/source-file';
 import { Unknown } from '../../base/unknown';
 import { TemplateError, withBudget } from '../../jinja/errors';
@@ -36,8 +37,14 @@ const templates = new WeakMap<Yaml, YamlScalar>();
 /** The scalar whose Jinja gave a rendered value. Undefined for a value that was written out. */
 export const templateBehind = (rendered: Yaml): YamlScalar | undefined => templates.get(rendered);
 
+/** A rendering that met no Jinja holds for every project, baseline and draft that skips the same keys. */
+const plainRenderings = new Slot<Yaml, { readonly skips: RenderScope['skips']; readonly rendered: Yaml }>();
+
 /** What has no Jinja in it stays the same object. A value that depends on an unknown is unknown as a whole. */
 export function renderYaml(root: Yaml, scope: RenderScope): Yaml {
+  const plain = plainRenderings.get(root);
+  if (plain !== EMPTY && plain.skips === scope.skips) return plain.rendered;
+
   // Aliases share their values, and each is rendered once.
   const renderings = new Map<YamlScalar, Yaml>();
   // One condition may enable hundreds of entries. Any other result knows where its parts were written.
@@ -73,7 +80,10 @@ export function renderYaml(root: Yaml, scope: RenderScope): Yaml {
     }
     return entries ? { ...yaml, entries } : yaml;
   }
-  return visit(root, 0);
+
+  const rendered = visit(root, 0);
+  if (root.kind === 'list' && renderings.size === 0) plainRenderings.set(root, { skips: scope.skips, rendered });
+  return rendered;
 }
 
 /** Stands for a value whose Jinja dbt could not parse either. */
