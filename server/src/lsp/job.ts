@@ -10,10 +10,11 @@ const SLICE_GROWTH_MS = 0.005;
 const URGENT_MS = 20;
 const ASIDE_MS = 10;
 
-let lastInput = -Infinity;
+/** The last message, or the last slice of a young job. */
+let lastUrgent: { readonly time: number; readonly job?: Job } = { time: -Infinity };
 
 export function noteInput(): void {
-  lastInput = performance.now();
+  lastUrgent = { time: performance.now() };
 }
 
 /** The work for one request, or for one check of the workspace. */
@@ -61,8 +62,8 @@ export class Job {
   private async giveWay(): Promise<void> {
     await setImmediate();
     const now = performance.now();
-    if (now - this.start <= URGENT_MS) noteInput();
-    else if (now - lastInput < ASIDE_MS) await setTimeout(ASIDE_MS);
+    if (now - this.start <= URGENT_MS) lastUrgent = { time: now, job: this };
+    else if (lastUrgent.job !== this && now - lastUrgent.time < ASIDE_MS) await setTimeout(ASIDE_MS);
     this.sliceStart = performance.now();
   }
 }
