@@ -27,8 +27,15 @@ const LONG_CHECK_MS = 30;
 const FILES_PER_BATCH = 500;
 const MOST_NODES_OF_NARROW_EDITS = 20;
 
-/** The impact of others, as of an edit to a macro, takes so long that the findings of its callers go first. */
-const hasNarrowEdits = (workspace: Workspace): boolean => touchedNodesOf(workspace).size <= MOST_NODES_OF_NARROW_EDITS;
+/** The impact of a wide edit, such as one to a macro, takes so long that the findings of the nodes go first. */
+function hasNarrowEdits(workspace: Workspace): boolean {
+  try {
+    return touchedNodesOf(workspace).size <= MOST_NODES_OF_NARROW_EDITS;
+  } catch {
+    // A bug of ours is met again by the stage of the impact, which reports it.
+    return false;
+  }
+}
 
 /** One check of the whole workspace. */
 interface Pass {
@@ -102,7 +109,7 @@ export class Checker {
 
   /** The projects of open files come first, and last the scripts, which lie in no project and may read any. */
   private async checkWorkspace(job: Job): Promise<void> {
-    const { workspace, openDocuments } = this.session;
+    const { workspace } = this.session;
     const { idleProjects } = this;
     const progress = new Progress(this.session, 'Checking');
     try {
@@ -114,16 +121,7 @@ export class Checker {
       // A file that is gone is checked once more, which clears its findings.
       const gone = this.problems.checkedPaths.filter((path) => !workspace.files.get(path));
       await this.checkFiles(gone, pass);
-      for (const project of needed) {
-        const paths = await job.run(() => checkOrderOf(project));
-        const closed = paths.filter((path) => !openDocuments.has(path));
-        // The project's own file may hold a finding about the impact, for which the others are not to wait.
-        await this.checkFiles(
-          closed.filter((path) => !isProjectFile(path)),
-          pass,
-        );
-        await this.checkFiles(closed.filter(isProjectFile), pass);
-      }
+      for (const project of needed) await this.checkClosedFilesOf(project, pass);
       await this.checkOpenFiles('impact', job);
       const checkIdle = async (): Promise<void> => {
         for (const project of idle)
@@ -135,6 +133,15 @@ export class Checker {
     } finally {
       progress.end();
     }
+  }
+
+  /** Its dbt_project.yml may hold a finding about the impact, so the others are published first. */
+  private async checkClosedFilesOf(project: Project, pass: Pass): Promise<void> {
+    const paths = await pass.job.run(() => checkOrderOf(project));
+    const closed = paths.filter((path) => !this.session.openDocuments.has(path));
+    const others = closed.filter((path) => !isProjectFile(path));
+    await this.checkFiles(others, pass);
+    await this.checkFiles(closed.filter(isProjectFile), pass);
   }
 
   private async checkIdleProject(project: Project, reads: Reads, pass: Pass): Promise<void> {

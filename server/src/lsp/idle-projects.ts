@@ -12,6 +12,7 @@ import type { Macro, Node, Package, Project } from '../project/handles';
 import { resourceKindOf } from '../project/layout';
 import { pathsUnder } from '../project/paths';
 import { projectAt, projectsOf } from '../project/projects';
+import { scriptsOf } from '../project/scripts';
 import { fileAt } from '../project/workspace';
 import type { Executor } from './executor';
 import type { Job } from './job';
@@ -24,7 +25,7 @@ function projectOf(cell: Cell): Project | undefined {
 }
 
 /**
- * Those about its nodes, packages and macros, and those about its files that were made from them. Any other result
+ * Tells the results about its nodes, packages and macros, and those about its files that were made from them. Any other result
  * about a file, such as whether it is edited, stays to halt the changes of other projects.
  */
 function resultsOn(project: Project): (result: AnyResult) => boolean {
@@ -39,8 +40,11 @@ function resultsOn(project: Project): (result: AnyResult) => boolean {
 /** Old and new trees must not meet, so those stay that a result may hold. The next project needs those outside the folder. */
 function forgetTreesOf(project: Project): void {
   const { workspace, root } = project;
-  for (const path of pathsUnder(workspace, root))
-    if (!workspace.files.readersOf(path).some(projectOf)) emptySlotsOf(fileAt(workspace, path));
+  const scriptPaths = new Set(scriptsOf(workspace).map(({ path }) => path));
+  for (const path of pathsUnder(workspace, root)) {
+    const mayBeHeld = scriptPaths.has(path) || workspace.files.readersOf(path).some(projectOf);
+    if (!mayBeHeld) emptySlotsOf(fileAt(workspace, path));
+  }
 }
 
 export class IdleProjects {
@@ -75,8 +79,8 @@ export class IdleProjects {
   }
 
   /**
-   * Calls `check` unless nothing that it read last time has changed. The work on the other idle projects is forgotten
-   * first, so that on the last one stays, and a workspace with one project forgets nothing.
+   * Calls `check` unless nothing that it read last time has changed. It first forgets the other idle projects. So the
+   * last one is kept, and a workspace with one project forgets nothing.
    */
   async checkIfChanged(project: Project, job: Job, check: (reads: Reads) => Promise<void>): Promise<void> {
     if (await job.run(() => this.checks.get(project)?.areCurrent())) return;
