@@ -49,10 +49,14 @@ export async function run(args: string[], options: Options): Promise<number> {
   warnOfUnreadableFiles(projects);
   warnOfInferredAdapters(projects);
 
-  const rehearsals = await rehearseAll(chosenSubjects(workspace, paths, selectors, options), options);
+  const subjects = chosenSubjects(workspace, paths, selectors, options);
+  const rehearsals = await rehearseAll(subjects, options);
   const unavailable = rehearsals.find(({ notRun }) => notRun?.kind === 'no-engine')?.notRun;
   if (unavailable) throw new UsageError(explanationOf(unavailable));
-  const findings = rehearsals.flatMap((rehearsal) => findingOf(rehearsal, workspace) ?? []);
+  const findings = subjects.flatMap((subject, index) => {
+    const rehearsal = rehearsals[index];
+    return (rehearsal && findingOf(subject, rehearsal, workspace)) ?? [];
+  });
   const compared = comparisonOf(baseline, { baseline: options.onlyNew ?? false, format: options.format });
   const summary = options.onlyNew ? `${tallyOf(rehearsals)} ${compared.summary}` : tallyOf(rehearsals);
   const comparison = { ...compared, summary };

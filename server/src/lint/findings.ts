@@ -24,6 +24,8 @@ interface Fault {
 export interface FileCheck {
   readonly findings: readonly Finding[];
   readonly faults: readonly Fault[];
+  /** The warnings and errors that ignore comments have silenced. */
+  readonly ignored?: readonly Pick<Finding, 'rule' | 'location'>[];
 }
 
 const CLEAN: FileCheck = { findings: [], faults: [] };
@@ -31,13 +33,14 @@ const CLEAN: FileCheck = { findings: [], faults: [] };
 export const isUsersFile = (workspace: Workspace, path: string): boolean =>
   !isInstalledFile(workspace, path) && !fileConfigOf(workspace, path).excluded;
 
+const isIgnored = ({ name }: RuleText, { location, cause }: Report): boolean =>
+  isSuppressed(name, location) || (cause !== undefined && isSuppressed(name, cause));
+
 /** Applies the user's config and comments. */
 export function admit(workspace: Workspace, rule: RuleText, report: Report): Finding | undefined {
-  const { location, cause } = report;
-  const { path } = location.file;
+  const { path } = report.location.file;
   const severity = fileConfigOf(workspace, path).rules.get(rule.name) ?? report.severity ?? rule.severity;
-  if (severity === 'off' || !isUsersFile(workspace, path)) return undefined;
-  if (isSuppressed(rule.name, location) || (cause && isSuppressed(rule.name, cause))) return undefined;
+  if (severity === 'off' || !isUsersFile(workspace, path) || isIgnored(rule, report)) return undefined;
   return { ...report, rule: rule.name, severity };
 }
 
@@ -57,6 +60,7 @@ function withStage(earlier: FileCheck, stage: Stage, workspace: Workspace, path:
   if (!isUsersFile(workspace, path)) return CLEAN;
   const findings: Finding[] = [];
   const faults: Fault[] = [];
+  const ignored: Pick<Finding, 'rule' | 'location'>[] = [];
   const contain = (rule: string, work: () => void): void => {
     try {
       work();
@@ -71,15 +75,18 @@ function withStage(earlier: FileCheck, stage: Stage, workspace: Workspace, path:
           run((report) => {
             const finding = admit(workspace, rule, report);
             if (finding) findings.push(finding);
+            else if ((report.severity ?? rule.severity) !== 'info' && isIgnored(rule, report))
+              ignored.push({ rule: rule.name, location: report.location });
           }),
         );
       }
     });
   }
-  if (findings.length + faults.length === 0) return earlier;
+  if (findings.length + faults.length + ignored.length === 0) return earlier;
   return {
     findings: withoutDistractions([...earlier.findings, ...findings]),
     faults: [...earlier.faults, ...faults],
+    ignored: [...(earlier.ignored ?? []), ...ignored],
   };
 }
 

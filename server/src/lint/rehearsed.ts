@@ -15,12 +15,16 @@ function visible(location: Location): Location {
   return end > start ? location : { file, start, end: start + file.text.slice(start).search(/$/m) };
 }
 
-/** Its first failure that the user has not silenced. Later ones mostly have the same cause. */
-export function findingOf(rehearsal: Rehearsal, workspace: Workspace): Finding | undefined {
-  for (const { story } of failuresOf(rehearsal)) {
+/** Only one is told, since later failures mostly have the same cause. */
+function firstFindingAmong(
+  failures: readonly ScenarioResult[],
+  load: string,
+  workspace: Workspace,
+): Finding | undefined {
+  for (const { story } of failures) {
     if (!story) continue;
     const { when, summary, cause } = story;
-    const message = `${rehearsal.name} fails when ${when}. ${summary} ${cause.message}`;
+    const message = `${load} fails when ${when}. ${summary} ${cause.message}`;
     const finding = admit(workspace, failedRehearsal, { location: visible(cause.location), message });
     if (finding) return finding;
   }
@@ -92,23 +96,43 @@ function explains(rule: string, scenario: ScenarioName): boolean {
   return scenarios === 'any' || scenarios.includes(scenario);
 }
 
-/** The first failure that no warning or error in the file explains. The editor shows those beside it. */
+type Explanation = Pick<Finding, 'rule' | 'location'>;
+
+function firstFindingBesides(
+  explanations: readonly Explanation[],
+  subject: Subject,
+  rehearsal: Rehearsal,
+  workspace: Workspace,
+): Finding | undefined {
+  const { owner } = subject;
+  const { write } = subject.outline();
+  const statement = write.lowered.sql.map.originOf(write).site;
+  const isWholeFile = isNode(owner) || subjectsIn(workspace, owner.path).length === 1;
+  function isExplained({ name, story }: ScenarioResult): boolean {
+    const places = [statement, rehearsal.location, story?.cause.location ?? rehearsal.location];
+    const isAboutLoad = ({ location }: Explanation): boolean =>
+      isWholeFile || places.some((place) => place.file === location.file && overlaps(place, location));
+    return explanations.some((each) => isAboutLoad(each) && explains(each.rule, name));
+  }
+  const unexplained = failuresOf(rehearsal).filter((each) => !isExplained(each));
+  return firstFindingAmong(unexplained, rehearsal.name, workspace);
+}
+
+/** The first failure that the user has not silenced, under its own name or that of a rule which tells of the same harm. */
+export function findingOf(subject: Subject, rehearsal: Rehearsal, workspace: Workspace): Finding | undefined {
+  if (rehearsal.verdict !== 'fails') return undefined;
+  const { ignored = [] } = checkUpTo.file(workspace, subject.owner.path);
+  return firstFindingBesides(ignored, subject, rehearsal, workspace);
+}
+
+/** As `findingOf`, less the failures that a warning or an error in the file explains. The editor shows those beside it. */
 export function unexplainedFindingOf(
   subject: Subject,
   rehearsal: Rehearsal,
   workspace: Workspace,
 ): Finding | undefined {
   if (rehearsal.verdict !== 'fails') return undefined;
-  const { owner } = subject;
-  const { write } = subject.outline();
-  const statement = write.lowered.sql.map.originOf(write).site;
-  const serious = checkUpTo.file(workspace, owner.path).findings.filter(({ severity }) => severity !== 'info');
-  const isWholeFile = isNode(owner) || subjectsIn(workspace, owner.path).length === 1;
-  function isExplained({ name, story }: ScenarioResult): boolean {
-    const places = [statement, rehearsal.location, story?.cause.location ?? rehearsal.location];
-    const isAboutLoad = ({ location }: Finding): boolean =>
-      isWholeFile || places.some((place) => place.file === location.file && overlaps(place, location));
-    return serious.some((finding) => isAboutLoad(finding) && explains(finding.rule, name));
-  }
-  return findingOf({ ...rehearsal, scenarios: failuresOf(rehearsal).filter((each) => !isExplained(each)) }, workspace);
+  const { findings, ignored = [] } = checkUpTo.file(workspace, subject.owner.path);
+  const serious = findings.filter(({ severity }) => severity !== 'info');
+  return firstFindingBesides([...serious, ...ignored], subject, rehearsal, workspace);
 }
