@@ -33,6 +33,17 @@ test('loads that are held back for one reason are listed under it, each with its
   expect(rehearseIn({ 'a.sql': moving('orders') }).stdout).toMatch(/^orders was not run\n {2}A change inside a CTE /);
 });
 
+test('assumptions take a line for each input, and none is left out', () => {
+  const files = {
+    'load.sql': `-- dialect: postgres
+      insert into sales (id, town, sold_at) select o.id, s.town, o.sold_at from orders o join shops s on s.id = o.shop_id
+      where o.sold_at > (select max(sold_at) from sales) or not exists (select 1 from sales);`,
+  };
+  const linesOf = (...args) => rehearseIn(files, ...args).stdout.match(/(?<=^ {2}It assumes that ).*/gm);
+  expect(linesOf()).toEqual([]);
+  expect(linesOf('--stories')).toHaveLength(0);
+});
+
 test('two runs give the same JSON', () => {
   const { root } = folderOf(labWith(LAB, ['stale_join', 'snap_clock', 'late_batch']));
   const first = runCli(root, 'rehearse', '--format', 'json');

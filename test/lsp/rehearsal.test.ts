@@ -30,8 +30,9 @@ const CHANGING_BOOKS = {
   [SOURCES]: sourcesWith('updates: [genre]'),
   'refresh-lens.yml': 'rules: {unwatched-input: off}',
 };
-const FAILS = '✗ Fails when a row of books is updated';
+const FAILS = '✗ Fails: Update';
 const HOLDS = expect.stringMatching(/^✓ Holds/);
+const LINKS = ['Preview', 'Plan', 'Lineage', 'Rehearse'];
 const IN_VS_CODE = { settings: {}, options: { hasCommands: true } };
 
 const eventually = (assertions) => vi.waitFor(assertions, { timeout: 100_000, interval: 100 });
@@ -42,7 +43,7 @@ const lensesOf = async (editor, path = MODEL) =>
   );
 
 const showsVerdict = (editor, verdict, path = MODEL) =>
-  eventually(async () => expect((await lensesOf(editor, path)).at(-1)).toEqual(verdict));
+  eventually(async () => expect((await lensesOf(editor, path))[0]).toEqual(verdict));
 
 const pageOf = (editor, path = MODEL) =>
   eventually(async () => {
@@ -74,7 +75,7 @@ it('shows the verdict in a lens and on the filter, and follows edits of the mode
   const { editor } = await opened(CHANGING_BOOKS);
   await showsVerdict(editor, FAILS);
   await eventually(() => expect(problemsOf(editor)).toContain(`${MODEL}:6 failed-rehearsal`));
-  expect((await lensesOf(editor)).slice(1, -1)).toEqual(['Preview', 'Plan', 'Lineage', 'Rehearse']);
+  expect((await lensesOf(editor)).slice(2)).toEqual(LINKS);
   const { textDocument, position } = editor.at(MODEL, 'orders.updated_at >=', 1);
   const range = { start: position, end: position };
   const actions = await editor.request('textDocument/codeAction', {
@@ -89,7 +90,7 @@ it('shows the verdict in a lens and on the filter, and follows edits of the mode
   const version = editor.edit(MODEL, 'where orders.updated_at', 'where greatest(orders.updated_at, books.updated_at)');
   const { diagnostics } = await editor.diagnosticsFor(MODEL, version);
   expect(diagnostics.map(({ code }) => code)).not.toContain('failed-rehearsal');
-  expect((await lensesOf(editor)).at(-1)).not.toBe(FAILS);
+  expect(await lensesOf(editor)).not.toContain(FAILS);
   await showsVerdict(editor, HOLDS);
 
   editor.edit(MODEL, 'greatest(orders.updated_at, books.updated_at)', 'orders.updated_at');
@@ -118,7 +119,7 @@ it('keeps a verdict while its inputs stay the same, and drops it for a macro tha
   await waitOutThePause();
   editor.open(MODEL);
   await waitOutThePause();
-  expect((await lensesOf(editor)).at(-1)).toBe(FAILS);
+  expect((await lensesOf(editor))[0]).toBe(FAILS);
   expect(rehearsalsSoFar(editor)).toBe(before);
 
   editor.open('macros/changed_at.sql');
@@ -213,7 +214,7 @@ where created_at > (select coalesce(max(created_at), '1900-01-01') from ${target
   const [created] = (await editor.request('refreshLens/declare', { ...declaration, uri })).newFiles;
   folder.write({ [editor.pathOf(created.uri)]: created.text });
   editor.touched('refresh-lens.yml');
-  const fails = expect.stringMatching(/^✗ Fails when a row of .*orders is deleted/);
+  const fails = '✗ Fails: Delete';
   await eventually(async () => expect(await verdicts()).toEqual([fails, fails]));
   await eventually(() => expect(problemsOf(editor).filter((each) => /deleted-rows-stay/.test(each))).toHaveLength(2));
   expect(problemsOf(editor).join()).not.toContain('failed-rehearsal');
@@ -221,15 +222,16 @@ where created_at > (select coalesce(max(created_at), '1900-01-01') from ${target
 
 it('gives the reason and the remedy for a half-typed model', async () => {
   const { editor } = await opened({ ...CHANGING_BOOKS, [MODEL]: STALE_JOIN.replace('books.genre', '{{ nothing() }}') });
-  await showsVerdict(editor, expect.stringMatching(/^Not run: The template does not render/));
-  expect((await pageOf(editor)).report.notRun.remedy).toBe('Correct it.');
+  await showsVerdict(editor, 'Not run');
+  const reason = expect.stringMatching(/^The template does not render/);
+  expect((await pageOf(editor)).report.notRun).toEqual({ reason, remedy: 'Correct it.' });
 });
 
 it('rehearses nothing in an untrusted workspace, even on request', async () => {
   const { editor } = await opened(CHANGING_BOOKS, { settings: {}, options: { hasCommands: true, trusted: false } });
   expect((await pageOf(editor)).report.notRun.remedy).toBe('Trust the workspace.');
   await waitOutThePause();
-  expect((await lensesOf(editor)).at(-1)).toBe('Rehearse');
+  expect((await lensesOf(editor)).slice(1)).toEqual(LINKS);
   expect(childrenOf(editor.process)).toEqual([]);
 });
 
@@ -240,7 +242,8 @@ it('says so where DuckDB cannot load, and does all else', async () => {
     filter: (path) => !/node_modules|code-cache|\.map$/.test(path),
   });
   const { editor } = await opened(CHANGING_BOOKS, { ...IN_VS_CODE, server: installation.path('cli.js') });
-  await showsVerdict(editor, expect.stringMatching(/^Not run: DuckDB cannot be loaded here/));
+  await showsVerdict(editor, 'Not run');
+  expect((await pageOf(editor)).report.notRun.reason).toMatch(/^DuckDB cannot be loaded here/);
   const { diagnostics } = await editor.diagnosticsFor(MODEL, editor.edit(MODEL, "'books'", "'boks'"));
   expect(diagnostics.map(({ code }) => code)).toContain('unknown-source');
 });
@@ -253,7 +256,7 @@ it('answers while a query has no end, and recovers once the model is mended', as
   });
   await eventually(() => expect(childrenOf(editor.process)).toHaveLength(1));
   await setTimeout(4000);
-  expect((await lensesOf(editor)).at(-1)).toBe('Rehearsing…');
+  expect((await lensesOf(editor))[0]).toBe('Rehearsing…');
   editor.edit(MODEL, `${endless} as n, `, '');
   await showsVerdict(editor, FAILS);
 });
@@ -261,12 +264,12 @@ it('answers while a query has no end, and recovers once the model is mended', as
 it('rehearses only on request when the setting is off', async () => {
   const { editor } = await opened(CHANGING_BOOKS, { ...IN_VS_CODE, settings: { rehearse: false } });
   await waitOutThePause();
-  expect((await lensesOf(editor)).at(-1)).toBe('Rehearse');
+  expect((await lensesOf(editor)).slice(1)).toEqual(LINKS);
   expect(childrenOf(editor.process)).toEqual([]);
 
   expect((await pageOf(editor)).report.verdict).toBe('fails');
   editor.notify('refreshLens/rehearsalClosed');
-  await showsVerdict(editor, 'Rehearse');
+  await eventually(async () => expect((await lensesOf(editor)).slice(1)).toEqual(LINKS));
   await eventually(() => expect(problemsOf(editor).join()).not.toContain('failed-rehearsal'));
   editor.configure({});
   await showsVerdict(editor, FAILS);

@@ -1,6 +1,11 @@
 /** As in `a, b and c`. Intl.ListFormat would do, but loading its tables costs a tenth of a short command. */
-export const wordList = (words: readonly string[]): string =>
-  words.length < 2 ? words.join('') : `${words.slice(0, -1).join(', ')} and ${words.slice(-1).join('')}`;
+export const wordList = (words: readonly string[]): string => listWith('and', words);
+
+/** As in `a, b or c`. */
+export const alternatives = (words: readonly string[]): string => listWith('or', words);
+
+const listWith = (conjunction: string, words: readonly string[]): string =>
+  words.length < 2 ? words.join('') : `${words.slice(0, -1).join(', ')} ${conjunction} ${words.slice(-1).join('')}`;
 
 /** Each word once, and no more than `most` entries, as in `a, b and 7 more`. */
 export function shortWordList(words: readonly string[], most: number): string {

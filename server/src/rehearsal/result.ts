@@ -46,6 +46,8 @@ export interface Story {
   readonly when: string;
   /** Completes "assumes that". */
   readonly assumption: string;
+  /** The assumption in a word or two that complete "the input has no", where it can be put so. */
+  readonly hazard?: string | undefined;
   /** How late a row may be and do no harm, as `3 days`. */
   readonly tolerance?: string | undefined;
   readonly runs: readonly StoryRun[];

@@ -29,7 +29,7 @@ describe('rehearsal in the installed extension', () => {
   after(() => vscode.stop());
 
   it('shows the verdict above the model, and the wrong cell on the page', async () => {
-    await lens('Fails when a row of books is updated').click();
+    await lens('Fails: Update').click();
     await headline('fct_orders fails when a row of books is updated').waitFor();
     await isSettled();
     const [stored, expected] = await vscode.graph.locator('details[open] .ending mark').allTextContents();

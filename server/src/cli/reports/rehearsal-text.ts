@@ -12,6 +12,7 @@ import {
   type StoryChange,
   type StoryRun,
 } from '../../rehearsal/result';
+import { briefAssumptionsOf } from '../../rehearsal/story/assumptions';
 import { cellsText } from '../../rehearsal/story/cells';
 import { clockText } from '../../analysis/time/calendar';
 import { printableLine, shownPath } from '../output';
@@ -96,13 +97,14 @@ function paragraphOf(rehearsal: Rehearsal, { stories, onlyNew }: Options): strin
     heading,
     ...(stories ? storyLines(story, rehearsal).map((line) => `  ${line}`) : []),
   ];
-  const assumed = assumptions.flatMap((story) =>
-    told(`It ${onlyNew ? 'now ' : ''}assumes that ${story.assumption}.`, story),
-  );
+  const assuming = (assumption: string): string => `It ${onlyNew ? 'now ' : ''}assumes that ${assumption}.`;
+  const assumed = stories
+    ? assumptions.flatMap((story) => told(assuming(story.assumption), story))
+    : briefAssumptionsOf(rehearsal).map(assuming);
   if (!failure) {
     if (onlyNew && assumed.length === 0) return [];
     const verdict = rehearsal.verdict === 'holds' ? styleText('green', 'holds') : 'fails as it did before';
-    return [`${name} ${verdict}`, ...indented([...(stories ? assumed : new Set(assumed)), ...notesOf(rehearsal)])];
+    return [`${name} ${verdict}`, ...indented([...assumed, ...notesOf(rehearsal)])];
   }
   const isTooMany = !stories && otherFailures.length > MOST_OTHER_FAILURES + 1;
   const shownFailures = isTooMany ? otherFailures.slice(0, MOST_OTHER_FAILURES) : otherFailures;

@@ -1,7 +1,7 @@
 // How far the editor has got with a load's rehearsal, and that in a few words.
-import { clipped } from '../../base/clipped';
-import { capitalised, counted } from '../../base/word-list';
+import { counted } from '../../base/word-list';
 import { assumptionsOf, failuresOf, type Rehearsal } from '../../rehearsal/result';
+import { SCENARIOS } from './grid';
 
 export type Standing =
   | { readonly kind: 'untrusted' | 'off' | 'pending' }
@@ -12,8 +12,6 @@ export type Standing =
       readonly isShrinking: boolean;
     };
 
-const LONGEST_TITLE = 90;
-
 /** Follows the load's name. */
 export function verdictTextOf(rehearsal: Rehearsal): string {
   if (rehearsal.verdict === 'not-run') return 'was not run';
@@ -23,10 +21,13 @@ export function verdictTextOf(rehearsal: Rehearsal): string {
   return length > 0 ? `holds, with ${counted(length, 'assumption')}` : 'holds';
 }
 
+/** It must fit a narrow editor, with the load's other lenses behind it. The page that it opens has the rest. */
 export function lensTitleOf(standing: Standing): string | undefined {
   if (standing.kind !== 'done') return standing.kind === 'pending' ? 'Rehearsing…' : undefined;
   const { rehearsal } = standing;
-  if (rehearsal.notRun) return clipped(`Not run: ${rehearsal.notRun.reason}`, LONGEST_TITLE);
-  const mark = rehearsal.verdict === 'holds' ? '✓' : '✗';
-  return clipped(`${mark} ${capitalised(verdictTextOf(rehearsal))}`, LONGEST_TITLE);
+  if (rehearsal.verdict === 'not-run') return 'Not run';
+  const [failure] = failuresOf(rehearsal);
+  if (failure) return `✗ Fails: ${SCENARIOS[failure.name].title}`;
+  const { length } = assumptionsOf(rehearsal);
+  return length > 0 ? `✓ Holds (${counted(length, 'assumption')})` : '✓ Holds';
 }

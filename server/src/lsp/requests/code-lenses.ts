@@ -2,6 +2,7 @@ import * as lsp from 'vscode-languageserver/node';
 import { rangeOf } from '../../base/line-index';
 import { lensesIn, lensPlaceOf, type Lens } from '../../ide/code-lenses';
 import { lensTitleOf } from '../../ide/rehearsal/standing';
+import type { Subject } from '../../rehearsal/subject';
 import { subjectsIn } from '../../rehearsal/subjects/subjects';
 import { aboutFile } from '../answer';
 import type { Rehearser } from '../rehearsal/rehearser';
@@ -16,6 +17,11 @@ const COMMANDS: Record<Lens['views'][number], lsp.Command> = {
 
 const REHEARSE = 'refreshLens.rehearse';
 
+/** An editor puts the lenses of one line in the order of their columns. */
+function atStartOfLine({ range, command }: lsp.CodeLens): lsp.CodeLens {
+  return { range: { ...range, start: { ...range.start, character: 0 } }, command };
+}
+
 export function registerCodeLenses(session: Session, rehearser: Rehearser): lsp.ServerCapabilities {
   const { connection, workspace, options } = session;
 
@@ -27,19 +33,21 @@ export function registerCodeLenses(session: Session, rehearser: Rehearser): lsp.
       return [{ title, command: '' }, ...links].map((command) => ({ range: rangeOf(location), command }));
     });
 
-  // They come last on their line, so that no link moves when a verdict changes.
-  const rehearsalLenses = (path: string, uri: string): lsp.CodeLens[] =>
-    subjectsIn(workspace, path).flatMap((subject) => {
-      const verdict = lensTitleOf(rehearser.standingOf(subject));
-      const titles = [...(options.hasCommands ? ['Rehearse'] : []), ...(verdict === undefined ? [] : [verdict])];
-      const link = options.hasCommands ? { command: REHEARSE, arguments: [uri, subject.id] } : { command: '' };
-      return titles.map((title) => ({ range: rangeOf(lensPlaceOf(subject)), command: { title, ...link } }));
-    });
+  const rehearsalLens = (subject: Subject, title: string, uri: string): lsp.CodeLens => {
+    const link = options.hasCommands ? { command: REHEARSE, arguments: [uri, subject.id] } : { command: '' };
+    return { range: rangeOf(lensPlaceOf(subject)), command: { title, ...link } };
+  };
 
-  const lenses = aboutFile(session, ({ path }, { textDocument: { uri } }) => [
-    ...patternLenses(path, uri),
-    ...rehearsalLenses(path, uri),
-  ]);
+  // A narrow editor cuts a line of lenses short, so the verdict comes first.
+  const lenses = aboutFile(session, ({ path }, { textDocument: { uri } }) => {
+    const subjects = subjectsIn(workspace, path);
+    const verdicts = subjects.flatMap((subject) => {
+      const title = lensTitleOf(rehearser.standingOf(subject));
+      return title === undefined ? [] : rehearsalLens(subject, title, uri);
+    });
+    const links = options.hasCommands ? subjects.map((subject) => rehearsalLens(subject, 'Rehearse', uri)) : [];
+    return [...verdicts.map(atStartOfLine), ...patternLenses(path, uri), ...links];
+  });
   connection.onCodeLens(async (params, token) =>
     (await editorSettings(session)).codeLens === false ? [] : lenses(params, token),
   );

@@ -173,6 +173,7 @@ export function thawing(input: Input, newPlot: NewPlot): Scenario {
   const trial = {
     when: `new rows arrive in ${input.name}`,
     assumption: `no new rows arrive in ${input.name}`,
+    hazard: 'new rows',
     history,
   };
   return { name: 'new-rows', input, isExpected: false, trials: [trial] };
@@ -215,6 +216,7 @@ export function lateRow(input: Input, world: World, newPlot: NewPlot): Scenario 
       safe > 0
         ? `no row of ${input.name} is more than ${durationText(safe)} late`
         : `the rows of ${input.name} arrive in order`,
+    hazard: safe > 0 ? `rows over ${durationText(safe)} late` : 'late rows',
     tolerance: safe > 0 ? durationText(safe) : undefined,
     history() {
       const plot = newPlot();

@@ -34,6 +34,7 @@ export class InputChanges {
     const trials = eventsToEditIn(input).map((event) => ({
       when: `a row of ${input.name} is deleted`,
       assumption: `no row of ${input.name} is deleted`,
+      hazard: 'deletes',
       history: () => afterOldRows(this.newPlot(), input, [(row) => ({ kind: 'delete', row })], event),
     }));
     return deletes === false ? undefined : { name: 'delete', input, isExpected: deletes === true, trials };
@@ -55,6 +56,7 @@ export class InputChanges {
     const trial = {
       when: `a row of ${input.name} is delivered again`,
       assumption: `no row of ${input.name} is delivered twice`,
+      hazard: 'duplicates',
       history,
     };
     return { name: 'duplicate', input, isExpected: duplicates === true, trials: [trial] };
@@ -134,6 +136,7 @@ export class InputChanges {
       trials.push({
         when: `a row of ${input.name} arrives after the row that it joins`,
         assumption: `each row of ${input.name} arrives no later than the row that it joins`,
+        hazard: 'rows that arrive after those they join',
         history,
       });
     }
@@ -170,6 +173,7 @@ export class InputChanges {
     return {
       when: `${input.name}.${slot.name} is NULL`,
       assumption: `${input.name}.${slot.name} is never NULL`,
+      hazard: `NULL ${slot.name}`,
       history,
     };
   }

@@ -143,7 +143,7 @@ export class Updates {
     // A closed version is only seen to stay as it is by a later run.
     const changedAndRerun: Trial = {
       when: `a run follows the one that stored a change of ${input.name}`,
-      assumption: this.assumption,
+      ...this.assumed,
       history: () => {
         const plot = this.newPlot();
         afterOldRows(plot, input, [changed]);
@@ -169,7 +169,7 @@ export class Updates {
       return afterOldRows(plot, input, [both]);
     };
     const when = `${input.name} gets a change and its reversal between two runs, each as a row`;
-    return [{ when, assumption: this.assumption, history }];
+    return [{ when, ...this.assumed, history }];
   }
 
   /** The input may be a log, with a row for each version of a key. */
@@ -240,6 +240,7 @@ export class Updates {
       return {
         ...this.trial(`a row of ${input.name} gets another ${slot.name}`, [reassigned]),
         assumption: `the ${slot.name} of a row of ${input.name} never changes`,
+        hazard: `updates of ${slot.name}`,
       };
     });
   }
@@ -250,19 +251,19 @@ export class Updates {
     return this.isExpected && (!updates || (updates === true && this.stated.isBySnapshot === true));
   }
 
-  private get assumption(): string {
-    return `the rows of ${this.input.name} never change`;
+  private get assumed(): Pick<Trial, 'assumption' | 'hazard'> {
+    return { assumption: `the rows of ${this.input.name} never change`, hazard: 'updates' };
   }
 
   private trial(when: string, edits: readonly Edit[]): Trial {
-    return { when, assumption: this.assumption, history: () => afterOldRows(this.newPlot(), this.input, edits) };
+    return { when, ...this.assumed, history: () => afterOldRows(this.newPlot(), this.input, edits) };
   }
 
   private onEachEvent(when: string, edit: Edit): Trial[] {
-    const { input, assumption } = this;
+    const { input, assumed } = this;
     return eventsToEditIn(input).map((event) => ({
       when,
-      assumption,
+      ...assumed,
       history: () => afterOldRows(this.newPlot(), input, [edit], event),
     }));
   }

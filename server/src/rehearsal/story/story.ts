@@ -26,6 +26,7 @@ export function storyOf(
   return {
     when: whenOf(scenario, trial, { history, difference }),
     assumption: trial.assumption,
+    hazard: trial.hazard,
     runs: runsOf(
       difference.kind === 'error' ? { runs: history.runs.slice(0, difference.run + 1) } : history,
       slotsBehind(setting, difference),
