@@ -40,8 +40,12 @@ test('assumptions take a line for each input, and none is left out', () => {
       where o.sold_at > (select max(sold_at) from sales) or not exists (select 1 from sales);`,
   };
   const linesOf = (...args) => rehearseIn(files, ...args).stdout.match(/(?<=^ {2}It assumes that ).*/gm);
-  expect(linesOf()).toEqual([]);
-  expect(linesOf('--stories')).toHaveLength(0);
+  expect(linesOf()).toEqual([
+    'orders has no updates, deletes, late rows, duplicates or NULL sold_at.',
+    'shops has no updates, deletes, duplicates or rows that arrive after those they join.',
+    "no row arrives later with the watermark's own value.",
+  ]);
+  expect(linesOf('--stories')).toHaveLength(5 + 4 + 1);
 });
 
 test('two runs give the same JSON', () => {

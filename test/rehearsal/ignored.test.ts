@@ -9,8 +9,7 @@ import { scriptRehearser } from './script-harness';
 const rehearse = scriptRehearser();
 
 const totals = (table: string, comment = '') => `insert into ${table} (shop, total, seen_at)
-select shop, sum(amount), max(placed_at) from orders
-${comment}
+select shop, sum(amount), max(placed_at) from orders ${comment}
 where placed_at > (select coalesce(max(seen_at), '1900-01-01') from ${table})
 group by shop on conflict (shop) do update set total = excluded.total, seen_at = excluded.seen_at;
 `;
