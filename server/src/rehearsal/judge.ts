@@ -1,12 +1,14 @@
 // Says whether a history leaves the table as it should be.
 import { isCoarser } from '../analysis/time/grain';
 import { timeValueOf } from '../analysis/time/time-value-of';
+import { quotientsOf } from '../dialects/quotients';
 import { signatureOf, type History } from './histories/history';
 import type { Observer } from './observer';
 import { withoutEarlierVersions, withoutMarkedRows } from './oracles/kept-rows';
 import type { Contents, Difference, Observation } from './oracles/outcome';
 import { compareRows, positionsOf, projected, repeatsKey, sameRows, unstableColumns } from './oracles/rows';
 import { judgeVersions } from './oracles/versions';
+import { DIVIDES_BY_ZERO } from './run-error';
 import type { Stage } from './stage';
 import { isBounded } from './world/world';
 
@@ -31,8 +33,14 @@ export class Judge {
   constructor(
     private readonly stage: Stage,
     private readonly observer: Observer,
+    private readonly seeks: 'wrong rows' | 'zero divisors' = 'wrong rows',
   ) {
     this.logStamps = logStampsOf(stage);
+  }
+
+  /** To this one any division by zero is a difference, even one that a full refresh makes too, and nothing else is. */
+  ofZeroDivisors(): Judge {
+    return new Judge(this.stage, this.observer, 'zero divisors');
   }
 
   async judge(history: History): Promise<Judgement> {
@@ -85,6 +93,8 @@ export class Judge {
 
   private differenceIn({ runs }: History, seen: Observation, ignored: ReadonlySet<string>): Difference | undefined {
     const { history, remembered = [], deletionMarks = [] } = this.stage.outline;
+    const zeroDivision = this.zeroDivisionIn(seen);
+    if (zeroDivision || this.seeks === 'zero divisors') return zeroDivision;
     if (seen.error) return seen.error;
     if (history) return judgeVersions(seen, history, ignored);
     const stored = seen.states.at(-1) ?? NOTHING;
@@ -94,6 +104,21 @@ export class Judge {
     const changesRows = runs.some(({ changes }) => changes.some(({ kind }) => kind !== 'insert'));
     const difference = compareRows(withoutMarkedRows(latest, expected, deletionMarks, leftOut), expected, leftOut);
     return this.stage.world.keepsVersions && changesRows ? withoutEarlierVersions(difference) : difference;
+  }
+
+  /**
+   * Where a full refresh divides by zero too, the made-up rows may be ones that the load never meets, so the stand-in
+   * stays. A table of history has no full refresh that works out the same values.
+   */
+  private zeroDivisionIn({ zeroDivision }: Observation): Difference | undefined {
+    if (!zeroDivision) return undefined;
+    const { outline, surroundings, standIns } = this.stage;
+    const isOfIncrement = !zeroDivision.isInFullRefresh && !outline.history;
+    const isError = quotientsOf(surroundings.dialect).byZero === 'error';
+    if (isError && (isOfIncrement || this.seeks === 'zero divisors'))
+      return { kind: 'error', run: zeroDivision.run, because: DIVIDES_BY_ZERO };
+    standIns.add('division by zero');
+    return undefined;
   }
 }
 

@@ -1,9 +1,10 @@
 // Plays a history on the stage, and notes what the table holds and what it should hold.
 import { signatureOf, type History } from './histories/history';
 import { NotRun } from './not-run';
-import type { Contents, Observation } from './oracles/outcome';
+import type { Contents, Observation, ZeroDivision } from './oracles/outcome';
+import { projected, sameRows } from './oracles/rows';
 import { RunError } from './run-error';
-import type { Stage } from './stage';
+import type { Stage, ZeroQuotient } from './stage';
 import type { Player } from './subject';
 
 /** What the runs that many histories open with have left. */
@@ -12,6 +13,15 @@ interface Opening {
   readonly states: readonly Contents[];
   readonly restore: () => void;
 }
+
+/** One way to play a history. */
+interface Manner {
+  /** The inputs hold their rows in reverse order. */
+  readonly isReversed: boolean;
+  readonly zeroQuotient: ZeroQuotient;
+}
+
+type Playing = Pick<Observation, 'states' | 'error'>;
 
 export class Observer {
   private readonly openings = new Map<string, Opening>();
@@ -23,33 +33,67 @@ export class Observer {
   ) {}
 
   async observe(history: History, isReversed: boolean): Promise<Observation> {
-    const states: Contents[] = [];
-    let error: Observation['error'];
-    this.stage.begin(history, isReversed);
-    try {
-      await this.play(history, isReversed, states);
-    } catch (thrown) {
-      if (!(thrown instanceof RunError)) throw thrown;
-      error = { kind: 'error', run: thrown.run, because: thrown.because };
-      if (thrown.run === 0) return { states, references: [], error };
-    }
+    const manner: Manner = { isReversed, zeroQuotient: 'by a stand-in' };
+    const { states, error } = await this.playUntilError(history, manner);
+    if (error?.run === 0) return { states, references: [], error };
     const references = [];
     for (const index of history.runs.keys()) {
       if (this.keepsHistory || index === history.runs.length - 1)
-        references.push(await this.referenceAt(history, index, isReversed));
+        references.push(await this.referenceAt(history, index, manner));
     }
-    return { states, references, error };
+    const zeroDivision = this.mayDivideByZero ? await this.zeroDivisionIn(history, manner, states) : undefined;
+    return { states, references, error, zeroDivision };
+  }
+
+  /**
+   * To stop at a zero divisor would also stop at those in rows and columns that an engine never works out. So the history is
+   * played again with another quotient, and only one that reaches the table counts.
+   */
+  private async zeroDivisionIn(
+    history: History,
+    manner: Manner,
+    states: readonly Contents[],
+  ): Promise<ZeroDivision | undefined> {
+    const withNull: Manner = { ...manner, zeroQuotient: 'as NULL' };
+    const others = (await this.playUntilError(history, withNull)).states;
+    const run = states.findIndex((state, index) => !this.areAlike(state, others[index] ?? state));
+    if (run < 0) return undefined;
+    if (run === 0) return { run, isInFullRefresh: true };
+    const refreshed = await this.referenceAt(history, run, manner);
+    return { run, isInFullRefresh: !this.areAlike(refreshed, await this.referenceAt(history, run, withNull)) };
+  }
+
+  private areAlike(a: Contents, b: Contents): boolean {
+    const keys = a.columns.map(({ key }) => key).filter((key) => !this.stage.world.stamps.has(key));
+    return sameRows(projected(a, keys), projected(b, keys));
+  }
+
+  private get mayDivideByZero(): boolean {
+    return this.stage.world.divisors.length > 0;
   }
 
   private get keepsHistory(): boolean {
     return this.stage.outline.history !== undefined;
   }
 
-  private async play({ runs }: History, isReversed: boolean, states: Contents[]): Promise<void> {
+  private async playUntilError(history: History, manner: Manner): Promise<Playing> {
+    const states: Contents[] = [];
+    this.stage.begin(history, manner.isReversed);
+    this.stage.divideByZero(manner.zeroQuotient);
+    try {
+      await this.play(history, manner, states);
+      return { states };
+    } catch (thrown) {
+      if (!(thrown instanceof RunError)) throw thrown;
+      return { states, error: { kind: 'error', run: thrown.run, because: thrown.because } };
+    }
+  }
+
+  private async play({ runs }: History, manner: Manner, states: Contents[]): Promise<void> {
     const { stage, player } = this;
     const start = runs[0]?.clock ?? 0;
     const runCount = runs.slice(0, -1).findIndex(({ endsOpening }) => endsOpening) + 1;
-    const signature = `${isReversed} ${signatureOf(runs.slice(0, runCount))}`;
+    const signature = JSON.stringify(manner) + signatureOf(runs.slice(0, runCount));
     const opening = this.openings.get(signature);
     opening?.restore();
     states.push(...(opening?.states ?? []));
@@ -60,20 +104,21 @@ export class Observer {
       const endsOpening = index + 1 === runCount;
       const restore = endsOpening ? stage.save() : undefined;
       // A run's error shows only once its statements are sent, and an opening with one must not be kept.
-      if (this.keepsHistory || index === 0 || index === runs.length - 1 || endsOpening)
+      if (this.keepsHistory || this.mayDivideByZero || index === 0 || index === runs.length - 1 || endsOpening)
         states.push(await this.contents());
       if (restore) this.openings.set(signature, { runCount, states: [...states], restore });
     }
   }
 
-  private async referenceAt({ runs }: History, index: number, isReversed: boolean): Promise<Contents> {
-    const signature = `${isReversed} ${signatureOf(runs.slice(0, index + 1))}`;
+  private async referenceAt({ runs }: History, index: number, manner: Manner): Promise<Contents> {
+    const signature = JSON.stringify(manner) + signatureOf(runs.slice(0, index + 1));
     const known = this.references.get(signature);
     if (known) return known;
     // The table should hold what runs on time would give it.
     const clocks = runs.slice(0, index + 1).map(({ clock, due }) => due ?? clock);
     const clock = clocks.at(-1) ?? 0;
     this.stage.enter(index, clock);
+    this.stage.divideByZero(manner.zeroQuotient);
     await this.player.rebuild({ clock, start: clocks[0] ?? 0, clocks });
     const contents = await this.contents();
     this.references.set(signature, contents);

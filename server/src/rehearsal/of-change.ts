@@ -35,9 +35,9 @@ function loadsChangedBy(workspace: Workspace, changes: readonly FileChange[]): S
   });
 }
 
-/** A table that was built anew on each run was right in all. One fault hides others, which its repair does not cause. */
+/** A table that was built anew on each run was right in all, but had the same divisors. One fault hides others, which its repair does not cause. */
 function wasRight(before: Rehearsal | undefined, { name, input }: ScenarioResult): boolean {
-  if (!before) return true;
+  if (!before) return name !== 'zero-divisor';
   const earlier = before.scenarios.filter((each) => each.name === name && each.input === input);
   return earlier.length > 0 ? earlier.every(({ result }) => result === 'same') : before.verdict === 'holds';
 }

@@ -14,6 +14,8 @@ export class RunError extends Error {
   }
 }
 
+export const DIVIDES_BY_ZERO = 'it divides by zero';
+
 /** No engine aggregates a column of the outer query in a filter. */
 export function surelyFailingPartOf(query: Query): string | undefined {
   const found = outerAggregateAmong(relationsUnder([query]));

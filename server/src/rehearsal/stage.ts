@@ -42,6 +42,11 @@ export const TARGET_NAME = 'rehearsal_target';
 const TRUE: Printed = { sql: 'true', type: BOOLEAN };
 const LONG_AGO: Printed = { sql: typedLiteral('1970-01-01', DATE), type: DATE };
 
+export type ZeroQuotient = 'as NULL' | 'by a stand-in';
+
+/** Far from any made-up number. */
+const ZERO_STAND_IN = 7919;
+
 /** The table that holds what `save` keeps of another. */
 const copiesOf = (table: string): string => `${table}_copies`;
 
@@ -81,9 +86,11 @@ export class Stage {
       this.doubts.add(`how ${ofFirstRun.node?.name} differs from ${ofLaterRuns.node?.name}`);
     }
     this.enqueue({ sql: [...MACROS, ...VARIABLE_DEFINITIONS, ...this.inputs.definitions()].join(';\n') });
+    this.divideByZero('as NULL');
     this.surroundings = {
       dialect: outline.write.lowered.sql.dialect,
       joinsGiveNulls: outline.joinsGiveNulls ?? false,
+      zeroStandIn: world.divisors.length > 0 ? `nullif(${numberVariable('by_zero')}, 0)` : undefined,
       tableOf: (scan, printer) => this.inBatch(scan, this.rowsOf(scan.table, printer)),
       replacementOf: (expr, printer) => this.replacements.get(expr) ?? this.valueOf(expr, printer),
       noteStandIn: (_, name) => this.standIns.add(name),
@@ -118,6 +125,11 @@ export class Stage {
     this.run = run;
     this.assign('run', run);
     this.assign('clock', clock);
+  }
+
+  /** Sets what a division by zero gives from here on. */
+  divideByZero(how: ZeroQuotient): void {
+    if (this.world.divisors.length > 0) this.assign('by_zero', how === 'as NULL' ? 0 : ZERO_STAND_IN);
   }
 
   assign(variable: Variable, value: number): void {

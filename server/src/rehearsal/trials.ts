@@ -49,7 +49,7 @@ export class Trials {
     if (reason !== undefined) return { result: 'not-run', reason };
     let hadImplausibleTrial = false;
     for (const trial of scenario.trials) {
-      const found = await this.attempt(trial);
+      const found = await this.attempt(scenario, trial);
       if (!found.difference || (await this.isLateMatch(scenario, found))) continue;
       if (scenario.name === 'rerun' && (await this.isAsPlainRunsLeaveIt(found))) continue;
       if (trial.repeatsKey && !found.isImplausible) continue;
@@ -97,9 +97,13 @@ export class Trials {
     return isMasked ? 'The table differs even without it.' : undefined;
   }
 
-  private async attempt(trial: Trial): Promise<Found> {
+  private judgeOf({ name }: Scenario): Judge {
+    return name === 'zero-divisor' ? this.judge.ofZeroDivisors() : this.judge;
+  }
+
+  private async attempt(scenario: Scenario, trial: Trial): Promise<Found> {
     const history = trial.history();
-    return { trial, history, ...(await this.judge.judge(history)) };
+    return { trial, history, ...(await this.judgeOf(scenario).judge(history)) };
   }
 
   /** The shortest length that differs, found by halving. */
@@ -132,7 +136,12 @@ export class Trials {
       scenario.isExpected && !this.results.some(({ isExpected, result }) => isExpected && result === 'differs');
     let counterexample: Counterexample = { history, difference };
     if (this.shrinks === 'all' || (this.shrinks === 'first failure' && isFirstFailure)) {
-      counterexample = await new Shrinker(this.judge, this.setting.world, counterexample, firstRunHasRows).shrink();
+      counterexample = await new Shrinker(
+        this.judgeOf(scenario),
+        this.setting.world,
+        counterexample,
+        firstRunHasRows,
+      ).shrink();
     }
     return storyOf(this.setting, scenario, trial, counterexample);
   }

@@ -22,6 +22,7 @@ export const SCENARIOS: Readonly<Record<ScenarioName, ScenarioGrid['scenarios'][
   'empty-start': { title: 'Empty start', meaning: 'The first run finds no rows.' },
   'missed-runs': { title: 'Missed runs', meaning: 'There is no run for some days.' },
   'late-run': { title: 'Late run', meaning: 'A scheduled run comes a period late, as a retry or a backfill does.' },
+  'zero-divisor': { title: 'Zero divisor', meaning: 'A divisor is zero, which is an error on this engine.' },
 };
 
 export const differenceIdOf = ({ name, input, isExpected }: ScenarioResult): string =>

@@ -131,11 +131,15 @@ const pattern: CallPrinter = (printer, { name, args }) => {
 const asNumber = (value: Printed): Printed =>
   isNumeric(value.type) ? value : as(value, ['boolean', 'null'].includes(value.type.family) ? INTEGER : FLOAT);
 
+const printDivisor = ({ surroundings: { zeroStandIn } }: Printer, sql: string): string =>
+  zeroStandIn === undefined ? `nullif(${sql}, 0)` : `nonzero(${sql}, ${zeroStandIn})`;
+
 function printTimeStep(printer: Printer, operator: string, left: Printed, right: Printed): Printed | undefined {
   const isInterval = ({ type }: Printed): boolean => type.family === 'interval';
   if (isInterval(left) && !isTemporal(right.type)) {
+    const other = converted(right, operator === '+' || operator === '-' ? INTERVAL : FLOAT);
     return {
-      sql: `(${left.sql} ${operator} ${converted(right, operator === '+' || operator === '-' ? INTERVAL : FLOAT)})`,
+      sql: `(${left.sql} ${operator} ${operator === '/' ? printDivisor(printer, other) : other})`,
       type: INTERVAL,
     };
   }
@@ -170,15 +174,12 @@ export function printStep(printer: Printer, operator: string, left: Printed, rig
   const { sqls, type } = inSharedType([mayOverflow ? as(left, FLOAT) : asNumber(left), asNumber(right)]);
   const [a = '', b = ''] = sqls;
   if (exact) return exactArithmetic(printer, operator, a, b, type);
-  // Real rows would not divide by zero, or else the load would have stopped long ago.
-  if (operator === '%') return { sql: `(${a} % nullif(${b}, 0))`, type };
-  if (
-    operator === 'div' ||
-    (operator === '/' && type.family === 'integer' && valueTraitsOf(dialect).dividesWholeNumbers)
-  ) {
-    return { sql: `cast(trunc(${a} / nullif(${b}, 0)) as bigint)`, type: INTEGER };
-  }
-  return operator === '/' ? { sql: `(${a} / nullif(${b}, 0))`, type: FLOAT } : { sql: `(${a} ${operator} ${b})`, type };
+  if (operator === '%') return { sql: `(${a} % ${printDivisor(printer, b)})`, type };
+  if (operator !== '/' && operator !== 'div') return { sql: `(${a} ${operator} ${b})`, type };
+  const { zeroStandIn } = printer.surroundings;
+  const sql = zeroStandIn === undefined ? `(${a} / nullif(${b}, 0))` : `quotient(${a}, ${b}, ${zeroStandIn})`;
+  const isWhole = operator === 'div' || (type.family === 'integer' && valueTraitsOf(dialect).dividesWholeNumbers);
+  return isWhole ? { sql: `cast(trunc(${sql}) as bigint)`, type: INTEGER } : { sql, type: FLOAT };
 }
 
 const arithmetic: CallPrinter = (printer, { name, args }) => {

@@ -25,6 +25,8 @@ export interface Surroundings {
   noteStandIn(value: Expr | Column, name: string): void;
   /** ClickHouse's `join_use_nulls` is on. */
   readonly joinsGiveNulls?: boolean;
+  /** The SQL of a number that takes the place of a division by zero. Without it, such a quotient is NULL. */
+  readonly zeroStandIn?: string | undefined;
   /** Present where the rows are real, so that a value must be the engine's own or none. It needs `EXACT_MACROS`. */
   readonly exact?: Exactness | undefined;
 }

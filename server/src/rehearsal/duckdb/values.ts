@@ -51,6 +51,9 @@ export const MACROS = [
   'text_truth(t) as coalesce(try_cast(t as boolean), case when t is not null then true end)',
   "text_time(t) as coalesce(cast(try_cast(t as timestamptz) as timestamp), try_strptime(t, '%Y%m%d'), cast(try_strptime(t, '%Y-%m-%d %H:%M:%S %z') as timestamp))",
   "json_elements(j) as case when json_type(j) = 'ARRAY' then cast(j as json[]) when j is not null then [j] end",
+  'nonzero(b, stand_in) as case when b = 0 then stand_in else b end',
+  // The stand-in is added, since zero divided by any number would be the same.
+  'quotient(a, b, stand_in) as (a + case when b = 0 then stand_in else 0 end) / nonzero(b, 1)',
 ].map((macro) => `create or replace macro ${macro}`);
 
 const isNumber = (name: string): boolean => name === 'bigint' || name === 'double';

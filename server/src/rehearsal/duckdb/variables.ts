@@ -1,7 +1,7 @@
 // The numbers that differ from run to run. DuckDB binds a statement that has parameters anew at each use, which costs
 // more than running it on a few rows. So each is held in a sequence, which a statement reads as it runs.
 
-const VARIABLES = ['run', 'copy', 'clock', 'first_clock', 'batch_start', 'batch_end'] as const;
+const VARIABLES = ['run', 'copy', 'clock', 'first_clock', 'batch_start', 'batch_end', 'by_zero'] as const;
 
 export type Variable = (typeof VARIABLES)[number];
 

@@ -16,6 +16,7 @@ export const SCENARIO_NAMES = [
   'empty-start',
   'missed-runs',
   'late-run',
+  'zero-divisor',
 ] as const;
 
 export type ScenarioName = (typeof SCENARIO_NAMES)[number];

@@ -5,6 +5,7 @@ import { laggingInput, lateRow, oddSchedules, splitKey, thawing, type NewPlot } 
 import { InputChanges } from './changes';
 import { SCENARIO_NAMES, type Scenario } from './scenario';
 import { Updates } from './updates';
+import { zeroDivisor } from './zero-divisor';
 
 /** Each that can apply, in the order of their names. */
 export function scenariosOf(world: World, outline: Outline, newPlot: NewPlot): Scenario[] {
@@ -26,7 +27,12 @@ export function scenariosOf(world: World, outline: Outline, newPlot: NewPlot): S
     ];
     return found.filter((scenario) => scenario !== undefined);
   });
-  const all = [...alwaysExpected(world, newPlot), ...ofInputs, ...oddSchedules(world, newPlot)];
+  const all = [
+    ...alwaysExpected(world, newPlot),
+    ...ofInputs,
+    ...oddSchedules(world, newPlot),
+    ...zeroDivisor(world, outline, newPlot),
+  ];
   return all.sort(
     (a, b) =>
       SCENARIO_NAMES.indexOf(a.name) - SCENARIO_NAMES.indexOf(b.name) || Number(b.isExpected) - Number(a.isExpected),

@@ -28,9 +28,17 @@ export type HistoryFault =
 
 /** All that one history showed. */
 export interface Observation {
-  /** The target after each run, where its history is judged. Otherwise only after the first and the last. */
+  /** The target after each run, where its history is judged or it may divide by zero. Otherwise only after the first and the last. */
   readonly states: readonly Contents[];
-  /** What it should hold at the same points. Otherwise only at the last. */
+  /** What it should hold after each run, where its history is judged. Otherwise only at the last. */
   readonly references: readonly Contents[];
   readonly error?: Extract<Difference, { kind: 'error' }> | undefined;
+  readonly zeroDivision?: ZeroDivision | undefined;
+}
+
+/** The first run whose table depends on a division by zero, so that no engine could have spared itself that. */
+export interface ZeroDivision {
+  readonly run: number;
+  /** A full refresh of the same rows would divide by zero too. */
+  readonly isInFullRefresh: boolean;
 }

@@ -3,6 +3,7 @@ import { nameList } from '../../base/word-list';
 import type { Scenario } from '../histories/scenario';
 import type { Difference } from '../oracles/outcome';
 import type { Story } from '../result';
+import { DIVIDES_BY_ZERO } from '../run-error';
 import { namedCauseOf } from './named-cause';
 import type { Setting } from './setting';
 
@@ -17,6 +18,10 @@ export function causeOf(
     const location = named.span ? outline.write.lowered.sql.map.originOf(named.span).site : subject.location;
     return { location, message: named.message };
   }
+
+  const [divisor, otherDivisor] = world.divisors;
+  if (difference.kind === 'error' && difference.because === DIVIDES_BY_ZERO && divisor && !otherDivisor)
+    return { location: divisor.location, message: 'This divisor is zero, which stops the run.' };
 
   const atLoad = (message: string): Story['cause'] => ({ location: subject.location, message });
   const filter = world.filters.find(({ inputs }) => input && inputs.has(input)) ?? world.filters[0];

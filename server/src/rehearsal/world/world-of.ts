@@ -9,6 +9,7 @@ import { NotRun } from '../not-run';
 import type { Outline } from '../subject';
 import { hasBuildWindow } from './build-window';
 import { callsBehind, callsOnStoredRows } from './decisive-calls';
+import { divisorsOf } from './divisors';
 import { assembledTimeDoubt, clockDoubt, scheduleDoubt, WAIVED_DOUBT } from './doubts';
 import { markEpochSlots } from './epoch-slots';
 import { readsNeighbours, slotsFinerThanKey } from './groupings';
@@ -101,6 +102,7 @@ export function* worldInSteps(outline: Outline, { seesThroughViews, waivesFilter
       clockDoubt(bounds) ??
       assembledTimeDoubt(tracer, bounds) ??
       (waivesFilters || finder.waivesEquality ? WAIVED_DOUBT : undefined),
+    divisors: divisorsOf(tracer),
     keyRecurs,
     finerThanKey: slotsFinerThanKey(tracer, keySlots),
     ordersVersions: readsNeighbours(tracer),

@@ -10,6 +10,7 @@ import type { SqlType } from '../../semantic/types/type';
 import type { Cell } from '../engine';
 import type { NotRun } from '../not-run';
 import type { TimeFormat } from '../../analysis/time/time-format';
+import type { Divisor } from './divisors';
 import type { MovingBound } from './timing';
 import type { TwinViews } from './twin-views';
 
@@ -36,6 +37,7 @@ export interface World {
   /** By name, the functions that a watermark, a partition or a value that is read back is made with, and those of the key. */
   readonly callsInIncrement: readonly string[];
   readonly callsInKey: readonly string[];
+  readonly divisors: readonly Divisor[];
   /** The same key may come again, since an input is a log of changes to it. */
   readonly keyRecurs: boolean;
   /** The table's rows are grouped by these too, and its key lacks them. */
