@@ -25,12 +25,12 @@ test('text ends with the failure: its runs, the wrong value and the clause', () 
 
 test('loads that are held back for one reason are listed under it, each with its place', () => {
   const moving = (target) =>
-    `-- dialect: postgres\nwith moved as (delete from inbox returning id) insert into ${target} (id) select id from moved;`;
+    `-- dialect: postgres\ninsert into ${target} (id) select id from inbox where id > last_id();`;
   const { stdout } = rehearseIn({ 'a.sql': moving('orders'), 'b.sql': moving('orders') });
   expect(stdout).toMatch(
-    /^2 loads were not run\n {2}A change inside a CTE .*\n {2}Write each .*\n {4}orders \(a\.sql:2\)\n {4}orders \(b\.sql:2\)\n\n/,
+    /^2 loads were not run\n {2}Its watermark .*\n {2}Read the .*\n {4}orders \(a\.sql:2\)\n {4}orders \(b\.sql:2\)\n\n/,
   );
-  expect(rehearseIn({ 'a.sql': moving('orders') }).stdout).toMatch(/^orders was not run\n {2}A change inside a CTE /);
+  expect(rehearseIn({ 'a.sql': moving('orders') }).stdout).toMatch(/^orders was not run\n {2}Its watermark /);
 });
 
 test('assumptions take a line for each input, and none is left out', () => {

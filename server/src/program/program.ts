@@ -9,8 +9,10 @@ import { sqlOfScript, type Sql } from '../semantic/sql';
 import { isSameTable, lastPartOf, mayBeSameTable, tableId, type Table } from '../semantic/table';
 import { creation } from '../sql/grammar/create';
 import type { Branch, Command, Create, Routine, Statement } from '../sql/statement-tree';
-import type { Expression } from '../sql/tree';
+import type { Expression, TableName } from '../sql/tree';
 import { findAll, walk, type SqlNode } from '../sql/walk';
+import { hasChangesInCtes, partsOf, type CtePart } from './cte-changes';
+import { definitionOf } from './definitions';
 import { parameterName, type Parameters } from './parameters';
 import { partitionChangesOf } from './partitions';
 import { expressionAt, rewritten, sqlOfStatements, statementsAt } from './rewriting';
@@ -33,6 +35,7 @@ export interface Instruction {
   readonly obstacle?: string | undefined;
   /** It stands for a change of partitions. */
   readonly movesPartition?: boolean;
+  readonly part?: CtePart | undefined;
 }
 
 export interface Program {
@@ -40,7 +43,7 @@ export interface Program {
   readonly parameters: Parameters;
 }
 
-type Context = Pick<Instruction, 'guards' | 'obstacle'> & { readonly inBlock: boolean };
+type Context = Pick<Instruction, 'guards' | 'obstacle' | 'part'> & { readonly inBlock: boolean };
 
 /** Deeper views are taken for tables. It also ends a view that reads itself. */
 const DEEPEST_VIEW = 8;
@@ -98,6 +101,10 @@ class ProgramBuilder implements Program {
   }
 
   private add(statement: Statement, context: Context): void {
+    if (hasChangesInCtes(statement)) {
+      this.addParts(statement, context);
+      return;
+    }
     const assigned = this.assignedBy(statement, context);
     for (const each of assigned) {
       const stored = this.variables.assign(statement, each, (this.valueCounts.get(each.name) ?? 0) <= 1);
@@ -116,6 +123,15 @@ class ProgramBuilder implements Program {
     else if (moves.length > 0)
       for (const move of moves) this.emit(this.variables.resolved(move), statement, context, true);
     else this.emit(this.variables.resolved(statement), statement, context);
+  }
+
+  private addParts(whole: CtePart['whole'], context: Context): void {
+    const typeNameOf = (table: TableName, column: string): string | undefined => {
+      const columns = definitionOf(this.script, tableNamed(this.sql, table))?.columns;
+      return columns?.find(({ name }) => name.toLowerCase() === column.toLowerCase())?.type?.name;
+    };
+    for (const { statement, obstacle = context.obstacle, ...part } of partsOf(whole, typeNameOf))
+      this.add(statement, { ...context, obstacle, part });
   }
 
   private executedBy(command: Command): Statement[] | undefined {
@@ -163,7 +179,8 @@ class ProgramBuilder implements Program {
     );
     for (const view of depth < DEEPEST_VIEW ? read : []) {
       const table = { ...view, object: 'table', orReplace: true, ifNotExists: false, temporary: true } as const;
-      this.emit(this.variables.resolved(table), view, context, false, depth + 1);
+      const part = context.part && { whole: context.part.whole };
+      this.emit(this.variables.resolved(table), view, { ...context, part }, false, depth + 1);
     }
     this.instructions.push({
       statement,
@@ -172,6 +189,7 @@ class ProgramBuilder implements Program {
       steps,
       obstacle: context.obstacle,
       movesPartition,
+      part: context.part,
     });
   }
 

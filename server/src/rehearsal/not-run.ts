@@ -42,7 +42,7 @@ export const unsupported = (what: string): NotRun =>
 
 export const CHANGE_IN_CTE = new NotRun(
   'unsupported-sql',
-  'A change inside a CTE has no translation to DuckDB.',
+  'A change inside a CTE is not rehearsed in a model, a hook or a CREATE TABLE.',
   'Write each INSERT, UPDATE and DELETE as a statement of its own, with the rows that they share in a temporary table.',
 );
 

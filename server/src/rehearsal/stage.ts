@@ -57,6 +57,8 @@ export class Stage {
   readonly doubts = new Set<string>();
   /** Values for the SQL's own parameters. A load may set them as it goes. */
   valueOf: (expr: Expr, printer: Printer) => Printed | undefined = () => undefined;
+  /** Gives the rows that a scan finds, where they are not all that its table holds now. */
+  visibleRowsOf: ((scan: Scan) => PrintedRows | undefined) | undefined;
   /** With `changes`, no step looks for the errors that the engine would give. With `nothing`, only tables are made. */
   performs: 'all' | 'changes' | 'nothing' = 'all';
   readonly surroundings: Surroundings;
@@ -91,7 +93,7 @@ export class Stage {
       dialect: outline.write.lowered.sql.dialect,
       joinsGiveNulls: outline.joinsGiveNulls ?? false,
       zeroStandIn: world.divisors.length > 0 ? `nullif(${numberVariable('by_zero')}, 0)` : undefined,
-      tableOf: (scan, printer) => this.inBatch(scan, this.rowsOf(scan.table, printer)),
+      tableOf: (scan, printer) => this.visibleRowsOf?.(scan) ?? this.inBatch(scan, this.rowsOf(scan.table, printer)),
       replacementOf: (expr, printer) => this.replacements.get(expr) ?? this.valueOf(expr, printer),
       noteStandIn: (_, name) => this.standIns.add(name),
     };

@@ -10,6 +10,8 @@ export interface PrintedRows {
   /** A query, or the name of a table. */
   readonly sql: string;
   readonly types: readonly SqlType[];
+  /** Where `sql` gives only some rows of a table, each with its `rowid`: the name of that table. */
+  readonly wholeTable?: string;
 }
 
 export const columnAt = (index: number): string => `c${index}`;

@@ -2,7 +2,7 @@
 import { valueTraitsOf } from '../../dialects/value-traits';
 import type { ColumnName } from '../../semantic/column';
 import type { Expr } from '../../semantic/expr';
-import type { Query, Relation, Scan, Source } from '../../semantic/relation';
+import type { Project, Query, Relation, Scan, Source } from '../../semantic/relation';
 import type { ColumnValue, Delete, Merge, MergeClause, Update } from '../../semantic/statement';
 import { BOOLEAN, type SqlType } from '../../semantic/types/type';
 import { NotRun, unsupported } from '../not-run';
@@ -63,7 +63,21 @@ function targetAmong(printer: Printer, source: Source): Target {
   const alias = printer.sources.get(source)?.alias;
   if (source.kind !== 'scan' || alias === undefined) throw unsupported('A change through a subquery');
   const table = printer.surroundings.tableOf(source, printer);
-  return { ...table, scan: source, entry: table.sql, alias };
+  const sql = table.wholeTable ?? table.sql;
+  return { sql, types: table.types, scan: source, entry: sql, alias };
+}
+
+/** For the RETURNING of an update or a delete, which gives a stored row once however many others it is joined to. */
+export function printOncePerRow(surroundings: Surroundings, { input, columns }: Project, target: Source): PrintedRows {
+  const printer = new Printer(surroundings);
+  const found = printFound(printer, input);
+  const { alias } = targetAmong(printer, target);
+  const cells = columns.list.map((column) => printColumn(printer, column));
+  const items = cells.map(({ sql }, index) => `${sql} as ${columnAt(index)}`).join(', ');
+  return {
+    sql: printer.finish(`select distinct on (${alias}.rowid) ${items} ${found}`),
+    types: cells.map(({ type }) => type),
+  };
 }
 
 export function printDelete(surroundings: Surroundings, { target, rows }: Delete): PrintedStatement[] {

@@ -147,11 +147,13 @@ class Planner {
 
   /** Whether every run empties the table before it reads it. */
   private startsAfresh(id: string, seen: readonly string[] = []): boolean {
-    for (const { steps, guards } of this.program.instructions) {
+    for (const { steps, guards, part } of this.program.instructions) {
       for (const step of steps) {
         if (step.reads.some(({ table }) => tableId(table) === id)) return false;
         const { target, other, effect } = step;
         if (guards.length > 0 || !target || !writtenBy(step).some((table) => tableId(table) === id)) continue;
+        // New rows meet the old ones, if the delete of a CTE comes only after them.
+        if (part && fills(step) && step.effect !== 'build') return false;
         if (this.empties(step)) return true;
         const giver = tableId(target.table) === id && effect === 'exchange' ? other?.table : target.table;
         if (other && giver && tableId(giver) !== id)

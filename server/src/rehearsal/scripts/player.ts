@@ -12,6 +12,7 @@ import type { MovingBound } from '../world/timing';
 import { isLookup } from '../world/world';
 import { doubtsOf } from './doubts';
 import { Executor } from '../statements/executor';
+import { SnapshotRunner } from '../statements/snapshot-runner';
 import type { TableDesign } from '../statements/table-design';
 import { definitionOf, factsOf, uniqueKeysOf } from '../../program/definitions';
 import { sqlOfStatements } from '../../program/rewriting';
@@ -19,6 +20,7 @@ import type { Lowered } from '../../semantic/lower/lower';
 import { sqlOfScript, type Sql } from '../../semantic/sql';
 import { catchUp, seedControlTable } from './given-tables';
 import { Layouts } from './layouts';
+import type { CtePart } from '../../program/cte-changes';
 import type { Parameters } from '../../program/parameters';
 import { periodBefore, startOfPeriod } from '../../program/periods';
 import { definingTableOf, isExit, tablesIn, type Plan } from './plan';
@@ -48,6 +50,8 @@ export class ScriptPlayer implements Player {
   private readonly bounds: readonly MovingBound[];
   private readonly widenedBounds: readonly MovingBound[];
   private readonly versions = new Map<Instruction, Map<string, Sql>>();
+  /** For each statement with changes in its CTEs that the run has come to. */
+  private readonly runners = new Map<CtePart['whole'], SnapshotRunner>();
   private isSketched = false;
   private isWidening = false;
 
@@ -101,6 +105,7 @@ export class ScriptPlayer implements Player {
     const expiries = this.plan.instructions.filter(
       (each) => each.guards.length === 0 && this.kindOfDelete(each) === 'expiry',
     );
+    this.runners.clear();
     for (const expiry of expiries) this.perform(expiry);
   }
 
@@ -188,6 +193,7 @@ export class ScriptPlayer implements Player {
   ): Promise<void> {
     const { stage, plan } = this;
     this.setPeriod(clock);
+    this.runners.clear();
     for (const { steps } of plan.instructions)
       for (const { statement, target } of steps)
         if (target && statement.kind === 'create' && statement.temporary) stage.drop(target.table);
@@ -215,7 +221,21 @@ export class ScriptPlayer implements Player {
 
   private perform(instruction: Instruction): void {
     const { statements } = this.lowered(instruction, this.isWidening ? 'widened' : '');
-    for (const statement of statements) this.executor.run(statement);
+    const { part } = instruction;
+    for (const statement of statements) {
+      if (part) this.runnerOf(part).run(statement, part);
+      else this.executor.run(statement);
+    }
+  }
+
+  private runnerOf({ whole }: CtePart): SnapshotRunner {
+    const known = this.runners.get(whole);
+    if (known) return known;
+    const steps = this.plan.instructions.flatMap(({ part, steps }) => (part?.whole === whole ? steps : []));
+    const changed = steps.flatMap(({ effect, target }) => (target && effect !== 'build' ? target.table : []));
+    const runner = new SnapshotRunner(this.stage, this.executor, changed);
+    this.runners.set(whole, runner);
+    return runner;
   }
 
   /** A statement is resolved anew when a table that it names has other columns, and for each `variant` of its values. */

@@ -18,7 +18,7 @@ export interface Tables {
   create(statement: Create): void;
 }
 
-const scratchTable = (name: string): Table => ({ name: `rehearsal_${name}`, node: undefined, isThis: false });
+export const scratchTable = (name: string): Table => ({ name: `rehearsal_${name}`, node: undefined, isThis: false });
 
 const INCOMING = scratchTable('incoming');
 const SPARE = scratchTable('spare');
@@ -85,19 +85,25 @@ export class Executor {
     );
   }
 
-  private change(change: Insert | Update | Delete | Merge): void {
+  /** An insert also adds each row that it writes to `written`, which must be the same table each time. */
+  change(change: Insert | Update | Delete | Merge, written?: StageTable): void {
     requireWholeChange(change);
     if (change.output) throw unsupported('OUTPUT INTO');
     if (change.target.kind !== 'scan') throw unsupported('A change through a subquery');
     const { table } = change.target;
     this.stage.requireModelsTable(table);
     const stored = this.existing(table);
-    const steps = this.printed.get(change) ?? this.print(change, table, stored);
+    const steps = this.printed.get(change) ?? this.print(change, table, stored, written);
     this.printed.set(change, steps);
     this.stage.perform(steps);
   }
 
-  private print(change: Insert | Update | Delete | Merge, table: Table, stored: StageTable): PrintedStatement[] {
+  private print(
+    change: Insert | Update | Delete | Merge,
+    table: Table,
+    stored: StageTable,
+    written: StageTable | undefined,
+  ): PrintedStatement[] {
     const { surroundings } = this.stage;
     if (change.kind === 'delete') return printDelete(surroundings, change);
     const design = this.tables.designOf(table);
@@ -109,12 +115,12 @@ export class Executor {
       return [...printMerge(surroundings, change), ...rules.defaults(stored, given), ...checks];
     }
     const printer = new InsertPrinter(this.stage, change, design, stored);
-    if (change.mode === 'append' && !change.conflict && !rules.hasDefaults)
+    if (change.mode === 'append' && !change.conflict && !rules.hasDefaults && !written)
       return [printer.gather(stored).step, ...checks];
     const incoming = this.copy(stored, INCOMING, false);
     const { step, given } = printer.gather(incoming);
     const emptying = { sql: `delete from ${incoming.sql}` };
-    return [emptying, step, ...rules.defaults(incoming, given), ...printer.store(incoming), ...checks];
+    return [emptying, step, ...rules.defaults(incoming, given), ...printer.store(incoming, written), ...checks];
   }
 
   private create(statement: Create): void {

@@ -73,27 +73,28 @@ export class InsertPrinter {
     return { step: { sql: `insert into ${incoming.sql} ${query}` }, given: new Set([...order, ...fixed.keys()]) };
   }
 
-  /** The steps that take the new rows into the target. */
-  store(incoming: StageTable): PrintedStatement[] {
+  /** The steps that take the new rows into the target. Each row that they add or update is also put into `written`. */
+  store(incoming: StageTable, written?: StageTable): PrintedStatement[] {
     const { insert, stored } = this;
     const { mode, conflict } = insert;
-    const append = { sql: `insert into ${stored.sql} select * from ${incoming.sql}` };
+    const receivers = written ? [stored, written] : [stored];
+    const append = receivers.map(({ sql }) => ({ sql: `insert into ${sql} select * from ${incoming.sql}` }));
     if (mode === 'overwrite')
-      return [{ sql: `delete from ${stored.sql} as kept where ${this.overwritten(incoming)}` }, append];
-    if (mode === 'append' && !conflict) return [append];
+      return [{ sql: `delete from ${stored.sql} as kept where ${this.overwritten(incoming)}` }, ...append];
+    if (mode === 'append' && !conflict) return append;
 
     const key = this.conflictKey();
     const removing = (from: StageTable, by: StageTable, more = 'true'): PrintedStatement => ({
       sql: `delete from ${from.sql} as a where exists (select 1 from ${by.sql} as b where ${agreeIn(key, 'a', 'b')} and ${more})`,
     });
-    if (mode === 'replace') return [removing(stored, incoming), append];
+    if (mode === 'replace') return [removing(stored, incoming), ...append];
     if (!conflict?.assignments.length)
-      return [removing(incoming, incoming, 'b.rowid < a.rowid'), removing(incoming, stored), append];
+      return [removing(incoming, incoming, 'b.rowid < a.rowid'), removing(incoming, stored), ...append];
     return [
       ...this.secondMatch(incoming, key),
-      this.update(incoming, conflict, key),
+      ...this.update(incoming, conflict, key, written),
       removing(incoming, stored),
-      append,
+      ...append,
     ];
   }
 
@@ -143,7 +144,8 @@ export class InsertPrinter {
     incoming: StageTable,
     { excluded, assignments, condition }: Conflict,
     key: readonly string[],
-  ): PrintedStatement {
+    written: StageTable | undefined,
+  ): PrintedStatement[] {
     const { stage, insert, stored } = this;
     const aliasOf = (printer: Printer, source: typeof excluded): string => printer.sources.get(source)?.alias ?? '';
     const printer = new Printer({
@@ -168,7 +170,11 @@ export class InsertPrinter {
       `select ${old}.rowid as id, ${cells.map(({ item }) => item).join(', ')} from ${found}`,
     );
     const columns = cells.map(({ column }) => column);
-    return updateByRowid(stored.sql, columns, changed);
+    const update = updateByRowid(stored.sql, columns, changed);
+    if (!written) return [update];
+    const newValues = columns.map((column) => `changed.${column} as ${column}`).join(', ');
+    const rows = `from ${stored.sql} as kept join (${changed}) as changed on kept.rowid = changed.id`;
+    return [{ sql: `insert into ${written.sql} select kept.* replace (${newValues}) ${rows}` }, update];
   }
 }
 

@@ -3,7 +3,7 @@ import type { Lowered } from '../../semantic/lower/lower';
 import type { Create, Statement } from '../../semantic/statement';
 import type { Table } from '../../semantic/table';
 import { heldAs } from '../duckdb/values';
-import { NotRun, shortened, unsupported } from '../not-run';
+import { CHANGE_IN_CTE, NotRun, shortened, unsupported } from '../not-run';
 import type { Stage } from '../stage';
 import { Executor } from '../statements/executor';
 import type { TableDesign } from '../statements/table-design';
@@ -20,6 +20,7 @@ export class HookRunner {
 
   run(lowered: Lowered, statements = lowered.statements): void {
     for (const statement of statements) {
+      this.refuseChangesInCtes(statement);
       const changed = tablesChangedBy(statement);
       if (statement.kind === 'block') this.run(lowered, statement.body);
       else if (!changed) this.passOver(statement, lowered);
@@ -32,6 +33,12 @@ export class HookRunner {
 
   private isOfLoad(table: Table): boolean {
     return this.stage.isTarget(table) || table.name.startsWith('rehearsal_') || this.stage.world.reads(table);
+  }
+
+  /** The statement itself may bear on nothing that the load reads, and so would be passed over with them. */
+  private refuseChangesInCtes(statement: Statement): void {
+    const changed = 'changes' in statement ? statement.changes.flatMap((change) => tablesChangedBy(change) ?? []) : [];
+    if (changed.some((table) => this.isOfLoad(table))) throw CHANGE_IN_CTE;
   }
 
   private refuseChangeOfInput(statement: Statement): void {

@@ -125,6 +125,18 @@ export function findMovingBounds(tracer: Tracer): MovingBound[] {
   return bounds;
 }
 
+/** A stand-in would give the same limit in each run, and so leave the increment untried. */
+function refuseUnknownFunctionIn(tracer: Tracer, watermark: Expr): void {
+  for (const value of tracer.upstreamOf(watermark)) {
+    if (value.kind !== 'call' || value.definition) continue;
+    throw new NotRun(
+      'unknown-value',
+      `Its watermark comes from ${value.spelling}(), which a rehearsal cannot call.`,
+      'Read the watermark with a query.',
+    );
+  }
+}
+
 /** Whoever keeps such a table decides which rows are new, and made-up rows cannot stand for that. */
 function refuseForeignWatermark(tracer: Tracer, part: Part): void {
   const { sql } = part.lowered;
@@ -134,6 +146,8 @@ function refuseForeignWatermark(tracer: Tracer, part: Part): void {
       const limits = tracer.trace(right);
       const isLookedUp = limits.length > 0 && limits.every(({ isStored, isSummary }) => isSummary && !isStored);
       const isRow = tracer.trace(left).some(({ isSummary }) => !isSummary);
+      const isUnknown = sql.script && operator.startsWith('>') && isRow && limits.length === 0;
+      if (isUnknown && !moverOf(tracer, part.lowered, right)) refuseUnknownFunctionIn(tracer, right);
       const foreign = limits.find(({ slot }) => !tracer.slotsOf(left).some(({ input }) => input === slot.input));
       if (!operator.startsWith('>') || !isLookedUp || !isRow || !foreign || moverOf(tracer, part.lowered, right))
         continue;
