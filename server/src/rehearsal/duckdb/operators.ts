@@ -17,6 +17,7 @@ import { unsupported } from '../not-run';
 import { forNames, type CallPrinter } from './call-printer';
 import { convertedExpr } from './exact/conversions';
 import { exactArithmetic } from './exact/decimals';
+import { stringIn } from './exact/literals';
 import { printAs, printExpr } from './expression';
 import { collated, columnAt, type Printer } from './printer';
 import { printQuery, reshaped } from './query';
@@ -124,7 +125,11 @@ const truthTest: CallPrinter = (printer, { name, args: [value] }) =>
 
 const pattern: CallPrinter = (printer, { name, args }) => {
   if (args.some((arg) => isCall(arg, 'any', 'all'))) return undefined;
-  const [value = '', like = '', escape] = args.map((arg) => printAs(printer, arg, TEXT));
+  const usualEscape = valueTraitsOf(printer.surroundings.dialect).backslashEscapesInLike ? quoted('\\') : undefined;
+  const [value = '', like = '', escape = usualEscape] = args.map((arg, index) => {
+    const text = index > 0 ? stringIn(arg) : undefined;
+    return text === undefined ? printAs(printer, arg, TEXT) : quoted(text);
+  });
   return truth(`${value} ${name} ${like}${escape === undefined ? '' : ` escape ${escape}`}`);
 };
 

@@ -44,9 +44,10 @@ const textFor = (number: number): string =>
 
 /** The nth value of a domain that no filter turns away. */
 export function valueAt(domain: Domain, position: number): string {
-  const { role, offset, stride, ceiling, rejected } = domain;
+  const { role, offset, stride, ceiling, rejected, affixes } = domain;
   if (role === 'boolean') return String(!rejected.has('true'));
-  const textOf = (number: number): string => (role === 'number' ? String(number) : textFor(number));
+  const { prefix = '', suffix = '' } = affixes ?? {};
+  const textOf = (number: number): string => (role === 'number' ? String(number) : prefix + textFor(number) + suffix);
   const isCapped = ceiling !== undefined && (ceiling > offset || offset === 0);
   const uncapped = (position - 1) * stride + 1 + offset;
   const number = isCapped ? Math.min(uncapped, ceiling) : uncapped;

@@ -1,7 +1,11 @@
 // The values that a condition demands of a row.
+import { isDeepStrictEqual } from 'node:util';
+import { valueTraitsOf } from '../../dialects/value-traits';
 import { isCall, numberIn, type Call, type Case, type Expr } from '../../semantic/expr';
 import { definitionOf, type Value } from '../../semantic/follow';
+import { stringIn } from '../duckdb/exact/literals';
 import type { Cell } from '../engine';
+import { piecesOfPattern, textMatching } from './like-patterns';
 import type { Tracer } from './trace';
 import type { Domain, Slot } from './world';
 
@@ -108,9 +112,7 @@ export class Demands {
         );
       case 'like':
       case 'ilike':
-        return (
-          typeof constant === 'string' && this.equal(subject, constant.replaceAll('%', '').replaceAll('\\', ''), pins)
-        );
+        return typeof constant === 'string' && this.match(subject, stringIn(other) ?? constant, third, pins);
       case '<>':
       case 'not in':
       case 'is distinct from':
@@ -131,6 +133,22 @@ export class Demands {
       default:
         return true;
     }
+  }
+
+  private match(subject: Expr, pattern: string, escape: Expr | undefined, pins: Pins): boolean {
+    const { dialect } = this.tracer.survey.outline.write.lowered.sql;
+    const usualEscape = valueTraitsOf(dialect).backslashEscapesInLike ? '\\' : undefined;
+    const pieces = piecesOfPattern(pattern, escape ? stringIn(escape) : usualEscape);
+    const domains = this.tracer.copiesIn(subject).map(({ domain }) => domain);
+    if (pieces.length === 1 || !domains.some(isWholeKey)) return this.equal(subject, textMatching(pieces), pins);
+    // One value for a key would leave its table with one row.
+    const [prefix = '', ...rest] = pieces;
+    const affixes = { prefix, suffix: rest.join('') };
+    const isFree = (domain: Domain): boolean =>
+      domain.role === 'text' && !pins.has(domain) && isDeepStrictEqual(domain.affixes ?? affixes, affixes);
+    if (!domains.every(isFree)) return false;
+    for (const domain of domains) domain.affixes = affixes;
+    return true;
   }
 
   /** Where one side is a list that the SQL itself holds, the other takes its first value. */
@@ -192,8 +210,28 @@ export class Demands {
     );
   }
 
+  /** Made-up rows mostly fall through to the ELSE. Where that gives a value that is turned away, they must take an arm. */
+  private avoidBranches(
+    { operand, branches, otherwise }: Case,
+    unwanted: readonly (Cell | undefined)[],
+    pins: Pins,
+  ): void {
+    const isUnwanted = (result: Expr | undefined): boolean => {
+      const constant = result ? constantIn(result) : null;
+      return constant === null || (constant !== undefined && unwanted.includes(constant));
+    };
+    if (!isUnwanted(otherwise)) return;
+    for (const { when } of branches.filter(({ result }) => !isUnwanted(result))) {
+      const takesArm = (trial: Pins): boolean =>
+        operand ? this.equal(operand, constantIn(when) ?? null, trial) : this.meet(when, true, trial);
+      if (this.attempt(pins, takesArm)) return;
+    }
+  }
+
   private differ(subject: Expr, others: readonly Expr[], pins: Pins): boolean {
     const slots = this.tracer.copiesIn(subject);
+    const definition = definitionOf(subject);
+    if (definition.kind === 'case') this.avoidBranches(definition, others.map(constantIn), pins);
     for (const other of others) {
       const constant = constantIn(other);
       if (constant === 'true' || constant === 'false') return this.equal(subject, String(constant === 'false'), pins);
@@ -234,6 +272,9 @@ export class Demands {
     );
   }
 }
+
+const isWholeKey = ({ slots }: Domain): boolean =>
+  slots.some((slot) => slot.input.keys.some((key) => key.length === 1 && key[0] === slot));
 
 function markFiltered(slots: readonly Slot[]): void {
   for (const slot of slots) slot.isFiltered = true;

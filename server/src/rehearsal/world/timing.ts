@@ -225,6 +225,11 @@ function holdsWholeDays({ columns, slots, table }: Input): boolean {
   return table.node?.kind === 'model' || !columns.some(isInstant);
 }
 
+const hasClosedEnd = (part: Part): boolean =>
+  comparisonsIn(conditionsOf(part)).some(
+    ({ operator, right }) => operator === '<=' && findIn(right, 'parameter').length > 0,
+  );
+
 export function timingOf(tracer: Tracer, all: readonly MovingBound[]): Timing {
   const { outline, inputs } = tracer.survey;
   const { write } = outline;
@@ -254,6 +259,7 @@ export function timingOf(tracer: Tracer, all: readonly MovingBound[]): Timing {
     delay: Math.max(0, ...uppers.map((bound) => distanceOf(bound) ?? 0)),
     isDaily: bounded.length > 0 && bounded.every(holdsWholeDays),
     hasClockWindow: bounds.some(({ mover, isUpper }) => mover === 'clock' && !isUpper),
+    hasClosedEnd: outline.schedule !== undefined && tracer.survey.parts.some(hasClosedEnd),
     goesByWeeks: bounds.some(({ part, limit }) => timeValueOf(part.lowered, limit).floor === 'week'),
     cutsFractions: convertedWatermarksOf(write, conventionsOf(write.lowered.sql)).some(({ by }) => by === 'precision'),
     hasWatermark: all.some(({ mover, isUpper }) => mover === 'target' && !isUpper),

@@ -147,6 +147,8 @@ export interface Domain {
   ceiling: number | undefined;
   /** A value that a CASE looks for, and one that a filter turns away. */
   preferred: string | undefined;
+  /** What stands around each text, so that a key passes a LIKE and still differs from row to row. */
+  affixes?: { readonly prefix: string; readonly suffix: string };
   readonly rejected: Set<Cell>;
   /** Every constant that a filter sets it against. */
   readonly listed: Set<Cell>;
@@ -183,6 +185,8 @@ export interface Timing {
   /** The stored watermark keeps less of a second than the time that it is compared with. */
   readonly cutsFractions: boolean;
   readonly hasClockWindow: boolean;
+  /** A range of new or of stored rows ends at a time of the run's period, and takes that time in. */
+  readonly hasClosedEnd: boolean;
 }
 
 export interface IncrementFilter {

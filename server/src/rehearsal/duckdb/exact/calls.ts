@@ -66,12 +66,6 @@ const firstMatch: CallPrinter = (printer, { args: [text, pattern, ...others] }) 
   return { sql: firstMatchOf(printAs(printer, text, TEXT), written), type: TEXT };
 };
 
-const like: CallPrinter = (printer, { name, args }) => {
-  const isPlain = args.length === 2 && !args.some((arg) => isCall(arg, 'any', 'all'));
-  if (!isPlain || !valueTraitsOf(printer.surroundings.dialect).backslashEscapesInLike) return undefined;
-  return { sql: `(${args.map((arg) => printAs(printer, arg, TEXT)).join(` ${name} `)} escape '\\')`, type: BOOLEAN };
-};
-
 /** `trim(a from b)` and `trim(b, a)` have their arguments in opposite orders. Only a literal shows which has the characters. */
 const trim: CallPrinter = (printer, call) => {
   const [first, second] = call.args;
@@ -122,7 +116,6 @@ const allPrinters = (): Readonly<Record<string, CallPrinter>> => ({
   ...timePrinters(),
   ...forNames(['=', '<>'], equality),
   ...forNames(['concat', 'concat_ws'], concatenation),
-  ...forNames(['like', 'not like', 'ilike', 'not ilike'], like),
 });
 
 /** Built on first use, since the modules that it draws on import this one. */
