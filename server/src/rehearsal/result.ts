@@ -61,6 +61,8 @@ export interface Story {
 export interface StoryRun {
   /** In UTC, as `2024-03-26 09:30:00`. */
   readonly clock: string;
+  /** Of a run that is late or backfilled: the clock of the run that it stands for. */
+  readonly due?: string | undefined;
   readonly changes: readonly StoryChange[];
 }
 

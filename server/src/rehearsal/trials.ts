@@ -52,6 +52,7 @@ export class Trials {
       const found = await this.attempt(scenario, trial);
       if (!found.difference || (await this.isLateMatch(scenario, found))) continue;
       if (scenario.name === 'rerun' && (await this.isAsPlainRunsLeaveIt(found))) continue;
+      if (trial.control && (await this.judge.judge(trial.control())).difference) continue;
       if (trial.repeatsKey && !found.isImplausible) continue;
       // Rows that are delivered twice repeat a key by their nature.
       const mayRepeatKeys = this.mayRepeatKeys || scenario.name === 'duplicate' || trial.repeatsKey;

@@ -13,7 +13,7 @@ import {
   type StoryRun,
 } from '../../rehearsal/result';
 import { briefAssumptionsOf } from '../../rehearsal/story/assumptions';
-import { cellsText } from '../../rehearsal/story/cells';
+import { cellsText, dueText } from '../../rehearsal/story/cells';
 import { clockText } from '../../analysis/time/calendar';
 import { printableLine, shownPath } from '../output';
 
@@ -49,14 +49,17 @@ function packed(parts: readonly string[], width: number): string[] {
   return lines;
 }
 
+const isIdle = (run: StoryRun | undefined): boolean => run?.changes.length === 0 && run.due === undefined;
+
 /** Runs with nothing new share a line, under the time of the last. */
 function labelledRuns(runs: readonly StoryRun[]): { label: string; changes: readonly StoryChange[] }[] {
   const labelled = [];
   let first = 0;
-  for (const [index, { clock, changes }] of runs.entries()) {
-    if (changes.length === 0 && runs[index + 1]?.changes.length === 0) continue;
+  for (const [index, run] of runs.entries()) {
+    if (isIdle(run) && isIdle(runs[index + 1])) continue;
+    const { clock, due, changes } = run;
     const numbers = first === index ? `run ${index + 1},` : `runs ${first + 1}-${index + 1}, to`;
-    labelled.push({ label: `${numbers} ${clockText(clock)}`, changes });
+    labelled.push({ label: `${numbers} ${clockText(clock)}${dueText(due)}`, changes });
     first = index + 1;
   }
   return labelled;

@@ -6,6 +6,7 @@ import { mayBecomeTest } from '../../execution/new-tests/counterexample';
 import { fileName } from '../../project/paths';
 import { clockText } from '../../analysis/time/calendar';
 import type { Ending, Rehearsal, ScenarioResult, Story, StoryCell, StoryChange } from '../../rehearsal/result';
+import { dueText } from '../../rehearsal/story/cells';
 import type { Declaration } from '../declarations/declaration';
 import { differenceIdOf } from './grid';
 import type { DeclareAction, DifferenceView, RowTable } from './views';
@@ -75,8 +76,8 @@ export function differenceViewOf(scenario: ScenarioResult, story: Story, rehears
     id: differenceIdOf(scenario),
     isFailure: scenario.isExpected,
     title: scenario.isExpected ? `It fails when ${story.when}` : `It assumes that ${story.assumption}`,
-    runs: story.runs.map(({ clock, changes }, index) => ({
-      title: `Run ${index + 1}, ${clockText(clock)}`,
+    runs: story.runs.map(({ clock, due, changes }, index) => ({
+      title: `Run ${index + 1}, ${clockText(clock)}${dueText(due)}`,
       tables: [...grouped(changes, ({ input }) => input)].map(([input, ofInput]) =>
         tableOf(
           inputNameIn(rehearsal, input),

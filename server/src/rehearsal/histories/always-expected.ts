@@ -1,7 +1,9 @@
 // The scenarios that befall every load: rows arrive, a run is repeated, and time passes.
 import { cutTo, DAY, HOUR } from '../../analysis/time/calendar';
+import type { Outline } from '../subject';
 import { isTime, type World } from '../world/world';
 import { forLoad, newRows, plainRuns, UNSEEN, type NewPlot } from './arrivals';
+import { backfillTrials } from './backfills';
 import type { EventPlan } from './events';
 import type { History } from './history';
 import { LEAD, type Plot } from './plot';
@@ -10,7 +12,7 @@ import type { Scenario, Trial } from './scenario';
 /** Past any quarter or year in which a row may expire. */
 const LONG_PAUSE = 400 * DAY;
 
-export function alwaysExpected(world: World, newPlot: NewPlot): Scenario[] {
+export function alwaysExpected(world: World, outline: Outline, newPlot: NewPlot): Scenario[] {
   const rerun: Trial = {
     when: 'a run is repeated',
     assumption: 'no run is repeated',
@@ -21,7 +23,7 @@ export function alwaysExpected(world: World, newPlot: NewPlot): Scenario[] {
   };
   return [
     forLoad('new-rows', true, ...arrivalTrials(world, newPlot)),
-    forLoad('rerun', true, rerun),
+    forLoad('rerun', true, rerun, ...backfillTrials(world, outline, newPlot)),
     forLoad('time-passes', true, ...pauseTrials(world, newPlot)),
   ];
 }

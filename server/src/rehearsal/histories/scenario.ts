@@ -45,4 +45,6 @@ export interface Trial {
   /** Its point is that a full refresh repeats the table's key. */
   readonly repeatsKey?: boolean;
   history(): History;
+  /** The same without what the trial is about. If that differs too, the trial shows nothing. */
+  readonly control?: () => History;
 }

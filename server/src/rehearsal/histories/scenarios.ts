@@ -28,7 +28,7 @@ export function scenariosOf(world: World, outline: Outline, newPlot: NewPlot): S
     return found.filter((scenario) => scenario !== undefined);
   });
   const all = [
-    ...alwaysExpected(world, newPlot),
+    ...alwaysExpected(world, outline, newPlot),
     ...ofInputs,
     ...oddSchedules(world, newPlot),
     ...zeroDivisor(world, outline, newPlot),

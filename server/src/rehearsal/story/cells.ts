@@ -1,4 +1,5 @@
 // Values as a story shows them.
+import { clockText } from '../../analysis/time/calendar';
 import { clipped } from '../../base/clipped';
 import type { SqlType } from '../../semantic/types/type';
 import { isNumeric } from '../../semantic/types/type';
@@ -19,3 +20,6 @@ export function cellText(cell: Cell, type: SqlType | undefined): string {
 /** As in `order_id 1, genre 'a'`. */
 export const cellsText = (cells: readonly StoryCell[]): string =>
   cells.map(({ name, text }) => `${name} ${text}`).join(', ');
+
+/** Follows the clock of a run. */
+export const dueText = (due: string | undefined): string => (due === undefined ? '' : `, as of ${clockText(due)}`);

@@ -75,8 +75,9 @@ function runsOf({ runs }: History, behind: readonly Slot[]): StoryRun[] {
         ),
     ),
   );
-  return runs.map(({ clock, changes }) => ({
+  return runs.map(({ clock, due, changes }) => ({
     clock: timestampText(clock),
+    due: due === undefined ? undefined : timestampText(due),
     changes: changes.map((change) => changeOf(change, [...filtered, ...behind, ...edited], editsOf.get(change) ?? [])),
   }));
 }
