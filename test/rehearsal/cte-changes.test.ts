@@ -1,4 +1,5 @@
 // Changes inside CTEs leave each table as Postgres does, and their loads get the verdicts that Postgres bears out.
+import fc from 'fast-check';
 import { afterAll, describe, expect, test } from 'vitest';
 import { failuresOf } from '../../server/src/rehearsal/result';
 import { RunError } from '../../server/src/rehearsal/run-error';
@@ -95,6 +96,25 @@ describe('one statement', () => {
   ])('%s', async (statement) => {
     const script = `${SET_UP} ${statement}; ${REPORT}`;
     expect(await rehearsed(script)).toEqual(await onPostgres(script));
+  });
+
+  test('of any three changes to one table', async () => {
+    const condition = fc.constantFrom('t.id = 2', 't.n >= 20', 't.n < 15', 't.id in (select id from s)');
+    const change = fc.oneof(
+      condition.map((where) => `delete from t where ${where}`),
+      condition.map((where) => `update t set n = n + (select count(*) from t) * 5 where ${where}`),
+      fc.constantFrom(
+        'insert into t (id, n) select id, n from s',
+        'insert into t (id, n) select id, n from s on conflict do nothing',
+        'insert into t (id, n) select id + 10, n from t',
+      ),
+    );
+    const property = fc.asyncProperty(change, change, change, async (a, b, c) => {
+      const statement = `with a as (${a} returning id, n), b as (${b}), c as (${c}) insert into told select * from a`;
+      const script = `${SET_UP} ${statement}; ${REPORT}`;
+      expect(await rehearsed(script)).toEqual(await onPostgres(script));
+    });
+    await fc.assert(property, { numRuns: 25 });
   });
 });
 
