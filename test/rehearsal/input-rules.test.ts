@@ -74,11 +74,12 @@ test.for([
 });
 
 test("among a script's loads, a finding explains the failure of just the statement that it is in", async () => {
-  const copy = (target) => `insert into ${target} select id, updated_at from orders
+  const copy = (target, id) => `insert into ${target} select ${id}, updated_at from orders
 where updated_at > (select coalesce(max(updated_at), '1900-01-01') from ${target});`;
+  // The second fails for its numbering, of which no rule may tell.
   const files = {
-    'load.sql': `${copy('first_copy')}\n-- refresh-lens-ignore deleted-rows-stay\n${copy('second_copy')}`,
-    'refresh-lens.yml': 'tables: {orders: {deletes: true}}',
+    'load.sql': `${copy('first_copy', 'id')}\n${copy('second_copy', 'row_number() over (order by id) as id')}`,
+    'refresh-lens.yml': 'tables: {orders: {deletes: true}}\nrules: {window-over-increment: off}',
   };
   const workspace = workspaceOfExample({ files });
   const unexplained = [];
