@@ -1,4 +1,5 @@
 // Plays a history on the stage, and notes what the table holds and what it should hold.
+import { quotientsOf } from '../dialects/quotients';
 import { signatureOf, type History } from './histories/history';
 import { NotRun } from './not-run';
 import type { Contents, Observation, ZeroDivision } from './oracles/outcome';
@@ -26,6 +27,8 @@ type Playing = Pick<Observation, 'states' | 'error'>;
 export class Observer {
   private readonly openings = new Map<string, Opening>();
   private readonly references = new Map<string, Contents>();
+  /** The history that is being observed is searched for a division by zero. */
+  private seeksZeroDivision = false;
 
   constructor(
     private readonly stage: Stage,
@@ -33,6 +36,7 @@ export class Observer {
   ) {}
 
   async observe(history: History, isReversed: boolean): Promise<Observation> {
+    this.seeksZeroDivision = this.isWorthSeekingZeroDivision(isReversed);
     const manner: Manner = { isReversed, zeroQuotient: 'by a stand-in' };
     const { states, error } = await this.playUntilError(history, manner);
     if (error?.run === 0) return { states, references: [], error };
@@ -41,7 +45,7 @@ export class Observer {
       if (this.keepsHistory || index === history.runs.length - 1)
         references.push(await this.referenceAt(history, index, manner));
     }
-    const zeroDivision = this.mayDivideByZero ? await this.zeroDivisionIn(history, manner, states) : undefined;
+    const zeroDivision = this.seeksZeroDivision ? await this.zeroDivisionIn(history, manner, states) : undefined;
     return { states, references, error, zeroDivision };
   }
 
@@ -68,8 +72,11 @@ export class Observer {
     return sameRows(projected(a, keys), projected(b, keys));
   }
 
-  private get mayDivideByZero(): boolean {
-    return this.stage.world.divisors.length > 0;
+  /** It doubles the runs. Where it can only show that a stand-in was used, the first history and those that differ will do. */
+  private isWorthSeekingZeroDivision(isReversed: boolean): boolean {
+    const { world, surroundings } = this.stage;
+    const isError = quotientsOf(surroundings.dialect).byZero === 'error';
+    return world.divisors.length > 0 && (isError || isReversed || this.references.size === 0);
   }
 
   private get keepsHistory(): boolean {
@@ -104,7 +111,7 @@ export class Observer {
       const endsOpening = index + 1 === runCount;
       const restore = endsOpening ? stage.save() : undefined;
       // A run's error shows only once its statements are sent, and an opening with one must not be kept.
-      if (this.keepsHistory || this.mayDivideByZero || index === 0 || index === runs.length - 1 || endsOpening)
+      if (this.keepsHistory || this.seeksZeroDivision || index === 0 || index === runs.length - 1 || endsOpening)
         states.push(await this.contents());
       if (restore) this.openings.set(signature, { runCount, states: [...states], restore });
     }

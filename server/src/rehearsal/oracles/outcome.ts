@@ -28,7 +28,7 @@ export type HistoryFault =
 
 /** All that one history showed. */
 export interface Observation {
-  /** The target after each run, where its history is judged or it may divide by zero. Otherwise only after the first and the last. */
+  /** The target after each run, where its history is judged or a division by zero is sought. Otherwise only after the first and the last. */
   readonly states: readonly Contents[];
   /** What it should hold after each run, where its history is judged. Otherwise only at the last. */
   readonly references: readonly Contents[];

@@ -33,7 +33,7 @@ function mayBeZero(divisor: Value | undefined): boolean {
   const constant = constantOf(divisor);
   if (constant !== undefined) return constant === 0;
   const value = definitionOf(divisor);
-  if (value.kind === 'cast' && value.type?.family !== 'integer') return mayBeZero(value.operand);
+  if (value.kind === 'cast' && value.type.family !== 'integer') return mayBeZero(value.operand);
   if (value.kind !== 'call') return true;
   if (value.name === 'nullif') return constantOf(value.args[1]) !== 0;
   if (value.name === 'power') return mayBeZero(value.args[0]);
