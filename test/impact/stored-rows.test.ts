@@ -144,6 +144,46 @@ describe('a parent that is read by its typed name', () => {
     expect(negated(files).actions).toEqual(actions);
   });
 
+  const PACKAGE = { 'dbt_packages/kit/dbt_project.yml': 'name: kit' };
+  const inKit = (body) => ({
+    ...PACKAGE,
+    'dbt_packages/kit/macros/m.sql': `{% macro parent(name) %}${body}{% endmacro %}`,
+  });
+  const inOwnMacro = (body) => ({ 'macros/m.sql': `{% macro rows() %}${body}{% endmacro %}` });
+  const withVars = (vars) => ({ 'dbt_project.yml': `name: shop\nprofile: shop\nvars: ${vars}` });
+
+  it.each([
+    ["{{ var('parent') }}", withVars('{parent: main.up}')],
+    ["main.{{ var('tables').parent }}", withVars('{tables: {parent: up}}')],
+    ["{{ var('parent') }}", withVars('{parent: "{{ target.schema }}.up"}')],
+    ["{{ var('parent', 'main.up') }}", {}],
+    ["main.u{{ var('letter') }}", withVars('{letter: p}')],
+    ['{{ kit.parent() }}', inKit('main.up')],
+    ["{{ kit.parent('up') }}", inKit('{{ target.schema }}.{{ name }}')],
+    ['{{ kit.parent() }}', { ...inKit("{{ var('parent') }}"), ...withVars('{parent: main.up}') }],
+    ['{{ kit.parent() }}', inKit("main.{{ var('parent', 'up') }}")],
+    ["{{ api.Relation.create(schema='main', identifier='up') }}", {}],
+    ['({{ rows() }}) r', inOwnMacro("select * from main.u{{ 'p' }}")],
+  ])('is followed where it is printed by %s, with %j', (table, more) => {
+    const files = {
+      ...SOURCES,
+      ...more,
+      'models/up.sql': `select id, at, amount as net from ${ORDERS}`,
+      'models/down.sql': loaded(`select id, at, net from ${table}`),
+    };
+    expect(negated(files).actions).toEqual({ up: 'run', down: 'full-refresh' });
+  });
+
+  it.each([
+    [inOwnMacro('select * from up'), { up: 'run', down: 'full-refresh?' }],
+    [inOwnMacro('with up as (select 1 as id, 2 as at, 3 as net) select * from up'), { up: 'run' }],
+    [{ ...inOwnMacro("select * from {{ var('parent') }}"), ...withVars('{parent: other.up}') }, { up: 'run' }],
+  ])('is told from a CTE and from a table of another schema: %j', (more, actions) => {
+    const up = `select id, at, amount as net from ${ORDERS}`;
+    const down = loaded('select id, at, net from ({{ rows() }}) r');
+    expect(negated({ ...SOURCES, ...more, 'models/up.sql': up, 'models/down.sql': down }).actions).toEqual(actions);
+  });
+
   it('is not the model after the one that reads a raw table of its name', () => {
     const files = {
       'models/stg.sql': loaded('select * from sales'),

@@ -1,7 +1,6 @@
-// Models that read another node by its typed name, which dbt's graph has no edge for. Only those whose text has the
-// name after FROM or JOIN, or that call a macro which has it, are compiled.
+// Models that read another node by its typed name, which dbt's graph has no edge for. Only those are compiled that
+// have the name in their own text, in a macro that they call or in a var that they read.
 import { flatMapQuery } from '../../../base/batches';
-import { grouped } from '../../../base/grouped';
 import { query, sameItems } from '../../../base/query';
 import { reachable } from '../../../base/reachable';
 import { isEnabled, isEphemeral } from '../../../compile/config';
@@ -10,55 +9,18 @@ import { identifierOf } from '../../../compile/relation';
 import type { Node, Project } from '../../../project/handles';
 import { referableNodesOf } from '../../../project/names';
 import { fileAt } from '../../../project/workspace';
-import { lastPartOf, plainName, type Table } from '../../../semantic/table';
+import { lastPartOf, type Table } from '../../../semantic/table';
 import { columnReadsOf } from '../../lineage/column-reads';
 import { nodesAtTable } from '../../lineage/relation-names';
 import { isTable } from '../../lineage/table-graph';
 import { neighboursOf, type Vertex } from '../../lineage/vertex';
 import { callersOfMacrosNaming } from './names-in-macros';
+import { readersOfVarsNaming } from './names-in-vars';
+import { identifiersInModel, Mentions } from './typed-names';
 
-const NAME = String.raw`(?:\{\{[^{}]*\}\}|[\p{L}\p{N}_$."\x60[\]-])+`;
-
-const TABLE_LIST = new RegExp(String.raw`\b(?:from|join)\s+${NAME}(?:(?:\s+(?:as\s+)?\w+)?\s*,\s*${NAME})*`, 'giu');
-
-/** Stands for a Jinja expression within a name. */
-const TEMPLATED = '{}';
-
-const CTE_HEAD = /([\p{L}\p{N}_$]+)["`\]]?\s+as\s*\(/giu;
-
-/** Where the bracket that is open at `start` closes. */
-function endOfBracket(text: string, start: number): number {
-  let end = start;
-  for (let depth = 1; depth > 0 && end < text.length; end++) {
-    if (text[end] === '(') depth++;
-    if (text[end] === ')') depth--;
-  }
-  return end;
-}
-
-/** The last parts of the names that may be tables. A bare name is left out once a CTE has taken it. */
 const typedIdentifiersOf = query(
-  (node: Node): readonly string[] => {
-    if (node.language !== 'sql') return [];
-    const { text } = fileAt(node.workspace, node.path);
-    const mentions = [...text.matchAll(TABLE_LIST)].flatMap(({ 0: list, index }) => {
-      const entries = list
-        .replace(/^\w+\s+/, '')
-        .replace(/\{\{[^{}]*\}\}/g, TEMPLATED)
-        .split(/\s*,\s*/);
-      return entries.map((entry) => ({ name: plainName(entry.split(/\s/)[0] ?? ''), index }));
-    });
-    const typed = mentions.filter(({ name }) => !name.endsWith(TEMPLATED));
-    if (typed.length === 0) return [];
-    const heads = grouped(text.matchAll(CTE_HEAD), ({ 1: name = '' }) => name.toLowerCase());
-    const cteEnds = new Map<string, number>();
-    for (const { name } of typed) {
-      const [head] = heads.get(name) ?? [];
-      if (head && !cteEnds.has(name)) cteEnds.set(name, endOfBracket(text, head.index + head[0].length));
-    }
-    const tables = typed.filter(({ name, index }) => index < (cteEnds.get(name) ?? Infinity));
-    return [...new Set(tables.map(({ name }) => lastPartOf(name)))];
-  },
+  (node: Node): readonly string[] =>
+    node.language === 'sql' ? identifiersInModel(fileAt(node.workspace, node.path).text) : [],
   { same: sameItems, retain: true },
 );
 
@@ -66,14 +28,7 @@ const nodesWithTypedNames = flatMapQuery(referableNodesOf, (node) =>
   typedIdentifiersOf(node).length > 0 ? [node] : [],
 );
 
-const mentionsByIdentifier = query((project: Project) =>
-  grouped(
-    nodesWithTypedNames(project).flatMap((reader) =>
-      typedIdentifiersOf(reader).map((identifier) => ({ reader, identifier })),
-    ),
-    ({ identifier }) => identifier,
-  ),
-);
+const mentionsInModels = query((project: Project) => new Mentions(nodesWithTypedNames(project), typedIdentifiersOf));
 
 export const isBare = ({ name }: Table): boolean => !name.includes('.');
 
@@ -90,10 +45,15 @@ export function mayName(table: Table, node: Node): boolean {
 
 /** The project's nodes that read the node by a typed name. The node may be one of the baseline. */
 export function typedReadersIn(project: Project, node: Node): Node[] {
-  const mentions = mentionsByIdentifier(project);
-  const identifier = mentions.size > 0 ? lowerCaseIdentifierOf(node) : undefined;
-  const typing = (identifier === undefined ? [] : (mentions.get(identifier) ?? [])).map(({ reader }) => reader);
-  const mentioning = [...new Set([...typing, ...callersOfMacrosNaming(project, node)])];
+  const identifier = lowerCaseIdentifierOf(node);
+  if (identifier === undefined) return [];
+  const mentioning = [
+    ...new Set([
+      ...mentionsInModels(project).of(identifier),
+      ...callersOfMacrosNaming(project, node, identifier),
+      ...readersOfVarsNaming(project, identifier),
+    ]),
+  ];
   if (mentioning.length === 0) return [];
   // A staging model that reads a raw table of the same name as a model after it does not read that model.
   const upstreamIds = new Set([...reachable([node], parentsOf)].map(({ id }) => id));
