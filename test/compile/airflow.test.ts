@@ -187,13 +187,36 @@ insert into sales select * from feed where day = '{{ ds }}';`;
   const planOn = (day: string) => scriptPlanText(scriptOf(workspaceOn(day), 'dags/load.sql'));
 
   test.each(['2024-05-02', '2024-05-05', '2024-05-08'])('gives the same findings on %s as on any day', (day) => {
-    expect(rulesOn(day)).toEqual(['delete-insert-no-transaction']);
-    expect(rulesOn(day, 'ds: 2024-02-01')).toContain('empty-window');
+    expect(rulesOn(day)).toEqual(['empty-window', 'delete-insert-no-transaction']);
+    expect(rulesOn(day, 'ds: 2024-02-01')).toEqual(['empty-window']);
   });
 
   test("is shown as yesterday's run takes it, and a plan says when it has the other side", () => {
     expect(sentScript(scriptOf(workspaceOn('2024-05-02'), 'dags/load.sql')).sql).toMatch(/^truncate/);
     expect(planOn('2024-05-02')).toContain('ordinary day');
     expect(planOn('2024-05-08')).toContain("delete from sales where day = '2024-05-07'");
+  });
+});
+
+describe('the timetable', () => {
+  const NAMES = 'ds data_interval_start data_interval_end prev_data_interval_end_success'.split(' ');
+  const sent = (config: string, vars?: string) => {
+    const text = `select ${NAMES.map((name) => `'{{ ${name}${name === 'ds' ? '' : ' | ds'} }}'`).join(', ')}`;
+    const workspace = workspaceOf({ 'dags/load.sql': text, 'refresh-lens.yml': config }, { settings: { vars } });
+    workspace.now.set(new Date('2024-05-06T09:00Z'));
+    const { sql, assumptions } = sentScript(scriptOf(workspace, 'dags/load.sql'));
+    return { days: sql.match(/\d\d(?=')/g)?.join(' '), assumption: assumptions[0]?.message };
+  };
+
+  test('says which dates a run has', () => {
+    expect(sent('timetable: interval').days).toBe('05 05 06 05');
+    expect(sent('timetable: trigger').days).toBe('06 06 06 05');
+    expect(sent('overrides: [{files: dags, timetable: trigger}]', 'ds: 2024-05-02').days).toBe('02 02 02 01');
+    expect(sent('', '{data_interval_start: 2024-05-02, data_interval_end: 2024-05-02}').days).toBe('02 02 02 01');
+  });
+
+  test('is named where it was assumed', () => {
+    expect(sent('').assumption).toContain('if its timetable has data intervals');
+    expect(sent('timetable: interval').assumption).not.toContain('timetable');
   });
 });

@@ -3,13 +3,19 @@ import { expect, test } from 'vitest';
 import { CONVENTIONS } from '../../server/src/analysis/conventions';
 import { dialects } from '../../server/src/dialects/engines';
 import { RULES } from '../../server/src/lint/rules';
+import { TIMETABLES } from '../../server/src/project/handles';
 import { RULE_LEVELS } from '../../server/src/project/lens-config';
 
 const closed = (properties, more = {}) => ({ type: 'object', properties, additionalProperties: false, ...more });
 const shared = (name, description?) => ({ $ref: `#/definitions/${name}`, description });
 
 test('the JSON schema of refresh-lens.yml', async () => {
-  const settings = { dialect: shared('dialect'), rules: shared('rules'), conventions: shared('conventions') };
+  const settings = {
+    dialect: shared('dialect'),
+    timetable: shared('timetable'),
+    rules: shared('rules'),
+    conventions: shared('conventions'),
+  };
   const conventions = Object.entries(CONVENTIONS).map(([name, { meaning }]) => [
     name,
     shared('names', `Names that mean ${meaning}.`),
@@ -56,6 +62,10 @@ test('the JSON schema of refresh-lens.yml', async () => {
         description: 'The dialect of scripts that name none in a comment.',
         type: 'string',
         examples: Object.keys(dialects),
+      },
+      timetable: {
+        description: "Whether Airflow's runs have a data interval, or only the time at which they are triggered.",
+        enum: TIMETABLES,
       },
       conventions: closed(Object.fromEntries(conventions), { description: 'What names mean, in place of guesses.' }),
       names: { type: ['string', 'array'], items: { type: 'string' }, examples: [['*_nr', '!tracking_id']] },

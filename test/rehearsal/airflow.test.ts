@@ -1,4 +1,4 @@
-import { expect, test } from 'vitest';
+import { describe, expect, test } from 'vitest';
 import { RULES } from '../../server/src/lint/rules';
 import { assumptionsOf } from '../../server/src/rehearsal/result';
 import { subjectsIn } from '../../server/src/rehearsal/subjects/subjects';
@@ -114,4 +114,33 @@ test('a task before this one may delete the rows of the run', async () => {
   expect(await outcomeFor(script)).toBe('rerun');
   const files = { 'clear.sql': "delete from t where day = '{{ ds }}'" };
   expect(await outcomeFor(script, { files })).toContain("another script's removal");
+});
+
+describe("with Airflow 3's trigger timetable, where each date is the time at which the run starts", () => {
+  const by = (timetable) => ({ files: { 'refresh-lens.yml': `timetable: ${timetable}` } });
+  const OF_DS = reload("day = '{{ ds }}'", 'day');
+
+  test.each([
+    [reload("at >= '{{ ds }}' and at < '{{ macros.ds_add(ds, 1) }}'"), 'new-rows'],
+    [reload("day = '{{ macros.ds_add(ds, -1) }}'", 'day'), 'holds'],
+    [reload("at >= '{{ prev_data_interval_end_success }}' and at < '{{ data_interval_end }}'"), 'holds'],
+    [reload("at >= '{{ data_interval_start }}' and at < '{{ data_interval_end }}'"), 'new-rows'],
+  ])('%s', async (script, outcome) => {
+    expect(await outcomeFor(script, by('trigger'))).toContain(outcome);
+  });
+
+  test('a load that is right only there does not fail until the timetable is known', async () => {
+    const script = `delete from t where day = '{{ macros.ds_add(ds, -1) }}';
+      insert into t (id, day) select id, day from src where day = '{{ data_interval_end.subtract(days=1) | ds }}'`;
+    expect(await outcomeFor(script)).toContain('holds if they have none');
+    expect(await outcomeFor(script, by('interval'))).toBe('new-rows');
+    expect(await outcomeFor(script, by('trigger'))).toBe('holds');
+  });
+
+  test('a verdict names the timetable that it rests on, unless the script or a setting shows it', async () => {
+    const waivedIn = async (script, files?) => (await rehearse(loadsIn('postgres', script, files).at(-1))).waived;
+    expect(await waivedIn(OF_DS)).toEqual([expect.stringContaining('data interval')]);
+    expect(await waivedIn(OF_DS, by('interval').files)).toEqual([]);
+    expect(await waivedIn(reload(IN_INTERVAL))).toEqual([]);
+  });
 });

@@ -7,11 +7,21 @@ import type { Template } from '../jinja/syntax/tree';
 import { walk } from '../jinja/syntax/walk';
 import type { Environment } from '../jinja/values/render-state';
 import type { Value } from '../jinja/values/value';
-import type { Script } from '../project/handles';
+import type { Script, Timetable } from '../project/handles';
+import { fileConfigOf } from '../project/lens-config';
 import { varOverridesOf } from '../project/vars';
 import { field, type Yaml } from '../project/yaml/tree';
 import { airflowValue, FILTERS, type Occasion } from './airflow/context';
-import { choosesRun, givenRun, latestDailyRun, type DagRun } from './airflow/dag-run';
+import {
+  choosesRun,
+  dailyRunEndingAt,
+  givenRun,
+  givenTimetable,
+  latestDailyRun,
+  runEndingAt,
+  triggeredAfter,
+  type DagRun,
+} from './airflow/dag-run';
 import { givenValue, unknownNamed } from './airflow/given';
 import { includedFile } from './airflow/includes';
 
@@ -22,7 +32,11 @@ export interface RenderedScript {
   /** Absent where the template reads no date of Airflow's. */
   readonly run: DagRun | undefined;
   readonly isRunGiven: boolean;
-  /** It reads nothing of the workspace, so it may be called at any time. */
+  /** Absent where neither the settings nor the vars say. Its runs are then taken to have intervals. */
+  readonly timetable: Timetable | undefined;
+  /** It reads the run's date or the clock, and has a branch or another file's text. */
+  readonly mayBranchOnDate: boolean;
+  /** For the run that starts when this one's interval ends. It reads nothing of the workspace, so it may be called at any time. */
   readonly renderFor: (run: DagRun) => Rendered;
 }
 
@@ -54,6 +68,15 @@ function hasOwnDs({ body }: Template): boolean {
   return isFound;
 }
 
+function hasBranch({ body }: Template): boolean {
+  let isFound = false;
+  walk(body, ({ kind }) => {
+    isFound ||= kind === 'if' || kind === 'conditional';
+    return !isFound;
+  });
+  return isFound;
+}
+
 /** `now` is called only if the template needs the time. */
 export function renderScript(script: Script, file: SourceFile, now: () => Date): RenderedScript {
   const { workspace } = script;
@@ -65,11 +88,24 @@ export function renderScript(script: Script, file: SourceFile, now: () => Date):
     return included.get(name);
   };
 
+  const timetable = script.variant?.timetable ?? givenTimetable(vars) ?? fileConfigOf(workspace, script.path).timetable;
+  const isTriggered = timetable === 'trigger';
+  const byTimetable = (each: DagRun): DagRun => (isTriggered ? triggeredAfter(each) : each);
   const given = givenRun(vars);
+  const chooseRun = (): DagRun => {
+    if (given) return isTriggered ? triggeredAfter(runEndingAt(given)) : given;
+    const end = script.variant?.startsAt;
+    return byTimetable(end === undefined ? latestDailyRun(now()) : dailyRunEndingAt(end));
+  };
   let run: DagRun | undefined;
-  const occasion = { now, run: () => (run ??= given ?? latestDailyRun(now())) };
+  let readsClock = false;
+  const readClock = (): Date => {
+    readsClock = true;
+    return now();
+  };
+  const occasion = { now: readClock, run: () => (run ??= chooseRun()) };
   const renderFor = (other: DagRun): Rendered => {
-    const then = { run: () => other, now: () => new Date(other.end) };
+    const then = { run: () => byTimetable(other), now: () => new Date(other.end) };
     return render(
       template,
       environmentOf(vars, then, (name) => included.get(name)),
@@ -77,9 +113,12 @@ export function renderScript(script: Script, file: SourceFile, now: () => Date):
   };
   const isRunGiven = given !== undefined;
   const rendered = hasOwnDs(template) ? undefined : render(template, environmentOf(vars, occasion, include));
-  if (rendered?.errors.length === 0) return { rendered, run, isRunGiven, renderFor };
+  if (rendered?.errors.length === 0) {
+    const mayBranchOnDate = (run !== undefined || readsClock) && (included.size > 0 || hasBranch(template));
+    return { rendered, run, isRunGiven, timetable, mayBranchOnDate, renderFor };
+  }
 
   // A DAG or another renderer may give these names other values, so an error that rests on ours is none of the user's.
   const plain = render(template, environmentOf(vars, undefined, include));
-  return { rendered: plain, run: undefined, isRunGiven, renderFor };
+  return { rendered: plain, run: undefined, isRunGiven, timetable, mayBranchOnDate: false, renderFor };
 }

@@ -1,5 +1,5 @@
 // A load script as its scheduler would render it.
-import { query } from '../base/query';
+import { query, sameItems } from '../base/query';
 import { textAt, type SourceFile } from '../base/source-file';
 import { SourceMap, type Piece, type Segment } from '../base/source-map';
 import { Unknown } from '../base/unknown';
@@ -8,10 +8,11 @@ import type { Rendered } from '../jinja/render';
 import { unknownOfPiece } from '../jinja/values/text';
 import type { Script } from '../project/handles';
 import { scriptDialectOf } from '../project/script-dialect';
-import { scriptFileOf } from '../project/scripts';
+import { scriptFileOf, variantOf } from '../project/scripts';
 import { tokenize } from '../sql/tokens';
-import { NAMES_OF_RUN } from './airflow/context';
+import { isDroppedInAirflow3, NAMES_OF_RUN } from './airflow/context';
 import { ORDINARY_DAY, type DagRun } from './airflow/dag-run';
+import { startsOfOtherBranches } from './airflow/date-branches';
 import { unknownNamed } from './airflow/given';
 import { withParameters, type RunValue } from './airflow/run-values';
 import { isSafeInSql, tagPrinting, withTagText } from './airflow/tags';
@@ -27,6 +28,10 @@ export interface Scheduling {
   readonly unknownDates: ReadonlySet<string>;
   /** The one that `--vars` names. */
   readonly givenRun: DagRun | undefined;
+  /** Each of its run's dates is the time at which the run starts. */
+  readonly isTriggered: boolean;
+  /** Its runs are taken to have a data interval, and nothing says that they do. */
+  readonly assumesInterval: boolean;
 }
 
 export interface CompiledScript extends Compiled {
@@ -98,9 +103,30 @@ function unknownDatesIn({ segments }: SourceMap): Set<string> {
 const renderedIfTemplate = query((script: Script): RenderedScript | undefined => {
   const file = scriptFileOf(script);
   const jinja = hasTemplateExtension(file) ? 'certain' : jinjaIn(file.text, scriptDialectOf(script).dialect.syntax);
-  const result = jinja && renderScript(script, file, () => ORDINARY_DAY);
+  const result = jinja && renderScript(script, file, () => new Date(script.variant?.startsAt ?? ORDINARY_DAY));
   return jinja === 'certain' || result?.rendered.errors.length === 0 ? result : undefined;
 });
+
+const printedNamesOfRun = ({ map }: Rendered): string[] =>
+  map.segments.flatMap(({ piece }) => piece.marks.flatMap((mark) => (mark.kind === 'run' ? mark.name : [])));
+
+/** A name that Airflow 3 dropped shows Airflow 2, where each cron schedule has intervals. */
+function assumesInterval({ timetable, rendered }: RenderedScript): boolean {
+  const names = printedNamesOfRun(rendered);
+  return timetable === undefined && names.length > 0 && !names.some(isDroppedInAirflow3);
+}
+
+/** The script in each run for which its template takes other branches than it does on an ordinary day. */
+export const dateBranchesOf = query(
+  (script: Script): readonly Script[] => {
+    const result = renderedIfTemplate(script);
+    if (!result?.mayBranchOnDate || result.isRunGiven) return [];
+    return startsOfOtherBranches(result.rendered, result.renderFor, scriptFileOf(script).text).map((startsAt) =>
+      variantOf(script, { startsAt }),
+    );
+  },
+  { same: sameItems },
+);
 
 /**
  * As it is analysed. Plain SQL maps to itself. In a template, a name that nothing defines is an unknown, and what
@@ -115,7 +141,13 @@ export const compiledScript = query((script: Script): CompiledScript => {
   const compiled = compiledFrom(rendered, map);
   const isScheduled = run !== undefined || values.size > 0;
   const scheduling = isScheduled
-    ? { values, unknownDates: unknownDatesIn(compiled.map), givenRun: isRunGiven ? run : undefined }
+    ? {
+        values,
+        unknownDates: unknownDatesIn(compiled.map),
+        givenRun: isRunGiven ? run : undefined,
+        isTriggered: result.timetable === 'trigger',
+        assumesInterval: assumesInterval(result),
+      }
     : undefined;
   return { ...compiled, scheduling };
 });
@@ -137,15 +169,19 @@ export function shownValuesOf(script: Script): ReadonlyMap<string, string> | und
 /** As it is shown: with the dates of one run. */
 export function sentScript(script: Script): Compiled {
   if (!renderedIfTemplate(script)) return compiledScript(script);
-  const { rendered, run, isRunGiven } = renderedToday(script);
+  const today = renderedToday(script);
+  const { rendered, run, isRunGiven } = today;
   const compiled = compiledFrom(rendered, rendered.map);
   if (!run || isRunGiven) return compiled;
-  return { ...compiled, assumptions: [assumptionOf(run, rendered.map), ...compiled.assumptions] };
+  return { ...compiled, assumptions: [assumptionOf(run, today), ...compiled.assumptions] };
 }
 
-function assumptionOf({ logicalDate }: DagRun, map: SourceMap): TemplateFault {
+function assumptionOf({ logicalDate }: DagRun, result: RenderedScript): TemplateFault {
+  const { map } = result.rendered;
   const day = new Date(logicalDate).toISOString().slice(0, 10);
   const first = map.segments.find(({ piece }) => piece.marks.some(({ kind }) => kind === 'run'));
-  const message = `This is Airflow's daily run for ${day}. The var ds chooses another.`;
+  const showsInterval = printedNamesOfRun(result.rendered).some((name) => name.includes('data_interval'));
+  const condition = showsInterval && assumesInterval(result) ? ', if its timetable has data intervals' : '';
+  const message = `This is Airflow's daily run for ${day}${condition}. The var ds chooses another.`;
   return { message, location: first?.site ?? map.source, calls: [] };
 }

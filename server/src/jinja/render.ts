@@ -1,7 +1,7 @@
 import { encloses, type Location } from '../base/source-file';
 import { callChain, SourceMap } from '../base/source-map';
 import type { Unknown } from '../base/unknown';
-import { LimitError, TemplateError, withBudget } from './errors';
+import { LimitError, stepsSpent, TemplateError, withBudget } from './errors';
 import { callAt, callValue, RETURNING } from './values/call';
 import { Frame, locateIn } from './evaluate/frame';
 import { textOfCall } from './evaluate/macro';
@@ -23,6 +23,8 @@ export interface Rendered {
   readonly assumptions: readonly Assumption[];
   /** The syntax errors, or else the first error in running. The text is then as much as could be made. */
   readonly errors: readonly RenderError[];
+  /** How much of its budget it took. */
+  readonly steps: number;
 }
 
 interface RenderOptions {
@@ -52,8 +54,15 @@ function run(environment: Environment, source: Location, work: (state: Render) =
   const state = new Render(environment);
   const { output } = state;
   let hasResult = false;
+  let steps = 0;
   try {
-    hasResult = withBudget(() => work(state));
+    withBudget(() => {
+      try {
+        hasResult = work(state);
+      } finally {
+        steps = stepsSpent();
+      }
+    });
   } catch (error) {
     if (error === RETURNING) hasResult = true;
     else if (error instanceof TemplateError) state.error ??= error;
@@ -70,6 +79,7 @@ function run(environment: Environment, source: Location, work: (state: Render) =
     unknowns: text.unknown ? [...new Set(output.pieces.flatMap((piece) => unknownOfPiece(piece) ?? []))] : [],
     assumptions: [...assumptions.values()],
     errors: errorsOf(state, source),
+    steps,
   };
 }
 

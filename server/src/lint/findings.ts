@@ -3,6 +3,7 @@ import { overlaps, type Location } from '../base/source-file';
 import { fileConfigOf } from '../project/lens-config';
 import { isInstalledFile } from '../project/ownership';
 import type { Workspace } from '../project/workspace';
+import { withDateBranches } from './date-branches';
 import type { Report, RuleText, Severity } from './rule';
 import { RULE_SETS_BY_STAGE, RULES, type Stage } from './rules';
 import { isSuppressed } from './suppression';
@@ -68,7 +69,8 @@ function withStage(earlier: FileCheck, stage: Stage, workspace: Workspace, path:
       faults.push({ path, rule, error });
     }
   };
-  for (const set of RULE_SETS_BY_STAGE[stage]) {
+  const sets = RULE_SETS_BY_STAGE[stage];
+  for (const set of stage === 'file' ? withDateBranches(sets, workspace, path) : sets) {
     contain(set.title, () => {
       for (const { rule, run } of set.checksIn(workspace, path)) {
         contain(rule.name, () =>

@@ -1,5 +1,6 @@
 import type { FileChange } from '../base/edit';
 import type { Location } from '../base/source-file';
+import type { Script } from '../project/handles';
 import type { Workspace } from '../project/workspace';
 
 export type Severity = 'error' | 'warning' | 'info';
@@ -77,7 +78,8 @@ interface Check {
 export interface RuleSet {
   readonly title: string;
   readonly rules: readonly RuleText[];
-  readonly checksIn: (workspace: Workspace, path: string) => readonly Check[];
+  /** `variant` stands for the script of that path. */
+  readonly checksIn: (workspace: Workspace, path: string, variant?: Script) => readonly Check[];
 }
 
 /**
@@ -87,15 +89,15 @@ export interface RuleSet {
  */
 export function ruleSet<Subject>(
   title: string,
-  subjectsIn: (workspace: Workspace, path: string) => readonly Subject[],
+  subjectsIn: (workspace: Workspace, path: string, variant?: Script) => readonly Subject[],
   rules: readonly Rule<Subject>[],
 ): RuleSet {
   return {
     title,
     rules,
-    checksIn(workspace, path) {
+    checksIn(workspace, path, variant) {
       const checks: Check[] = [];
-      for (const subject of subjectsIn(workspace, path))
+      for (const subject of subjectsIn(workspace, path, variant))
         for (const rule of rules) checks.push({ rule, run: (report) => rule.check(subject, report) });
       return checks;
     },

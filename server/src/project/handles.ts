@@ -51,6 +51,19 @@ export interface Macro extends Handle {
 export interface Script extends Handle {
   readonly workspace: Workspace;
   readonly path: string;
+  /** Present on a second handle of the file, by which its template is rendered for another kind of Airflow's run. */
+  readonly variant?: ScriptVariant;
+}
+
+/** With `trigger`, Airflow gives a run the time at which it is due, and an empty data interval. */
+export const TIMETABLES = ['interval', 'trigger'] as const;
+
+export type Timetable = (typeof TIMETABLES)[number];
+
+export interface ScriptVariant {
+  /** When the run starts, in milliseconds since 1970. */
+  readonly startsAt?: number;
+  readonly timetable?: Timetable;
 }
 
 /** A source's table goes by `source.table`, and any other node by its name alone. */

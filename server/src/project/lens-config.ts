@@ -1,4 +1,5 @@
 // refresh-lens.yml: the settings that the editor and the command line share.
+import { TIMETABLES, type Timetable } from './handles';
 import picomatch from 'picomatch';
 import { once, queryBy } from '../base/query';
 import type { Location, SourceFile } from '../base/source-file';
@@ -29,13 +30,14 @@ interface FileConfig {
   readonly dialect: string | undefined;
   /** Whether an override gave the dialect. */
   readonly dialectIsByGlob: boolean;
+  readonly timetable: Timetable | undefined;
   readonly rules: ReadonlyMap<string, RuleLevel>;
   readonly conventions: ReadonlyMap<ConventionName, readonly NamePattern[]>;
 }
 
 type Matcher = (relativePath: string) => boolean;
 
-interface Section extends Pick<FileConfig, 'dialect' | 'rules' | 'conventions'> {
+interface Section extends Pick<FileConfig, 'dialect' | 'timetable' | 'rules' | 'conventions'> {
   readonly appliesTo: Matcher;
 }
 
@@ -60,6 +62,8 @@ function matcherOf(globs: Yaml | undefined): Matcher {
   });
   return picomatch(patterns, { dot: true, nonegate: true, noextglob: true });
 }
+
+const OVERRIDABLE = ['dialect', 'timetable', 'rules', 'conventions'];
 
 export const readConfigFile = once((file: SourceFile): ConfigFile => {
   const faults: ConfigFile['faults'][number][] = [];
@@ -100,6 +104,10 @@ export const readConfigFile = once((file: SourceFile): ConfigFile => {
     const dialect = dialectNamed(textOf(written) ?? '')?.name;
     if (written && dialect === undefined) misspelt(written, 'a dialect', Object.keys(dialects));
 
+    const writtenTimetable = field(yaml, 'timetable');
+    const timetable = TIMETABLES.find((each) => each === textOf(writtenTimetable));
+    if (writtenTimetable && !timetable) misspelt(writtenTimetable, 'a timetable', TIMETABLES);
+
     const rules = new Map<string, RuleLevel>();
     expect(field(yaml, 'rules'), 'map', 'Write rules as a mapping from the name of a rule to its level.');
     for (const [name, { key, value }] of entriesOf(field(yaml, 'rules'))) {
@@ -109,20 +117,16 @@ export const readConfigFile = once((file: SourceFile): ConfigFile => {
       if (level) rules.set(name, level);
       else misspelt(value, 'a level', RULE_LEVELS);
     }
-    return { appliesTo, dialect, rules, conventions: readConventions(field(yaml, 'conventions')) };
+    return { appliesTo, dialect, timetable, rules, conventions: readConventions(field(yaml, 'conventions')) };
   }
 
   const { root } = parseYaml(file);
-  const sections = [
-    readSection(root, ['dialect', 'exclude', 'rules', 'conventions', 'tables', 'samples', 'overrides'], () => true),
-  ];
+  const sections = [readSection(root, [...OVERRIDABLE, 'exclude', 'tables', 'samples', 'overrides'], () => true)];
   expect(field(root, 'overrides'), 'list', 'Write overrides as a list.');
   for (const override of itemsOf(field(root, 'overrides'))) {
     if (!field(override, 'files'))
       faults.push({ location: override, message: 'An override needs files: the globs that it applies to.' });
-    sections.push(
-      readSection(override, ['files', 'dialect', 'rules', 'conventions'], matcherOf(field(override, 'files'))),
-    );
+    sections.push(readSection(override, ['files', ...OVERRIDABLE], matcherOf(field(override, 'files'))));
   }
   const tables = field(root, 'tables');
   faults.push(...faultsOfTables(tables));
@@ -156,6 +160,7 @@ const UNCONFIGURED: FileConfig = {
   excluded: false,
   dialect: undefined,
   dialectIsByGlob: false,
+  timetable: undefined,
   rules: new Map(),
   conventions: new Map(),
 };
@@ -171,6 +176,7 @@ export function fileConfigOf(workspace: Workspace, path: string): FileConfig {
     excluded: excludes(relative),
     dialect: withDialect?.dialect,
     dialectIsByGlob: withDialect !== undefined && withDialect !== sections[0],
+    timetable: applied.findLast(({ timetable }) => timetable !== undefined)?.timetable,
     rules: new Map(applied.flatMap(({ rules }) => [...rules])),
     conventions: new Map(applied.flatMap(({ conventions }) => [...conventions])),
   };

@@ -1,7 +1,7 @@
 import { query, queryBy, sameItems } from '../base/query';
 import type { SourceFile } from '../base/source-file';
 import { ignoredBy } from './dbtignore';
-import { interner, type Script } from './handles';
+import { interner, type Script, type ScriptVariant } from './handles';
 import { resourceKindOf, resourcePathsOf, targetFolderOf } from './layout';
 import { fileConfigOf } from './lens-config';
 import { isInstalledFile } from './ownership';
@@ -15,6 +15,9 @@ const internScript = interner<Script>();
 
 const scriptHandle = (workspace: Workspace, path: string): Script =>
   internScript(workspace, path, () => ({ workspace, path }));
+
+export const variantOf = ({ workspace, path }: Script, variant: ScriptVariant): Script =>
+  internScript(workspace, `${path}\0${JSON.stringify(variant)}`, () => ({ workspace, path, variant }));
 
 /** A SQL file in a dbt project's folder is a script too, unless dbt reads it, wrote it or is told to ignore it. */
 function isScript(workspace: Workspace, path: string): boolean {

@@ -9,6 +9,7 @@ import type { Rehearsal } from './result';
 import { RunError } from './run-error';
 import { Stage } from './stage';
 import type { Outline, Subject } from './subject';
+import { DEPENDS_ON_TIMETABLE, HAS_INTERVALS, isRightAlsoWhenLate } from './timetables';
 import { Trials, type Shrinking } from './trials';
 import { withVerdict } from './verdict';
 import type { World } from './world/world';
@@ -31,8 +32,26 @@ const APPROACHES: readonly Approach[] = [
   { seesThroughViews: false, waivesFilters: true },
 ];
 
+const atOnce = <Value>(start: () => Steps<Value>): Promise<Value> => Promise.resolve(finished(start()));
+
 export async function rehearse(subject: Subject, engine: Engine, options: RehearsalOptions = {}): Promise<Rehearsal> {
-  const prepare = options.prepare ?? (<Value>(start: () => Steps<Value>) => Promise.resolve(finished(start())));
+  const rehearsal = await rehearseAsItIs(subject, engine, options);
+  const { withoutInterval } = subject;
+  if (!withoutInterval || rehearsal.verdict === 'not-run') return rehearsal;
+  if (rehearsal.verdict === 'fails') {
+    const other = await (options.prepare ?? atOnce)(function* () {
+      yield;
+      return withoutInterval();
+    });
+    const otherwise =
+      other && (await rehearseAsItIs(other, engine, { ...options, shrinks: 'none', onlyExpected: false }));
+    if (otherwise && isRightAlsoWhenLate(otherwise)) return notRehearsed(subject, DEPENDS_ON_TIMETABLE);
+  }
+  return { ...rehearsal, waived: [...rehearsal.waived, HAS_INTERVALS] };
+}
+
+async function rehearseAsItIs(subject: Subject, engine: Engine, options: RehearsalOptions): Promise<Rehearsal> {
+  const prepare = options.prepare ?? atOnce;
   const tried = new Set<string>();
   let obstacle: NotRun | undefined;
   for (const approach of APPROACHES) {

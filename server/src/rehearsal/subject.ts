@@ -22,6 +22,8 @@ export interface Subject {
   outline(): Outline;
   /** What runs the load on one stage. */
   playerOn(stage: Stage): Player;
+  /** Present for an Airflow script that is only taken to have data intervals: the same load with none. */
+  readonly withoutInterval?: (() => Subject | undefined) | undefined;
 }
 
 /** The load as the workspace resolves it, from which rows are made up. */

@@ -33,7 +33,8 @@ function intervalOf(write: Write, lower: RowBound): Interval | undefined {
 /** Undefined where nothing speaks against a day. */
 export function intervalShownBy(writes: readonly Write[]): Interval | undefined {
   const given = writes[0]?.lowered.sql.scheduling?.givenRun;
-  if (given && given.end - given.start !== DAY) return intervalOfLength(given.end - given.start);
+  const length = given ? given.end - given.start : 0;
+  if (length !== 0 && length !== DAY) return intervalOfLength(length);
   const intervals = writes.flatMap((write) =>
     movingBoundsOf(write)
       .filter(({ side, limit }) => side === 'lower' && limit.followsRun && limit.base === 'parameter')

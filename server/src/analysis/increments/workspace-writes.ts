@@ -47,8 +47,14 @@ const writesNamed = queryBy(
   { same: isDeepStrictEqual, retain: true },
 );
 
-export const scriptWritesTo = ({ load }: Operation, { name }: Table): readonly ScriptWriteSummary[] =>
-  writesNamed(load.workspace, name);
+export function scriptWritesTo({ load, lowered }: Operation, { name }: Table): readonly ScriptWriteSummary[] {
+  const writes = writesNamed(load.workspace, name);
+  const { script } = lowered.sql;
+  if (!script?.variant) return writes;
+  // What the same file does on an ordinary day is no part of this run.
+  const own = writesIn(script).filter((write) => mayBeSameTable(write, { name }));
+  return [...writes.filter(({ path }) => path !== script.path), ...own];
+}
 
 export const isNamedByParameter = ({ name }: Table): boolean => lastPartOf(name).startsWith('${');
 

@@ -15,7 +15,7 @@ import { str } from '../../jinja/values/print';
 import { bare } from '../../jinja/values/text';
 import type { NativeObject, Value } from '../../jinja/values/value';
 import { field, type Yaml } from '../../project/yaml/tree';
-import type { DagRun } from './dag-run';
+import { intervalsLater, type DagRun } from './dag-run';
 import { givenValue, PartlyKnown } from './given';
 
 const FORMATS = {
@@ -48,12 +48,9 @@ const daysLater =
   (run) =>
     Moment.at(logicalDate(run).utc + BigInt(days) * DAY, UTC);
 
-/** Months differ in length, and any other interval is as long as the one before. */
-function previousStart({ start, end }: DagRun): Moment {
-  const date = new Date(start);
-  const monthsLater = (count: number): number => new Date(date).setUTCMonth(date.getUTCMonth() + count);
-  return momentAt(end === monthsLater(1) ? monthsLater(-1) : start - (end - start));
-}
+const previousStart: Time = (run) => momentAt(run.neighbours?.previous ?? intervalsLater(run, -1));
+const previousEnd: Time = ({ neighbours, start }) => momentAt(neighbours?.previous ?? start);
+const nextStart: Time = ({ neighbours, end }) => momentAt(neighbours?.next ?? end);
 
 /** The run before is taken to have succeeded. Those from `execution_date` on are Airflow 2's alone. */
 const TIMES: Readonly<Record<string, Time>> = {
@@ -61,14 +58,17 @@ const TIMES: Readonly<Record<string, Time>> = {
   data_interval_start: intervalStart,
   data_interval_end: intervalEnd,
   prev_data_interval_start_success: previousStart,
-  prev_data_interval_end_success: intervalStart,
+  prev_data_interval_end_success: previousEnd,
   execution_date: logicalDate,
-  next_execution_date: intervalEnd,
+  next_execution_date: nextStart,
   prev_execution_date: previousStart,
   prev_execution_date_success: previousStart,
 };
 
-const OTHER_DAYS = { next: intervalEnd, prev: previousStart, yesterday: daysLater(-1), tomorrow: daysLater(1) };
+const OTHER_DAYS = { next: nextStart, prev: previousStart, yesterday: daysLater(-1), tomorrow: daysLater(1) };
+
+export const isDroppedInAirflow3 = (name: string): boolean =>
+  name.includes('execution_date') || Object.keys(OTHER_DAYS).some((prefix) => name.startsWith(`${prefix}_ds`));
 
 const RUN_VALUES = new Map<string, (run: DagRun) => Value>(Object.entries(TIMES));
 for (const [name, format] of Object.entries(FORMATS)) RUN_VALUES.set(name, (run) => format(logicalDate(run)));

@@ -17,7 +17,8 @@ interface Stretch {
   last: number;
 }
 
-const followsTime = ({ piece }: Segment): boolean => piece.marks.some(({ kind }) => kind === 'run' || kind === 'clock');
+export const followsTime = ({ piece }: Segment): boolean =>
+  piece.marks.some(({ kind }) => kind === 'run' || kind === 'clock');
 
 /** Anything longer may be SQL that only passed through a filter with the date. */
 const VALUE = /^[\w\-/:+. ]{1,40}$/;

@@ -13,8 +13,7 @@ import { selectItemOf } from '../../semantic/select-items';
 import { modelsIn } from '../refreshes/subjects';
 import type { Place } from '../rule';
 
-export function satellitesIn(workspace: Workspace, path: string): VaultTable[] {
-  const script = scriptAt(workspace, path);
+export function satellitesIn(workspace: Workspace, path: string, script = scriptAt(workspace, path)): VaultTable[] {
   if (script) return vaultTablesOfScript(script).filter(({ kind }) => kind === 'satellite');
   return modelsIn(workspace, path).flatMap((node) => satelliteOf(node) ?? []);
 }
@@ -36,8 +35,7 @@ const isBytes = ({ value }: HashInput): boolean =>
   value.kind === 'call' && /^(?:from_(?:hex|base\d+)|unhex|varbinary_|bytearray_|to_big_endian)/.test(value.name);
 
 /** Those that join several inputs. */
-export function joinedHashesIn(workspace: Workspace, path: string): NamedRecipe[] {
-  const script = scriptAt(workspace, path);
+export function joinedHashesIn(workspace: Workspace, path: string, script = scriptAt(workspace, path)): NamedRecipe[] {
   const ofScript = script && mayCallHash(compiledScript(script).sql) ? columnsWrittenBy(script) : [];
   const ofModels = modelsIn(workspace, path)
     .filter(mayCallHashIn)

@@ -2,7 +2,7 @@
 import { compiledAlone } from '../../compile/compiled';
 import { parentsOf } from '../../compile/graph';
 import { refreshOf } from '../../plan/refresh';
-import type { Node } from '../../project/handles';
+import type { Node, Script } from '../../project/handles';
 import { scriptAt } from '../../project/scripts';
 import type { Workspace } from '../../project/workspace';
 import { effectOf } from '../../semantic/effect';
@@ -23,8 +23,13 @@ const takesRowsFromQuery = (operation: Operation): boolean =>
     !insertsValues(operation));
 
 /** The statements of a script, or the writes and hooks of those of the file's models that are worth lowering. */
-function operationsIn(workspace: Workspace, path: string, isWanted: (model: Node) => boolean): Operation[] {
-  const script = scriptAt(workspace, path);
+function operationsIn(
+  workspace: Workspace,
+  path: string,
+  variant: Script | undefined,
+  isWanted: (model: Node) => boolean,
+): Operation[] {
+  const script = variant ?? scriptAt(workspace, path);
   const loads = script
     ? [loadOfScript(script)]
     : modelsIn(workspace, path)
@@ -33,8 +38,12 @@ function operationsIn(workspace: Workspace, path: string, isWanted: (model: Node
   return loads.flatMap(({ operations }) => operations);
 }
 
-const queriesIn = (workspace: Workspace, path: string, isWanted: (model: Node) => boolean): Operation[] =>
-  operationsIn(workspace, path, isWanted).filter(takesRowsFromQuery);
+const queriesIn = (
+  workspace: Workspace,
+  path: string,
+  variant: Script | undefined,
+  isWanted: (model: Node) => boolean,
+): Operation[] => operationsIn(workspace, path, variant, isWanted).filter(takesRowsFromQuery);
 
 function keepsRowsBetweenRuns(model: Node): boolean {
   const isIncremental = refreshOf(model).strategy !== undefined && effectOf(model) !== 'microbatch';
@@ -44,15 +53,15 @@ function keepsRowsBetweenRuns(model: Node): boolean {
 const hasStrategy = (model: Node): boolean => refreshOf(model).strategy !== undefined;
 
 /** Those of `writesIn`, and of microbatch models. */
-export const writesAndBatchesIn = (workspace: Workspace, path: string): Write[] =>
-  queriesIn(workspace, path, (model) => hasStrategy(model) || keepsRowsBetweenRuns(model)).filter(isWrite);
+export const writesAndBatchesIn = (workspace: Workspace, path: string, variant?: Script): Write[] =>
+  queriesIn(workspace, path, variant, (model) => hasStrategy(model) || keepsRowsBetweenRuns(model)).filter(isWrite);
 
-export const writesIn = (workspace: Workspace, path: string): Write[] =>
-  queriesIn(workspace, path, keepsRowsBetweenRuns).filter(isWrite);
+export const writesIn = (workspace: Workspace, path: string, variant?: Script): Write[] =>
+  queriesIn(workspace, path, variant, keepsRowsBetweenRuns).filter(isWrite);
 
 /** Those of `writesIn`, and updates and deletes. */
-export const rowChangingWritesIn = (workspace: Workspace, path: string): Write[] =>
-  operationsIn(workspace, path, keepsRowsBetweenRuns)
+export const rowChangingWritesIn = (workspace: Workspace, path: string, variant?: Script): Write[] =>
+  operationsIn(workspace, path, variant, keepsRowsBetweenRuns)
     .filter((each) => takesRowsFromQuery(each) || each.effect === 'update' || each.effect === 'delete')
     .filter(isWrite);
 
@@ -60,13 +69,14 @@ export const rowChangingWritesIn = (workspace: Workspace, path: string): Write[]
 const mayJoin = (model: Node): boolean => /\bjoin\b/i.test(compiledAlone(model, 'incremental').sql);
 
 /** Views and tables too, of the models that may join to a table which keeps rows. */
-export const joiningQueriesIn = (workspace: Workspace, path: string): Write[] =>
+export const joiningQueriesIn = (workspace: Workspace, path: string, variant?: Script): Write[] =>
   queriesIn(
     workspace,
     path,
+    variant,
     (model) => parentsOf(model).some((parent) => parent.kind === 'snapshot' || hasStrategy(parent)) && mayJoin(model),
   ).filter(isWrite);
 
 /** Views and bare queries too, since these traps are in how the engine reads. */
-export const clickhouseQueriesIn = (workspace: Workspace, path: string): Operation[] =>
-  queriesIn(workspace, path, ({ project }) => dialectOfProject(project).defaultsInPlaceOfNull === true);
+export const clickhouseQueriesIn = (workspace: Workspace, path: string, variant?: Script): Operation[] =>
+  queriesIn(workspace, path, variant, ({ project }) => dialectOfProject(project).defaultsInPlaceOfNull === true);

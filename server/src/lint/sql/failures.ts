@@ -15,8 +15,7 @@ import type { Report } from '../rule';
 /** A script, or a model's first run and then its incremental run if that differs. */
 export type Runs = readonly Lowered[];
 
-export function runsIn(workspace: Workspace, path: string): Runs[] {
-  const script = scriptAt(workspace, path);
+export function runsIn(workspace: Workspace, path: string, script = scriptAt(workspace, path)): Runs[] {
   if (script) return [[loweredScript(script)]];
   return modelsIn(workspace, path).map((model) => [...new Set(runsOf(model).map((run) => loweredOf(model, run)))]);
 }

@@ -37,6 +37,7 @@ function arrivalTrials({ timing, runsOncePerPeriod, escapes, routes, inputs }: W
   const trials = [trial('new rows arrive', newRows), trial('new rows arrive', (plot) => plainRuns(plot).finish())];
   if (timing.hasClockWindow && !timing.cadence && !timing.isDaily && !runsOncePerPeriod)
     trials.push(trial('a row arrives shortly before midnight', beforeMidnight));
+  if (timing.isTriggered && !timing.isDaily) trials.push(trial('a row arrives shortly after a run', afterARun));
   if (timing.goesByWeeks && !timing.cadence) trials.push(trial('rows arrive on a Sunday and a Monday', overAWeekend));
   const hasKeyedGroups = inputs.some(({ slots }) =>
     slots.some(({ isInTargetKey, domain }) => isInTargetKey && domain.recurs === 'freely'),
@@ -62,6 +63,12 @@ function beforeMidnight(plot: Plot): History {
   const midnight = cutTo(plot.age().clock, 'day') + DAY;
   plot.event({ time: midnight - LEAD / 2 });
   return plot.run(midnight + LEAD / 2).finish();
+}
+
+function afterARun(plot: Plot): History {
+  plot.open();
+  plot.age().event({ time: plot.clock + LEAD });
+  return plot.run(plot.clock + plot.step).finish();
 }
 
 /** Weeks start on either day, and a filter and a group may disagree on which. */

@@ -106,7 +106,7 @@ function losesRowsElsewhere(script: Script, table: Table, { instructions }: Plan
   const vertex = tableGraphOf(script.workspace).find(script, table.name);
   const writers = vertex && 'writers' in vertex ? [...vertex.writers] : [];
   const isOwn = (writer: Script, write: Span): boolean =>
-    writer === script && instructions.some(({ place }) => encloses(place, write));
+    writer.path === script.path && instructions.some(({ place }) => encloses(place, write));
   return writers.some((writer) =>
     writesTo(loadOfScript(writer), table).some((write) => REMOVING.has(write.effect) && !isOwn(writer, write)),
   );

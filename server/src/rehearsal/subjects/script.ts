@@ -3,6 +3,7 @@ import { tableGraphOf } from '../../analysis/lineage/table-graph';
 import { grouped } from '../../base/grouped';
 import { once } from '../../base/query';
 import type { Script } from '../../project/handles';
+import { variantOf } from '../../project/scripts';
 import { fills } from '../../semantic/effect';
 import { loadOfScript } from '../../semantic/load';
 import { graphKeyOf } from '../../semantic/scripts/flows';
@@ -68,6 +69,10 @@ function subjectOf(script: Script, first: Write, writes: readonly Write[]): Subj
     const plan = planOf(program, target, (table) => (factsOf(script, table)?.partitionedBy.length ?? 0) > 0);
     return { plan, parameters: program.parameters };
   });
+  const withoutInterval = (): Subject | undefined =>
+    subjectsOfScript(variantOf(script, { timetable: 'trigger' })).find(
+      ({ name, location }) => name === subject.name && location.start === subject.location.start,
+    );
   const subject: Subject = {
     id: vertex && 'writers' in vertex ? vertex.id : `table.${key}`,
     name: live.name,
@@ -82,6 +87,7 @@ function subjectOf(script: Script, first: Write, writes: readonly Write[]): Subj
       const { plan, parameters } = prepare(subject);
       return new ScriptPlayer(script, stage, plan, parameters);
     },
+    withoutInterval: sql.scheduling?.assumesInterval ? withoutInterval : undefined,
   };
   return subject;
 }

@@ -262,6 +262,7 @@ export function timingOf(tracer: Tracer, all: readonly MovingBound[]): Timing {
     hasClosedEnd: outline.schedule !== undefined && tracer.survey.parts.some(hasClosedEnd),
     goesByWeeks: bounds.some(({ part, limit }) => timeValueOf(part.lowered, limit).floor === 'week'),
     cutsFractions: convertedWatermarksOf(write, conventionsOf(write.lowered.sql)).some(({ by }) => by === 'precision'),
+    isTriggered: write.lowered.sql.scheduling?.isTriggered ?? false,
     hasWatermark: all.some(({ mover, isUpper }) => mover === 'target' && !isUpper),
   };
 }

@@ -182,6 +182,8 @@ export interface Timing {
   /** A limit is cut to the start of a week. */
   readonly goesByWeeks: boolean;
   readonly hasWatermark: boolean;
+  /** Airflow gives a run the date on which it starts, whose rows have not all arrived. */
+  readonly isTriggered: boolean;
   /** The stored watermark keeps less of a second than the time that it is compared with. */
   readonly cutsFractions: boolean;
   readonly hasClockWindow: boolean;

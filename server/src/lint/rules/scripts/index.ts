@@ -17,8 +17,7 @@ import { runDateAndClock } from './run-date-and-clock';
 import { singleRowInsert } from './single-row-insert';
 import { staleStatistics } from './stale-statistics';
 
-function loadsIn(workspace: Workspace, path: string): readonly Load[] {
-  const script = scriptAt(workspace, path);
+function loadsIn(workspace: Workspace, path: string, script = scriptAt(workspace, path)): readonly Load[] {
   if (script) return [loadOfScript(script)];
   const [project] = projectIn(workspace, path);
   if (project) return loadsOfProject(project);

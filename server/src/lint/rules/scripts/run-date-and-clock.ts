@@ -28,7 +28,7 @@ the future, or gives the age at which old rows are deleted.`,
       const harm =
         mix.column === undefined
           ? `This picks rows by the wall clock, and the script also goes by the run's date. A late run or a backfill gives ${operation.name} other rows than one on time`
-          : `This writes the wall clock to ${mix.column} of ${operation.name}, and the delete goes by the run's date. A run deletes other rows than it wrote`;
+          : `This writes the wall clock to ${mix.column} of ${operation.name}, and the delete goes by the run's date. A late run or a backfill deletes other rows than it wrote`;
       report({
         ...placeOfSpan(sql, mix.clock),
         message: `${harm}. Use the run's date here too.`,
