@@ -271,6 +271,16 @@ export class Conventions {
     return isOwn && this.suggests('key', column);
   }
 
+  /** `block_id` and `block_timestamp`. What has one instant is one event, unless the user's `event` excepts it. */
+  suggestsIdAndTimeOfEvent(id: string, time: string): boolean {
+    const subject = /^(_.+)_(?:id|key|number|no|hash)_$/.exec(wordsIn(id))?.[1];
+    if (!this.mayGuess || subject === undefined) return false;
+    if (decidingPattern(wordsIn(id), this.declared.get('event'))?.isException) return false;
+    const isPair = ['timestamp', 'time', 'datetime', 'ts'].some((word) => wordsIn(time) === `${subject}_${word}_`);
+    if (isPair) this.guessedNames.add(id).add(time);
+    return isPair;
+  }
+
   /** A value by which an entry of a change log says that its row was deleted. */
   suggestsDeletion(value: string): boolean {
     return this.mayGuess && DELETE_MARK.test(value);

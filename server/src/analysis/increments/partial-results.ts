@@ -12,6 +12,7 @@ import { flowInto, flowOf } from '../predicates/flow';
 import { boundsOver, movingBoundsOf, type RowBound } from '../predicates/row-bounds';
 import { timeValueOf } from '../time/time-value-of';
 import { shareRoot, timelineOf, type Timeline } from '../time/timeline';
+import { groupsDetermine, isNamedForAnInstant } from './group-times';
 import { incrementBoundsOf, splitOf, type Split } from './splits';
 import { addsToStoredRows, readsStoredRows } from './stored-rows';
 
@@ -109,7 +110,8 @@ export function partialAggregateOf(write: Write, conventions: Conventions): Part
       for (const bound of boundsOver(earlier, values, aggregate)) {
         if (onlyPicksKeys(bound, values, aggregate)) continue;
         const split = needsEarlierRows(write, bound, call, conventions) && splits.get(bound);
-        if (!split) continue;
+        if (!split || groupsDetermine(write, aggregate, aggregate.groups, bound.subject)) continue;
+        if (aggregate.groups.some((group) => isNamedForAnInstant(group, conventions))) continue;
         // Over a window on the clock, `min` often just folds the copies of a row that comes once.
         const spansRuns = call.name !== 'min' || bound.from !== 'clock';
         const result = { call, bound, split, groups: aggregate.groups, spansRuns };

@@ -3,10 +3,14 @@ import { once } from '../../base/query';
 import { isCall, type Expr } from '../../semantic/expr';
 import { definitionOf, isColumn, sourcesAmong, upstreamOf, type Value } from '../../semantic/follow';
 import type { NullProof } from '../../semantic/nullability';
+import type { Relation } from '../../semantic/relation';
 import type { Operation } from '../../semantic/write';
 import { comparisonsIn } from '../predicates/comparisons';
 import { conditionsAmong } from '../predicates/conditions';
-import { flowOf } from '../predicates/flow';
+import { flowInto, flowOf } from '../predicates/flow';
+import { lastDateFinder } from '../predicates/last-dates';
+import { movingBoundsOf, type RowBound } from '../predicates/row-bounds';
+import { DAY } from '../time/calendar';
 
 export interface NullSource {
   readonly because: NullProof['because'];
@@ -50,9 +54,38 @@ export function nullSourceOf(operation: Operation, value: Value): NullSource | u
   return mayDropArm(operation, upstream, source) ? undefined : source;
 }
 
+/** Each arm of a union that has the NULL ended at a date which the increment has left behind, so no run reads it again. */
+function isNullOnlyInEndedArms(operation: Operation, value: Value): boolean {
+  const key = definitionOf(value);
+  if (key.kind !== 'merged') return false;
+  const flow = flowOf(operation);
+  const union = flow.find((each) => each.kind === 'set operation' && each.columns.list.includes(key));
+  if (union?.kind !== 'set operation' || union.arms.length !== key.columns.length) return false;
+  const lastDateOf = lastDateFinder(operation.lowered, flow);
+  const timeInArm = ({ subject, condition }: RowBound, arm: Relation, index: number): Value | undefined => {
+    if (condition.relation.kind !== 'filter') return undefined;
+    if (flowInto(arm).has(condition.relation)) return subject;
+    const time = definitionOf(subject);
+    const isOfUnion = time.kind === 'merged' && union.columns.list.includes(time);
+    return isOfUnion && time.columns.length === union.arms.length ? time.columns[index] : undefined;
+  };
+  const hasEnded = (arm: Relation, index: number): boolean =>
+    movingBoundsOf(operation).some((bound) => {
+      const time = bound.side === 'lower' && bound.from !== 'parameter' ? timeInArm(bound, arm, index) : undefined;
+      const lastDate = time ? lastDateOf(time) : Infinity;
+      const { days } = bound.limit;
+      return (
+        lastDate < Infinity &&
+        days !== undefined &&
+        lastDate < operation.load.workspace.now.get().getTime() + days * DAY
+      );
+    });
+  return union.arms.every((arm, index) => key.columns[index]?.nullability.kind !== 'sometimes' || hasEnded(arm, index));
+}
+
 export const nullKeysOf = once((operation: Operation): (NullSource & { readonly name: string })[] =>
   operation.keys.flatMap(({ name, value }) => {
     const source = value && nullSourceOf(operation, value);
-    return source ? { ...source, name } : [];
+    return source && !isNullOnlyInEndedArms(operation, value) ? { ...source, name } : [];
   }),
 );

@@ -24,8 +24,8 @@ export const nullableKey = defineRule<Write>({
   summary: 'The SQL makes a key column NULL for some rows.',
   harm: `NULL equals nothing, so such a row never matches its stored copy, and each run that reads it inserts it again.
 Give the column a value in place of NULL.`,
-  silent: `A \`not_null\` test covers the column, or a filter may remove the NULLs. The adapter or the merge matches NULL
-with NULL. An outer join that looks up a foreign key is no evidence, since most always find a match. One on a table's own
+  silent: `A \`not_null\` test covers the column, or a filter may remove the NULLs. The NULL is in an arm of a union
+whose rows end at a fixed date, which the increment has passed. The adapter or the merge matches NULL with NULL. An outer join that looks up a foreign key is no evidence, since most always find a match. One on a table's own
 tested key is, unless a \`relationships\` test says that each row has a partner.`,
   bad: selecting("nullif(coupon, '')"),
   good: selecting("coalesce(nullif(coupon, ''), 'none')"),

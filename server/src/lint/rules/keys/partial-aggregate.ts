@@ -25,7 +25,9 @@ export const partialAggregate = defineGuessingRule({
   harm: `The total forgets every earlier row, and differs from what a full refresh gives. Use the filter to find the keys
 that have changed and aggregate all their rows, or read whole periods, or add the stored value.`,
   silent: `The groups include the filtered column, and the filter starts where a group does. The SQL reads the stored rows.
-The first run has the same filter, as in a total of the last 30 days.`,
+The first run has the same filter, as in a total of the last 30 days. The groups hold a declared key of the table that the
+filtered time comes from, or a column that your [conventions](../conventions.md) list as \`event\`. It is a note where names only
+suggest that a group is one event, as \`block_id\` beside \`block_timestamp\` does.`,
   bad: filteredBy(IS_NEW),
   good: filteredBy(`customer_id in (\n  select customer_id from ${ORDERS}\n  where ${IS_NEW}\n)`),
   check(write, report, conventions) {
