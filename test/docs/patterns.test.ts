@@ -101,11 +101,12 @@ A pattern is a known way to refresh a table. Each has a snippet, written for the
 | Insert a pattern that you know | Type its prefix, such as \`refresh-scd2\`, at the start of a line. Where a statement starts, \`scd2\` is enough. |
 | Search by the job to be done | Run *Insert Refresh Pattern*, and type words in any order, such as \`SCD type 2\`, \`CDC\` or \`retention\`. Where the engine cannot do a pattern, the list offers the nearest one that it can. |
 | Have the columns filled in | Add a colon and the source: \`refresh-merge:stg_orders\`. Without one, the source is the last table that the script creates above the cursor, or a model's only parent. |
+| Give the key, of one column or several | Add each column after a further colon: \`refresh-merge:stg_lines:order_id:line_no\`. The table need not be one that a file describes. |
 | Make a table model incremental | Choose *Make incremental* on its \`config\` call or first line. It needs a key and a column such as \`updated_at\`, and is offered only where no row can go stale: the model and those before it each copy one table, with no join, filter, total or clock. It is [rehearsed first](rehearsal.md#fixes-and-refactorings), and says what it gives up, such as rows that are deleted at the source. |
 
 You type each table and key once, and the snippet repeats it. Tab goes to the next stop even while a suggestion shows, and Enter takes the suggestion.
 
-A snippet that is filled in from a table names only that table's columns. The key is a column with a \`unique\` test or a primary key, or else \`id\`, or one named after the table. The time column is picked by its name. Check both. Where no column seems to fit, the snippet has a blank, such as \`<time column>\`, which no engine runs until you fill it in.
+A snippet that is filled in from a table names only that table's columns. The key is the shortest that a test, a \`unique_key\` or a constraint declares, of one column or several, or else \`id\`, or one named after the table. The time column is picked by its name. Check both. Where no column seems to fit, the snippet has a blank, such as \`<time column>\`, which no engine runs until you fill it in.
 
 A snippet that loads by key expects one source row for each key, and no NULL key. One that needs a table of a particular shape creates it from the source's column types.
 

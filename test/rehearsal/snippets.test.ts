@@ -4,7 +4,7 @@ import { ADAPTERS } from '../../server/src/dialects/adapters/adapters';
 import { dialects } from '../../server/src/dialects/engines';
 import { rehearse } from '../../server/src/rehearsal/rehearse';
 import { subjectsIn } from '../../server/src/rehearsal/subjects/subjects';
-import { accept, snippetsFor } from '../snippets/typing';
+import { accept, snippetsFor, snippetsWithTwoKeys } from '../snippets/typing';
 import { pathOf, workspaceOf } from '../support/workspace';
 import { newEngine } from './rehearsals';
 import { rememberingEngine } from './remembering-engine';
@@ -40,11 +40,17 @@ async function expectToHold(loads: readonly [name: string, load: unknown][], lea
   expect(holding).toBeGreaterThanOrEqual(leastHolding);
 }
 
+/** Between them, these have each form of an update, a merge and an anti-join. */
+const WITH_TWO_KEYS = ['postgres', 'snowflake', 'clickhouse', 'sqlserver', 'mysql', 'oracle', 'hive'];
+
 /** A scheduler gives the day of a script that loads one. */
 const SCHEDULED = { '2024-01-31': '{{ ds }}', '2024-02-01': '{{ macros.ds_add(ds, 1) }}' };
 
 test.each(Object.keys(dialects))('the scripts for %s', async (dialect) => {
-  const loads = [...snippetsFor(dialect)].flatMap(([name, snippet]) => {
+  const loads = [
+    ...snippetsFor(dialect),
+    ...(WITH_TWO_KEYS.includes(dialect) ? snippetsWithTwoKeys(dialect) : []),
+  ].flatMap(([name, snippet]) => {
     const typed = name === 'microbatch' || name === 'partition-overwrite' ? SCHEDULED : {};
     return loadsIn(dialect, accept(snippet, typed)).map((load) => [name, load]);
   });
@@ -66,9 +72,10 @@ function dbtLoadsIn(adapter: string, path: string, text: string) {
 
 test.each(ADAPTERS.map(({ name }) => name))('the models and snapshots for %s', async (adapter) => {
   const loads = (['model', 'snapshot'] as const).flatMap((kind) =>
-    [...snippetsFor(adapter, kind)].flatMap(([name, snippet]) =>
-      dbtLoadsIn(adapter, `${kind}s/m.sql`, accept(snippet)).map((load) => [name, load]),
-    ),
+    [
+      ...snippetsFor(adapter, kind),
+      ...(WITH_TWO_KEYS.includes(adapter) ? snippetsWithTwoKeys(adapter, kind) : []),
+    ].flatMap(([name, snippet]) => dbtLoadsIn(adapter, `${kind}s/m.sql`, accept(snippet)).map((load) => [name, load])),
   );
   await expectToHold(loads, 8);
 });

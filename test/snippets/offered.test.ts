@@ -180,12 +180,13 @@ WHEN MATCHED AND s.synced_at >= t.synced_at THEN
   });
 
   test.each([
-    ["'url'", 'url'],
-    ["['url', 'day']", '<key column>'],
+    ["'url'", "'url'"],
+    ["['url', 'day']", "['url', 'day']"],
+    ["['url', 'lower(day)']", "'<key column>'"],
   ])('go by a parent’s unique_key of %s, and not by the name id', (declared, key) => {
     const posts = `{{ config(materialized='incremental', unique_key=${declared}) }} select 1 as id, 'a' as url, 2 as day`;
     expect(textOf('refresh-merge:posts', { 'models/posts.sql': posts, 'models/a.sql': 'merge:‸' })).toContain(
-      `unique_key='${key}'`,
+      `unique_key=${key}`,
     );
   });
 

@@ -8,7 +8,7 @@ import { dialects } from '../../server/src/dialects/engines';
 import { snippetNamed } from '../../server/src/snippets/catalog';
 import { findingsIn } from '../support/lint';
 import { nodeOf, scriptOf, workspaceOf } from '../support/workspace';
-import { accept, completionsIn, pick, snippetsFor } from './typing';
+import { accept, completionsIn, KEYS, pick, snippetsFor } from './typing';
 
 /** The stage that a vault snippet reads. Only its SQL shows that a column is a hash. */
 function stageFor(name: string) {
@@ -27,8 +27,10 @@ const expected = (name: string) => ({ pattern: snippetNamed(name)!.pattern.id, p
 const byName = (names: Iterable<string>, describe: (name: string) => unknown) =>
   Object.fromEntries([...names].map((name) => [name, describe(name)]));
 
-test.each(Object.keys(dialects))('the scripts for %s', (dialect) => {
-  const snippets = snippetsFor(dialect);
+const withEachKey = (engines: string[]) => engines.flatMap((engine) => Object.keys(KEYS).map((key) => [engine, key]));
+
+test.each(withEachKey(Object.keys(dialects)))('the scripts for %s, with a key of %s', (dialect, key) => {
+  const snippets = KEYS[key](dialect);
   const found = byName(snippets.keys(), (name) => {
     const stages = (stageFor(name) ? ['source_table', 'other_stage'] : []).map((table) =>
       accept(snippets.get(stageFor(name)!)!, { analytics: 'staging', target_table: table, source_table: 'raw' }),
@@ -52,17 +54,17 @@ test.each(Object.keys(dialects))('the scripts for %s', (dialect) => {
 });
 
 const VERSIONS = `{{ config(materialized='incremental', incremental_strategy=STRATEGY, event_time='event_date') }}
-select id, parent_id, status, name, tier, region, updated_at, loaded_at, event_date, change_id, operation from {{ source('app', 'events') }}
+select id, part, parent_id, status, name, tier, region, updated_at, loaded_at, event_date, change_id, operation from {{ source('app', 'events') }}
 where event_date = '{{ var("day", "2024-01-01") }}'`;
 
 describe.each(ADAPTERS.map(({ name }) => name))('dbt on %s', (adapter) => {
   const models = snippetsFor(adapter, 'model');
   const strategy = /incremental_strategy=('append')/.exec(models.get('anti-join')!)?.[1] ?? 'none';
 
-  function check(name: string, files: Record<string, string>, node = 'target_table') {
+  function check(name: string, files: Record<string, string>, node = 'target_table', stages = models) {
     const stage =
       stageFor(name) &&
-      accept(models.get(stageFor(name)!)!, {
+      accept(stages.get(stageFor(name)!)!, {
         source_table: 'versions',
         ...(name.startsWith('new-satellite-') && { status: 'tier', name: 'region' }),
       });
@@ -78,14 +80,15 @@ describe.each(ADAPTERS.map(({ name }) => name))('dbt on %s', (adapter) => {
     return { pattern: patternOfNode(nodeOf(workspace, node))?.id, problems: problemsIn(workspace) };
   }
 
-  test('models', () => {
-    const found = byName(models.keys(), (name) =>
-      check(name, { 'models/target_table.sql': accept(models.get(name)!) }),
+  test.each(Object.keys(KEYS))('models with a key of %s', (key) => {
+    const snippets = KEYS[key](adapter, 'model');
+    const found = byName(snippets.keys(), (name) =>
+      check(name, { 'models/target_table.sql': accept(snippets.get(name)!) }, undefined, snippets),
     );
     // Two are named by the strategy that the adapter gives them. A diff that is kept in one table has tombstones.
     const keyed = { pattern: expect.stringMatching(/^(merge|delete-insert|upsert)$/), problems: [] };
     const otherwise = { incremental: keyed, 'watermark-table': keyed, 'snapshot-diff': expected('tombstone') };
-    expect(found).toEqual(byName(models.keys(), (name) => otherwise[name] ?? expected(name)));
+    expect(found).toEqual(byName(snippets.keys(), (name) => otherwise[name] ?? expected(name)));
   });
 
   test('the files that a model gains', () => {
@@ -100,8 +103,8 @@ describe.each(ADAPTERS.map(({ name }) => name))('dbt on %s', (adapter) => {
     expect(found).toEqual(byName(names, () => []));
   });
 
-  test('snapshots', () => {
-    const snapshots = snippetsFor(adapter, 'snapshot');
+  test.each(Object.keys(KEYS))('snapshots with a key of %s', (key) => {
+    const snapshots = KEYS[key](adapter, 'snapshot');
     const found = byName(snapshots.keys(), (name) => check(name, { 'snapshots/a.sql': accept(snapshots.get(name)!) }));
     expect(found).toEqual(byName(['snapshot-timestamp', 'snapshot-check'], expected));
   });

@@ -38,6 +38,19 @@ export function snippetsFor(engine: string, file: keyof typeof PATHS = 'script')
   return offered.get(id)!;
 }
 
+/** The same with a key of two columns, `id` and `part`. Those in which the key has no part are left out. */
+export function snippetsWithTwoKeys(engine: string, file: keyof typeof PATHS = 'script') {
+  const { workspace, path, offset } = cursorIn({ [PATHS[file]]: CURSOR }, onEngine(engine));
+  const source = `${file === 'script' ? 'staging.' : ''}source_table:id:part`;
+  const choices = snippetChoices(workspace, path, offset, source).filter(
+    ({ name, insert }) => snippetsFor(engine, file).has(name) && /:part\}/.test(insert),
+  );
+  return new Map(choices.map(({ name, insert }) => [name, insert]));
+}
+
+/** Each form that the tests of all snippets go through. */
+export const KEYS = { 'one column': snippetsFor, 'two columns': snippetsWithTwoKeys };
+
 /** What picking a pattern in an open file leaves in each file that it writes, by path from the root. */
 export function pick(name: string, files: Files, { source = '', typed = {}, ...options } = {}) {
   const { workspace, path, offset } = cursorIn(files, options);

@@ -7,7 +7,7 @@ import { allSnippets, snippetNamed, type Snippet } from './catalog';
 import { cursorIn, insertionOf, type Cursor, type Insertion } from './insertion';
 import { newFileKindOf } from './new-file';
 import type { Place } from './place';
-import { choiceOfNode, nearbySource, sourceChoices, type KnownSource } from './sources';
+import { choiceOfNode, nearbySource, sourceChoices, typedSource, type KnownSource } from './sources';
 import { withExamples, withTabStops } from './tab-stops';
 
 /** All text is plain, but for the two in snippet syntax. */
@@ -72,15 +72,16 @@ function choiceOf(wanted: Snippet, { snippet, text, newFile }: Insertion, place:
   };
 }
 
-/** `source` is one of `sourceNamesFor`. An empty one asks for example names. */
+/** `source` is one of `sourceNamesFor`, perhaps with the columns of its key after colons. An empty one asks for example names. */
 export function snippetChoices(workspace: Workspace, path: string, offset: number, source?: string): SnippetChoice[] {
   const cursor = cursorIn(workspace, path);
   if (!cursor) return [];
   const { place, model } = cursor;
   const sources = [...sourceChoices(workspace, path), ...(model ? [choiceOfNode(model)] : [])];
-  const chosen =
-    source === undefined ? nearbySource(workspace, path, offset) : sources.find(({ name }) => name === source);
-  const known = chosen?.read();
+  const known =
+    source === undefined
+      ? nearbySource(workspace, path, offset)?.read()
+      : typedSource(workspace, path, source, sources);
   return allSnippets()
     .filter(({ pattern }) => pattern.family !== 'dbt' || place.dbt)
     .flatMap((wanted) => {

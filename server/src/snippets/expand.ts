@@ -93,7 +93,8 @@ function contextFor(snippet: Snippet, options: ExpandOptions): object {
 }
 
 function columnsFor(snippet: Snippet, { place, known }: ExpandOptions): Columns {
-  if (!known || known.columns.length === 0) return exampleColumns(snippet);
+  if (!known || known.columns.length === 0)
+    return exampleColumns(snippet, known?.isKeyTyped ? known.keys[0] : undefined);
   // A column of the source gives way to one of the same name that the snippet makes.
   const isMade = (name: string): boolean =>
     OWN_COLUMNS.has(name) && name !== snippet.time && (expand(snippet, { place })?.includes(name) ?? false);

@@ -41,14 +41,19 @@ const isVaultMetadata = (name: string, conventions: Conventions): boolean =>
   movesOnChange(name, conventions) || VAULT_ROLES.some((role) => conventions.suggestsRole(role, name));
 
 /** A column named after another table, as `customer_id` is in `orders`, is no key: loading by it would lose rows. */
-function keyOf(
-  { table, key, hasCompositeKey, conventions }: KnownSource,
-  names: readonly string[],
-): string | undefined {
+function keyOf({ table, keys, isKeyTyped, conventions }: KnownSource, names: readonly string[]): readonly string[] {
+  if (isKeyTyped) return keys[0] ?? [];
+  const usable = keys.filter((key) => key.length > 0 && key.every((name) => names.includes(name)));
+  const [shortest] = usable.toSorted((a, b) => a.length - b.length);
   // Beside a key of several columns, even `id` may repeat.
-  if (key !== undefined || hasCompositeKey) return key;
-  return named('id', names) ?? names.find((name) => isPlain(name) && conventions.suggestsOwnKey(name, table));
+  if (shortest || keys.some((key) => key.length > 1)) return shortest ?? [];
+  const guess = named('id', names) ?? names.find((name) => isPlain(name) && conventions.suggestsOwnKey(name, table));
+  return guess === undefined ? [] : [guess];
 }
+
+/** Each column of the key is a tab stop of its own. */
+const keyFields = (names: readonly string[]): string[] =>
+  names.map((name, index) => field(name, `key column ${index + 1}`));
 
 function timeOf(snippet: Snippet, names: readonly string[], conventions: Conventions): string | undefined {
   const example = snippet.time ?? 'updated_at';
@@ -62,6 +67,8 @@ function timeOf(snippet: Snippet, names: readonly string[], conventions: Convent
 
 /** Each is text with its fields marked, or a list of such. */
 export interface Columns {
+  readonly keys: readonly string[];
+  /** The same, with commas between them. */
   readonly key: string;
   readonly time: string;
   /** As far as its name tells: `date` or `timestamp`. */
@@ -88,21 +95,23 @@ export interface Columns {
 const typeOfTime = (name: string, conventions = new Conventions()): string =>
   firstFor(DAY_ROLES, [name], conventions) ? 'date' : 'timestamp';
 
-export function exampleColumns({
-  time: example = 'updated_at',
-  columns: examples = ['status', 'name'],
-}: Snippet): Columns {
-  const key = field('id');
+export function exampleColumns(
+  { time: example = 'updated_at', columns: examples = ['status', 'name'] }: Snippet,
+  typedKey?: readonly string[],
+): Columns {
+  const keys = typedKey ? keyFields(typedKey) : [field('id')];
   const time = field(example);
-  const columns = examples.map((name) => field(name));
+  const times = typedKey?.includes(example) ? [] : [time];
+  const columns = examples.filter((name) => !typedKey?.includes(name)).map((name) => field(name));
   return {
-    key,
+    keys,
+    key: keys.join(', '),
     time,
     timeType: typeOfTime(example),
     columns,
-    keyAndColumns: [key, ...columns],
-    columnsAndTime: [...columns, time],
-    all: [key, ...columns, time],
+    keyAndColumns: [...keys, ...columns],
+    columnsAndTime: [...columns, ...times],
+    all: [...keys, ...columns, ...times],
     tracked: columns[0] ?? '',
     foreignKey: field('parent_id'),
     operation: field('operation'),
@@ -139,14 +148,14 @@ export function knownColumns(snippet: Snippet, known: KnownSource, copied: reado
   const timeName = timeOf(snippet, copied, conventions);
   const isVault = snippet.pattern.family === 'vault';
   const others = copied.filter((name) => name !== timeName && !(isVault && isVaultMetadata(name, conventions)));
-  const keyName = keyOf(known, others);
-  const rest = others.filter((name) => name !== keyName);
-  const key = proposed(keyName, 'key column');
+  const keyNames = keyOf(known, others);
+  const rest = others.filter((name) => !keyNames.includes(name));
   const time = proposed(timeName, 'time column');
 
   // A blank is filled with a column that these lists have already, so they leave it out.
-  const keys = keyName === undefined ? [] : [key];
-  const times = timeName === undefined ? [] : [time];
+  const keys = keyFields(keyNames);
+  const keysOrBlank = keys.length > 0 ? keys : [blank('key column')];
+  const times = timeName === undefined || keyNames.includes(timeName) ? [] : [time];
   // A snippet that brings its own examples is about columns that only the user can pick.
   const attributes = snippet.columns ? [] : rest;
   const columns = attributes.length > 0 ? attributes : [blank('attribute')];
@@ -154,7 +163,8 @@ export function knownColumns(snippet: Snippet, known: KnownSource, copied: reado
   return {
     // A stage makes its hashes, and the other vault snippets read them.
     ...(snippet.pattern.id === 'stage' ? exampleColumns(snippet) : vaultColumns(known)),
-    key,
+    keys: keysOrBlank,
+    key: keysOrBlank.join(', '),
     time,
     timeType: typeOfTime(timeName ?? snippet.time ?? '', conventions),
     columns,

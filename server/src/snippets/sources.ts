@@ -2,9 +2,11 @@
 import { conventionsAt, conventionsOf, type Conventions } from '../analysis/conventions';
 import { testedKeysOf } from '../analysis/keys/declared-keys';
 import { writtenAs, type ColumnName } from '../semantic/column';
+import { looseName } from '../semantic/declared-columns';
 import type { Lowered } from '../semantic/lower/lower';
 import { loweredScript } from '../semantic/lowered';
 import { schemaOf } from '../semantic/schema';
+import { ownTableFactsOf } from '../semantic/scripts/table-facts';
 import { dialectOfProject } from '../semantic/sql';
 import { parentsOf } from '../compile/graph';
 import type { Dialect } from '../dialects/dialect';
@@ -23,10 +25,9 @@ export interface KnownSource {
   readonly table: string;
   /** Empty where they are not known. */
   readonly columns: readonly string[];
-  /** A column that is declared unique. */
-  readonly key: string | undefined;
-  /** A test or a `unique_key` says that it takes several columns to tell its rows apart. */
-  readonly hasCompositeKey: boolean;
+  /** The columns of each key that is declared, or of the one that the user has typed. */
+  readonly keys: readonly (readonly string[])[];
+  readonly isKeyTyped?: boolean;
   /** What its names mean. */
   readonly conventions: Conventions;
 }
@@ -46,6 +47,10 @@ export function writtenColumns(columns: readonly ColumnName[], dialect: Dialect)
   return columns.every(({ name }) => isHarmless(name)) ? columns.map((column) => writtenAs(column, dialect)) : [];
 }
 
+/** A name that is none of the columns stays as it is. */
+const spelledAsIn = (columns: readonly string[], names: readonly string[]): string[] =>
+  names.map((name) => columns.find((column) => looseName(column) === looseName(name)) ?? name);
+
 /** By a test, or else by a model's `unique_key`. */
 function declaredKeysOf(node: Node): (readonly string[])[] {
   const configured = node.kind === 'model' ? refreshOf(node).keys : undefined;
@@ -57,14 +62,11 @@ export const choiceOfNode = (node: Node): SourceChoice => ({
   read() {
     // Where there is a gap, the known columns are still real ones, and a better start than examples.
     const columns = writtenColumns(schemaOf(node).columns, dialectOfProject(node.project));
-    const keys = declaredKeysOf(node);
-    const unique = keys.find((key) => key.length === 1)?.[0]?.toLowerCase();
     return {
       schema: node.sourceName,
       table: node.name,
       columns,
-      key: columns.find((name) => name.toLowerCase() === unique),
-      hasCompositeKey: keys.some((key) => key.length > 1),
+      keys: declaredKeysOf(node).map((key) => spelledAsIn(columns, key)),
       conventions: conventionsAt(node.workspace, node.path),
     };
   },
@@ -77,14 +79,13 @@ function choiceOfCreate({ sql, statementFor }: Lowered, written: Syntax.Create):
     read() {
       const create = statementFor(written);
       const columns = writtenColumns(create.schema?.columns ?? [], sql.dialect);
-      const unique = create.columns.find((column) => column.unique)?.name;
+      const keys = ownTableFactsOf(sql, create.target.table.name)?.uniqueKeys ?? [];
       const schema = parts.length > 1 ? parts.slice(0, -1).join('.') : undefined;
       return {
         schema,
         table: parts.at(-1) ?? '',
         columns,
-        key: columns.find((name) => name === unique),
-        hasCompositeKey: false,
+        keys: keys.map((key) => spelledAsIn(columns, key)),
         conventions: conventionsOf(sql),
       };
     },
@@ -119,4 +120,28 @@ export function nearbySource(workspace: Workspace, path: string, offset: number)
     .filter(({ language }) => language === 'sql')
     .flatMap(parentsOf);
   return parent && others.length === 0 && isSelectable(parent) ? choiceOfNode(parent) : undefined;
+}
+
+const PLAIN_TABLE = /^(?:(\w+(?:\.\w+)*)\.)?(\w+)$/;
+
+/** A table that no file describes. */
+function unknownSource(workspace: Workspace, path: string, name: string): KnownSource | undefined {
+  const [, schema, table] = PLAIN_TABLE.exec(name) ?? [];
+  return table === undefined
+    ? undefined
+    : { schema, table, columns: [], keys: [], conventions: conventionsAt(workspace, path) };
+}
+
+/** Reads `orders`, or `orders:shop_id:order_no`, which also gives the columns of the key. */
+export function typedSource(
+  workspace: Workspace,
+  path: string,
+  typed: string,
+  choices: readonly SourceChoice[],
+): KnownSource | undefined {
+  const whole = choices.find(({ name }) => name === typed);
+  const [table = '', ...key] = typed.split(':');
+  if (whole || key.length === 0 || !key.every((name) => /^\w+$/.test(name))) return whole?.read();
+  const known = choices.find(({ name }) => name === table)?.read() ?? unknownSource(workspace, path, table);
+  return known && { ...known, keys: [[...new Set(spelledAsIn(known.columns, key))]], isKeyTyped: true };
 }

@@ -5,11 +5,11 @@ import { codeBlock, md, paragraphs } from '../markdown';
 import type { Completion, CursorFeature } from '../results';
 import { allSnippets, PREFIX, type Snippet } from '../../snippets/catalog';
 import { cursorIn, insertionOf, type Cursor, type Insertion } from '../../snippets/insertion';
-import { nearbySource, sourceChoices, type KnownSource } from '../../snippets/sources';
+import { nearbySource, sourceChoices, typedSource, type KnownSource, type SourceChoice } from '../../snippets/sources';
 import { withExamples, withTabStops } from '../../snippets/tab-stops';
 
-/** A prefix that is alone on its line so far, and perhaps a colon and the name of a source. */
-const TYPED = /^[ \t]*(?<word>[\w-]*)(?::(?<source>[\w.]*))?$/;
+/** A prefix that is alone on its line so far, and perhaps the name of a source and the columns of its key, each after a colon. */
+const TYPED = /^[ \t]*(?<word>[\w-]*)(?::(?<source>[\w.]*(?::\w*)*))?$/;
 
 /** Each needs its columns worked out. Typing more of the name reaches the others. */
 const MOST_SOURCES = 20;
@@ -36,6 +36,15 @@ function completionOf({ snippet, text, newFile }: Insertion, { place }: Cursor) 
     detail: snippet.title,
     documentation,
   } as const;
+}
+
+/** Completes `orders:shop_id:ord` by each column that fits. Where the table's are not known, it stands as it is typed. */
+function withNextKeyColumn(typed: string, choices: readonly SourceChoice[]): string[] {
+  const [table, ...key] = typed.split(':');
+  const begun = key.pop()?.toLowerCase() ?? '';
+  const columns = choices.find(({ name }) => name === table)?.read().columns ?? [];
+  const fitting = columns.filter((name) => name.toLowerCase().includes(begun) && !key.includes(name));
+  return fitting.length === 0 ? [typed] : fitting.slice(0, MOST_SOURCES).map((name) => [table, ...key, name].join(':'));
 }
 
 export const snippetCompletions: CursorFeature<Completion[]> = (workspace, path, offset) => {
@@ -68,7 +77,14 @@ export const snippetCompletions: CursorFeature<Completion[]> = (workspace, path,
   }
   const snippet = snippets.find(({ name, prefix }) => typed === prefix || typed === name);
   if (!snippet || (cursor.model && snippet.aboutModel)) return [];
-  return sourceChoices(workspace, path)
+  const choices = sourceChoices(workspace, path);
+  if (source.includes(':')) {
+    return withNextKeyColumn(source, choices).flatMap((each) => {
+      const known = typedSource(workspace, path, each, choices);
+      return known ? offer(snippet, known, each) : [];
+    });
+  }
+  return choices
     .filter(({ name }) => name.toLowerCase().includes(source.toLowerCase()))
     .sort((a, b) => a.name.length - b.name.length)
     .slice(0, MOST_SOURCES)
