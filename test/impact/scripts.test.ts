@@ -152,3 +152,26 @@ describe('load scripts', () => {
     expect(after(mixed, { 'orders.sql': load({ note: 'null' }) }).actions).toEqual({ 'mart.orders': 'full-refresh' });
   });
 });
+
+describe('a template that branches on the date', () => {
+  const script = ({ total = 'sum(net)', restart = '' } = {}) => `{% if logical_date.day == 1 %}${restart}
+    insert into monthly (day, total) select day, ${total} as total from sales where day < '{{ ds }}' group by day;
+    {% endif %}
+    insert into sales (day, net) select day, amount as net from feed where day = '{{ ds }}';`;
+  const actionsOf = (before: string, now: string) => after({ 'a.sql': before }, { 'a.sql': now }).actions;
+
+  it('is compared in the branch that an ordinary day does not take', () => {
+    expect(actionsOf(script(), script({ total: 'max(net)' }))).toEqual({ monthly: 'full-refresh' });
+    expect(actionsOf(script(), script({ total: 'SUM( net )' }))).toEqual({});
+  });
+
+  it('passes a change on to a table that only such a branch loads', () => {
+    const edited = script().replace('amount as', '-amount as');
+    expect(actionsOf(script(), edited)).toEqual({ sales: 'full-refresh', monthly: 'full-refresh' });
+  });
+
+  it('is not taken to rebuild a table in each run because it does so monthly', () => {
+    const before = script({ restart: 'truncate sales;' });
+    expect(actionsOf(before, before.replace('amount as', '-amount as')).sales).toBe('full-refresh');
+  });
+});

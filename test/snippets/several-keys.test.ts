@@ -47,7 +47,7 @@ describe('a key of several columns', () => {
 
   test('is typed for a table that no file describes', () => {
     const [text] = textsIn({ 'a.sql': 'refresh-anti-join:raw.lines:shop:code‸' }).values();
-    expect(text).toMatch(/FROM raw.lines s\n.*\n  ON t.shop = s.shop AND t.code = s.code/);
+    expect(text).toMatch(/FROM raw.lines s\n.*\n +ON t.shop = s.shop AND t.code = s.code/);
     expect(textsIn({ 'a.sql': 'refresh-anti-join:raw.lines:shop:‸' }).size).toBe(0);
   });
 

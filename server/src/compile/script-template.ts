@@ -98,12 +98,8 @@ export function renderScript(script: Script, file: SourceFile, now: () => Date):
     return byTimetable(end === undefined ? latestDailyRun(now()) : dailyRunEndingAt(end));
   };
   let run: DagRun | undefined;
-  let readsClock = false;
-  const readClock = (): Date => {
-    readsClock = true;
-    return now();
-  };
-  const occasion = { now: readClock, run: () => (run ??= chooseRun()) };
+  let clock: Date | undefined;
+  const occasion = { now: () => (clock ??= now()), run: () => (run ??= chooseRun()) };
   const renderFor = (other: DagRun): Rendered => {
     const then = { run: () => byTimetable(other), now: () => new Date(other.end) };
     return render(
@@ -114,7 +110,7 @@ export function renderScript(script: Script, file: SourceFile, now: () => Date):
   const isRunGiven = given !== undefined;
   const rendered = hasOwnDs(template) ? undefined : render(template, environmentOf(vars, occasion, include));
   if (rendered?.errors.length === 0) {
-    const mayBranchOnDate = (run !== undefined || readsClock) && (included.size > 0 || hasBranch(template));
+    const mayBranchOnDate = (run !== undefined || clock !== undefined) && (included.size > 0 || hasBranch(template));
     return { rendered, run, isRunGiven, timetable, mayBranchOnDate, renderFor };
   }
 

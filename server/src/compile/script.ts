@@ -120,7 +120,7 @@ function assumesInterval({ timetable, rendered }: RenderedScript): boolean {
 export const dateBranchesOf = query(
   (script: Script): readonly Script[] => {
     const result = renderedIfTemplate(script);
-    if (!result?.mayBranchOnDate || result.isRunGiven) return [];
+    if (script.variant || !result?.mayBranchOnDate || result.isRunGiven) return [];
     return startsOfOtherBranches(result.rendered, result.renderFor, scriptFileOf(script).text).map((startsAt) =>
       variantOf(script, { startsAt }),
     );

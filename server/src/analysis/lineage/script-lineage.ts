@@ -5,6 +5,7 @@ import type { Dialect } from '../../dialects/dialect';
 import type { Node, Script } from '../../project/handles';
 import { bareColumnName, type ColumnName } from '../../semantic/column';
 import { NO_COLUMNS, type Columns } from '../../semantic/columns';
+import { operationsInAnyBranch } from '../../semantic/date-branches';
 import { loadOfScript } from '../../semantic/load';
 import { columnOfNode } from '../../semantic/schema';
 import type { TableUse } from '../../semantic/scripts/step';
@@ -59,9 +60,9 @@ function columnsWrittenBy(statement: Statement | undefined): Columns {
 /** What each statement that changes the table gives its columns. */
 const writesTo = (table: ScriptTable): { dialect: Dialect; columns: Columns }[] =>
   [...table.writers].flatMap((script) => {
-    const { operations, dialect } = loadOfScript(script);
+    const { dialect } = loadOfScript(script);
     const graph = tableGraphOf(script.workspace);
-    return operations
+    return operationsInAnyBranch(script)
       .filter(({ target, lifetime }) => target && graph.find(script, graphKeyOf(target, lifetime)) === table)
       .map(({ statement }) => ({ dialect, columns: columnsWrittenBy(statement) }));
   });

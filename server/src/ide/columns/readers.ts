@@ -13,8 +13,8 @@ import { isNode, type Node, type Script } from '../../project/handles';
 import { scriptsOf } from '../../project/scripts';
 import { genericTestOf } from '../../project/test-nodes';
 import type { ColumnName } from '../../semantic/column';
+import { operationsInAnyBranch } from '../../semantic/date-branches';
 import { columnNamed } from '../../semantic/declared-columns';
-import { loadOfScript } from '../../semantic/load';
 import { loweredOf } from '../../semantic/lowered';
 import { flowsOf } from '../../semantic/scripts/flows';
 import type { Table } from '../../semantic/table';
@@ -98,8 +98,8 @@ function scriptsReading(vertex: Vertex): Script[] {
 export function readingsByScripts(of: OwnedColumn, owner: Vertex): Reading[] {
   const isOwner = (table: Table): boolean => vertexOfTable(table) === owner;
   return scriptsReading(owner).flatMap((reader) =>
-    loadOfScript(reader)
-      .operations.filter(({ rows, reads }) => rows && reads.some(({ table }) => isOwner(table)))
+    operationsInAnyBranch(reader)
+      .filter(({ rows, reads }) => rows && reads.some(({ table }) => isOwner(table)))
       .flatMap((operation) => {
         const target = operation.target && vertexOfTable(operation.target);
         const location = operation.lowered.sql.map.originOf(operation).site;

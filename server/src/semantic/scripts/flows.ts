@@ -1,4 +1,5 @@
 // Which tables one script moves rows between. It needs only the script's outline, so the graph lowers no SQL.
+import { dateBranchesOf } from '../../compile/script';
 import { isDeepStrictEqual } from 'node:util';
 import { grouped } from '../../base/grouped';
 import { query } from '../../base/query';
@@ -50,7 +51,7 @@ function firingTablesIn(sql: Sql): (routine: Routine) => string[] {
 }
 
 /** Stays the same object while the script's tables and edges do. */
-export const flowsOf = query(
+export const flowsOf: (script: Script) => Flows = query(
   (script: Script): Flows => {
     const sql = sqlOfScript(script);
     const local = new Set<string>();
@@ -87,6 +88,10 @@ export const flowsOf = query(
       if (other && effect === 'view') add(keyIn(step.sql, other), [to]);
     }
     for (const live of adoptionsOf(sql).values()) add(live, []);
+    for (const ofBranch of dateBranchesOf(script).map((branch) => flowsOf(branch))) {
+      for (const { to, from } of ofBranch.edges) add(to, from);
+      for (const key of ofBranch.local) local.add(key);
+    }
     return { edges: [...reads].map(([to, from]) => ({ to, from: [...from] })), local };
   },
   { same: isDeepStrictEqual, retain: true },

@@ -4,6 +4,7 @@ import { query } from '../../../base/query';
 import type { Script } from '../../../project/handles';
 import { scriptAt, scriptsOf } from '../../../project/scripts';
 import type { Workspace } from '../../../project/workspace';
+import { writesInAnyBranch } from '../../../semantic/date-branches';
 import { fills } from '../../../semantic/effect';
 import type { Expr, Parameter } from '../../../semantic/expr';
 import { loadOfScript } from '../../../semantic/load';
@@ -161,7 +162,7 @@ const correctsStoredRows = (write: Write): boolean =>
 /** Statements may move between the edited scripts. A temporary table is one script's own. */
 function writesByTable(scripts: readonly { script: Script; path: string }[]) {
   const writes = scripts.flatMap(({ script, path }) =>
-    loadOfScript(script).writes.map((write) => {
+    writesInAnyBranch(script).map((write) => {
       const key = graphKeyOfWrite(write);
       return { script, write, key, id: flowsOf(script).local.has(key) ? `${key}\n${path}` : key };
     }),

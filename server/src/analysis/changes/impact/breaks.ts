@@ -1,5 +1,5 @@
 // What the edits make fail: models, tests, contracts, exposures and scripts.
-import { grouped } from '../../../base/grouped';
+import { distinctBy } from '../../../base/distinct';
 import { query } from '../../../base/query';
 import type { Location, Span } from '../../../base/source-file';
 import { nameList } from '../../../base/word-list';
@@ -7,6 +7,7 @@ import { configOf, isEnabled, isEphemeral } from '../../../compile/config';
 import { childrenOf } from '../../../compile/graph';
 import { parsed } from '../../../compile/parsed';
 import { resolve } from '../../../compile/resolution';
+import { dateBranchesOf } from '../../../compile/script';
 import { hasContract } from '../../../plan/config-values';
 import { declarationOf } from '../../../project/declaration';
 import type { Node, Project, Script } from '../../../project/handles';
@@ -205,21 +206,16 @@ function brokenScripts(workspace: Workspace): Break[] {
         ? mayBeSameTable({ name: former.name }, { name })
         : nodesAtTable(former.workspace, name).includes(former),
     );
-  return scripts.flatMap((script) => {
-    const isConcerned = (key: string): boolean => {
-      const vertex = tableGraphOf(workspace).find(script, key);
-      return (vertex !== undefined && lost.has(vertex)) || leftAt(key) !== undefined;
-    };
-    if (!flowsOf(script).edges.some(({ from }) => from.some(isConcerned))) return [];
-    const { sql, references } = loweredScript(script);
+  const breaksIn = (owner: Script, branch: Script): Break[] => {
+    const { sql, references } = loweredScript(branch);
     const broken = (span: Span, text: string): Break => ({
       kind: 'script',
-      owner: script,
+      owner,
       location: sql.map.originOf(span).site,
       text,
       isCertain: true,
     });
-    const ofTables = loadOfScript(script)
+    const ofTables = loadOfScript(branch)
       .operations.flatMap(({ reads }) => reads)
       .flatMap((read) =>
         leftAt(read.table.name) ? broken(read, `It reads ${read.table.name}, which is no longer loaded.`) : [],
@@ -234,8 +230,16 @@ function brokenScripts(workspace: Workspace): Break[] {
           )
         : [];
     });
-    const alike = grouped([...ofTables, ...ofColumns], ({ text }) => text);
-    return [...alike.values()].flatMap(([first]) => first ?? []);
+    return [...ofTables, ...ofColumns];
+  };
+  return scripts.flatMap((script) => {
+    const isConcerned = (key: string): boolean => {
+      const vertex = tableGraphOf(workspace).find(script, key);
+      return (vertex !== undefined && lost.has(vertex)) || leftAt(key) !== undefined;
+    };
+    if (!flowsOf(script).edges.some(({ from }) => from.some(isConcerned))) return [];
+    const breaks = [script, ...dateBranchesOf(script)].flatMap((branch) => breaksIn(script, branch));
+    return distinctBy(breaks, ({ text }) => text);
   });
 }
 

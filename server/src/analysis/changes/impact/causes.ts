@@ -7,9 +7,9 @@ import type { Node, Script } from '../../../project/handles';
 import { definitionOf } from '../../../project/nodes';
 import { fileAt } from '../../../project/workspace';
 import type { ColumnName } from '../../../semantic/column';
+import { writesInAnyBranch } from '../../../semantic/date-branches';
 import { columnNamed } from '../../../semantic/declared-columns';
 import { upstreamOf } from '../../../semantic/follow';
-import { loadOfScript } from '../../../semantic/load';
 import { loweredOf } from '../../../semantic/lowered';
 import { hasSql } from '../../../semantic/sql';
 import { exprsOf, relationsUnder } from '../../../semantic/walk';
@@ -55,7 +55,7 @@ function suspectsOf({ part }: Origin, now: readonly Output[], before: readonly O
 function placeInScript(script: Script, origin: Origin): Location {
   const edit = editAt(script.workspace, script.path);
   const twin = twinOfScript(script);
-  const suspects = twin ? suspectsOf(origin, loadOfScript(script).writes, loadOfScript(twin).writes) : [];
+  const suspects = twin ? suspectsOf(origin, writesInAnyBranch(script), writesInAnyBranch(twin)) : [];
   return blame(edit ? [edit] : [], ...suspects) ?? locate(fileAt(script.workspace, script.path), { start: 0, end: 0 });
 }
 

@@ -3,7 +3,7 @@ import { query } from '../../../base/query';
 import type { Node, Script } from '../../../project/handles';
 import { scriptsOf } from '../../../project/scripts';
 import type { Workspace } from '../../../project/workspace';
-import { loadOfScript } from '../../../semantic/load';
+import { writesInAnyBranch } from '../../../semantic/date-branches';
 import { readsIn, type ColumnReads } from '../../lineage/column-reads';
 import { vertexOfTable } from '../../lineage/script-lineage';
 import { isTable, tableGraphOf, type ScriptTable } from '../../lineage/table-graph';
@@ -37,8 +37,8 @@ import { reason, reasonsInContent, verdictOf, type ImpactVerdict } from './verdi
 /** Of each statement, under its target's key in the graph. */
 const readsOfScript = query(
   (script: Script): readonly { key: string; reads: ColumnReads }[] =>
-    loadOfScript(script)
-      .writes.filter((write) => givesContent(write) && write.reads.length > 0)
+    writesInAnyBranch(script)
+      .filter((write) => givesContent(write) && write.reads.length > 0)
       .map((write) => ({
         key: graphKeyOfWrite(write),
         reads: readsIn(new Meaning(write, { omitted: incrementConditionsOf(write) })),

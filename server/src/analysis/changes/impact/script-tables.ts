@@ -2,7 +2,7 @@
 import type { Dialect } from '../../../dialects/dialect';
 import type { WrittenName } from '../../../dialects/idioms/statements';
 import type { Script } from '../../../project/handles';
-import { loadOfScript } from '../../../semantic/load';
+import { writesInAnyBranch } from '../../../semantic/date-branches';
 import { flowsOf } from '../../../semantic/scripts/flows';
 import { isTemporaryByName } from '../../../semantic/table';
 import type { Write } from '../../../semantic/write';
@@ -18,7 +18,7 @@ export interface ScriptWrite {
 export const writesInto = (table: ScriptTable): ScriptWrite[] =>
   [...table.writers].flatMap((script) => {
     const graph = tableGraphOf(script.workspace);
-    const writes = loadOfScript(script).writes.filter((write) => graph.find(script, graphKeyOfWrite(write)) === table);
+    const writes = writesInAnyBranch(script).filter((write) => graph.find(script, graphKeyOfWrite(write)) === table);
     return writes.map((write) => ({ script, write }));
   });
 
@@ -53,7 +53,10 @@ export const isTemporary = (table: ScriptTable): boolean =>
 /** Whether one script makes all of it anew from other tables. */
 export function isRebuiltByScripts(table: ScriptTable): boolean {
   if (isTemporary(table)) return true;
-  const writes = writesInto(table);
+  const all = writesInto(table);
+  // A branch that starts it afresh on some dates does not make the next run do so.
+  const ordinary = all.filter(({ write }) => !write.lowered.sql.script?.variant);
+  const writes = ordinary.length > 0 ? ordinary : all;
   return writes.some(({ script, write }) => {
     const key = graphKeyOfWrite(write);
     const carriesRowsOver = flowsOf(script).edges.some(({ to, from }) => to === key && from.includes(key));
