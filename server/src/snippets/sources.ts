@@ -52,7 +52,7 @@ const spelledAsIn = (columns: readonly string[], names: readonly string[]): stri
   names.map((name) => columns.find((column) => looseName(column) === looseName(name)) ?? name);
 
 /** By a test, or else by a model's `unique_key`. */
-function declaredKeysOf(node: Node): (readonly string[])[] {
+function keysOfNode(node: Node): (readonly string[])[] {
   const configured = node.kind === 'model' ? refreshOf(node).keys : undefined;
   return [...testedKeysOf(node), ...(configured ? [configured] : [])];
 }
@@ -66,7 +66,7 @@ export const choiceOfNode = (node: Node): SourceChoice => ({
       schema: node.sourceName,
       table: node.name,
       columns,
-      keys: declaredKeysOf(node).map((key) => spelledAsIn(columns, key)),
+      keys: keysOfNode(node).map((key) => spelledAsIn(columns, key)),
       conventions: conventionsAt(node.workspace, node.path),
     };
   },

@@ -7,10 +7,11 @@ import type { Relation, Source } from '../../semantic/relation';
 import { schemaOf } from '../../semantic/schema';
 import type { Write } from '../../semantic/write';
 import type { Conventions } from '../conventions';
-import { isDeclaredUnique } from '../keys/declared-keys';
+import { declaredKeysOf, isDeclaredUnique } from '../keys/declared-keys';
 import { comparisonsIn } from '../predicates/comparisons';
 import { conditionsAmong } from '../predicates/conditions';
 import { flowInto } from '../predicates/flow';
+import { timelineInTable } from '../time/timeline';
 
 /** Each model on the way is lowered again. */
 const MOST_MODELS = 4;
@@ -62,6 +63,9 @@ export function groupsDetermine(
   const { node } = table;
   // A row that an earlier run has stored keeps the time that its partner had then.
   if (node?.kind !== 'model' || models === 0 || refreshOf(node).strategy) return false;
+  // Timelines are remembered, and spare lowering a parent behind which no table has a key.
+  const [, ...behind] = timelineInTable(read.column).roots;
+  if (!behind.some((root) => declaredKeysOf(write, root.table).length > 0)) return false;
   const timeInParent = outputColumn(node, read.column.key);
   if (!timeInParent?.lowered.query) return false;
   const keysInParent = keys.flatMap(({ key }) => outputColumn(node, key)?.column ?? []);

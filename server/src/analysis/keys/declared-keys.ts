@@ -47,11 +47,15 @@ export function includesKey(columns: readonly string[], keys: readonly KeyNames[
   return keys.some((key) => key.length > 0 && key.every((part) => given.has(looseName(part))));
 }
 
-/** Whether a test, a constraint or a `unique_key` says that no two of the table's rows agree on all these columns. */
-export function isDeclaredUnique(operation: Operation, table: Table, columns: readonly string[]): boolean {
+/** By a test, a constraint or a `unique_key`. */
+export function declaredKeysOf(operation: Operation, table: TableIdentity): KeyNames[] {
   const configured = table.node?.kind === 'model' ? refreshOf(table.node).keys : undefined;
-  return includesKey(columns, [...enforcedKeysOf(operation, table), configured ?? []]);
+  return [...enforcedKeysOf(operation, table), ...(configured?.length ? [configured] : [])];
 }
+
+/** Whether something declares that no two of the table's rows agree on all these columns. */
+export const isDeclaredUnique = (operation: Operation, table: Table, columns: readonly string[]): boolean =>
+  includesKey(columns, declaredKeysOf(operation, table));
 
 /** What the new rows have for each part of the key. Undefined unless we know what all are made of. */
 export function keyValuesOf({ keys, lowered }: Operation): Value[] | undefined {

@@ -1,5 +1,5 @@
 // What the edits make fail: models, tests, contracts, exposures and scripts.
-import { distinctBy } from '../../../base/distinct';
+import { grouped } from '../../../base/grouped';
 import { query } from '../../../base/query';
 import type { Location, Span } from '../../../base/source-file';
 import { nameList } from '../../../base/word-list';
@@ -239,7 +239,7 @@ function brokenScripts(workspace: Workspace): Break[] {
     };
     if (!flowsOf(script).edges.some(({ from }) => from.some(isConcerned))) return [];
     const breaks = [script, ...dateBranchesOf(script)].flatMap((branch) => breaksIn(script, branch));
-    return distinctBy(breaks, ({ text }) => text);
+    return [...grouped(breaks, ({ text }) => text).values()].flatMap(([first]) => first ?? []);
   });
 }
 
