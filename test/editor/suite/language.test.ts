@@ -79,7 +79,8 @@ describe('reading', () => {
       symbols.map(({ name }) => name),
       ['sat_customer'],
     );
-    const [pattern, preview] = await command('vscode.executeCodeLensProvider', document.uri);
+    const lenses = await command('vscode.executeCodeLensProvider', document.uri);
+    const [pattern, preview] = lenses.filter((lens) => lens.command.command !== 'refreshLens.rehearse');
     assert.match(pattern.command.title, /^incremental/);
     await command(preview.command.command, ...preview.command.arguments);
     await eventually(() => assert.equal(vscode.window.visibleTextEditors.length, 2));
