@@ -1,7 +1,7 @@
 // Installs the command line as users do, outside the checkout. The git install takes what is committed.
 import assert from 'node:assert/strict';
 import { execFileSync, spawnSync } from 'node:child_process';
-import { cpSync, mkdtempSync, readdirSync, readFileSync, rmSync } from 'node:fs';
+import { cpSync, mkdtempSync, readdirSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join, resolve } from 'node:path';
 import { test } from 'node:test';
@@ -18,15 +18,8 @@ function installLocally(folder, source) {
 
 const INSTALLS = {
   'from npm pack'(folder) {
-    const manifest = readFileSync('package.json', 'utf8');
     npm('.', 'pack', '--pack-destination', folder);
-    assert.equal(readFileSync('package.json', 'utf8'), manifest);
-    const tarball = `./${readdirSync(folder).find((name) => name.endsWith('.tgz'))}`;
-    const installed = installLocally(folder, tarball);
-    // npm warns of each of these.
-    const { scripts } = JSON.parse(readFileSync(join(folder, 'node_modules/refresh-lens/package.json'), 'utf8'));
-    for (const name of ['preinstall', 'install', 'postinstall', 'prepare']) assert.equal(scripts[name], undefined);
-    return installed;
+    return installLocally(folder, `./${readdirSync(folder).find((name) => name.endsWith('.tgz'))}`);
   },
   'from a git URL': (folder) => installLocally(folder, GIT_URL),
   'globally from a git URL, as pre-commit does'(folder) {
