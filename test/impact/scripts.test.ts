@@ -165,6 +165,11 @@ describe('a template that branches on the date', () => {
     expect(actionsOf(script(), script({ total: 'SUM( net )' }))).toEqual({});
   });
 
+  it('may change its tables where only the dates of a branch are edited', () => {
+    expect(actionsOf(script(), script().replace('day == 1', 'day in (1, 15)'))).toHaveProperty('monthly');
+    expect(actionsOf(script(), script().replace('day == 1', 'day==1'))).toEqual({});
+  });
+
   it('passes a change on to a table that only such a branch loads', () => {
     const edited = script().replace('amount as', '-amount as');
     expect(actionsOf(script(), edited)).toEqual({ sales: 'full-refresh', monthly: 'full-refresh' });

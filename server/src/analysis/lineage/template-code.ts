@@ -3,7 +3,11 @@
 import { grouped } from '../../base/grouped';
 import type { Location, SourceFile, Span } from '../../base/source-file';
 import { parsed } from '../../compile/parsed';
-import type { Node } from '../../project/handles';
+import { dateBranchesOf } from '../../compile/script';
+import { parseTemplate } from '../../jinja/syntax/parse';
+import { walk } from '../../jinja/syntax/walk';
+import type { Node, Script } from '../../project/handles';
+import { scriptFileOf } from '../../project/scripts';
 import { runsOf } from '../../semantic/runs';
 import { sqlOf } from '../../semantic/sql';
 
@@ -57,4 +61,18 @@ export function templateCodeOf(node: Node, file: SourceFile): string {
     end: index + hint.length,
   }));
   return withoutLayout(without(file.text, [...(byFile.get(file) ?? []), ...hints]));
+}
+
+/** The code that decides on which dates a script takes which branch. The SQL of the branches does not show that. */
+export function dateTestsOf(script: Script): string {
+  if (dateBranchesOf(script).length === 0) return '';
+  const file = scriptFileOf(script);
+  const spans: Span[] = [];
+  walk(parseTemplate(file).body, (node) => {
+    if (node.kind === 'if') spans.push(...node.branches.flatMap(({ test }) => test ?? []));
+    if (node.kind === 'conditional') spans.push(node.test);
+    if (node.kind === 'set') spans.push(node.value);
+    return true;
+  });
+  return spans.map(({ start, end }) => withoutLayout(file.text.slice(start, end))).join(';');
 }

@@ -14,7 +14,7 @@ import { isTemporal } from '../../../semantic/types/type';
 import { canonicalType } from '../../../semantic/types/written-type';
 import { assignedValueOf } from '../../../semantic/variables';
 import type { Operation, Write } from '../../../semantic/write';
-import { withoutStyle } from '../../lineage/template-code';
+import { dateTestsOf, withoutStyle } from '../../lineage/template-code';
 import { movingBoundsOf } from '../../predicates/row-bounds';
 import { clearsWhole } from '../../scripts/reloads';
 import { Meaning, together, type TableTerms } from '../../terms/meaning';
@@ -82,7 +82,7 @@ function controlOf(script: Script): string {
     if (statement?.kind === 'loop') return statement.over ?? [];
     return effect === 'unknown' && statement ? statement : [];
   });
-  return spans.map(({ start, end }) => withoutStyle(sql.slice(start, end))).join(';');
+  return [...spans.map(({ start, end }) => withoutStyle(sql.slice(start, end))), dateTestsOf(script)].join(';');
 }
 
 function declaredTypesIn(writes: readonly Write[]) {
