@@ -65,6 +65,28 @@ test('a Python model, and a missing macro that is given the name, may read it', 
   expect(readingsOf(files, 'stg', 'amount')).toEqual(['stg.amount given unknown?', 'stg.amount learnt unknown?']);
 });
 
+test('hooks read a column, of their own model or of a parent', () => {
+  const files = {
+    'models/stg.sql': `{{ config(materialized='table', post_hook="update {{ this }} set note = 'big' where amount > 9") }}
+      select 1 as id, 2 as amount, 'a' as note, 3 as spare`,
+    'models/kept.sql': `{{ config(materialized='incremental',
+        pre_hook="{% if is_incremental() %}insert into {{ this }} (n) select amount from {{ ref('stg') }}{% endif %}") }}
+      select id as n from {{ ref('stg') }}`,
+  };
+  expect(readingsOf(files, 'stg', 'amount')).toEqual(['stg.amount kept select n', 'stg.amount stg filter']);
+  expect(readingsOf(files, 'stg', 'spare')).toEqual([]);
+});
+
+test("a script's update and delete read the table that they change", () => {
+  const files = {
+    'models/stg.sql': 'select 1 as id, 2 as amount, 3 as gross',
+    'load/a.sql': 'update main.stg set gross = amount * 2;',
+    'load/b.sql': 'delete from main.stg where id < 0;',
+  };
+  expect(readingsOf(files, 'stg', 'amount')).toEqual(['stg.amount /shop/load/a.sql select gross']);
+  expect(readingsOf(files, 'stg', 'id')).toEqual(['stg.id /shop/load/b.sql filter']);
+});
+
 test('a column is followed through scripts', () => {
   const files = {
     'models/stg.sql': 'select 1 as id, 2 as amount',

@@ -40,7 +40,7 @@ export interface UnknownRead extends Purpose {
 }
 
 export interface ColumnReads {
-  /** Without those of a model's own table, and without what an unused CTE or column reads. */
+  /** Without what an unused CTE or column reads. */
   readonly known: readonly ColumnRead[];
   readonly unknown: readonly UnknownRead[];
 }
@@ -75,7 +75,7 @@ export function readsIn(meaning: Meaning, namesInUnknowns?: () => ReadonlySet<st
   const add = (term: Term, into: ColumnName | undefined): void => {
     for (const leaf of leavesOf(term)) {
       const { table } = leaf;
-      if (!table || table.isThis) continue;
+      if (!table) continue;
       const uses = into ? ['select' as const] : (inConditions.get(idOfLeaf(leaf)) ?? ['rows' as const]);
       for (const use of uses) known.push({ table, key: keyOfLeaf(leaf), use, into, isOnlyIncremental: false });
     }
@@ -123,8 +123,9 @@ function readsOfRun(node: Node, run: 'first' | 'incremental'): ColumnReads {
   const meaning = new Meaning(outputOf(lowered));
   let names: ReadonlySet<string> | undefined;
   const { known, unknown } = readsIn(meaning, () => (names ??= withNamesBehind(meaning, namesInTemplateOf(node))));
+  const ofOthers = known.filter(({ table }) => !table.isThis);
   // The branch that was not taken may read anything.
-  return { known, unknown: lowered.sql.assumptions.length > 0 ? [...unknown, READS_ANYTHING] : unknown };
+  return { known: ofOthers, unknown: lowered.sql.assumptions.length > 0 ? [...unknown, READS_ANYTHING] : unknown };
 }
 
 const onlyIncremental = <Read extends Purpose>(read: Read): Read => ({ ...read, isOnlyIncremental: true });
@@ -137,7 +138,7 @@ const describe = ({ known, unknown }: ColumnReads): string =>
 
 const nodesIn = ({ known }: ColumnReads) => known.map(({ table }) => table.node);
 
-/** Of either run of a model or a snapshot, or of a test's SQL. It holds no tree. */
+/** Of either run of a model or a snapshot, or of a test's SQL, from tables other than its own. It holds no tree. */
 export const columnReadsOf = query(
   (node: Node): ColumnReads => {
     if (node.language === 'python') return { known: [], unknown: [READS_ANYTHING] };

@@ -1,6 +1,7 @@
-// What reads a column and what for: models, snapshots, scripts, tests, configs and exposures.
+// What reads a column and what for: models, snapshots, hooks, scripts, tests, configs and exposures.
 import { readsIn, columnReadsOf, type ColumnReads, type Use } from '../../analysis/lineage/column-reads';
 import { idOf, ownedColumnOf, columnsOfVertex, vertexOf, type OwnedColumn } from '../../analysis/lineage/column-steps';
+import { nodesAtTable } from '../../analysis/lineage/relation-names';
 import { vertexOfTable } from '../../analysis/lineage/script-lineage';
 import { isTable, tableGraphOf } from '../../analysis/lineage/table-graph';
 import type { Vertex } from '../../analysis/lineage/vertex';
@@ -8,6 +9,7 @@ import { UNLISTED } from '../../analysis/terms/expr-terms';
 import { Meaning, outputOf } from '../../analysis/terms/meaning';
 import { distinctBy } from '../../base/distinct';
 import { textAt, type Location } from '../../base/source-file';
+import { compiledHooks } from '../../compile/compiled';
 import { childrenOf } from '../../compile/graph';
 import { isNode, type Node, type Script } from '../../project/handles';
 import { scriptsOf } from '../../project/scripts';
@@ -15,9 +17,13 @@ import { genericTestOf } from '../../project/test-nodes';
 import type { ColumnName } from '../../semantic/column';
 import { operationsInAnyBranch } from '../../semantic/date-branches';
 import { columnNamed } from '../../semantic/declared-columns';
+import { loadOfNode } from '../../semantic/load';
 import { loweredOf } from '../../semantic/lowered';
+import { runsOf } from '../../semantic/runs';
 import { flowsOf } from '../../semantic/scripts/flows';
+import { hasSql } from '../../semantic/sql';
 import type { Table } from '../../semantic/table';
+import type { Operation } from '../../semantic/write';
 import { nameLocationOf } from '../node-facts';
 import { configNamingsOf } from './outside-sql';
 
@@ -87,26 +93,52 @@ export function readingsByChild(of: OwnedColumn, node: Node, reader: Node): Read
   return readingsAmong(columnReadsOf(reader), of, { reader, isOwner: (table) => table.node === node, target: reader });
 }
 
+/** A model's table that a script changes is in the graph a second time, as that script's. */
+function verticesFor(owner: Vertex): Vertex[] {
+  if (isTable(owner) || owner.kind === 'source') return [owner];
+  const { workspace } = owner;
+  const tables = [...tableGraphOf(workspace).tables.values()];
+  return [owner, ...tables.filter(({ name }) => nodesAtTable(workspace, name).includes(owner))];
+}
+
+/** An update or a delete reads the table that it changes. */
 function scriptsReading(vertex: Vertex): Script[] {
-  if (isTable(vertex)) return [...vertex.readers];
+  if (isTable(vertex)) return [...vertex.readers, ...vertex.writers];
   const graph = tableGraphOf(vertex.workspace);
   return scriptsOf(vertex.workspace).filter((script) =>
     flowsOf(script).edges.some(({ from }) => from.some((key) => graph.find(script, key) === vertex)),
   );
 }
 
+function readingsByStatements(
+  operations: readonly Operation[],
+  of: OwnedColumn,
+  { reader, isOwner }: Omit<ReadContext, 'target'>,
+): Reading[] {
+  return operations.flatMap((operation) => {
+    const { rows, reads, target: table, lowered } = operation;
+    const namesOwner = reads.some((read) => isOwner(read.table)) || (table !== undefined && isOwner(table));
+    if (!rows || !namesOwner) return [];
+    const target = table && (isNode(reader) ? table.node : vertexOfTable(table));
+    const location = lowered.sql.map.originOf(operation).site;
+    const readings = readingsAmong(readsIn(new Meaning(operation)), of, { reader, isOwner, target });
+    return readings.map((reading) => ({ ...reading, location }));
+  });
+}
+
 export function readingsByScripts(of: OwnedColumn, owner: Vertex): Reading[] {
-  const isOwner = (table: Table): boolean => vertexOfTable(table) === owner;
-  return scriptsReading(owner).flatMap((reader) =>
-    operationsInAnyBranch(reader)
-      .filter(({ rows, reads }) => rows && reads.some(({ table }) => isOwner(table)))
-      .flatMap((operation) => {
-        const target = operation.target && vertexOfTable(operation.target);
-        const location = operation.lowered.sql.map.originOf(operation).site;
-        const readings = readingsAmong(readsIn(new Meaning(operation)), of, { reader, isOwner, target });
-        return readings.map((reading) => ({ ...reading, location }));
-      }),
+  const vertices = verticesFor(owner);
+  const isOwner = (table: Table): boolean => vertices.some((vertex) => vertex === vertexOfTable(table));
+  return [...new Set(vertices.flatMap(scriptsReading))].flatMap((reader) =>
+    readingsByStatements(operationsInAnyBranch(reader), of, { reader, isOwner }),
   );
+}
+
+function readingsByHooks(of: OwnedColumn, node: Node, reader: Node): Reading[] {
+  const operations = runsOf(reader)
+    .filter((run) => compiledHooks(reader, run).length > 0)
+    .flatMap((run) => loadOfNode(reader, run).operations.filter(({ origin }) => origin === 'hook'));
+  return readingsByStatements(operations, of, { reader, isOwner: (table) => table.node === node });
 }
 
 function readingsByDbt(of: OwnedColumn, owner: Vertex): Reading[] {
@@ -130,7 +162,9 @@ function readingsByDbt(of: OwnedColumn, owner: Vertex): Reading[] {
       location,
       isCertain: true,
     }));
-  return [...inConfig, ...childrenOf(owner).flatMap((child) => readingsByChild(of, owner, child))];
+  const byChildren = childrenOf(owner).flatMap((child) => readingsByChild(of, owner, child));
+  const byHooks = [owner, ...childrenOf(owner)].filter(hasSql).flatMap((reader) => readingsByHooks(of, owner, reader));
+  return [...inConfig, ...byChildren, ...byHooks];
 }
 
 const idOfReading = ({ reader, use, into, configKey }: Reading): string =>
