@@ -79,3 +79,22 @@ test.each([
   const rehearsal = await rehearsalOf(perSale('amount / (amount - cost)'), dialect);
   expect([rehearsal.verdict, zeroDivisorOf(rehearsal), rehearsal.standIns]).toEqual(['holds', undefined, standIns]);
 });
+
+/** As `runningTotal`, for engines that have no ON CONFLICT. */
+const mergedTotal = (quotient: string) =>
+  `merge into rates t using (select 1 as id, ${quotient} as rate, max(sold_at) as sold_at from sales where ${IS_NEW}) s on t.id = s.id
+  when matched then update set rate = t.rate + s.rate, sold_at = coalesce(s.sold_at, t.sold_at)
+  when not matched then insert (id, rate, sold_at) values (s.id, s.rate, s.sold_at)`;
+
+test.each([
+  ['spark', 'count(*)'],
+  ['snowflake', 'nullifzero(count(*))'],
+])('on %s, a load may expect NULL of a division by %s', async (dialect, divisor) => {
+  const rehearsal = await rehearsalOf(mergedTotal(`coalesce(count(*) * count(*) / ${divisor}, 0)`), dialect);
+  expect([rehearsal.verdict, zeroDivisorOf(rehearsal)?.story]).toEqual(['holds', undefined]);
+});
+
+test('a NULL quotient that spoils a total is told as NULL', async () => {
+  const [failure] = failuresOf(await rehearsalOf(mergedTotal('count(*) * count(*) / count(*)'), 'spark'));
+  expect(failure.story.summary).toContain('rates has rate NULL');
+});

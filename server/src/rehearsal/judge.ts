@@ -1,7 +1,6 @@
 // Says whether a history leaves the table as it should be.
 import { isCoarser } from '../analysis/time/grain';
 import { timeValueOf } from '../analysis/time/time-value-of';
-import { quotientsOf } from '../dialects/quotients';
 import { signatureOf, type History } from './histories/history';
 import type { Observer } from './observer';
 import { withoutEarlierVersions, withoutMarkedRows } from './oracles/kept-rows';
@@ -53,11 +52,14 @@ export class Judge {
   /** A difference counts only if it is there with the rows in either order, in columns that the order does not decide. */
   private async examine(history: History): Promise<Judgement> {
     const { world, outline } = this.stage;
-    const seen = await this.observer.observe(history, false);
+    let seen = await this.observer.observe(history, false);
     const reference = seen.references.at(-1) ?? NOTHING;
     let difference = this.differenceIn(history, seen, world.stamps);
     if (difference) {
       const again = await this.observer.observe(history, true);
+      // The first look may not have sought it, and then has the stand-in for its quotient.
+      if (again.zeroDivision?.isInFullRefresh === false && !seen.zeroDivision)
+        seen = await this.observer.observe(history, false);
       const ignored = new Set([
         ...world.stamps,
         ...unstableColumns(reference, again.references.at(-1) ?? NOTHING, outline.key),
@@ -112,10 +114,9 @@ export class Judge {
    */
   private zeroDivisionIn({ zeroDivision }: Observation): Difference | undefined {
     if (!zeroDivision) return undefined;
-    const { outline, surroundings, standIns } = this.stage;
+    const { outline, stopsAtZeroDivisor, standIns } = this.stage;
     const isOfIncrement = !zeroDivision.isInFullRefresh && !outline.history;
-    const isError = quotientsOf(surroundings.dialect).byZero === 'error';
-    if (isError && (isOfIncrement || this.seeks === 'zero divisors'))
+    if (stopsAtZeroDivisor && (isOfIncrement || this.seeks === 'zero divisors'))
       return { kind: 'error', run: zeroDivision.run, because: DIVIDES_BY_ZERO };
     standIns.add('division by zero');
     return undefined;

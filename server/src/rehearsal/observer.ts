@@ -1,5 +1,4 @@
 // Plays a history on the stage, and notes what the table holds and what it should hold.
-import { quotientsOf } from '../dialects/quotients';
 import { signatureOf, type History } from './histories/history';
 import { NotRun } from './not-run';
 import type { Contents, Observation, ZeroDivision } from './oracles/outcome';
@@ -29,6 +28,8 @@ export class Observer {
   private readonly references = new Map<string, Contents>();
   /** The history that is being observed is searched for a division by zero. */
   private seeksZeroDivision = false;
+  /** A run has divided by zero where a full refresh does not. */
+  private hasFoundZeroInIncrement = false;
 
   constructor(
     private readonly stage: Stage,
@@ -38,6 +39,17 @@ export class Observer {
   async observe(history: History, isReversed: boolean): Promise<Observation> {
     this.seeksZeroDivision = this.isWorthSeekingZeroDivision(isReversed);
     const manner: Manner = { isReversed, zeroQuotient: 'by a stand-in' };
+    const seen = await this.playBesideFullRefresh(history, manner);
+    if (!this.seeksZeroDivision || seen.error?.run === 0) return seen;
+    const zeroDivision = await this.zeroDivisionIn(history, manner, seen.states);
+    if (!zeroDivision || zeroDivision.isInFullRefresh || this.stage.stopsAtZeroDivisor)
+      return { ...seen, zeroDivision };
+    // The stand-in would itself set the table apart from a full refresh, where the engine may give a NULL that the load expects.
+    this.hasFoundZeroInIncrement = true;
+    return { ...(await this.playBesideFullRefresh(history, { isReversed, zeroQuotient: 'as NULL' })), zeroDivision };
+  }
+
+  private async playBesideFullRefresh(history: History, manner: Manner): Promise<Observation> {
     const { states, error } = await this.playUntilError(history, manner);
     if (error?.run === 0) return { states, references: [], error };
     const references = [];
@@ -45,8 +57,7 @@ export class Observer {
       if (this.keepsHistory || index === history.runs.length - 1)
         references.push(await this.referenceAt(history, index, manner));
     }
-    const zeroDivision = this.seeksZeroDivision ? await this.zeroDivisionIn(history, manner, states) : undefined;
-    return { states, references, error, zeroDivision };
+    return { states, references, error };
   }
 
   /**
@@ -74,9 +85,9 @@ export class Observer {
 
   /** It doubles the runs. Where it can only show that a stand-in was used, the first history and those that differ will do. */
   private isWorthSeekingZeroDivision(isReversed: boolean): boolean {
-    const { world, surroundings } = this.stage;
-    const isError = quotientsOf(surroundings.dialect).byZero === 'error';
-    return world.divisors.length > 0 && (isError || isReversed || this.references.size === 0);
+    const { world, stopsAtZeroDivisor } = this.stage;
+    if (world.divisors.length === 0) return false;
+    return stopsAtZeroDivisor || this.hasFoundZeroInIncrement || isReversed || this.references.size === 0;
   }
 
   private get keepsHistory(): boolean {

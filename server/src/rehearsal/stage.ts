@@ -1,5 +1,6 @@
 // The database of one rehearsal: made-up inputs, the target, and the tables that a load makes on its way.
 import { conditionsAmong } from '../analysis/predicates/conditions';
+import { quotientsOf } from '../dialects/quotients';
 import type { Node } from '../project/handles';
 import type { Expr } from '../semantic/expr';
 import { lower, type Lowered } from '../semantic/lower/lower';
@@ -127,6 +128,12 @@ export class Stage {
     this.run = run;
     this.assign('run', run);
     this.assign('clock', clock);
+  }
+
+  /** The engine does, and no divisor is made with a stand-in, which may be zero where the real function is not. */
+  get stopsAtZeroDivisor(): boolean {
+    const restsOnStandIn = this.world.divisors.some(({ calls }) => calls.some((name) => this.standIns.has(name)));
+    return quotientsOf(this.surroundings.dialect).byZero === 'error' && !restsOnStandIn;
   }
 
   /** Sets what a division by zero gives from here on. */

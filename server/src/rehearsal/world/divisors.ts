@@ -16,6 +16,8 @@ export interface Divisor {
   readonly location: Location;
   /** The numbers of the inputs that it is made of. */
   readonly slots: readonly Slot[];
+  /** The functions that it is made with, as they are spelled. */
+  readonly calls: readonly string[];
   readonly isConstant: boolean;
   /** It is the constant zero, and no condition keeps a stored value from being divided by it. */
   readonly isSurelyMet: boolean;
@@ -39,6 +41,11 @@ function mayBeZero(divisor: Value | undefined): boolean {
   if (value.name === 'power') return mayBeZero(value.args[0]);
   return value.name !== '*' || value.args.some(mayBeZero);
 }
+
+const callsBehind = (divisor: Value, survey: Survey): string[] =>
+  [...reachable([divisor], (value) => survey.partsOf(value))].flatMap((value) =>
+    value.kind === 'call' ? value.spelling : [],
+  );
 
 /** All that is worked out for each stored row, whatever its values. */
 function unconditionalValuesOf(survey: Survey): Set<Value> {
@@ -66,6 +73,7 @@ export function divisorsOf(tracer: Tracer): Divisor[] {
           text: sql.sql.slice(divisor.start, divisor.end),
           location: sql.map.originOf(divisor).site,
           slots: tracer.slotsOf(divisor).filter(({ domain }) => domain.role === 'number'),
+          calls: callsBehind(divisor, survey),
           isConstant,
           isSurelyMet: isConstant && unconditional.has(divisor),
         };
