@@ -32,6 +32,7 @@ async function expectPostgresToStop(script: string, story) {
 test.each([
   ['an empty increment', runningTotal('count(*)'), 'rerun'],
   ['a constant', perSale('amount / 0'), 'zero-divisor'],
+  ['a constant in mod', perSale('mod(amount, 0)'), 'zero-divisor'],
   ['a constant that coalesce does not catch', perSale('coalesce(amount % 0, 1)'), 'zero-divisor'],
 ])('%s fails, at the run at which Postgres stops', async (_, script, scenario) => {
   const rehearsal = await rehearsalOf(script);
@@ -42,6 +43,7 @@ test.each([
 test.each([
   ['amount / units', 'units is never zero', []],
   ['amount * 1.0 / (amount - cost)', 'amount - cost is never zero', ['division by zero']],
+  ['mod(amount, units)', 'units is never zero', []],
   ['amount % units + amount / cost', 'no divisor is zero', []],
   ["extract(epoch from interval '1 hour' / units)", 'units is never zero', []],
   ['case when amount > 0 then 1 / (id * 0) end', 'id * 0 is never zero', ['division by zero']],
@@ -57,6 +59,7 @@ test.each([
   perSale('case when units <> 0 then amount / units end'),
   perSale('amount / units', 'units > 0'),
   perSale('amount / 100'),
+  perSale('mod(amount, 10)'),
   `with priced as (select *, amount / units as unused from sales) ${perSale('amount').replace('sales', 'priced')}`,
   runningTotal('nullif(count(*), 0)'),
 ])('no zero reaches %s', async (script) => {

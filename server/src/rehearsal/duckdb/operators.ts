@@ -290,6 +290,7 @@ export const OPERATOR_PRINTERS: Readonly<Record<string, CallPrinter>> = {
   ...forNames(['is true', 'is not true', 'is false', 'is not false'], truthTest),
   ...forNames(['like', 'not like', 'ilike', 'not ilike'], pattern),
   ...forNames(['+', '-', '*', '/', '%', 'div'], arithmetic),
+  mod: (printer, call) => (call.args.length === 2 ? arithmetic(printer, { ...call, name: '%' }) : undefined),
   ...forNames(['||', 'concat'], concatenation),
   ...forNames(['greatest', 'least'], extreme),
   ...forNames(['if', 'multiif'], choice),

@@ -23,7 +23,7 @@ export interface Divisor {
   readonly isSurelyMet: boolean;
 }
 
-const isDivision = (value: Value): value is Call => value.kind === 'call' && isCall(value, '/', '%', 'div');
+const isDivision = (value: Value): value is Call => value.kind === 'call' && isCall(value, '/', '%', 'div', 'mod');
 
 function constantOf(value: Value | undefined): number | undefined {
   const text = constantIn(value);

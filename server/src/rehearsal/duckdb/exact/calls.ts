@@ -106,7 +106,6 @@ const allPrinters = (): Readonly<Record<string, CallPrinter>> => ({
   try_divide: safeDivision('null'),
   div0: safeDivision('0'),
   div0null: safeDivision('0', true),
-  mod: operator('%'),
   safe_add: operator('+'),
   safe_subtract: operator('-'),
   safe_multiply: operator('*'),
