@@ -76,9 +76,10 @@ test('a made-up zero does not hide a wrong quotient', async () => {
 });
 
 test.each([
-  ['mysql', []],
+  ['hive', []],
+  ['mysql', ['division by zero']],
   ['duckdb', ['division by zero']],
-])('on %s it is no error', async (dialect, standIns) => {
+])('on %s it need be no error', async (dialect, standIns) => {
   const rehearsal = await rehearsalOf(perSale('amount / (amount - cost)'), dialect);
   expect([rehearsal.verdict, zeroDivisorOf(rehearsal), rehearsal.standIns]).toEqual(['holds', undefined, standIns]);
 });

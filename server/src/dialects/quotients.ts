@@ -12,6 +12,8 @@ interface Quotients {
   readonly averagesStayWhole?: boolean;
   /** What a division by zero gives. Infinity is only of `/`. Absent where that depends on the types or the settings. */
   readonly byZero?: 'null' | 'error' | 'infinity';
+  /** That is only so in a query. Whether a write stops at it depends on the settings, as on MySQL's `sql_mode`. */
+  readonly zeroMayStopWrites?: boolean;
 }
 
 const SPARK: Quotients = { floatOf: 'whole numbers', leastScale: 4 };
@@ -22,7 +24,7 @@ const QUOTIENTS: Partial<Record<DialectName, Quotients>> = {
   oracle: {},
   duckdb: { floatOf: 'all', byZero: 'infinity' },
   snowflake: { leastScale: 6, hasLeastScaleOfWholeNumbers: true, byZero: 'error' },
-  mysql: { leastScale: 4, hasLeastScaleOfWholeNumbers: true, byZero: 'null' },
+  mysql: { leastScale: 4, hasLeastScaleOfWholeNumbers: true, byZero: 'null', zeroMayStopWrites: true },
   bigquery: { floatOf: 'whole numbers', leastScale: 9, byZero: 'error' },
   clickhouse: { floatOf: 'whole numbers', leastScale: 0 },
   redshift: { leastScale: 2, averagesStayWhole: true, byZero: 'error' },

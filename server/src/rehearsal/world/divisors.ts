@@ -59,7 +59,8 @@ function unconditionalValuesOf(survey: Survey): Set<Value> {
 /** None where the engine gives NULL, as a rehearsal then does. */
 export function divisorsOf(tracer: Tracer): Divisor[] {
   const { survey } = tracer;
-  const givesNull = quotientsOf(survey.outline.write.lowered.sql.dialect).byZero === 'null';
+  const { byZero, zeroMayStopWrites } = quotientsOf(survey.outline.write.lowered.sql.dialect);
+  const givesNull = byZero === 'null' && !zeroMayStopWrites;
   if (givesNull || ![...survey.values].some(isDivision)) return [];
   const unconditional = unconditionalValuesOf(survey);
   const divisors = survey.parts.flatMap(({ lowered: { sql }, exprs }) =>
