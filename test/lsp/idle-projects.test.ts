@@ -78,3 +78,22 @@ it('answers in a project that was forgotten as in one that was not', async () =>
   };
   for (const name of NAMES) expect(await answersIn(name)).toEqual([`${name}/models/parent.sql`]);
 });
+
+it("knows a model's neighbours in a script that names it, whichever project it is in", async () => {
+  const { editor, save } = await editingProjects();
+  await save({ 'load.sql': 'insert into report select id from elsewhere;' });
+  editor.open('load.sql');
+  for (const name of NAMES) {
+    await save({
+      [`${name}/models/${name}_orders.sql`]: 'select 1 as id',
+      [`${name}/models/${name}_totals.sql`]: `select id from {{ ref('${name}_orders') }}`,
+    });
+  }
+  for (const name of NAMES) {
+    editor.edit('load.sql', editor.textOf('load.sql'), `insert into report select id from main.${name}_orders;`);
+    await editor.settled();
+    const { contents } = await editor.request('textDocument/hover', editor.at('load.sql', '_orders'));
+    expect(contents.value).toMatch(/\*\*Children:\*\* \[.*totals\]/);
+    expect(contents.value).toContain('**Read by:** [load');
+  }
+});

@@ -1,18 +1,19 @@
 // A workspace may hold several large projects, and the work on all of them would not fit in memory. Of a project that no
 // open file needs, only the findings are kept, and a record of what they were made from.
 import { editAt } from '../analysis/changes/edit';
+import { nodesNamedIn } from '../analysis/lineage/script-lineage';
 import { Result } from '../base/cell';
 import { sourcesOf, type Cell } from '../base/graph';
 import { Reads } from '../base/query';
 import type { AnyResult } from '../base/reads';
 import { emptySlotsOf } from '../base/slots';
 import { forgetChildren } from '../ide/graph-state';
-import { pathsOfProject } from '../lint/check-order';
+import { orNone, pathsOfProject } from '../lint/check-order';
 import type { Macro, Node, Package, Project } from '../project/handles';
 import { resourceKindOf } from '../project/layout';
 import { pathsUnder } from '../project/paths';
 import { projectAt, projectsOf } from '../project/projects';
-import { scriptsOf } from '../project/scripts';
+import { scriptAt, scriptsOf } from '../project/scripts';
 import { fileAt } from '../project/workspace';
 import type { Executor } from './executor';
 import type { Job } from './job';
@@ -47,6 +48,18 @@ function forgetTreesOf(project: Project): void {
   }
 }
 
+/**
+ * A hover in a script tells the children of the models that it names. A file that several projects read needs them all once it is
+ * edited, since each keystroke has them checked again.
+ */
+function isNeededBy(project: Project, openPath: string): boolean {
+  const { workspace } = project;
+  if (projectAt(workspace, openPath) === project) return true;
+  const script = scriptAt(workspace, openPath);
+  if (script) return orNone(() => nodesNamedIn(script)).some((node) => node.project === project);
+  return resourceKindOf(project, openPath) !== undefined && editAt(workspace, openPath) !== undefined;
+}
+
 export class IdleProjects {
   /** What the last whole check of each has read. */
   private readonly checks = new Map<Project, Reads>();
@@ -58,19 +71,10 @@ export class IdleProjects {
   ) {}
 
   sorted(): { needed: Project[]; idle: Project[] } {
-    const projects = projectsOf(this.session.workspace);
-    const needed = projects.filter((project) => this.isNeeded(project));
-    return { needed, idle: projects.filter((project) => !needed.includes(project)) };
-  }
-
-  /** A file that several projects read counts for all once it is edited, since each keystroke has them checked again. */
-  private isNeeded(project: Project): boolean {
     const { workspace, openDocuments } = this.session;
-    return [...openDocuments.keys()].some(
-      (path) =>
-        projectAt(workspace, path) === project ||
-        (resourceKindOf(project, path) !== undefined && editAt(workspace, path) !== undefined),
-    );
+    const projects = projectsOf(workspace);
+    const needed = projects.filter((project) => [...openDocuments.keys()].some((path) => isNeededBy(project, path)));
+    return { needed, idle: projects.filter((project) => !needed.includes(project)) };
   }
 
   /** Drops the records of all others, which are needed or gone. */

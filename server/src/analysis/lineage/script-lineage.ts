@@ -29,6 +29,13 @@ const usesByName = once((sql: Sql): ReadonlyMap<string, TableUse> => {
 export const vertexOfUse = (script: Script, use: TableUse): ScriptTable | Node | undefined =>
   tableGraphOf(script.workspace).find(script, graphKeyOf(use.table, lifetimeOf(sqlOfScript(script), use)));
 
+/** The models, seeds and snapshots whose tables a script names. */
+export const nodesNamedIn = (script: Script): Node[] =>
+  [...usesByName(sqlOfScript(script)).values()].flatMap((use) => {
+    const vertex = vertexOfUse(script, use);
+    return vertex && !isTable(vertex) ? vertex : [];
+  });
+
 /** What a table that a script names is in the graph. A work table is the one that it is swapped with. */
 export function vertexOfTable(table: Table): ScriptTable | Node | undefined {
   const { script } = table;
