@@ -91,10 +91,10 @@ export class InterleavedRehearsal implements Engine {
       return step;
     };
     for (;;) {
-      await this.job.giveWayIfDue();
       const step = await this.inSlices(takeStep, spentMs);
       if (step.done) return step.value;
       isInStep = false;
+      await this.job.giveWayIfDue();
     }
   }
 
