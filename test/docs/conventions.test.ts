@@ -22,6 +22,8 @@ A name is read as whole words, in any case: \`OrderId\`, \`ORDER_ID\` and \`orde
 A name that fits none of yours is left to the guesses. An entry of \`overrides\` may have conventions too, and its list
 replaces the earlier one.
 
+One guess is from a pair of names: \`block_id\` in a table that has \`block_timestamp\` is taken for the id of one event. \`event: ['!block_id']\` says that it is not.
+
 The \`period-…\` conventions are for [a script's parameters](rehearsal.md#parameters). Before their form is guessed, the words for a start or an end
 are taken out of the name, and so are the following, which makes \`run_date\` a date of the run and \`birth_date\` not: ${[...PERIOD_FILLERS].map((word) => `\`${word}\``).join(', ')}.
 
