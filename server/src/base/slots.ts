@@ -23,7 +23,7 @@ class Slots extends Adopted {
   }
 }
 
-/** All but the lasting ones. */
+/** Leaves the values of the slots that were made with `isLasting`. */
 export function emptySlotsOf(owner: object): void {
   const pairs = Slots.of(owner) ?? [];
   for (let index = pairs.length - 2; index >= 0; index -= 2) {

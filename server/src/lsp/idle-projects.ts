@@ -26,8 +26,8 @@ function projectOf(cell: Cell): Project | undefined {
 }
 
 /**
- * Tells the results about its nodes, packages and macros, and those about its files that were made from them. Any other result
- * about a file, such as whether it is edited, stays to halt the changes of other projects.
+ * Makes the test for a result that may be forgotten with a project: one about its nodes, packages or macros, or one about its
+ * files that was made from those. Any other, such as whether a file is edited, stays and halts the changes of other projects.
  */
 function resultsOn(project: Project): (result: AnyResult) => boolean {
   const paths = new Set<unknown>(pathsOfProject(project.workspace, project));
@@ -38,7 +38,10 @@ function resultsOn(project: Project): (result: AnyResult) => boolean {
   return isOnProject;
 }
 
-/** Old and new trees must not meet, so those stay that a result may hold. The next project needs those outside the folder. */
+/**
+ * A tree stays if a result may still hold it, since a second parse would give other objects for the same text. So do those of
+ * files outside the project's folder, which the next project may read.
+ */
 function forgetTreesOf(project: Project): void {
   const { workspace, root } = project;
   const scriptPaths = new Set(scriptsOf(workspace).map(({ path }) => path));

@@ -37,7 +37,10 @@ const templates = new WeakMap<Yaml, YamlScalar>();
 /** The scalar whose Jinja gave a rendered value. Undefined for a value that was written out. */
 export const templateBehind = (rendered: Yaml): YamlScalar | undefined => templates.get(rendered);
 
-/** A rendering that met no Jinja holds for every project, baseline and draft that skips the same keys. */
+/**
+ * A rendering that met no Jinja holds for every project, baseline and draft that skips the same keys. Only those of lists are
+ * kept: a section of properties is one, and may have thousands of entries.
+ */
 const plainRenderings = new Slot<Yaml, { readonly skips: RenderScope['skips']; readonly rendered: Yaml }>();
 
 /** What has no Jinja in it stays the same object. A value that depends on an unknown is unknown as a whole. */
