@@ -2,6 +2,8 @@
 import { expect, test } from 'vitest';
 import { findingOf, unexplainedFindingOf } from '../../server/src/lint/rehearsed';
 import { subjectsIn } from '../../server/src/rehearsal/subjects/subjects';
+import { runCli } from '../support/cli';
+import { folderOf } from '../support/folder';
 import { findingsIn } from '../support/lint';
 import { pathOf, workspaceOf } from '../support/workspace';
 import { scriptRehearser } from './script-harness';
@@ -43,4 +45,13 @@ test.each([
 test('a rule that is turned off says nothing of one load, whose failure is still told', async () => {
   const { loads } = await toldOf(totals('a'), { 'refresh-lens.yml': 'rules: {partial-aggregate: off}' });
   expect(loads).toEqual([['fails', 'failed-rehearsal', 'failed-rehearsal']]);
+});
+
+test('the command line says why a failure leaves its status at 0', () => {
+  const endOf = (script) => {
+    const { status, stdout } = runCli(folderOf({ 'load.sql': script }).root, 'rehearse', '--dialect', 'postgres');
+    return [status, stdout.trimEnd().split('\n').at(-1)];
+  };
+  expect(endOf(totals('a', IGNORE))).toEqual([0, '1 load: 1 fails, 0 hold, 0 not run. 1 failure is silenced.']);
+  expect(endOf(totals('a'))).toEqual([1, '1 load: 1 fails, 0 hold, 0 not run.']);
 });

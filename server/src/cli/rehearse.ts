@@ -11,7 +11,7 @@ import type { Workspace } from '../project/workspace';
 import type { Engine } from '../rehearsal/engine';
 import { explanationOf, OWN_FAULT } from '../rehearsal/not-run';
 import { notRehearsed, rehearse } from '../rehearsal/rehearse';
-import type { Rehearsal } from '../rehearsal/result';
+import { failuresOf, type Rehearsal } from '../rehearsal/result';
 import { newIn, twinOfSubject } from '../rehearsal/since-baseline';
 import type { Subject } from '../rehearsal/subject';
 import { isRehearsable, subjectOfNode } from '../rehearsal/subjects/model';
@@ -58,7 +58,9 @@ export async function run(args: string[], options: Options): Promise<number> {
     return (rehearsal && findingOf(subject, rehearsal, workspace)) ?? [];
   });
   const compared = comparisonOf(baseline, { baseline: options.onlyNew ?? false, format: options.format });
-  const summary = options.onlyNew ? `${tallyOf(rehearsals)} ${compared.summary}` : tallyOf(rehearsals);
+  const failing = rehearsals.filter((each) => failuresOf(each).some(({ story }) => story));
+  const tally = tallyOf(rehearsals, failing.length - findings.length);
+  const summary = options.onlyNew ? `${tally} ${compared.summary}` : tally;
   const comparison = { ...compared, summary };
 
   const printText = (): void => printRehearsals(rehearsals, summary, options);

@@ -145,7 +145,7 @@ function notRunParagraphsOf(rehearsals: readonly Rehearsal[]): string[][] {
   });
 }
 
-export function tallyOf(rehearsals: readonly Rehearsal[]): string {
+export function tallyOf(rehearsals: readonly Rehearsal[], silencedCount = 0): string {
   if (rehearsals.length === 0) return 'There is no incremental model, snapshot or load script to rehearse.';
   const count = (wanted: Rehearsal['verdict']): number => rehearsals.filter(({ verdict }) => verdict === wanted).length;
   const parts = [
@@ -153,7 +153,8 @@ export function tallyOf(rehearsals: readonly Rehearsal[]): string {
     counted(count('holds'), 'holds', 'hold'),
     `${count('not-run')} not run`,
   ];
-  return `${counted(rehearsals.length, 'load')}: ${parts.join(', ')}.`;
+  const tally = `${counted(rehearsals.length, 'load')}: ${parts.join(', ')}.`;
+  return silencedCount > 0 ? `${tally} ${counted(silencedCount, 'failure is', 'failures are')} silenced.` : tally;
 }
 
 /** Failures come last, where the eye falls when the command ends. */
