@@ -1,7 +1,7 @@
 // The dbt snippets under real dbt, through the same extracts as the scripts.
 import { describe, expect, test } from 'vitest';
 import * as rows from '../snippets/extracts';
-import { accept, snippetsFor, type Typed } from '../snippets/typing';
+import { accept, snippetsFor, snippetsWithTwoKeys, type Typed } from '../snippets/typing';
 import { dbtProject } from './harness/project';
 
 const on = (parent: string, typed: Typed = {}) => ({ source_table: parent, ...typed });
@@ -62,6 +62,10 @@ const SNAPSHOTS = {
   'snapshot-timestamp': rows.periods('dbt_valid_from', 'dbt_valid_to'),
   'snapshot-check': rows.CHECKED,
 };
+
+const LOADS_BY_KEY = `watermark anti-join merge delete-insert incremental hard-delete soft-delete tombstone
+  scd0 scd1 scd3 scd6 snapshot-diff`.split(/\s+/);
+const PARTS = [1, 2];
 
 const nameOf = (snippet: string) => `m_${snippet.replaceAll('-', '_')}`;
 
@@ -128,5 +132,42 @@ describe.each(['postgres', 'duckdb'] as const)('on %s', (adapter) => {
     const { nodes, sources } = project.manifest();
     expect(sources['source.shop.staging.extract'].freshness.warn_after).toEqual({ count: 24, period: 'hour' });
     expect(Object.keys(nodes).filter((id) => /^test\..*m_view/.test(id))).toHaveLength(2);
+  });
+
+  test('with a key of two columns, rows that share an id keep the promise apart', async () => {
+    const models = snippetsWithTwoKeys(adapter, 'model');
+    const snapshots = snippetsWithTwoKeys(adapter, 'snapshot');
+    const promises = new Map();
+    const files = {
+      'models/sources.yml': 'sources: [{name: staging, tables: [{name: extract}]}]',
+      'models/source_table.sql': `{{ config(materialized='table') }} select * from {{ source('staging', 'extract') }}`,
+    };
+    for (const name of LOADS_BY_KEY) {
+      files[`models/${nameOf(name)}.sql`] = accept(models.get(name)!, { loaded_at: 'updated_at' });
+      promises.set(nameOf(name), MODELS[name]![0]);
+    }
+    for (const [name, promised] of Object.entries(SNAPSHOTS)) {
+      files[`snapshots/${nameOf(name)}.sql`] = accept(snapshots.get(name)!, { target_table: nameOf(name) });
+      promises.set(nameOf(name), promised);
+    }
+    const project = await dbtProject(files, adapter);
+    await project.query(`
+      create schema staging;
+      create table staging.extract (part int, id int, status text, name text, updated_at timestamp)`);
+
+    for (const [index, extract] of rows.EXTRACTS.entries()) {
+      const inEachPart = PARTS.flatMap((part) => extract.map((row) => `${part} ${row}`));
+      await project.query(
+        `delete from staging.extract; insert into staging.extract values ${rows.valuesOf(inEachPart)}`,
+      );
+      await project.dbt('build');
+      for (const [table, { query, second, third }] of index === 0 ? [] : promises) {
+        for (const part of PARTS) {
+          const ofPart = query.replace('TARGET', `(select * from main.${table} where part = ${part}) loaded`);
+          const found = rows.rowsOf((await project.query(ofPart)).rows);
+          expect.soft(found, `part ${part} of ${table} after load ${index + 1}`).toEqual(index === 1 ? second : third);
+        }
+      }
+    }
   });
 });
