@@ -41,6 +41,20 @@ const MODELS = {
     from ${source('visits')} ? group by member_id`,
     'where entered_at > (select max(last_entry) from {{ this }})',
   ),
+  ...Object.fromEntries(
+    Object.entries({
+      long_stay_forgotten: 'max(if(minutes > 120, 1, 0))',
+      visits_past_a_threshold: 'if(count() > 5, 1, 0)',
+      minutes_past_a_threshold: 'if(sum(minutes) > 600, 1, 0)',
+    }).map(([name, value]) => [
+      name,
+      model(
+        "incremental_strategy='delete+insert', unique_key='member_id'",
+        `select member_id, ${value} as flag, max(entered_at) as last_entry from ${source('visits')} ? group by member_id`,
+        'where entered_at > (select max(last_entry) from {{ this }}) - interval 3 day',
+      ),
+    ]),
+  ),
 };
 
 const files = {

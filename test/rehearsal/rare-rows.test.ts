@@ -1,31 +1,20 @@
 // Faults that only particular rows bring out, each beside a load that must still hold.
 import { describe, expect, it } from 'vitest';
-import { assumptionsOf, failuresOf } from '../../server/src/rehearsal/result';
+import { assumptionsOf } from '../../server/src/rehearsal/result';
 import { subjectsIn } from '../../server/src/rehearsal/subjects/subjects';
 import { model } from '../lint/refresh-support';
 import { onEngine, pathOf, workspaceOf } from '../support/workspace';
-import { loadsIn, outcomeOf, scriptRehearser } from './script-harness';
+import { modelRehearser } from './model-harness';
+import { loadsIn, outcomeOf } from './script-harness';
 
-const rehearse = scriptRehearser();
+const { rehearse, rehearsalOf, whenOf, failsWhen, assumedBy } = modelRehearser();
 
 const KEY = "unique_key='id'";
 const CHANGED = 'updated_at > (select max(updated_at) from $this)';
 
-function rehearsalOf(config: string, sql: string, { orders = '', engine = 'postgres', files = {} } = {}) {
-  const sources = `sources: [{name: shop, tables: [{name: orders, ${orders}}, {name: receipts}, {name: customers}]}]`;
-  const workspace = workspaceOf(model(config, sql, { 'models/sources.yml': sources, ...files }), onEngine(engine));
-  return rehearse(subjectsIn(workspace, pathOf('models/m.sql'))[0]);
-}
-
 const declaring = (declaration: string) => ({
   orders: `meta: {refresh_lens: {${declaration}}}, columns: [{name: id, data_tests: [unique]}]`,
 });
-
-/** When it first fails, or else its verdict. */
-const whenOf = (rehearsal) => failuresOf(rehearsal)[0]?.story.when ?? outcomeOf(rehearsal);
-const failsWhen = async (...args: Parameters<typeof rehearsalOf>) => whenOf(await rehearsalOf(...args));
-const assumedBy = async (...args: Parameters<typeof rehearsalOf>) =>
-  assumptionsOf(await rehearsalOf(...args)).map(({ story }) => story.assumption);
 
 describe('values that recur', () => {
   it("repeats a window's partition where the key's other part cannot recur", async () => {

@@ -2,6 +2,7 @@
 import { newRows, type NewPlot } from './histories/arrivals';
 import type { Variety } from './histories/events';
 import { Plot } from './histories/plot';
+import { thresholdTrials } from './histories/split-groups';
 import type { Judgement, Judge } from './judge';
 import { NotRun } from './not-run';
 import type { Outline } from './subject';
@@ -52,11 +53,23 @@ async function tryRows(
   throw EMPTY_START;
 }
 
+/** A HAVING may turn away all the usual groups. To waive it would hide a fault that larger ones show. */
+async function differsAtAThreshold(judge: Judge, world: World, newPlot: NewPlot): Promise<boolean> {
+  for (const trial of thresholdTrials(world, newPlot)) {
+    const { difference, isImplausible } = await judge.judge(trial.history());
+    if (difference && !isImplausible) return true;
+  }
+  return false;
+}
+
 /** Values recur if they can, since that is what splits a group between runs. */
 export async function castRows(judge: Judge, world: World, outline: Outline): Promise<Casting> {
   const first = await tryRows(judge, world, outline, 'recurring');
   const isError = first.difference?.kind === 'error' && !first.isImplausible;
-  if (!first.rowsFlow && !isError) throw NO_ROWS;
+  if (!first.rowsFlow && !isError) {
+    if (await differsAtAThreshold(judge, world, first.newPlot)) return { newPlot: first.newPlot, mayRepeatKeys: false };
+    throw NO_ROWS;
+  }
   if (first.difference && first.hasNullInKey && !writesNullInKey(outline, world)) throw UNSOUND_KEYS;
   if (!first.isImplausible || world.keyRecurs) return { newPlot: first.newPlot, mayRepeatKeys: world.keyRecurs };
   if (!first.difference && !outline.needsUniqueKey) return { newPlot: first.newPlot, mayRepeatKeys: true };

@@ -45,7 +45,7 @@ export class Trials {
   }
 
   private async resultOf(scenario: Scenario): Promise<Pick<ScenarioResult, 'result' | 'reason' | 'story'>> {
-    const reason = await this.reasonToSkip(scenario);
+    const reason = scenario.obstacle ?? (await this.reasonToSkip(scenario));
     if (reason !== undefined) return { result: 'not-run', reason };
     let hadImplausibleTrial = false;
     for (const trial of scenario.trials) {

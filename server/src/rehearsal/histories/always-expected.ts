@@ -1,5 +1,5 @@
 // The scenarios that befall every load: rows arrive, a run is repeated, and time passes.
-import { cutTo, DAY, HOUR } from '../../analysis/time/calendar';
+import { cutTo, DAY } from '../../analysis/time/calendar';
 import type { Outline } from '../subject';
 import { isTime, type World } from '../world/world';
 import { forLoad, newRows, plainRuns, UNSEEN, type NewPlot } from './arrivals';
@@ -8,6 +8,7 @@ import type { EventPlan } from './events';
 import type { History } from './history';
 import { LEAD, type Plot } from './plot';
 import type { Scenario, Trial } from './scenario';
+import { acrossAnEdge, partingLookbackOf, thresholdTrials, TWO_USUAL_ROWS, unlikeRowTrials } from './split-groups';
 
 /** Past any quarter or year in which a row may expire. */
 const LONG_PAUSE = 400 * DAY;
@@ -28,7 +29,8 @@ export function alwaysExpected(world: World, outline: Outline, newPlot: NewPlot)
   ];
 }
 
-function arrivalTrials({ timing, runsOncePerPeriod, escapes, routes, inputs }: World, newPlot: NewPlot): Trial[] {
+function arrivalTrials(world: World, newPlot: NewPlot): Trial[] {
+  const { timing, runsOncePerPeriod, escapes, routes, inputs } = world;
   const trial = (when: string, play: (plot: Plot) => History): Trial => ({
     when,
     assumption: 'no new rows arrive',
@@ -43,9 +45,9 @@ function arrivalTrials({ timing, runsOncePerPeriod, escapes, routes, inputs }: W
     slots.some(({ isInTargetKey, domain }) => isInTargetKey && domain.recurs === 'freely'),
   );
   const hasRecurringKeys = hasKeyedGroups && newPlot().variety === 'recurring';
-  const { raggedLookback = 0 } = timing;
-  if (hasRecurringKeys && raggedLookback >= HOUR && !timing.cadence && !runsOncePerPeriod)
-    trials.push(trial('new rows arrive', (plot) => acrossAnEdge(plot, raggedLookback)));
+  const lookback = partingLookbackOf(world);
+  if (hasRecurringKeys && lookback)
+    trials.push(trial('new rows arrive', (plot) => acrossAnEdge(plot, TWO_USUAL_ROWS, lookback)));
   if (hasRecurringKeys && routes.length > 1)
     trials.push(trial('a value comes through one arm of a union, and later through another', acrossArms));
   for (const pins of escapes)
@@ -54,7 +56,7 @@ function arrivalTrials({ timing, runsOncePerPeriod, escapes, routes, inputs }: W
     );
   if (timing.cutsFractions)
     trials.push(trial('a time has a fraction of a second', (plot) => readAgain(plot, { hasFraction: true })));
-  return trials;
+  return [...trials, ...thresholdTrials(world, newPlot), ...unlikeRowTrials(world, newPlot)];
 }
 
 /** However often a load runs, some rows come between its last run of one day and the end of that day. */
@@ -77,18 +79,6 @@ function overAWeekend(plot: Plot): History {
   const sunday = plot.start + (7 - new Date(plot.start).getUTCDay()) * DAY;
   for (const days of [0, 1, 2, 7, 8, 14, 15]) plot.loadAt(sunday + days * DAY);
   return plot.finish();
-}
-
-/** Two rows of one day share their values, and the edge of a window comes to lie between them. */
-function acrossAnEdge(plot: Plot, lookback: number): History {
-  const { start } = plot;
-  plot.open();
-  plot.loadAt(start + HOUR, { recurring: UNSEEN }).loadAt(start + 2 * HOUR, { recurring: UNSEEN });
-  // A watermark gets there only with the run after.
-  return plot
-    .loadAt(start + 1.5 * HOUR + lookback)
-    .run(plot.clock + LEAD)
-    .finish();
 }
 
 /** The usual event has a row in each arm, so that all arms are equally old for each value. */

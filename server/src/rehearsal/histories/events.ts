@@ -110,7 +110,7 @@ export class EventMaker {
     { rank, serial, shape, shapes }: Record<'rank' | 'serial' | 'shape' | 'shapes', number>,
   ): Cell {
     const { domain } = slot;
-    const pinned = plan.pins?.get(domain) ?? pins.get(domain);
+    const pinned = (plan.pins?.has(domain) ? plan.pins : pins).get(domain);
     const mayBeOdd = plan.isOdd && domain.slots.every(({ isJoined, isInTargetKey }) => !isJoined && !isInTargetKey);
     if (mayBeOdd && domain.rejected.size > 0) return [...domain.rejected][0] ?? null;
     if (pinned !== undefined) return pinned;

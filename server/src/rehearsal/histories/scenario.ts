@@ -1,4 +1,4 @@
-import type { Input } from '../world/world';
+import type { Input, Slot } from '../world/world';
 import type { History } from './history';
 
 export const SCENARIO_NAMES = [
@@ -29,6 +29,8 @@ export interface Scenario {
   readonly isExpected: boolean;
   /** The ways in which it is tried. It differs if any does. */
   readonly trials: readonly Trial[];
+  /** Why it has none. */
+  readonly obstacle?: string;
   /** For a limit that is found by search: the lengths to try, ascending, and the trial of each. */
   readonly search?: { readonly lengths: readonly number[]; trialOf(length: number, safe: number): Trial };
 }
@@ -44,6 +46,8 @@ export interface Trial {
   readonly tolerance?: string | undefined;
   /** Its point is that a full refresh repeats the table's key. */
   readonly repeatsKey?: boolean;
+  /** Its story shows these, though no wrong column may be made of them. */
+  readonly shows?: readonly Slot[];
   history(): History;
   /** The same without what the trial is about. If that differs too, the trial shows nothing. */
   readonly control?: () => History;

@@ -4,6 +4,7 @@ import { alwaysExpected } from './always-expected';
 import { laggingInput, lateRow, oddSchedules, splitKey, thawing, type NewPlot } from './arrivals';
 import { InputChanges } from './changes';
 import { SCENARIO_NAMES, type Scenario } from './scenario';
+import { fallingValue, unreachedThreshold } from './split-groups';
 import { Updates } from './updates';
 import { zeroDivisor } from './zero-divisor';
 
@@ -16,6 +17,7 @@ export function scenariosOf(world: World, outline: Outline, newPlot: NewPlot): S
     const updates = new Updates(input, world, outline, newPlot);
     const found = [
       splitKey(input, world, newPlot),
+      fallingValue(input, world, newPlot),
       updates.keptVersions(),
       laggingInput(input, world, newPlot),
       updates.scenario(),
@@ -30,6 +32,7 @@ export function scenariosOf(world: World, outline: Outline, newPlot: NewPlot): S
   const all = [
     ...alwaysExpected(world, outline, newPlot),
     ...ofInputs,
+    ...unreachedThreshold(world, newPlot),
     ...oddSchedules(world, newPlot),
     ...zeroDivisor(world, outline, newPlot),
   ];

@@ -27,10 +27,10 @@ export function storyOf(
     when: whenOf(scenario, trial, { history, difference }),
     assumption: trial.assumption,
     hazard: trial.hazard,
-    runs: runsOf(
-      difference.kind === 'error' ? { runs: history.runs.slice(0, difference.run + 1) } : history,
-      slotsBehind(setting, difference),
-    ),
+    runs: runsOf(difference.kind === 'error' ? { runs: history.runs.slice(0, difference.run + 1) } : history, [
+      ...(trial.shows ?? []),
+      ...slotsBehind(setting, difference),
+    ]),
     ending,
     tolerance: trial.tolerance,
     summary: summaryOf(setting.subject.name, difference, ending),

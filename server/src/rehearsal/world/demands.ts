@@ -242,6 +242,13 @@ export class Demands {
     return true;
   }
 
+  private summedIn(value: Value): Domain[] {
+    const total = definitionOf(value);
+    const slots =
+      total.kind === 'call' && total.name === 'sum' ? total.args.flatMap((arg) => this.tracer.copiesIn(arg)) : [];
+    return slots.map(({ domain }) => domain).filter(({ role }) => role === 'number');
+  }
+
   /** Numbers start at 1 and grow, and the times of one event are equal, unless this moves them. */
   private order(low: Expr, high: Expr, mayEqual: boolean): boolean {
     const [floor, ceiling] = [low, high].map((side) => numberIn(definitionOf(side) as Expr));
@@ -252,6 +259,9 @@ export class Demands {
         domain.offset = Math.max(domain.offset, Math.floor(floor));
         domain.outOfRange ??= mayEqual ? Math.ceil(floor) - 1 : Math.floor(floor);
       }
+    // One row then passes a test of its group's sum.
+    const summed = floor !== undefined && floor > 0 ? this.summedIn(high) : [];
+    for (const domain of summed) domain.offset = Math.max(domain.offset, Math.floor(floor ?? 0));
     if (ceiling !== undefined)
       for (const domain of lows.filter(({ role }) => role !== 'time')) {
         domain.ceiling = Math.min(domain.ceiling ?? Infinity, Math.ceil(ceiling) - (mayEqual ? 0 : 1));
@@ -267,7 +277,7 @@ export class Demands {
     const isNear = (limit: number | undefined, side: Expr, holds: boolean): boolean =>
       limit === undefined || holds || this.tracer.slotsOf(side).length === 0;
     return (
-      (highs.length > 0 || isNear(floor, high, (floor ?? 0) <= 0)) &&
+      (highs.length + summed.length > 0 || isNear(floor, high, (floor ?? 0) <= 0)) &&
       (lows.length > 0 || isNear(ceiling, low, (ceiling ?? 0) >= 1e6))
     );
   }

@@ -14,7 +14,7 @@ import { constantIn, Demands } from './demands';
 import type { Part } from './survey';
 import { moverOf } from './timing';
 import type { Tracer } from './trace';
-import type { Domain, Input, Pins, Route } from './world';
+import { hasNoTies, type Domain, type Input, type Pins, type Route } from './world';
 
 /** Arms past this many get no rows. */
 const MOST_ROUTES = 16;
@@ -221,13 +221,8 @@ function isNeverTrue(condition: Expr): boolean {
   return left !== undefined && right !== undefined && left !== right;
 }
 
-const isFree = ({ slots, rejected, role, recurs }: Domain, value: string): boolean =>
-  role !== 'time' &&
-  recurs === 'never' &&
-  !rejected.has(value) &&
-  slots.every(
-    (slot) => !slot.isJoined && !slot.isBounded && !slot.isInTargetKey && !slot.input.keys.flat().includes(slot),
-  );
+const isFree = (domain: Domain, value: string): boolean =>
+  domain.role !== 'time' && domain.recurs === 'never' && !domain.rejected.has(value) && hasNoTies(domain);
 
 /** Rows take any one of these ways. */
 function either(ways: readonly (readonly Draft[])[]): readonly Draft[] {

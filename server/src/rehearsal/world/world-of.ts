@@ -20,6 +20,7 @@ import { assignRecurrence } from './recurrence';
 import { assignPartitionRoles, assignUsedRoles, settleRoles } from './roles';
 import { RouteFinder } from './routes';
 import { stampsOf } from './stamps';
+import { summariesOf } from './summaries';
 import { columnOf, slotIn, Survey } from './survey';
 import {
   filtersOf,
@@ -103,6 +104,7 @@ export function* worldInSteps(outline: Outline, { seesThroughViews, waivesFilter
       assembledTimeDoubt(tracer, bounds) ??
       (waivesFilters || finder.waivesEquality ? WAIVED_DOUBT : undefined),
     divisors: divisorsOf(tracer),
+    summaries: summariesOf(tracer, routes),
     keyRecurs,
     finerThanKey: slotsFinerThanKey(tracer, keySlots),
     ordersVersions: readsNeighbours(tracer),

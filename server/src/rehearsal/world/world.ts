@@ -11,6 +11,7 @@ import type { Cell } from '../engine';
 import type { NotRun } from '../not-run';
 import type { TimeFormat } from '../../analysis/time/time-format';
 import type { Divisor } from './divisors';
+import type { Summaries } from './summaries';
 import type { MovingBound } from './timing';
 import type { TwinViews } from './twin-views';
 
@@ -38,6 +39,7 @@ export interface World {
   readonly callsInIncrement: readonly string[];
   readonly callsInKey: readonly string[];
   readonly divisors: readonly Divisor[];
+  readonly summaries: Summaries;
   /** The same key may come again, since an input is a log of changes to it. */
   readonly keyRecurs: boolean;
   /** The table's rows are grouped by these too, and its key lacks them. */
@@ -204,6 +206,12 @@ export const isBounded = ({ slots }: Input): boolean => slots.some((slot) => slo
 export const isLookup = (input: Input): boolean => !input.isLeading && !isBounded(input);
 
 export const isTime = ({ domain }: Slot): boolean => domain.role === 'time';
+
+/** No join, key or moving limit depends on its value. */
+export const hasNoTies = ({ slots }: Domain): boolean =>
+  slots.every(
+    (slot) => !slot.isJoined && !slot.isBounded && !slot.isInTargetKey && !slot.input.keys.flat().includes(slot),
+  );
 
 /** A filter on some route demands a value of it. */
 export const isPinned = ({ domain }: Slot, routes: readonly Route[]): boolean =>
