@@ -35,6 +35,7 @@ describe('a value of all the rows of a customer', () => {
     ['10 <= count(*)', THRESHOLD],
     ["count(*) filter (where status = 'refunded') > 5", THRESHOLD],
     ['count(distinct placed_at::date) >= 6', THRESHOLD],
+    ['count(distinct product) >= 5', THRESHOLD],
     ["case when coalesce(sum(amount), 0) > 1000 then 'gold' else 'plain' end", THRESHOLD],
     ['sum(price * quantity) >= 5000', THRESHOLD],
   ])('%s', async (value, when) => {
@@ -46,6 +47,21 @@ describe('a value of all the rows of a customer', () => {
     const verdictUnder = (filter: string) => failsWhen(BY_CUSTOMER, perCustomer('1', filter, `having ${test}`));
     expect(await verdictUnder(RECENT)).toBe(THRESHOLD);
     expect(await verdictUnder(OF_CHANGED_CUSTOMERS)).toBe('holds');
+  });
+
+  it.each(['count(*) >= 5', 'count(*) > 20'])('having %s, under a watermark', async (test) => {
+    const since = 'placed_at > (select max(v) from $this)';
+    const verdictUnder = (filter: string) =>
+      failsWhen(BY_CUSTOMER, perCustomer('max(placed_at)', filter, `having ${test}`));
+    expect(await verdictUnder(since)).toBe(THRESHOLD);
+    expect(await verdictUnder(`customer_id in (select customer_id from $orders where ${since})`)).toBe('holds');
+  });
+
+  it('reaches a sum with rows that its filter lets through', async () => {
+    const sql = (filter: string) =>
+      `select customer_id from $orders where amount < 100 [[and ${filter}]] group by 1 having sum(amount) > 1000`;
+    expect(await failsWhen(BY_CUSTOMER, sql(RECENT))).toBe(THRESHOLD);
+    expect(await failsWhen(BY_CUSTOMER, sql(OF_CHANGED_CUSTOMERS))).toBe('holds');
   });
 
   it('holds where the stored value is taken in', async () => {
@@ -61,8 +77,8 @@ describe('a value of all the rows of a customer', () => {
   });
 
   it('says so where a count is too high to be tried', async () => {
-    const { scenarios } = await rehearsalOf(BY_CUSTOMER, perCustomer('count(*) > 5000', RECENT));
-    expect(scenarios.map(({ reason }) => reason)).toContainEqual(expect.stringContaining('a count of 5001'));
+    const { omitted } = await rehearsalOf(BY_CUSTOMER, perCustomer('count(*) > 5000', RECENT));
+    expect(omitted).toEqual(['a group whose total reaches 5001']);
   });
 
   it('assumes that a greatest value is the newest', async () => {

@@ -2,7 +2,7 @@
 import { newRows, type NewPlot } from './histories/arrivals';
 import type { Variety } from './histories/events';
 import { Plot } from './histories/plot';
-import { thresholdTrials } from './histories/split-groups';
+import { thresholdTrials } from './histories/thresholds';
 import type { Judgement, Judge } from './judge';
 import { NotRun } from './not-run';
 import type { Outline } from './subject';
@@ -56,8 +56,8 @@ async function tryRows(
 /** A HAVING may turn away all the usual groups. To waive it would hide a fault that larger ones show. */
 async function differsAtAThreshold(judge: Judge, world: World, newPlot: NewPlot): Promise<boolean> {
   for (const trial of thresholdTrials(world, newPlot)) {
-    const { difference, isImplausible } = await judge.judge(trial.history());
-    if (difference && !isImplausible) return true;
+    const { difference, isImplausible, firstRunHasRows } = await judge.judge(trial.history());
+    if (difference && !isImplausible && (firstRunHasRows || !trial.needsFirstRows)) return true;
   }
   return false;
 }

@@ -2,6 +2,7 @@
 import { finished, type Steps } from '../base/steps';
 import { castRows, NO_ROWS } from './casting';
 import { EngineError, type Database, type Engine } from './engine';
+import { untriedThresholdsOf } from './histories/thresholds';
 import { Judge } from './judge';
 import { NotRun } from './not-run';
 import { Observer } from './observer';
@@ -158,5 +159,6 @@ async function rehearseIn(
     omitted: [...stage.doubts],
     waived: [...world.waived].map((text) => text.replace(/\s+/g, ' ')),
   };
-  return withVerdict(found, world);
+  // These come after the verdict, since a total that was not tried casts no doubt on a failure.
+  return { ...withVerdict(found, world), omitted: [...found.omitted, ...untriedThresholdsOf(world, newPlot)] };
 }

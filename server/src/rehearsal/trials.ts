@@ -45,7 +45,7 @@ export class Trials {
   }
 
   private async resultOf(scenario: Scenario): Promise<Pick<ScenarioResult, 'result' | 'reason' | 'story'>> {
-    const reason = scenario.obstacle ?? (await this.reasonToSkip(scenario));
+    const reason = await this.reasonToSkip(scenario);
     if (reason !== undefined) return { result: 'not-run', reason };
     let hadImplausibleTrial = false;
     for (const trial of scenario.trials) {
@@ -53,6 +53,7 @@ export class Trials {
       if (!found.difference || (await this.isLateMatch(scenario, found))) continue;
       if (scenario.name === 'rerun' && (await this.isAsPlainRunsLeaveIt(found))) continue;
       if (trial.control && (await this.judge.judge(trial.control())).difference) continue;
+      if (trial.needsFirstRows && !found.firstRunHasRows) continue;
       if (trial.repeatsKey && !found.isImplausible) continue;
       // Rows that are delivered twice repeat a key by their nature.
       const mayRepeatKeys = this.mayRepeatKeys || scenario.name === 'duplicate' || trial.repeatsKey;

@@ -8,7 +8,8 @@ import type { EventPlan } from './events';
 import type { History } from './history';
 import { LEAD, type Plot } from './plot';
 import type { Scenario, Trial } from './scenario';
-import { acrossAnEdge, partingLookbackOf, thresholdTrials, TWO_USUAL_ROWS, unlikeRowTrials } from './split-groups';
+import { acrossAnEdge, partingLookbackOf, TWO_USUAL_ROWS, unlikeRowTrials } from './split-groups';
+import { thresholdTrials } from './thresholds';
 
 /** Past any quarter or year in which a row may expire. */
 const LONG_PAUSE = 400 * DAY;

@@ -44,7 +44,8 @@ const textFor = (number: number): string =>
 
 /** The nth value of a domain that no filter turns away. */
 export function valueAt(domain: Domain, position: number): string {
-  const { role, offset, stride, ceiling, rejected, affixes } = domain;
+  const { role, sumOffset = 0, stride, ceiling, rejected, affixes } = domain;
+  const offset = sumOffset < (ceiling ?? Infinity) ? Math.max(domain.offset, sumOffset) : domain.offset;
   if (role === 'boolean') return String(!rejected.has('true'));
   const { prefix = '', suffix = '' } = affixes ?? {};
   const textOf = (number: number): string => (role === 'number' ? String(number) : prefix + textFor(number) + suffix);

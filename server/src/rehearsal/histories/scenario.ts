@@ -29,8 +29,6 @@ export interface Scenario {
   readonly isExpected: boolean;
   /** The ways in which it is tried. It differs if any does. */
   readonly trials: readonly Trial[];
-  /** Why it has none. */
-  readonly obstacle?: string;
   /** For a limit that is found by search: the lengths to try, ascending, and the trial of each. */
   readonly search?: { readonly lengths: readonly number[]; trialOf(length: number, safe: number): Trial };
 }
@@ -48,6 +46,8 @@ export interface Trial {
   readonly repeatsKey?: boolean;
   /** Its story shows these, though no wrong column may be made of them. */
   readonly shows?: readonly Slot[];
+  /** If its first run stores nothing, it is the empty watermark that makes the difference. */
+  readonly needsFirstRows?: boolean;
   history(): History;
   /** The same without what the trial is about. If that differs too, the trial shows nothing. */
   readonly control?: () => History;

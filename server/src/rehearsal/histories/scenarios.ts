@@ -4,7 +4,7 @@ import { alwaysExpected } from './always-expected';
 import { laggingInput, lateRow, oddSchedules, splitKey, thawing, type NewPlot } from './arrivals';
 import { InputChanges } from './changes';
 import { SCENARIO_NAMES, type Scenario } from './scenario';
-import { fallingValue, unreachedThreshold } from './split-groups';
+import { fallingValue } from './split-groups';
 import { Updates } from './updates';
 import { zeroDivisor } from './zero-divisor';
 
@@ -32,7 +32,6 @@ export function scenariosOf(world: World, outline: Outline, newPlot: NewPlot): S
   const all = [
     ...alwaysExpected(world, outline, newPlot),
     ...ofInputs,
-    ...unreachedThreshold(world, newPlot),
     ...oddSchedules(world, newPlot),
     ...zeroDivisor(world, outline, newPlot),
   ];

@@ -1,50 +1,62 @@
 // Histories in which one group has rows on both sides of what a run reads.
-import { HOUR, MINUTE } from '../../analysis/time/calendar';
+import { HOUR, MINUTE, SECOND } from '../../analysis/time/calendar';
 import { nameList } from '../../base/word-list';
 import type { Cell } from '../engine';
-import type { RowTest, Threshold } from '../world/summaries';
-import type { Domain, Input, Pins, World } from '../world/world';
+import type { RowTest } from '../world/row-tests';
+import { acceptedIn, type Domain, type Input, type Pins, type World } from '../world/world';
 import { UNSEEN, type NewPlot } from './arrivals';
 import { valueAt } from './events';
 import type { History } from './history';
 import { LEAD, MOST_STEPS, type Plot } from './plot';
 import type { Scenario, Trial } from './scenario';
 
-/** Shrinking tries to do without each row that a count needs. */
-const MOST_ROWS = 101;
-const MOST_THRESHOLDS = 3;
-/** Past the position of any value that the usual rows have. */
+/** Positions past those of the values that the usual rows have. */
+const ANY_PASSING = UNSEEN + 1;
+const ANY_FAILING = UNSEEN + 2;
 const HIGH = 500;
 
-/** The events of one group: so many earlier ones, and one later. */
+/** A hundred events then fit between two runs that are an hour apart. */
+const CLOSE_SPACING = 20 * SECOND;
+
+/** The values of each event of one group. */
 export interface Group {
-  readonly count: number;
-  readonly earlier: Pins;
+  readonly earlier: readonly Pins[];
   readonly later: Pins;
+  /** Another group gets all these events at once. Where a HAVING turns the usual groups away, the watermark then has a value. */
+  readonly hasWholeTwin?: boolean;
 }
 
-const NO_PINS: Pins = new Map();
-export const TWO_USUAL_ROWS: Group = { count: 1, earlier: NO_PINS, later: NO_PINS };
+export const TWO_USUAL_ROWS: Group = { earlier: [new Map()], later: new Map() };
+
+function addEvents(plot: Plot, events: readonly Pins[], recurring: number, end: number, spacing: number): void {
+  for (const [index, pins] of events.entries())
+    plot.event({ time: end - (events.length - 1 - index) * spacing, recurring, pins });
+}
+
+function addTwin(plot: Plot, { earlier, later, hasWholeTwin }: Group, end: number, spacing: number): void {
+  if (hasWholeTwin) addEvents(plot, [...earlier, later], UNSEEN + 1, end, spacing);
+}
 
 /** The earlier events are there before the first run, on days of their own if they are few. */
-function acrossRuns(plot: Plot, { count, earlier, later }: Group): History {
-  const spacing = count > MOST_STEPS ? MINUTE : plot.step;
-  for (let left = count - 1; left >= 0; left--)
-    plot.event({ time: plot.start - 3 * plot.step - LEAD - left * spacing, recurring: UNSEEN, pins: earlier });
+function acrossRuns(plot: Plot, group: Group): History {
+  const { start, step } = plot;
+  const spacing = group.earlier.length > MOST_STEPS ? MINUTE : step;
+  addEvents(plot, group.earlier, UNSEEN, start - 3 * step - LEAD, spacing);
+  addTwin(plot, group, start - 2 * step - 2 * LEAD, spacing);
   plot.open();
   return plot
     .age()
-    .loadAt(plot.clock + plot.step, { recurring: UNSEEN, pins: later })
+    .loadAt(plot.clock + step, { recurring: UNSEEN, pins: group.later })
     .finish();
 }
 
 /** The events are of one day, and come in two runs. */
-function withinADay(plot: Plot, { count, earlier, later }: Group): Plot {
-  const { start } = plot;
+function withinADay(plot: Plot, group: Group): Plot {
+  const { start, step } = plot;
+  addTwin(plot, group, start - 2 * step - 2 * LEAD, CLOSE_SPACING);
   plot.open();
-  for (let left = count - 1; left >= 0; left--)
-    plot.event({ time: start + HOUR - LEAD - (left * MINUTE) / 3, recurring: UNSEEN, pins: earlier });
-  return plot.run(start + HOUR).loadAt(start + 2 * HOUR, { recurring: UNSEEN, pins: later });
+  addEvents(plot, group.earlier, UNSEEN, start + HOUR - LEAD, CLOSE_SPACING);
+  return plot.run(start + HOUR).loadAt(start + 2 * HOUR, { recurring: UNSEEN, pins: group.later });
 }
 
 /** The edge of a window then comes to lie between them. A watermark gets there only with the run after. */
@@ -60,11 +72,14 @@ export function partingLookbackOf({ timing, runsOncePerPeriod }: World): number 
   return raggedLookback >= HOUR && !cadence && !runsOncePerPeriod ? raggedLookback : undefined;
 }
 
-/** Each way in which the load's runs may part the group. None where no value recurs. */
+export const hasRecurringGroups = ({ inputs }: World, newPlot: NewPlot): boolean =>
+  inputs.some(({ slots }) => slots.some(({ domain }) => domain.recurs === 'freely')) &&
+  newPlot().variety !== 'distinct';
+
+/** Each way in which the load's runs may part the group. */
 function historiesOf(world: World, newPlot: NewPlot, group: Group): (() => History)[] {
-  const { timing, inputs, runsOncePerPeriod } = world;
-  const hasGroups = inputs.some(({ slots }) => slots.some(({ domain }) => domain.recurs === 'freely'));
-  if (!hasGroups || newPlot().variety === 'distinct') return [];
+  const { timing, runsOncePerPeriod } = world;
+  if (!hasRecurringGroups(world, newPlot)) return [];
   const histories = [() => acrossRuns(newPlot(), group)];
   if (timing.hasWatermark && !timing.isDaily && !timing.cadence && !runsOncePerPeriod)
     histories.push(() => withinADay(newPlot(), group).finish());
@@ -73,51 +88,27 @@ function historiesOf(world: World, newPlot: NewPlot, group: Group): (() => Histo
   return histories;
 }
 
-function pinsFor(tests: readonly RowTest[], outcome: 'passing' | 'failing'): Pins {
-  const anyOther = (domain: Domain): string => valueAt(domain, UNSEEN + (outcome === 'passing' ? 1 : 2));
-  const pins = new Map<Domain, Cell>();
-  for (const { domain, [outcome]: value } of tests) {
-    if (value !== undefined) pins.set(domain, value);
-    else if (domain.role !== 'time') pins.set(domain, anyOther(domain));
-  }
-  return pins;
-}
-
-/** Neither the earlier rows nor the later one reach the threshold alone. */
-function groupReaching({ total, summed }: Threshold, passing: Pins): Group {
-  const numbers = summed.map((domain, index) => [domain, index === 0 ? String(Math.ceil(total / 2)) : '1'] as const);
-  const pins = new Map([...passing, ...numbers]);
-  return { count: summed.length > 0 ? 1 : total - 1, earlier: pins, later: pins };
-}
-
-const isWithinReach = ({ total, summed }: Threshold): boolean => summed.length > 0 || total <= MOST_ROWS;
-
-function trialsOf(world: World, newPlot: NewPlot, when: string, group: Group): Trial[] {
-  const shows = [...group.earlier.keys(), ...group.later.keys()].flatMap(({ slots }) => slots);
+export function trialsOf(world: World, newPlot: NewPlot, when: string, group: Group): Trial[] {
+  const shows = [...group.later.keys(), ...(group.earlier[0]?.keys() ?? [])].flatMap(({ slots }) => slots);
   return historiesOf(world, newPlot, group).map((history) => ({
     when,
     assumption: 'no new rows arrive',
     shows,
+    needsFirstRows: world.timing.hasWatermark,
     history,
   }));
 }
 
-export function thresholdTrials(world: World, newPlot: NewPlot): Trial[] {
-  const { tests, thresholds } = world.summaries;
-  return thresholds
-    .filter(isWithinReach)
-    .slice(0, MOST_THRESHOLDS)
-    .map((threshold) => groupReaching(threshold, pinsFor(tests, 'passing')))
-    .flatMap((group) => trialsOf(world, newPlot, "a group's total passes a threshold", group));
-}
-
-/** A verdict must not seem to cover a count that no group came near. */
-export function unreachedThreshold(world: World, newPlot: NewPlot): Scenario[] {
-  const threshold = world.summaries.thresholds.find((each) => !isWithinReach(each));
-  const input = world.inputs.find(({ isLeading }) => isLeading);
-  if (!threshold || !input || historiesOf(world, newPlot, TWO_USUAL_ROWS).length === 0) return [];
-  const obstacle = `No made-up group reaches a count of ${threshold.total}, which the SQL tests for.`;
-  return [{ name: 'new-rows', input, isExpected: false, trials: [], obstacle }];
+export function pinsFor(tests: readonly RowTest[], outcome: 'passing' | 'failing'): Pins {
+  const otherPosition = outcome === 'passing' ? ANY_PASSING : ANY_FAILING;
+  const pins = new Map<Domain, Cell>();
+  for (const test of tests) {
+    const { domain } = test;
+    const value = test[outcome];
+    if (value !== undefined) pins.set(domain, value);
+    else if (domain.role !== 'time') pins.set(domain, valueAt(domain, otherPosition));
+  }
+  return pins;
 }
 
 export function unlikeRowTrials(world: World, newPlot: NewPlot): Trial[] {
@@ -125,8 +116,8 @@ export function unlikeRowTrials(world: World, newPlot: NewPlot): Trial[] {
   if (tests.length === 0) return [];
   const [passing, failing] = [pinsFor(tests, 'passing'), pinsFor(tests, 'failing')];
   const groups = [
-    { count: 1, earlier: passing, later: failing },
-    { count: 1, earlier: failing, later: passing },
+    { earlier: [passing], later: failing },
+    { earlier: [failing], later: passing },
   ];
   return groups.flatMap((group) =>
     trialsOf(world, newPlot, 'a group gets a row that is unlike its earlier one', group),
@@ -136,9 +127,9 @@ export function unlikeRowTrials(world: World, newPlot: NewPlot): Trial[] {
 /** It is not expected, since `max` is also put on values that only grow, and on those that a group's rows share. */
 export function fallingValue(input: Input, world: World, newPlot: NewPlot): Scenario | undefined {
   const slots = world.summaries.maximised.filter((slot) => slot.input === input && slot.domain.role !== 'boolean');
-  const earlier = new Map(slots.map(({ domain }) => [domain, valueAt(domain, HIGH)]));
-  const later = new Map(slots.map(({ domain }) => [domain, valueAt(domain, 1)]));
-  const histories = slots.length > 0 ? historiesOf(world, newPlot, { count: 1, earlier, later }) : [];
+  const high = new Map(slots.map(({ domain }) => [domain, acceptedIn(domain)?.at(-1) ?? valueAt(domain, HIGH)]));
+  const low = new Map(slots.map(({ domain }) => [domain, acceptedIn(domain)?.at(0) ?? valueAt(domain, 1)]));
+  const histories = slots.length > 0 ? historiesOf(world, newPlot, { earlier: [high], later: low }) : [];
   if (histories.length === 0) return undefined;
   const names = nameList(slots.map(({ name }) => name));
   const words = {

@@ -7,7 +7,7 @@ import { stringIn } from '../duckdb/exact/literals';
 import type { Cell } from '../engine';
 import { piecesOfPattern, textMatching } from './like-patterns';
 import type { Tracer } from './trace';
-import type { Domain, Slot } from './world';
+import { isNumber, type Domain, type Slot } from './world';
 
 type Pins = Map<Domain, Cell>;
 
@@ -36,6 +36,8 @@ const MIRRORS = new Map([
 
 /** Values that must be in order within one event are all before those of the next. */
 const STRIDE = 10;
+
+export const numberBehind = (value: Value): number | undefined => numberIn(definitionOf(value) as Expr);
 
 /** The text of a constant, through casts and changes of letter case. */
 export function constantIn(value: Value | undefined): Cell | undefined {
@@ -242,16 +244,19 @@ export class Demands {
     return true;
   }
 
-  private summedIn(value: Value): Domain[] {
+  /** One row then passes a test of its group's sum. False where the value is no sum of a column. */
+  private raiseSum(value: Value, floor: number): boolean {
     const total = definitionOf(value);
-    const slots =
-      total.kind === 'call' && total.name === 'sum' ? total.args.flatMap((arg) => this.tracer.copiesIn(arg)) : [];
-    return slots.map(({ domain }) => domain).filter(({ role }) => role === 'number');
+    if (total.kind !== 'call' || total.name !== 'sum') return false;
+    const summed = total.args.flatMap((arg) => this.tracer.copiesIn(arg)).filter(isNumber);
+    for (const { domain, accepted } of summed)
+      if (!accepted) domain.sumOffset = Math.max(domain.sumOffset ?? 0, Math.floor(floor));
+    return summed.length > 0;
   }
 
   /** Numbers start at 1 and grow, and the times of one event are equal, unless this moves them. */
   private order(low: Expr, high: Expr, mayEqual: boolean): boolean {
-    const [floor, ceiling] = [low, high].map((side) => numberIn(definitionOf(side) as Expr));
+    const [floor, ceiling] = [low, high].map(numberBehind);
     const lows = this.tracer.copiesIn(low).map(({ domain }) => domain);
     const highs = this.tracer.copiesIn(high).map(({ domain }) => domain);
     if (floor !== undefined)
@@ -259,9 +264,7 @@ export class Demands {
         domain.offset = Math.max(domain.offset, Math.floor(floor));
         domain.outOfRange ??= mayEqual ? Math.ceil(floor) - 1 : Math.floor(floor);
       }
-    // One row then passes a test of its group's sum.
-    const summed = floor !== undefined && floor > 0 ? this.summedIn(high) : [];
-    for (const domain of summed) domain.offset = Math.max(domain.offset, Math.floor(floor ?? 0));
+    const isSumRaised = floor !== undefined && floor > 0 && this.raiseSum(high, floor);
     if (ceiling !== undefined)
       for (const domain of lows.filter(({ role }) => role !== 'time')) {
         domain.ceiling = Math.min(domain.ceiling ?? Infinity, Math.ceil(ceiling) - (mayEqual ? 0 : 1));
@@ -277,7 +280,7 @@ export class Demands {
     const isNear = (limit: number | undefined, side: Expr, holds: boolean): boolean =>
       limit === undefined || holds || this.tracer.slotsOf(side).length === 0;
     return (
-      (highs.length + summed.length > 0 || isNear(floor, high, (floor ?? 0) <= 0)) &&
+      (highs.length > 0 || isSumRaised || isNear(floor, high, (floor ?? 0) <= 0)) &&
       (lows.length > 0 || isNear(ceiling, low, (ceiling ?? 0) >= 1e6))
     );
   }

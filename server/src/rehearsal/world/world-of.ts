@@ -8,6 +8,7 @@ import { mayBeSameTable } from '../../semantic/table';
 import { NotRun } from '../not-run';
 import type { Outline } from '../subject';
 import { hasBuildWindow } from './build-window';
+import { applyDataTests } from './data-tests';
 import { callsBehind, callsOnStoredRows } from './decisive-calls';
 import { divisorsOf } from './divisors';
 import { assembledTimeDoubt, clockDoubt, scheduleDoubt, WAIVED_DOUBT } from './doubts';
@@ -52,6 +53,7 @@ export function* worldInSteps(outline: Outline, { seesThroughViews, waivesFilter
   for (const value of survey.values) if (value.kind === 'stored') addPlainSlot(survey, value);
   addChangingSlots(survey);
   for (const input of inputs) assignDeclaredKeys(input, tracer);
+  applyDataTests(survey);
   const links = linkJoinedSlots(tracer);
   yield;
   const bounds = findMovingBounds(tracer);

@@ -92,7 +92,7 @@ export interface Input {
 
 export interface InputColumn extends ColumnName {
   type: SqlType | undefined;
-  readonly nullability: Nullability;
+  nullability: Nullability;
   /** Empty where nothing reads it. A column whose slots have paths holds JSON. */
   readonly slots: Slot[];
 }
@@ -111,6 +111,8 @@ export interface Slot {
   format?: TimeFormat;
   /** A time in it is held as a number with so many for each second. One where it is left out. */
   ticksPerSecond?: number;
+  /** All that an `accepted_values` test allows. */
+  accepted?: readonly string[];
   /** What a time in it notes. Absent where nothing tells. */
   notes: 'load' | 'change' | 'event' | undefined;
   /** It surely holds the time of the row's arrival: the table says so, or its SQL reads the clock. */
@@ -143,6 +145,8 @@ export interface Domain {
   recurs: 'never' | 'together' | 'freely';
   /** Added to each number, or in minutes to each time, so that a comparison holds. */
   offset: number;
+  /** The offset with which one row passes a test of its group's sum. It gives way to the ceiling. */
+  sumOffset?: number;
   /** Between the numbers of two events. Above one, it leaves room for the offsets within an event. */
   stride: number;
   /** No number is above it. */
@@ -206,6 +210,14 @@ export const isBounded = ({ slots }: Input): boolean => slots.some((slot) => slo
 export const isLookup = (input: Input): boolean => !input.isLeading && !isBounded(input);
 
 export const isTime = ({ domain }: Slot): boolean => domain.role === 'time';
+
+export const isNumber = ({ domain }: Slot): boolean => domain.role === 'number';
+
+/** Ascending. Undefined where no test limits its values. */
+export function acceptedIn({ slots, role }: Domain): string[] | undefined {
+  const accepted = role === 'number' || role === 'text' ? slots.find((slot) => slot.accepted)?.accepted : undefined;
+  return role === 'number' ? accepted?.toSorted((a, b) => Number(a) - Number(b)) : accepted?.toSorted();
+}
 
 /** No join, key or moving limit depends on its value. */
 export const hasNoTies = ({ slots }: Domain): boolean =>
