@@ -10,6 +10,7 @@ const files = {
     '-- dialect: postgres\ncreate table analytics.sales (id int, amount int, status text, updated_at timestamp);\n',
   'warehouse/models/typed.sql': '',
   'warehouse/models/picked.sql': '',
+  'warehouse/models/keyed.sql': '',
 };
 
 describe('patterns', () => {
@@ -92,6 +93,16 @@ describe('patterns', () => {
       await expectSaved(`warehouse/models/${file}`, /SELECT s\.order_id, s\.amount, s\.status, s\.book_id\nFROM/);
     });
   }
+
+  it('takes a key of two columns that is typed after the source', async () => {
+    await vscode.openFile('keyed.sql');
+    for (const part of ['refresh-merge', ':stg_orders', ':order_id', ':book_id']) {
+      await keyboard().type(part, { delay: 50 });
+      await suggestion(part).waitFor();
+    }
+    await keyboard().press('Enter');
+    await expectSaved('warehouse/models/keyed.sql', /^(?![^]*refresh-)[^]*unique_key=\['order_id', 'book_id'\]/);
+  });
 
   it('finds a pattern by the names that people know it by', async () => {
     await openList();
