@@ -3,7 +3,7 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import { Editor } from '../test/lsp/client.mjs';
 
 export const MODEL_NAME = 'fct_a1_orders';
-const MODEL = `models/marts/a1/${MODEL_NAME}.sql`;
+export const MODEL = `models/marts/a1/${MODEL_NAME}.sql`;
 export const STAGE = 'models/staging/a1/stg_a1_customers.sql';
 const MACRO = 'macros/audit.sql';
 

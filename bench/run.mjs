@@ -8,6 +8,7 @@ import { printCommandTable, printLongFileTable, WHOLE_PROJECT_COMMANDS } from '.
 import { printEditorTable } from './editor-table.mjs';
 import { printGrowthTable } from './growth.mjs';
 import { printImpactTable } from './impact.mjs';
+import { printOneModelTable } from './one-model.mjs';
 import { printPeerTable, printPreviewTable } from './peer-tables.mjs';
 import { installPeers } from './peers.mjs';
 import { runOnce } from './process.mjs';
@@ -18,7 +19,7 @@ import { printTargets } from './targets.mjs';
 import { printUnitTestTable } from './unit-tests.mjs';
 
 const DEFAULTS = {
-  parts: 'real,workspaces,editor,commands,lines,growth,peers,impact,rehearsal,unit-tests',
+  parts: 'real,workspaces,editor,commands,lines,growth,peers,impact,rehearsal,unit-tests,one-model',
   sizes: '100,1000,10000',
   'editor-sizes': '100,2000,5000,10000',
   'python-peers-up-to': '1000',
@@ -95,6 +96,7 @@ const PARTS = {
     installPeers();
     return printUnitTestTable(scratch, runs);
   },
+  'one-model': () => printOneModelTable(projectsOf(options.sizes), runs),
 };
 
 const PARTS_AGAINST_A_BUILD = {
