@@ -33,8 +33,8 @@ function addEvents(plot: Plot, events: readonly Pins[], recurring: number, end: 
     plot.event({ time: end - (events.length - 1 - index) * spacing, recurring, pins });
 }
 
-function addTwin(plot: Plot, { earlier, later, hasWholeTwin }: Group, end: number, spacing: number): void {
-  if (hasWholeTwin) addEvents(plot, [...earlier, later], UNSEEN + 1, end, spacing);
+function addTwin(plot: Plot, { earlier, later, hasWholeTwin }: Group, spacing: number): void {
+  if (hasWholeTwin) addEvents(plot, [...earlier, later], UNSEEN + 1, plot.start - 2 * plot.step - 2 * LEAD, spacing);
 }
 
 /** The earlier events are there before the first run, on days of their own if they are few. */
@@ -42,7 +42,7 @@ function acrossRuns(plot: Plot, group: Group): History {
   const { start, step } = plot;
   const spacing = group.earlier.length > MOST_STEPS ? MINUTE : step;
   addEvents(plot, group.earlier, UNSEEN, start - 3 * step - LEAD, spacing);
-  addTwin(plot, group, start - 2 * step - 2 * LEAD, spacing);
+  addTwin(plot, group, spacing);
   plot.open();
   return plot
     .age()
@@ -52,8 +52,8 @@ function acrossRuns(plot: Plot, group: Group): History {
 
 /** The events are of one day, and come in two runs. */
 function withinADay(plot: Plot, group: Group): Plot {
-  const { start, step } = plot;
-  addTwin(plot, group, start - 2 * step - 2 * LEAD, CLOSE_SPACING);
+  const { start } = plot;
+  addTwin(plot, group, CLOSE_SPACING);
   plot.open();
   addEvents(plot, group.earlier, UNSEEN, start + HOUR - LEAD, CLOSE_SPACING);
   return plot.run(start + HOUR).loadAt(start + 2 * HOUR, { recurring: UNSEEN, pins: group.later });

@@ -9,7 +9,7 @@ import { findIn } from '../../semantic/walk';
 import { constantIn } from './demands';
 import type { Survey } from './survey';
 import type { Tracer } from './trace';
-import type { Slot } from './world';
+import { isNumber, type Slot } from './world';
 
 export interface Divisor {
   readonly text: string;
@@ -73,7 +73,7 @@ export function divisorsOf(tracer: Tracer): Divisor[] {
         return {
           text: sql.sql.slice(divisor.start, divisor.end),
           location: sql.map.originOf(divisor).site,
-          slots: tracer.slotsOf(divisor).filter(({ domain }) => domain.role === 'number'),
+          slots: tracer.slotsOf(divisor).filter(isNumber),
           calls: callsBehind(divisor, survey),
           isConstant,
           isSurelyMet: isConstant && unconditional.has(divisor),
